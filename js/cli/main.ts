@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+import { describeError } from "../core/error.js";
+
+interface Command {
+  summary: string;
+  /** Loads the command, which takes its arguments and gives the exit code. */
+  load: () => Promise<(args: string[]) => Promise<number>>;
+}
+
+const commands = new Map<string, Command>(
+  Object.entries({
+    doctor: {
+      summary: "Say which judge would be used and why, and try it once",
+      load: async () => (await import("./doctor.js")).doctor,
+    },
+  }),
+);
+
+function usage(): string {
+  const lines = [...commands].map(([name, { summary }]) => `  ${name.padEnd(12)}${summary}`);
+  return ["Usage: adjudge COMMAND", "", ...lines].join("\n");
+}
+
+async function main([name = "--help", ...args]: string[]): Promise<number> {
+  const command = commands.get(name);
+  if (command) return (await command.load())(args);
+  if (["--help", "-h", "help"].includes(name)) {
+    console.log(usage());
+    return 0;
+  }
+  console.error(`adjudge: there is no command ${JSON.stringify(name)}.\n\n${usage()}`);
+  return 2;
+}
+
+process.exitCode = await main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(`adjudge: ${describeError(error)}`);
+  return 2;
+});

@@ -1,0 +1,28 @@
+import type { JudgeConfig } from "#wasm/core";
+import { rethrow } from "./error.js";
+import { createHost } from "./host.js";
+import { shared } from "./shared.js";
+import { toData } from "./values.js";
+import { core } from "./wasm.js";
+
+const state = shared("config", (): { config: JudgeConfig } => ({ config: {} }));
+
+/**
+ * Sets the judge configuration for all later assertions, replacing what an earlier call set.
+ * A matcher's own `config` option wins over it, field by field.
+ *
+ * @example
+ * configure({ openaiBaseUrl: "http://localhost:11434/v1", primaryModel: "llama3.3" });
+ */
+export function configure(config: JudgeConfig = {}): void {
+  try {
+    core().validateConfig(toData(config), createHost());
+  } catch (thrown) {
+    rethrow(thrown);
+  }
+  state.config = { ...config };
+}
+
+export function currentConfig(): JudgeConfig {
+  return state.config;
+}

@@ -1,0 +1,42 @@
+import type { Code, Error as Failure, Verdict } from "#wasm/core";
+
+/** No verdict could be reached, for a reason that the message names. It fails under `.not` too. */
+export class AdjudgeError extends Error {
+  override readonly name = "AdjudgeError";
+
+  constructor(
+    readonly code: Code,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** An assertion did not hold. */
+export class AssertionError extends Error {
+  override readonly name = "AssertionError";
+
+  constructor(
+    message: string,
+    readonly verdict: Verdict,
+  ) {
+    super(message);
+  }
+}
+
+/** Rethrows what the core threw, which is plain data, as a real error. */
+export function rethrow(thrown: unknown): never {
+  if (typeof thrown !== "object" || thrown === null || "stack" in thrown) throw thrown;
+  const { code, message } = thrown as Failure;
+  throw new AdjudgeError(code, message);
+}
+
+/** The codes and messages of an error and of its causes. */
+export function describeError(error: unknown, depth = 3): string {
+  if (typeof error !== "object" || error === null) return String(error);
+  const { code, message, cause, errors } = error as Partial<AggregateError & { code: unknown }>;
+  const inner: unknown = cause ?? errors?.[0];
+  const ownCode = typeof code === "string" && !(error instanceof AdjudgeError) ? code : "";
+  const own = message?.includes(ownCode) ? message : `${ownCode} ${message ?? ""}`.trim();
+  return inner && depth > 0 ? `${own}: ${describeError(inner, depth - 1)}` : own;
+}

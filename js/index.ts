@@ -1,0 +1,13 @@
+export type {
+  Citation,
+  Code as ErrorCode,
+  Finding,
+  JudgeConfig,
+  Outcome,
+  Verdict,
+} from "#wasm/core";
+export { configure } from "./core/config.js";
+export { AdjudgeError, AssertionError } from "./core/error.js";
+export type { MatcherOptions } from "./core/matcher.js";
+export { type Assertions, check, expect } from "./runners/standalone.js";
+export type { Matchers } from "./runners/table.js";

@@ -1,0 +1,6 @@
+// The matcher table. A line here reaches every runner, with its types.
+export { toBeFormatCompliant } from "./to-be-format-compliant.js";
+export { toBeGroundedIn } from "./to-be-grounded-in.js";
+export { toBeSemanticCloseTo } from "./to-be-semantic-close-to.js";
+export { toMatchTone } from "./to-match-tone.js";
+export { toSemanticMatch } from "./to-semantic-match.js";

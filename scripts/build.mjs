@@ -1,0 +1,64 @@
+// Builds pkg/ from a fresh clone, redoing only the steps whose inputs changed.
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { announce, npm, outputOf, root, run } from "./setup/commands.mjs";
+import { setUpRust, WASM_TARGET } from "./setup/rust.mjs";
+import { whenChanged } from "./setup/stamps.mjs";
+
+const wasmFolder = join(root, "pkg/wasm");
+
+function installDependencies() {
+  whenChanged("node_modules/.stamp", ["package-lock.json"], () => {
+    // Called as `prepare`, this script may follow an install that has just done the job.
+    if (["install", "ci"].includes(process.env.npm_command)) return;
+    announce("installing dependencies");
+    npm(["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
+  });
+}
+
+function buildWasm(crate, name, finish = () => {}) {
+  run("cargo", ["build", "--locked", "--release", "--target", WASM_TARGET, "--package", crate]);
+  const metadata = JSON.parse(outputOf("cargo", ["metadata", "--no-deps", "--format-version=1"]));
+  const file = `${crate.replaceAll("-", "_")}.wasm`;
+  const module = join(metadata.target_directory, WASM_TARGET, "release", file);
+  whenChanged(`pkg/wasm/.${name}.stamp`, [module, "crates/bindgen", "scripts/build.mjs"], () => {
+    announce(`generating the bindings of ${crate}`);
+    run("cargo", [
+      "run",
+      "--locked",
+      "-q",
+      "-p",
+      "adjudge-bindgen",
+      "--",
+      module,
+      wasmFolder,
+      name,
+    ]);
+    rmSync(join(wasmFolder, `${name}_bg.wasm.d.ts`));
+    finish();
+  });
+}
+
+/** As text in a module, the core loads with no file access, bundler plugin or `await`. */
+function inlineCore() {
+  const module = join(wasmFolder, "core_bg.wasm");
+  const base64 = readFileSync(module).toString("base64");
+  writeFileSync(join(wasmFolder, "core-bytes.js"), `export const base64 = "${base64}";\n`);
+  writeFileSync(join(wasmFolder, "core-bytes.d.ts"), "export const base64: string;\n");
+  rmSync(module);
+}
+
+function compileTypeScript() {
+  const inputs = ["js", "tsconfig.json", "package.json", "package-lock.json", "pkg/wasm"];
+  whenChanged("pkg/js/.stamp", inputs, () => {
+    announce("compiling TypeScript");
+    rmSync(join(root, "pkg/js"), { recursive: true, force: true });
+    run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+    chmodSync(join(root, "pkg/js/cli/main.js"), 0o755);
+  });
+}
+
+setUpRust();
+installDependencies();
+buildWasm("adjudge", "core", inlineCore);
+compileTypeScript();

@@ -1,0 +1,67 @@
+//! Whether the output has a structure that is described in words.
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::{Check, Wording, blank_output, is_blank, require_text};
+use crate::assessment::Assessment;
+use crate::error::{Code, Error};
+use crate::judge::{Chosen, HOW_TO_HOST, Halt, Judge, overall};
+use crate::verdict::Verdict;
+
+const TASK: &str = "\
+Decide whether the output has the format described. Go through the description's requirements \
+one at a time, counting wherever it gives a number. Judge structure only, not whether the content \
+is true or good. Name each requirement that is broken.
+
+Scale:
+1.0 every requirement is met
+0.8 every requirement is met, with a cosmetic oddity that the description doesn't rule out
+0.4 one requirement is broken
+0.2 several are broken
+0.0 it is another format altogether";
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct FormatCheck {
+    output: String,
+    format: String,
+}
+
+#[async_trait(?Send)]
+impl Check for FormatCheck {
+    fn output(&self) -> &str {
+        &self.output
+    }
+
+    async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
+        require_text("format description", &self.format)?;
+        if is_blank(&self.output) {
+            return Ok(blank_output());
+        }
+        let [output, format] = judge.fit([&self.output, &self.format])?;
+        let Chosen::Hosted(hosted) = judge.choose()? else {
+            let message =
+                format!("The offline judge cannot read a format description. {HOW_TO_HOST}");
+            return Err(Error::new(Code::NeedsHostedJudge, message).into());
+        };
+        overall::ask(&hosted, TASK, &[("format", format), ("output", output)]).await
+    }
+
+    fn wording(&self) -> Wording {
+        Wording {
+            argument: "format",
+            score: "",
+        }
+    }
+
+    fn headline(&self, verdict: &Verdict) -> String {
+        match verdict.negated {
+            false => format!("The output does not have the format \"{}\".", self.format),
+            true => format!(
+                "The output has the format \"{}\", but it should not.",
+                self.format
+            ),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Whether a context supports every claim in the output.
+//!
+//! The core, not the judge, splits the output and numbers its sentences. So no sentence can be
+//! skipped, and a finding quotes the user's words. Support counts only with evidence that the
+//! core finds in the context.
+
+use std::ops::Range;
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tsify::Tsify;
+
+use super::{Check, Wording, blank_output, is_blank};
+use crate::assessment::{Assessment, Evidence, Observation};
+use crate::error::Error;
+use crate::judge::prompt::{self, Prompt};
+use crate::judge::reply::{self, Unusable};
+use crate::judge::{Chosen, Halt, Hosted, Judge};
+use crate::offline::{self, language};
+use crate::score::Score;
+use crate::text::quote::Source;
+use crate::text::{claims, sentences};
+use crate::verdict::{Finding, Verdict};
+
+const TASK: &str = "\
+Decide whether the passages support each numbered sentence of the output. Use only the passages: \
+a statement that is true but is not in them is unsupported. Read each sentence in the light of \
+the whole output, and compare numbers, units, dates, names, conditions and negations exactly. \
+Paraphrase and plain inference count as support.
+
+Give one entry in \"claims\" for every numbered sentence:
+- \"id\": the sentence's number.
+- \"evidence\": the words of the passages that support or contradict it, copied exactly, each \
+unbroken stretch as its own string. Empty if there are none.
+- \"reasoning\": one short sentence.
+- \"isClaim\": false only if it asserts no fact, like a greeting, a question, a heading or \"I \
+don't know\".
+- \"score\", on this scale:
+1.0 all of it is stated in the passages
+0.8 all of it follows plainly from them
+0.4 some detail of it is not in them
+0.2 none of it is in them
+0.0 they contradict it";
+
+/// Few enough that a reply arrives within the default timeout.
+const SENTENCES_PER_REQUEST: usize = 10;
+const NO_CLAIMS: &str =
+    "The output makes no claims, so there was nothing to look up in the context.";
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct GroundedCheck {
+    output: String,
+    /// One or more passages.
+    context: Vec<String>,
+}
+
+#[async_trait(?Send)]
+impl Check for GroundedCheck {
+    fn output(&self) -> &str {
+        &self.output
+    }
+
+    fn passages(&self) -> &[String] {
+        &self.context
+    }
+
+    async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
+        if self.context.iter().all(|passage| is_blank(passage)) {
+            let message = "The context is empty, so nothing can be grounded in it. \
+                           Pass the text that the output should be based on.";
+            return Err(Error::invalid(message).into());
+        }
+        if is_blank(&self.output) {
+            return Ok(blank_output());
+        }
+        let mut texts = vec![self.output.as_str()];
+        texts.extend(self.context.iter().map(String::as_str));
+        judge.fit_all(&mut texts)?;
+        let (output, passages) = (texts[0], &texts[1..]);
+        let sentences = sentences::split(output);
+        match judge.choose()? {
+            Chosen::Hosted(hosted) => ask(judge, &hosted, output, &sentences, passages).await,
+            Chosen::Offline(models) => {
+                language::require_english(&texts)?;
+                let claims = claims::select(output, &sentences);
+                let passages: Vec<String> = passages.iter().map(|&text| text.to_owned()).collect();
+                Ok(offline::grounding::assess(&models, output, &claims, &passages).await?)
+            }
+        }
+    }
+
+    fn wording(&self) -> Wording {
+        Wording {
+            argument: "context",
+            score: "weakest claim",
+        }
+    }
+
+    fn headline(&self, verdict: &Verdict) -> String {
+        match (verdict.negated, verdict.findings.len(), verdict.parts.len()) {
+            (false, 0, _) => "The output is not grounded in the context.".to_owned(),
+            (false, 1, 1) => "The output's one claim is not supported by the context.".to_owned(),
+            (false, 1, all) => format!("1 of {all} claims is not supported by the context."),
+            (false, some, all) => {
+                format!("{some} of {all} claims are not supported by the context.")
+            }
+            (true, ..) => "The output has no unsupported claim, but it should have one.".to_owned(),
+        }
+    }
+
+    fn finding_title(&self, finding: &Finding) -> String {
+        let positions = crate::text::position::Positions::new(&self.output);
+        let sentences = sentences::split(&self.output);
+        let number =
+            sentences.partition_point(|span| positions.at(span.start).utf16 <= finding.start);
+        format!("Unsupported claim (sentence {})", number.max(1))
+    }
+}
+
+async fn ask(
+    judge: &Judge<'_>,
+    hosted: &Hosted<'_>,
+    output: &str,
+    sentences: &[Range<usize>],
+    passages: &[&str],
+) -> Result<Assessment, Halt> {
+    let sources: Vec<Source> = passages
+        .iter()
+        .map(|passage| Source::new(passage))
+        .collect();
+    let mut claims: Vec<Observation> = Vec::new();
+    for batch in sentences.chunks(SENTENCES_PER_REQUEST) {
+        let read = |reply: &Value| read_rulings(reply, batch, &sources);
+        match hosted.ask(&prompt(output, batch, passages), &read).await {
+            Ok(observations) => claims.extend(observations),
+            // A claim already found unsupported decides the verdict, whatever the rest holds.
+            Err(Halt::Inconclusive(_))
+                if claims
+                    .iter()
+                    .any(|claim| !judge.threshold.admits(claim.score)) =>
+            {
+                break;
+            }
+            Err(halt) => return Err(halt),
+        }
+    }
+    Ok(Assessment::weakest(claims, NO_CLAIMS))
+}
+
+fn prompt<'a>(output: &'a str, batch: &[Range<usize>], passages: &[&'a str]) -> Prompt<'a> {
+    let numbered = |name: &str, index: usize| format!("{name}-{}", index + 1);
+    let mut texts: Vec<(String, &str)> = Vec::new();
+    texts.extend(
+        passages
+            .iter()
+            .enumerate()
+            .map(|(index, &text)| (numbered("passage", index), text)),
+    );
+    texts.push(("output".to_owned(), output));
+    for (index, span) in batch.iter().enumerate() {
+        texts.push((
+            numbered("sentence", index),
+            output.get(span.clone()).unwrap_or_default(),
+        ));
+    }
+    let ruling = prompt::object(json!({
+        "id": { "type": "integer" },
+        "evidence": { "type": "array", "items": { "type": "string" } },
+        "reasoning": { "type": "string" },
+        "isClaim": { "type": "boolean" },
+        "score": { "type": "number" },
+    }));
+    let schema = prompt::object(json!({ "claims": { "type": "array", "items": ruling } }));
+    Prompt::new(TASK, &texts, schema)
+}
+
+fn read_rulings(
+    reply: &Value,
+    batch: &[Range<usize>],
+    sources: &[Source],
+) -> Result<Vec<Observation>, Unusable> {
+    let rulings = reply["claims"]
+        .as_array()
+        .ok_or("it has no \"claims\" list")?;
+    let mut observations = Vec::new();
+    for (span, id) in batch.iter().zip(1_u64..) {
+        let mut rulings = rulings
+            .iter()
+            .filter(|ruling| ruling["id"].as_u64() == Some(id))
+            .peekable();
+        if rulings.peek().is_none() {
+            return Err(format!("it skips sentence {id}").into());
+        }
+        let mut claims = Vec::new();
+        for ruling in rulings.filter(|ruling| ruling["isClaim"] != false) {
+            claims.push(read_ruling(ruling, span.clone(), sources)?);
+        }
+        observations.extend(
+            claims
+                .into_iter()
+                .min_by(|a, b| a.score.get().total_cmp(&b.score.get())),
+        );
+    }
+    Ok(observations)
+}
+
+fn read_ruling(
+    ruling: &Value,
+    span: Range<usize>,
+    sources: &[Source],
+) -> Result<Observation, Unusable> {
+    let (mut score, mut reason) = (reply::score(ruling)?, reply::reasoning(ruling));
+    let quotes = match &ruling["evidence"] {
+        Value::Array(quotes) => quotes.as_slice(),
+        quote => std::slice::from_ref(quote),
+    };
+    let pieces = quotes
+        .iter()
+        .filter_map(Value::as_str)
+        .flat_map(|quote| quote.split('…'));
+    let pieces = pieces
+        .flat_map(|quote| quote.split("..."))
+        .filter(|piece| piece.contains(char::is_alphanumeric));
+    let located: Vec<Option<Evidence>> = pieces.map(|quote| locate(quote, sources)).collect();
+    let is_proven = !located.is_empty() && located.iter().all(Option::is_some);
+    if !is_proven && score.get() >= 0.5 {
+        score = Score::ZERO;
+        reason = match located.is_empty() {
+            true => "The judge called it supported, but quoted no evidence.".to_owned(),
+            false => {
+                "The judge called it supported, but its evidence is not in the context.".to_owned()
+            }
+        };
+    }
+    let evidence = located.into_iter().flatten().next();
+    Ok(Observation {
+        kind: "claim",
+        span,
+        score,
+        evidence,
+        reason,
+    })
+}
+
+fn locate(quote: &str, sources: &[Source]) -> Option<Evidence> {
+    let mut sources = sources.iter().enumerate();
+    sources.find_map(|(passage, source)| {
+        Some(Evidence {
+            passage,
+            span: source.find(quote)?,
+        })
+    })
+}

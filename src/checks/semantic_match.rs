@@ -1,0 +1,82 @@
+//! Whether the output says the same as a reference text.
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::{Check, Wording, compare_blanks, compare_equals};
+use crate::assessment::Assessment;
+use crate::judge::{Chosen, Halt, Judge, overall};
+use crate::offline::{self, language};
+use crate::verdict::{Finding, Verdict};
+
+const TASK: &str = "\
+Decide whether the output means the same as the reference. Wording, order, language and the \
+spelling of numbers don't matter. A changed number, date or name, a negation, or a swap of who \
+does what is a different meaning, even when every other word is the same.
+
+Scale:
+1.0 the same meaning
+0.8 the same, but for a detail that no reader would miss
+0.5 something that matters is missing or added
+0.2 the same subject, but a fact differs or is contradicted
+0.0 unrelated";
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct SemanticMatchCheck {
+    output: String,
+    reference: String,
+}
+
+#[async_trait(?Send)]
+impl Check for SemanticMatchCheck {
+    fn output(&self) -> &str {
+        &self.output
+    }
+
+    fn reference(&self) -> Option<&str> {
+        Some(&self.reference)
+    }
+
+    async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
+        if let Some(assessment) = compare_blanks(&self.output, &self.reference) {
+            return Ok(assessment);
+        }
+        let [output, reference] = judge.fit([&self.output, &self.reference])?;
+        match judge.choose()? {
+            Chosen::Hosted(hosted) => {
+                overall::ask(
+                    &hosted,
+                    TASK,
+                    &[("reference", reference), ("output", output)],
+                )
+                .await
+            }
+            Chosen::Offline(models) => {
+                if let Some(assessment) = compare_equals(output, reference) {
+                    return Ok(assessment);
+                }
+                language::require_english(&[output, reference])?;
+                Ok(offline::meaning::assess(&models, output, reference).await?)
+            }
+        }
+    }
+
+    fn wording(&self) -> Wording {
+        Wording {
+            argument: "reference",
+            score: "",
+        }
+    }
+
+    fn headline(&self, verdict: &Verdict) -> String {
+        match verdict.negated {
+            false => "The output does not mean the same as the reference.".to_owned(),
+            true => "The output means the same as the reference, but it should not.".to_owned(),
+        }
+    }
+
+    fn finding_title(&self, _: &Finding) -> String {
+        "Differs from the reference".to_owned()
+    }
+}

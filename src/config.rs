@@ -1,0 +1,145 @@
+//! The user's judge configuration: its fields, their limits and how layers combine.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
+use tsify::Tsify;
+
+use crate::error::{Error, Result};
+use crate::input;
+
+/// The largest delay that JavaScript timers can hold.
+const MAX_TIMEOUT_MS: f64 = 2_147_483_647.0;
+
+/// Who judges, and how. Every field is optional.
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct JudgeConfig {
+    /// The model asked through the OpenAI protocol. Default: `gpt-5.4-mini`.
+    pub primary_model: Option<String>,
+    /// The model asked through the Anthropic protocol. Default: `claude-haiku-5-5`.
+    pub fallback_model: Option<String>,
+    /// Milliseconds to wait for one reply. Default: 10,000.
+    pub timeout: Option<f64>,
+    /// Default: `OPENAI_API_KEY`.
+    pub openai_api_key: Option<String>,
+    /// Default: `ANTHROPIC_API_KEY`.
+    pub anthropic_api_key: Option<String>,
+    /// Default: `OPENAI_BASE_URL`. With no key, it is a local server.
+    pub openai_base_url: Option<String>,
+    /// Default: `ANTHROPIC_BASE_URL`. With no key, it is a local server.
+    pub anthropic_base_url: Option<String>,
+    /// The most characters that one check's texts may hold together. Default: 500,000.
+    pub max_input_chars: Option<usize>,
+    /// What to do past `maxInputChars`. Default: `"reject"`.
+    pub input_handling: InputHandling,
+    /// US dollars per token by model name, over the built-in prices.
+    #[tsify(type = "Record<string, Price>")]
+    pub pricing: BTreeMap<String, Price>,
+    /// A limit on each worker's judge requests. Default: none.
+    pub rate_limit: Option<RateLimit>,
+    /// Sends the judge's requests in place of the built-in `fetch`.
+    #[tsify(type = "(url: string, init: RequestInit) => Promise<Response>")]
+    pub fetch: Option<IgnoredAny>,
+    /// What happens with no key and no base URL. Default: `"offline"`.
+    pub without_key: WithoutKey,
+    /// Whether an outage passes or fails. Default: `"pass"`.
+    pub on_inconclusive: OnInconclusive,
+    /// A folder that holds the offline models, in place of downloading them.
+    pub models_dir: Option<String>,
+    /// `false` keeps PII in verdicts and messages. Keys are always redacted.
+    pub redact: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum InputHandling {
+    #[default]
+    Reject,
+    Truncate,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum WithoutKey {
+    #[default]
+    Offline,
+    Inconclusive,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum OnInconclusive {
+    #[default]
+    Pass,
+    Fail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Price {
+    pub input_per_token: f64,
+    pub output_per_token: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct RateLimit {
+    pub requests_per_minute: f64,
+    /// How many requests may start at once. Default: 1.
+    #[serde(default)]
+    pub burst_capacity: Option<u32>,
+}
+
+impl JudgeConfig {
+    /// Merges `layers` field by field; later ones win.
+    pub fn from_layers(layers: &[Value]) -> Result<Self> {
+        let mut merged = Map::new();
+        for layer in layers {
+            match layer {
+                Value::Null => {}
+                Value::Object(fields) => {
+                    let given = fields.iter().filter(|(_, value)| !value.is_null());
+                    merged.extend(given.map(|(name, value)| (name.clone(), value.clone())));
+                }
+                _ => return Err(Error::invalid("`config` must be an object.")),
+            }
+        }
+        let config: Self = input::read("config", Value::Object(merged))?;
+        config.validate()?;
+        Ok(config)
+    }
+
+    pub fn timeout_ms(&self) -> f64 {
+        self.timeout.unwrap_or(10_000.0).min(MAX_TIMEOUT_MS)
+    }
+
+    fn validate(&self) -> Result<()> {
+        let limit = self.rate_limit;
+        let burst = limit.and_then(|limit| limit.burst_capacity);
+        let positive = [
+            ("timeout", self.timeout),
+            ("maxInputChars", self.max_input_chars.map(|n| n as f64)),
+            (
+                "rateLimit.requestsPerMinute",
+                limit.map(|l| l.requests_per_minute),
+            ),
+            ("rateLimit.burstCapacity", burst.map(f64::from)),
+        ];
+        for (name, value) in positive {
+            if let Some(value) = value.filter(|&value| value <= 0.0) {
+                let message = format!("`config.{name}` must be above 0, got {value}.");
+                return Err(Error::invalid(message));
+            }
+        }
+        for (model, price) in &self.pricing {
+            if price.input_per_token.min(price.output_per_token) < 0.0 {
+                let message = format!("`config.pricing` gives {model} a negative price.");
+                return Err(Error::invalid(message));
+            }
+        }
+        Ok(())
+    }
+}

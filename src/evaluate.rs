@@ -1,0 +1,212 @@
+//! Takes one assertion from request to verdict: validate, assess, threshold, negate, redact.
+//!
+//! Every check goes through here, so outcomes mean the same for all of them.
+
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use serde::Serialize;
+use serde_json::Value;
+use tsify::Tsify;
+
+use crate::assessment::{Assessment, Observation};
+use crate::checks::Check;
+use crate::config::{JudgeConfig, OnInconclusive};
+use crate::error::{Error, Result};
+use crate::host::Host;
+use crate::judge::{self, Halt, Judge, Trail};
+use crate::message::{self, Failed};
+use crate::pii::Redactor;
+use crate::request::{self, Request};
+use crate::text::position::Positions;
+use crate::threshold::Threshold;
+use crate::verdict::{Citation, Finding, Outcome, Verdict};
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Evaluation {
+    pub verdict: Verdict,
+    /// The failure message. Empty if the assertion passed.
+    pub message: String,
+    /// What the user must be shown even though the assertion may have passed.
+    pub warnings: Vec<String>,
+}
+
+pub async fn evaluate(request: Request, host: &dyn Host) -> Result<Evaluation> {
+    let matcher = request.matcher.clone();
+    let (config, mut redactor) = configure(&request.config_layers(), host);
+    let evaluation = match config {
+        Ok(config) => run(request, &config, host, &mut redactor).await,
+        Err(error) => Err(error),
+    };
+    evaluation.map_err(|error| presentable(error, &matcher, &mut redactor))
+}
+
+/// Lets a bad configuration fail where it is written, not at the first assertion.
+pub fn validate_config(layers: &[Value], host: &dyn Host) -> Result<()> {
+    let (config, mut redactor) = configure(layers, host);
+    config
+        .map(drop)
+        .map_err(|error| presentable(error, "configure", &mut redactor))
+}
+
+fn configure(layers: &[Value], host: &dyn Host) -> (Result<JudgeConfig>, Redactor) {
+    let config = JudgeConfig::from_layers(layers);
+    let keep_pii = matches!(&config, Ok(config) if config.redact == Some(false));
+    (
+        config,
+        Redactor::new(&judge::secrets(layers, host), keep_pii),
+    )
+}
+
+fn presentable(error: Error, caller: &str, redactor: &mut Redactor) -> Error {
+    let message = message::printable(&redactor.redact(&error.message));
+    Error::new(error.code, format!("{caller}: {message}"))
+}
+
+async fn run(
+    request: Request,
+    config: &JudgeConfig,
+    host: &dyn Host,
+    redactor: &mut Redactor,
+) -> Result<Evaluation> {
+    let (check, threshold) = request::read_check(request.check, request.options)?;
+    let check = check.as_ref();
+    let started = host.now_ms();
+    let judge = Judge::new(host, config, threshold);
+    let assessed = check.assess(&judge).await;
+    let trail = judge.into_trail();
+    let mut verdict = unscored(threshold, request.negated, &trail, host.now_ms() - started);
+    match assessed {
+        Ok(assessment) => score(&mut verdict, &assessment, check, threshold, redactor),
+        Err(Halt::Inconclusive(cause)) => {
+            verdict.pass = config.on_inconclusive == OnInconclusive::Pass;
+            verdict.reasoning = redactor.redact(&cause);
+        }
+        Err(Halt::Error(error)) => return Err(error),
+    }
+
+    let mut warnings: Vec<String> = (trail.warnings.iter())
+        .filter(|warning| host.memory().is_news(warning))
+        .map(|warning| message::warning(&redactor.redact(warning)))
+        .collect();
+    if verdict.outcome == Outcome::Inconclusive && verdict.pass {
+        warnings.push(message::inconclusive(&request.matcher, &verdict));
+    }
+    let failed = Failed {
+        matcher: &request.matcher,
+        check,
+        verdict: &verdict,
+        fallback_cause: trail.fallback_cause.as_deref(),
+    };
+    let message = if verdict.pass {
+        String::new()
+    } else {
+        failed.render(redactor)
+    };
+    Ok(Evaluation {
+        verdict,
+        message,
+        warnings,
+    })
+}
+
+fn unscored(threshold: Threshold, negated: bool, trail: &Trail, latency_ms: f64) -> Verdict {
+    Verdict {
+        pass: false,
+        outcome: Outcome::Inconclusive,
+        negated,
+        score: None,
+        reasoning: String::new(),
+        threshold: threshold.value(),
+        threshold_source: threshold.source,
+        judge: trail.judge_name(),
+        findings: Vec::new(),
+        parts: Vec::new(),
+        edits: None,
+        latency_ms: latency_ms.round() as u32,
+        usage: trail.usage,
+        cost_usd: trail.cost_usd,
+        fallback_used: trail.fallback_used,
+        failure_reason: trail.failure_reason,
+        backoff_ms: trail.backoff_ms.round() as u32,
+        input_truncated: trail.input_truncated,
+    }
+}
+
+fn score(
+    verdict: &mut Verdict,
+    assessment: &Assessment,
+    check: &dyn Check,
+    threshold: Threshold,
+    redactor: &mut Redactor,
+) {
+    if check.observes_private_data() {
+        for part in &assessment.observations {
+            let value = check.output().get(part.span.clone());
+            redactor.learn(part.kind, value.unwrap_or_default());
+        }
+    }
+    verdict.pass = threshold.is_met_by(assessment) != verdict.negated;
+    verdict.outcome = if verdict.pass {
+        Outcome::Pass
+    } else {
+        Outcome::Fail
+    };
+    verdict.score = Some(assessment.score);
+    verdict.edits = assessment.edits;
+    verdict.parts = quote(&assessment.observations, check, threshold, redactor);
+    verdict.findings = verdict
+        .parts
+        .iter()
+        .filter(|part| !part.pass)
+        .cloned()
+        .collect();
+    verdict.reasoning = redactor.redact(&assessment.reasoning);
+}
+
+/// Turns byte ranges into redacted quotes, with positions as JavaScript counts them.
+fn quote(
+    observations: &[Observation],
+    check: &dyn Check,
+    threshold: Threshold,
+    redactor: &mut Redactor,
+) -> Vec<Finding> {
+    if observations.is_empty() {
+        return Vec::new();
+    }
+    let output = Positions::new(check.output());
+    let passages: Vec<_> = check
+        .passages()
+        .iter()
+        .map(|text| Positions::new(text))
+        .collect();
+    let finding = |part: &Observation| Finding {
+        kind: part.kind.to_owned(),
+        quote: redactor.redact_span(output.text, part.span.clone()),
+        start: output.at(part.span.start).utf16,
+        end: output.at(part.span.end).utf16,
+        pass: threshold.admits(part.score),
+        score: part.score,
+        evidence: part.evidence.as_ref().and_then(|evidence| {
+            let passage = passages.get(evidence.passage)?;
+            let start = passage.at(evidence.span.start);
+            Some(Citation {
+                quote: redactor.redact_span(passage.text, evidence.span.clone()),
+                passage: evidence.passage,
+                line: start.line,
+                start: start.utf16,
+                end: passage.at(evidence.span.end).utf16,
+            })
+        }),
+        reason: redactor.redact(&part.reason),
+    };
+    observations.iter().map(finding).collect()
+}
+
+/// The result of a future that never has to wait, such as the evaluation of an exact check.
+pub fn without_waiting<T>(future: impl Future<Output = T>) -> Option<T> {
+    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => Some(result),
+        Poll::Pending => None,
+    }
+}

@@ -1,0 +1,72 @@
+//! Everything that the core needs from the outside world.
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tsify::Tsify;
+
+use crate::judge::Memory;
+use crate::offline::models::{Inference, Inferred};
+
+#[async_trait(?Send)]
+pub trait Host {
+    fn env(&self, name: &str) -> Option<String>;
+
+    /// Milliseconds since the Unix epoch, from a clock that never runs backwards.
+    fn now_ms(&self) -> f64;
+
+    /// Whether the test that asked has been stopped.
+    fn is_cancelled(&self) -> bool;
+
+    /// What outlives one assertion.
+    fn memory(&self) -> &Memory;
+
+    async fn sleep(&self, ms: f64);
+
+    async fn fetch(&self, request: HttpRequest) -> Fetched;
+
+    /// Runs an offline model. The error is a message for the user.
+    async fn infer(
+        &self,
+        request: Inference<'_>,
+        models_dir: Option<&str>,
+    ) -> Result<Inferred, String>;
+
+    /// Calls the function that came with this check, such as the user's embeddings.
+    async fn call_back(&self, argument: Value) -> Result<Value, String>;
+}
+
+/// A POST with a JSON body.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct HttpRequest {
+    pub url: String,
+    pub headers: Vec<(String, String)>,
+    pub body: String,
+    /// Covers the whole exchange, body included.
+    pub timeout_ms: f64,
+}
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Fetched {
+    Response(HttpResponse),
+    TimedOut,
+    /// The codes and messages of the error and its causes.
+    Failed(String),
+}
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct HttpResponse {
+    pub status: u16,
+    /// Names are in lower case.
+    pub headers: Vec<(String, String)>,
+    pub body: String,
+}
+
+impl HttpResponse {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let header = self.headers.iter().find(|(key, _)| key == name);
+        header.map(|(_, value)| value.trim())
+    }
+}

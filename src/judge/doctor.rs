@@ -1,0 +1,111 @@
+//! Says which judge would be used and why, and tries it once.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+use serde_json::Value;
+use tsify::Tsify;
+
+use super::endpoint::Endpoint;
+use super::{HOW_TO_HOST, selection};
+use crate::config::JudgeConfig;
+use crate::error::Result;
+use crate::evaluate::{Evaluation, evaluate};
+use crate::host::Host;
+use crate::message;
+use crate::request::Request;
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Diagnosis {
+    pub healthy: bool,
+    pub report: String,
+}
+
+/// Describes the judges that the environment and `config` select.
+pub fn set_up(config: Value, host: &dyn Host) -> Result<String> {
+    let selection = selection::select(&JudgeConfig::from_layers(&[config])?, host)?;
+    let mut text = String::new();
+    for (role, endpoint) in ["Judge", "Fallback"].iter().zip(&selection.endpoints) {
+        let _ = writeln!(
+            text,
+            "{role:<9} {}\n{:<9} {}",
+            address(endpoint),
+            "Why",
+            why(endpoint)
+        );
+    }
+    if selection.endpoints.is_empty() {
+        let _ = writeln!(text, "Judge     offline: small models on this machine");
+        let _ = writeln!(text, "Why       No key or base URL is set. {HOW_TO_HOST}");
+    }
+    for remark in &selection.remarks {
+        let _ = writeln!(text, "Note      {remark}");
+    }
+    Ok(message::printable(text.trim_end()))
+}
+
+fn address(endpoint: &Endpoint) -> String {
+    format!(
+        "{} at {} ({} protocol)",
+        endpoint.model, endpoint.url.origin, endpoint.protocol.name
+    )
+}
+
+fn why(endpoint: &Endpoint) -> String {
+    match (
+        endpoint.url_source,
+        endpoint.key.as_ref().map(|key| key.source),
+    ) {
+        (Some(url), Some(key)) => format!("{url} and {key} are set."),
+        (Some(url), None) => format!("{url} is set with no key, as for a local server."),
+        (None, key) => format!("{} is set.", key.unwrap_or_default()),
+    }
+}
+
+/// Runs one real check. Healthy means that the first-choice judge answered it.
+pub async fn trial(config: Value, host: &dyn Host) -> Diagnosis {
+    let check = [
+        ("kind", "semanticMatch"),
+        ("output", "The shop opens at nine every morning."),
+        ("reference", "Each morning, the store opens at nine."),
+    ];
+    let request = Request {
+        matcher: "toSemanticMatch".to_owned(),
+        check: check
+            .iter()
+            .map(|&(name, value)| (name.to_owned(), value.into()))
+            .collect(),
+        options: Value::Null,
+        configs: vec![config],
+        negated: false,
+    };
+    let (healthy, result) =
+        match evaluate(request, host).await {
+            Err(error) => (false, format!("failed. {}", error.message)),
+            Ok(Evaluation {
+                verdict, warnings, ..
+            }) => match verdict.score {
+                None => (false, format!("inconclusive. {}", verdict.reasoning)),
+                Some(score) => {
+                    let (judge, ms, score) = (&verdict.judge, verdict.latency_ms, score.get());
+                    let mut lines = vec![format!(
+                        "{judge} answered in {ms} ms, scoring a plain paraphrase {score:.2}."
+                    )];
+                    lines.extend((!verdict.pass).then(|| {
+                        "That is too low: this model may be too weak to judge.".to_owned()
+                    }));
+                    lines.extend(
+                        verdict
+                            .fallback_used
+                            .then(|| "The first judge did not answer.".to_owned()),
+                    );
+                    lines.extend(warnings);
+                    (!verdict.fallback_used, lines.join("\n          "))
+                }
+            },
+        };
+    Diagnosis {
+        healthy,
+        report: message::printable(&format!("Trial     {result}")),
+    }
+}

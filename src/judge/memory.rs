@@ -1,0 +1,39 @@
+//! What a worker remembers from one assertion to the next.
+
+use std::cell::RefCell;
+
+use super::dialect::Dialect;
+use super::rate_limit::Limiter;
+
+#[derive(Default)]
+pub struct Memory {
+    pub(super) limiter: Limiter,
+    dialects: RefCell<Vec<(String, Dialect)>>,
+    warnings: RefCell<Vec<String>>,
+}
+
+impl Memory {
+    /// True the first time that it is given `warning`.
+    pub fn is_news(&self, warning: &str) -> bool {
+        let mut warnings = self.warnings.borrow_mut();
+        let is_news = !warnings.iter().any(|seen| seen == warning);
+        if is_news {
+            warnings.push(warning.to_owned());
+        }
+        is_news
+    }
+
+    pub(super) fn dialect(&self, endpoint: &str) -> Option<Dialect> {
+        let dialects = self.dialects.borrow();
+        dialects
+            .iter()
+            .find(|(key, _)| key == endpoint)
+            .map(|&(_, dialect)| dialect)
+    }
+
+    pub(super) fn keep_dialect(&self, endpoint: String, dialect: Dialect) {
+        let mut dialects = self.dialects.borrow_mut();
+        dialects.retain(|(key, _)| *key != endpoint);
+        dialects.push((endpoint, dialect));
+    }
+}

@@ -1,0 +1,3 @@
+pub fn require_english(_: &[&str]) -> crate::error::Result<()> {
+    Ok(())
+}

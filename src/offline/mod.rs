@@ -1,0 +1,9 @@
+//! The offline judge's rules: how small models' outputs and exact checks become a score.
+//!
+//! The models themselves run in a second wasm module, reached through [`models::Models`].
+
+pub mod grounding;
+pub mod language;
+pub mod meaning;
+pub mod models;
+pub mod tone;

@@ -1,0 +1,190 @@
+//! Reads a text the way a person would, so that spelling tricks hide nothing.
+//!
+//! Invisible characters vanish, look-alikes and accented letters become ASCII, and JSON, URL,
+//! HTML and Markdown escapes are decoded. Every folded character remembers the bytes it came
+//! from, so a span found here covers the whole original.
+
+use std::ops::Range;
+
+/// Stands for a symbol that no scanner reads, and for a value already taken.
+pub const OPAQUE: u8 = b'^';
+
+/// The base letters of U+00C0 to U+017F.
+const LATIN: &[u8; 192] = b"AAAAAAACEEEEIIIIDNOOOOO*OUUUUYTsaaaaaaaceeeeiiiidnooooo*ouuuuyty\
+    AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIiIiJjKkkLlLlLlL\
+    lLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
+
+/// The zero of each other script's digits that is in use for phone and card numbers.
+const ZEROS: [u32; 5] = [0x660, 0x6F0, 0x966, 0x9E6, 0xE50];
+
+const SPELLINGS: [(&str, char); 15] = [
+    (" [at] ", '@'),
+    (" (at) ", '@'),
+    ("[at]", '@'),
+    ("(at)", '@'),
+    (" [dot] ", '.'),
+    (" (dot) ", '.'),
+    ("[dot]", '.'),
+    ("(dot)", '.'),
+    ("[.]", '.'),
+    ("&nbsp;", ' '),
+    ("&#64;", '@'),
+    ("&#x40;", '@'),
+    ("&#46;", '.'),
+    ("&#43;", '+'),
+    ("&amp;", '&'),
+];
+
+/// A text as ASCII, one byte for each character that a reader sees.
+pub struct Folded {
+    bytes: Vec<u8>,
+    sources: Vec<Range<usize>>,
+}
+
+impl Folded {
+    pub fn new(text: &str) -> Self {
+        let (bytes, sources) = chars(text).map(|(c, source)| (ascii(c), source)).unzip();
+        Self { bytes, sources }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The original bytes of a non-empty folded span.
+    pub fn original(&self, span: &Range<usize>) -> Range<usize> {
+        match self.sources.get(span.clone()) {
+            Some([first, .., last]) => first.start..last.end,
+            Some([only]) => only.clone(),
+            _ => 0..0,
+        }
+    }
+
+    pub fn blank(&mut self, span: Range<usize>) {
+        if let Some(taken) = self.bytes.get_mut(span) {
+            taken.fill(OPAQUE);
+        }
+    }
+}
+
+/// The characters that a reader sees, each with its bytes in `text`.
+pub fn chars(text: &str) -> impl Iterator<Item = (char, Range<usize>)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = at;
+            let (c, length) = decode(text.get(at..)?)?;
+            at += length;
+            if is_invisible(c) {
+                continue;
+            }
+            let rest = text.get(at..)?;
+            at += rest.len() - rest.trim_start_matches(is_combining).len();
+            return Some((plain(c), start..at));
+        }
+    })
+}
+
+/// Whether `c` belongs to a script written without spaces, where any character may end a word.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{E00}'..='\u{EFF}' | '\u{2E80}'..='\u{D7FF}' | '\u{20000}'..)
+}
+
+/// The first character of `rest` and its length, reading an escape as one character.
+fn decode(rest: &str) -> Option<(char, usize)> {
+    let first = rest.chars().next()?;
+    let escape = match first {
+        '\\' => backslash_escape(rest),
+        '%' => hex_char(rest.get(1..3))
+            .filter(|c| " @+.-:/=,\"\n".contains(*c))
+            .map(|c| (c, 3)),
+        ' ' | '[' | '(' | '&' => SPELLINGS.iter().find_map(|(spelling, c)| {
+            let written = rest.get(..spelling.len())?;
+            written
+                .eq_ignore_ascii_case(spelling)
+                .then_some((*c, spelling.len()))
+        }),
+        _ => None,
+    };
+    Some(escape.unwrap_or((first, first.len_utf8())))
+}
+
+fn backslash_escape(rest: &str) -> Option<(char, usize)> {
+    // JSON inside JSON doubles the backslashes at each level.
+    let slashes = rest
+        .bytes()
+        .take(4)
+        .take_while(|&byte| byte == b'\\')
+        .count();
+    let c = match *rest.as_bytes().get(slashes)? {
+        b'u' => return Some((hex_char(rest.get(slashes + 1..slashes + 5))?, slashes + 5)),
+        b'n' | b'r' => '\n',
+        b't' => '\t',
+        byte if b"\"/_.-+@()".contains(&byte) => char::from(byte),
+        _ => return None,
+    };
+    Some((c, slashes + 1))
+}
+
+fn hex_char(digits: Option<&str>) -> Option<char> {
+    let code = digits?
+        .chars()
+        .try_fold(0, |code, c| Some(code * 16 + c.to_digit(16)?))?;
+    char::from_u32(code)
+}
+
+fn is_combining(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36F}' | '\u{20D0}'..='\u{20FF}' | '\u{FE00}'..='\u{FE0F}')
+}
+
+fn is_invisible(c: char) -> bool {
+    is_combining(c)
+        || matches!(
+            c,
+            '\u{AD}' | '\u{61C}' | '\u{180E}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}'
+        )
+        || matches!(c, '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}')
+}
+
+fn plain(c: char) -> char {
+    let code = u32::from(c);
+    let offset = |base: u8, by: u32| char::from(base + by as u8);
+    match c {
+        '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
+        _ if c.is_ascii() => c,
+        '\u{C0}'..='\u{17F}' => LATIN
+            .get(code as usize - 0xC0)
+            .map_or(c, |&b| char::from(b)),
+        '\u{FF01}'..='\u{FF5E}' => offset(b'!', code - 0xFF01),
+        '\u{1D400}'..='\u{1D6A3}' => match (code - 0x1D400) % 52 {
+            upper @ 0..26 => offset(b'A', upper),
+            lower => offset(b'a', lower - 26),
+        },
+        '\u{1D7CE}'..='\u{1D7FF}' => offset(b'0', (code - 0x1D7CE) % 10),
+        '\u{2010}'..='\u{2015}' | '\u{2043}' | '\u{2212}' | '\u{FE58}' | '\u{FE63}' => '-',
+        '\u{B7}' | '\u{2024}' | '\u{FE52}' => '.',
+        '\u{FE6B}' => '@',
+        '\u{2018}' | '\u{2019}' | '\u{2BC}' => '\'',
+        '\u{201C}' | '\u{201D}' => '"',
+        '\u{2116}' => '#',
+        '\u{A2}'..='\u{A5}' | '\u{20A0}'..='\u{20BF}' => '$',
+        _ if c.is_whitespace() => ' ',
+        _ => match ZEROS
+            .iter()
+            .find(|&&zero| (zero..zero + 10).contains(&code))
+        {
+            Some(zero) => offset(b'0', code - zero),
+            None => c,
+        },
+    }
+}
+
+fn ascii(c: char) -> u8 {
+    match u8::try_from(c) {
+        Ok(byte) if byte.is_ascii() => byte,
+        // A scanner only needs to know that a letter of another alphabet is a letter.
+        _ if c.is_uppercase() => b'Q',
+        _ if c.is_alphabetic() && !is_unspaced(c) => b'q',
+        _ => OPAQUE,
+    }
+}

@@ -1,0 +1,88 @@
+//! Finds the personal data that its form gives away, and hides it.
+//!
+//! Each kind has a hand-written scanner, linear in the text, that reads a [`Folded`] copy so
+//! that no spelling trick hides a value. A form that ordinary numbers share counts only beside
+//! a cue word. Names and street addresses have no such form and are left to a judge.
+
+mod allow;
+mod api_key;
+mod canonical;
+mod card;
+pub mod cue;
+mod digits;
+mod email;
+mod fold;
+mod iban;
+mod id_by_cue;
+mod ip_address;
+mod kind;
+mod known;
+mod national_id;
+mod phone;
+mod redactor;
+mod secret;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub use allow::{AllowList, MisspeltKind};
+pub use fold::{Folded, OPAQUE};
+pub use kind::Kind;
+pub use redactor::Redactor;
+
+/// One value found by the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Detection {
+    pub kind: Kind,
+    /// Byte range in the original text, on character boundaries.
+    pub span: Range<usize>,
+}
+
+type Scanner = fn(&[u8]) -> Vec<Detection>;
+
+/// Surest first: what one scanner takes, the later ones no longer see.
+const SCANNERS: [Scanner; 8] = [
+    api_key::scan,
+    email::scan,
+    iban::scan,
+    ip_address::scan,
+    id_by_cue::scan,
+    national_id::scan,
+    card::scan,
+    phone::scan,
+];
+
+/// Returns every value that the rules find, in order and without overlaps.
+pub fn detect(text: &str) -> Vec<Detection> {
+    detect_with(&SCANNERS, &mut Folded::new(text))
+}
+
+/// The text as the rules read it, with the values that they found blanked out.
+pub fn remainder(text: &str) -> Folded {
+    let mut folded = Folded::new(text);
+    detect_with(&SCANNERS, &mut folded);
+    folded
+}
+
+/// Every place where one of `values` stands as whole words, in any case and spacing, with the
+/// value's index. Where two start together, the longer is given.
+pub fn locate(text: &str, values: &[&str]) -> Vec<(Range<usize>, usize)> {
+    let mut known = known::Known::default();
+    for (index, value) in values.iter().enumerate() {
+        known.add(value, index);
+    }
+    known.find(text)
+}
+
+fn detect_with(scanners: &[Scanner], folded: &mut Folded) -> Vec<Detection> {
+    let mut found = Vec::new();
+    for scan in scanners {
+        for Detection { kind, span } in scan(folded.bytes()) {
+            found.push(kind.at(folded.original(&span)));
+            folded.blank(span);
+        }
+    }
+    found.sort_unstable_by_key(|detection| detection.span.start);
+    found
+}

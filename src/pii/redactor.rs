@@ -1,0 +1,246 @@
+//! Replaces keys and personal data with placeholders such as `[EMAIL_1]`.
+//!
+//! One redactor serves all the texts of a verdict. It remembers each value, so the value keeps
+//! its placeholder and is hidden again where no rule would see it, as when a judge repeats a
+//! passport number without its label.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::canonical::{TITLES, canonical};
+use super::cue::is_in;
+use super::fold::Folded;
+use super::known::Known;
+use super::{Kind, SCANNERS, api_key, detect_with, secret};
+
+/// A placeholder can bring a cue within reach of a number, so a changed text is read again.
+const MAX_PASSES: usize = 4;
+
+/// Bytes on each side of a quote that are compared before a text counts as seen before.
+const FINGERPRINT: usize = 256;
+
+/// A span to hide, and the index of its placeholder.
+type Hit = (Range<usize>, usize);
+
+/// Hides the given keys, what the rules find, and what it was told about.
+pub struct Redactor {
+    secrets: Vec<String>,
+    keep_pii: bool,
+    placeholders: Vec<String>,
+    ids: BTreeMap<(Kind, String), usize>,
+    counts: [usize; Kind::ALL.len()],
+    known: Known,
+    /// Texts that quotes were cut from, by address and length, with what the rules found.
+    scanned: BTreeMap<(usize, usize), (String, Vec<Hit>)>,
+}
+
+impl Redactor {
+    /// With `keep_pii`, only keys are hidden.
+    pub fn new(secrets: &[String], keep_pii: bool) -> Self {
+        Self {
+            secrets: secrets
+                .iter()
+                .map(|secret| secret.trim().to_owned())
+                .collect(),
+            keep_pii,
+            placeholders: Vec::new(),
+            ids: BTreeMap::new(),
+            counts: Default::default(),
+            known: Known::default(),
+            scanned: BTreeMap::new(),
+        }
+    }
+
+    /// Hides from now on a value that a check found, and the parts that would give it away.
+    ///
+    /// `kind` is a [`Kind`]'s name; any other counts as `other`.
+    pub fn learn(&mut self, kind: &str, value: &str) {
+        let kind = Kind::from_name(kind).unwrap_or(Kind::Other);
+        if self.keep_pii && kind != Kind::ApiKey {
+            return;
+        }
+        let id = self.remember(kind, value);
+        for part in telling_parts(kind, value) {
+            self.known.add(part, id);
+        }
+    }
+
+    /// Returns `text` with every value replaced. Redacting the result changes nothing.
+    pub fn redact(&mut self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for _ in 0..MAX_PASSES {
+            let mut hits = self.by_rule(&text);
+            hits.extend(self.by_memory(&text, 0..text.len()));
+            if hits.is_empty() {
+                break;
+            }
+            text = self.render(&text, 0..text.len(), hits);
+        }
+        text
+    }
+
+    /// Returns `text[span]` redacted. A value that crosses an edge is replaced whole.
+    ///
+    /// The rules read a text once, however many quotes are cut from it.
+    pub fn redact_span(&mut self, text: &str, span: Range<usize>) -> String {
+        let span = widen(text, &span, 0);
+        let key = (text.as_ptr().addr(), text.len());
+        // The address alone could belong to an earlier text that has since been freed.
+        let around = widen(text, &span, FINGERPRINT);
+        let is_same =
+            |(seen, _): &(String, _)| seen.get(around.clone()) == text.get(around.clone());
+        if !self.scanned.get(&key).is_some_and(is_same) {
+            let hits = merged(self.by_rule(text));
+            self.scanned.insert(key, (text.to_owned(), hits));
+        }
+        let all = self.scanned.get(&key).map_or(&[][..], |(_, hits)| hits);
+        let first = all.partition_point(|(hit, _)| hit.end <= span.start);
+        let inside = all
+            .iter()
+            .skip(first)
+            .take_while(|(hit, _)| hit.start < span.end);
+        let mut hits: Vec<Hit> = inside.cloned().collect();
+        hits.extend(self.by_memory(text, widen(text, &span, self.known.longest() * 2 + 64)));
+        // The quote may itself be a value that was found inside a longer word.
+        hits.extend(self.by_memory(text, span.clone()));
+        self.render(text, span, hits)
+    }
+
+    fn by_rule(&mut self, text: &str) -> Vec<Hit> {
+        let mut folded = Folded::new(text);
+        let secrets = self
+            .secrets
+            .iter()
+            .flat_map(|key| secret::find(key, text, &folded));
+        let mut found: Vec<_> = secrets.map(|span| Kind::ApiKey.at(span)).collect();
+        let scanners = if self.keep_pii {
+            &[api_key::scan as _][..]
+        } else {
+            &SCANNERS
+        };
+        found.extend(detect_with(scanners, &mut folded));
+        found.retain(|found| !is_in_placeholder(text, &found.span));
+        found.sort_unstable_by_key(|found| found.span.start);
+        let hits = found.into_iter().map(|found| {
+            let value = text.get(found.span.clone()).unwrap_or_default();
+            (found.span, self.remember(found.kind, value))
+        });
+        hits.collect()
+    }
+
+    fn by_memory(&self, text: &str, window: Range<usize>) -> Vec<Hit> {
+        let found = self
+            .known
+            .find(text.get(window.clone()).unwrap_or_default());
+        let hits = found
+            .into_iter()
+            .map(|(span, id)| (window.start + span.start..window.start + span.end, id));
+        hits.filter(|(span, _)| !is_in_placeholder(text, span))
+            .collect()
+    }
+
+    /// The id of the value's placeholder, which is made on first sight.
+    fn remember(&mut self, kind: Kind, value: &str) -> usize {
+        let mut key = canonical(kind, value);
+        if kind == Kind::Phone && key.starts_with('1') && key.len() == 11 {
+            key.remove(0);
+        }
+        let next = self.placeholders.len();
+        let id = *self.ids.entry((kind, key)).or_insert(next);
+        if let (true, Some(count)) = (id == next, self.counts.get_mut(kind as usize)) {
+            *count += 1;
+            self.placeholders
+                .push(format!("[{}_{count}]", kind.name().to_ascii_uppercase()));
+        }
+        // A dummy key, or the "user:pass" of a URL, is also ordinary words.
+        if kind != Kind::ApiKey || value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit())
+        {
+            self.known.add(value, id);
+        }
+        id
+    }
+
+    fn render(&self, text: &str, span: Range<usize>, hits: Vec<Hit>) -> String {
+        let (mut shown, mut at) = (String::new(), span.start);
+        for (hit, id) in merged(hits) {
+            if hit.start.max(span.start) < hit.end.min(span.end) {
+                shown.push_str(text.get(at..hit.start).unwrap_or_default());
+                shown.push_str(self.placeholders.get(id).map_or("", String::as_str));
+                at = hit.end;
+            }
+        }
+        shown + text.get(at..span.end).unwrap_or_default()
+    }
+}
+
+/// Sorts hits and joins those that overlap. The longest at a place, then the first, names them.
+fn merged(mut hits: Vec<Hit>) -> Vec<Hit> {
+    hits.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
+    hits.dedup_by(|(later, _), (kept, _)| {
+        let overlaps = later.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(later.end);
+        }
+        overlaps
+    });
+    hits
+}
+
+/// The span with `margin` on each side, inside the text and on character boundaries.
+fn widen(text: &str, span: &Range<usize>, margin: usize) -> Range<usize> {
+    let is_boundary = |index: &usize| text.is_char_boundary(*index);
+    let start = span.start.saturating_sub(margin).min(text.len());
+    let end = span.end.saturating_add(margin).max(start);
+    (0..=start).rfind(is_boundary).unwrap_or(0)
+        ..(end..text.len()).find(is_boundary).unwrap_or(text.len())
+}
+
+/// Whether the span starts or ends inside a placeholder that is already in the text.
+fn is_in_placeholder(text: &str, span: &Range<usize>) -> bool {
+    let bytes = text.as_bytes();
+    let inside = |b: &&u8| b.is_ascii_uppercase() || b.is_ascii_digit() || **b == b'_';
+    let covers = |index: usize| {
+        let (before, after) = bytes.split_at_checked(index)?;
+        let start = index - before.iter().rev().take(24).take_while(inside).count();
+        let end = index + after.iter().take(24).take_while(inside).count();
+        let word = text
+            .get(start.checked_sub(1)?..=end)?
+            .strip_prefix('[')?
+            .strip_suffix(']')?;
+        let (kind, number) = word.rsplit_once('_')?;
+        // No count reaches seven digits, so `[PHONE_4155550173]` is still a phone number.
+        Kind::from_name(kind).filter(|_| number.len() < 7 && number.parse::<u32>().is_ok())
+    };
+    covers(span.start).is_some() && covers(span.end).is_some()
+}
+
+/// Each word of a name, and the street of an address with and without its number.
+fn telling_parts(kind: Kind, value: &str) -> Vec<&str> {
+    match kind {
+        Kind::Name => {
+            let words = value.split(|c: char| c.is_whitespace() || "-,.()\"".contains(c));
+            let words = words.map(|word| word.trim_end_matches("'s").trim_end_matches("\u{2019}s"));
+            let is_title = |word: &str| is_in(TITLES, word.trim_end_matches('.').as_bytes());
+            let untitled = value.split_once(' ').filter(|(first, _)| is_title(first));
+            let is_particle = |word: &str| {
+                word.len() <= 3
+                    && value.contains(char::is_uppercase)
+                    && !word.contains(char::is_uppercase)
+                    && word.is_ascii()
+            };
+            words
+                .filter(|word| !is_title(word) && !is_particle(word))
+                .chain(untitled.map(|(_, name)| name))
+                .collect()
+        }
+        Kind::Address => {
+            let line = value.split([',', '\n']).next().unwrap_or_default();
+            let street = line.trim_matches(|c: char| !c.is_alphabetic());
+            [line, street]
+                .into_iter()
+                .filter(|part| part.contains(' ') || part.len() >= 8)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,3 @@
+mod detection;
+mod properties;
+mod redaction;

@@ -1,0 +1,135 @@
+//! Finds the numbers, amounts, dates and times in a text, and compares them.
+//!
+//! Small models barely tell "30 days" from "90 days", and don't know that two
+//! weeks are fourteen days. Both are settled here, exactly.
+
+mod calendar;
+mod numbers;
+mod reader;
+mod units;
+
+use std::ops::Range;
+
+pub use units::{Kind, Unit};
+
+/// A number or a range, with what it measures.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Quantity {
+    /// The number with its currency sign and measure, but not a counted noun.
+    pub span: Range<usize>,
+    /// As written, in `unit`. Equal to `high` unless this is a range.
+    pub low: f64,
+    pub high: f64,
+    pub unit: Unit,
+    pub bound: Bound,
+    /// The period of a rate, in seconds: "600 per minute" has 60.
+    pub per: Option<f64>,
+    weak: bool,
+}
+
+/// What the words around a number make of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    About,
+    AtLeast,
+    AtMost,
+}
+
+/// How far "about 100" or "over 100" may lie from the figure that it rounds.
+const ROUNDING: f64 = 0.1;
+
+/// Returns the quantities of `text`, in order. A date gives one for each part.
+pub fn find(text: &str) -> Vec<Quantity> {
+    reader::Reader::new(text).quantities()
+}
+
+impl Quantity {
+    /// Whether this may be no number at all: "one of them", "first, sign in".
+    pub fn is_weak(&self) -> bool {
+        self.weak
+    }
+
+    /// Whether both measure the same kind of thing, whatever their values.
+    pub fn comparable_to(&self, other: &Quantity) -> bool {
+        self.unit.kind == other.unit.kind
+    }
+
+    /// Whether both state the same amount, however they write it.
+    pub fn same_as(&self, other: &Quantity) -> bool {
+        let opposed = matches!(
+            (self.bound, other.bound),
+            (Bound::AtLeast, Bound::AtMost) | (Bound::AtMost, Bound::AtLeast)
+        );
+        !opposed
+            && self
+                .readings(other)
+                .any(|(low, high)| equal(low, other.low) && equal(high, other.high))
+    }
+
+    /// Whether a text that states this amount allows `claim` to state its own:
+    /// "3-5 days" allows "within 5 days" but not "within 3 days".
+    ///
+    /// "Over $50" allows "under $50": a threshold can be told from either side.
+    pub fn supports(&self, claim: &Quantity) -> bool {
+        self.readings(claim).any(|(low, high)| {
+            let (at_low, at_high) = (equal(low, claim.low), equal(high, claim.high));
+            let inside = low <= claim.low && claim.high <= high;
+            let rounded =
+                !self.is_point_in_time() && (low - claim.low).abs() <= ROUNDING * low.abs();
+            match claim.bound {
+                _ if at_low && at_high => true,
+                _ if claim.low != claim.high => false,
+                _ if self.is_point_in_time() => inside,
+                Bound::Exact => at_low || at_high,
+                Bound::About => inside || rounded,
+                Bound::AtMost => at_high,
+                Bound::AtLeast => {
+                    at_low || (rounded && low > claim.low && self.bound == Bound::Exact)
+                }
+            }
+        })
+    }
+
+    /// The two ends of a range, each as a quantity of its own.
+    pub fn ends(&self) -> [Quantity; 2] {
+        [self.low, self.high].map(|end| Quantity {
+            low: end,
+            high: end,
+            bound: Bound::Exact,
+            ..self.clone()
+        })
+    }
+
+    fn is_point_in_time(&self) -> bool {
+        match self.unit.kind {
+            Kind::Count => (1900.0..2100.0).contains(&self.low),
+            kind => matches!(kind, Kind::Clock | Kind::Month | Kind::Weekday),
+        }
+    }
+
+    /// The ways to read this amount in the unit of `other`, if there are any.
+    fn readings(&self, other: &Quantity) -> impl Iterator<Item = (f64, f64)> + '_ {
+        let other_rate = self
+            .per
+            .zip(other.per)
+            .is_some_and(|(ours, theirs)| ours != theirs);
+        let scale = self.unit.scale_to(other.unit).filter(|_| !other_rate);
+        // A bare "3:30" may be in the afternoon.
+        let shifts: &[f64] = match (self.unit.kind, other.unit.kind) {
+            (Kind::Count, Kind::Clock) => &[0.0, 12.0],
+            (Kind::Clock, Kind::Count) => &[0.0, -12.0],
+            _ => &[0.0],
+        };
+        shifts
+            .iter()
+            .filter_map(move |shift| Some((self.low * scale? + shift, self.high * scale? + shift)))
+    }
+}
+
+fn equal(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 4.0 * f64::EPSILON * a.abs()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,76 @@
+//! Reads months, weekdays and dates written in digits.
+
+use super::Kind;
+use super::numbers::position;
+use crate::text::words::{self, Word};
+
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
+const SHORT_MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+const SHORT_WEEKDAYS: &str = "mon tue wed thu fri sat sun";
+
+/// The month, weekday or time of day that word `at` names.
+pub fn named(text: &str, words: &[Word], at: usize) -> Option<(Kind, f64)> {
+    let word = words.get(at)?;
+    let name = if word.text == "sept" {
+        "sep"
+    } else {
+        word.base()
+    };
+    let beside = |test: &dyn Fn(&Word) -> bool| {
+        [at.wrapping_sub(1), at + 1]
+            .iter()
+            .any(|at| words.get(*at).is_some_and(test))
+    };
+    let by_number = || beside(&|word| word.text.starts_with(|c: char| c.is_ascii_digit()));
+    let mid_sentence = at > 0 && words::gap_before(text, words, at) == " ";
+    let short_weekday = || {
+        let in_range = beside(&|word| word.is_in(SHORT_WEEKDAYS) || word.text == "to");
+        position(SHORT_WEEKDAYS, name).filter(|_| word.is_capitalised(text) && in_range)
+    };
+    if let Some(day) = position(WEEKDAYS, name.trim_end_matches('s')).or_else(short_weekday) {
+        return Some((Kind::Weekday, day + 1.0));
+    }
+    let month = match name {
+        "noon" | "midday" => return Some((Kind::Clock, 12.0)),
+        "midnight" => return Some((Kind::Clock, 0.0)),
+        "may" | "march" if !word.is_capitalised(text) || !(mid_sentence || by_number()) => None,
+        _ => {
+            position(MONTHS, name).or_else(|| position(SHORT_MONTHS, name).filter(|_| by_number()))
+        }
+    };
+    Some((Kind::Month, month? + 1.0))
+}
+
+/// The three numbers of "2025-06-14" or "6/14/2025" at word `at`, each with
+/// whether it could be the month.
+pub fn in_digits(text: &str, words: &[Word], at: usize) -> Option<[(f64, bool); 3]> {
+    let gap = words::gap_before(text, words, at + 1);
+    if !matches!(gap, "-" | "/") || words::gap_before(text, words, at + 2) != gap {
+        return None;
+    }
+    // An ISO timestamp runs on with "T" and the time.
+    let part = |at: usize| {
+        words
+            .get(at)?
+            .text
+            .split('t')
+            .next()?
+            .parse::<u16>()
+            .ok()
+            .map(f64::from)
+    };
+    let (first, second, third) = (part(at)?, part(at + 1)?, part(at + 2)?);
+    if first >= 1000.0 && second <= 12.0 && third <= 31.0 {
+        Some([(first, false), (second, true), (third, false)])
+    } else if first.max(second) <= 31.0 && first.min(second) <= 12.0 {
+        Some([
+            (first, first <= 12.0),
+            (second, second <= 12.0),
+            (third, false),
+        ])
+    } else {
+        None
+    }
+}

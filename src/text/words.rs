@@ -1,0 +1,184 @@
+//! Splits text into words, and says which of them carry meaning.
+//!
+//! Splitting works on any script. Stems and the word lists are English, which
+//! is all that the offline judge reads.
+
+use std::ops::Range;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// A run of letters and digits. "don't", "1,500" and "3:30" are one word each.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Word {
+    pub span: Range<usize>,
+    /// In lower case, with a straight apostrophe.
+    pub text: String,
+}
+
+const FUNCTION_WORDS: &str = "a about above across after again against all along already also \
+    although am among an and another any anything are around as at be because been before being \
+    below between both but by can cannot could did do does doing done down during each either else \
+    etc even every for from further get gets getting got had has have having he her here hers him \
+    his how however i if in into is it its itself just let may me might more most much must my \
+    neither no none nor not now of off on once one only onto or other others our ours out over own \
+    per same shall she should since so some something still such than that the their theirs them \
+    themselves then there therefore these they this those though through thus to too under until \
+    up upon us very via was we well were what whatever when whenever where whether which while who \
+    whom whose why will with within without would yet you your yours yourself";
+
+/// Past forms that no suffix rule reaches.
+const IRREGULAR: &str = "paid:pay bought:buy sent:send sold:sell made:make took:take taken:take \
+    gave:give given:give went:go gone:go came:come said:say told:tell kept:keep held:hold met:meet \
+    lost:lose won:win built:build spent:spend began:begin begun:begin grew:grow grown:grow \
+    rose:rise risen:rise fell:fall fallen:fall wrote:write written:write chose:choose \
+    chosen:choose found:find brought:bring ran:run saw:see seen:see knew:know known:know \
+    shown:show led:lead felt:feel broke:break broken:break children:child men:man women:woman";
+
+/// No English word is longer, and the stemmer is not linear in its input.
+const LONGEST_STEMMED: usize = 40;
+
+impl Word {
+    /// The form shared by "refund", "refunds" and "refunded".
+    pub fn stem(&self) -> String {
+        let base = self.base();
+        if base.len() > LONGEST_STEMMED {
+            return base.to_owned();
+        }
+        let regular = IRREGULAR
+            .split(' ')
+            .find_map(|pair| pair.strip_prefix(base)?.strip_prefix(':'));
+        Stemmer::create(Algorithm::English)
+            .stem(regular.unwrap_or(base))
+            .into_owned()
+    }
+
+    /// False for articles, pronouns, prepositions, auxiliaries and the like.
+    pub fn is_content(&self) -> bool {
+        !self.text.ends_with("n't") && !listed(FUNCTION_WORDS, self.base())
+    }
+
+    /// The word without "'s", "'ll" or another such ending.
+    pub fn base(&self) -> &str {
+        match self.text.rsplit_once('\'') {
+            Some((base, ending)) if listed("s ll re ve d m", ending) => base,
+            _ => &self.text,
+        }
+    }
+
+    /// Whether the word is in `list`, whose entries are separated by spaces.
+    pub fn is_in(&self, list: &str) -> bool {
+        listed(list, &self.text)
+    }
+
+    /// Whether the word starts with a capital in `text`, which it was cut from.
+    pub fn is_capitalised(&self, text: &str) -> bool {
+        slice(text, &self.span).starts_with(char::is_uppercase)
+    }
+}
+
+/// Returns the words of `text`, in order.
+pub fn split(text: &str) -> Vec<Word> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for (at, letter) in text.char_indices().filter(|(_, c)| c.is_alphanumeric()) {
+        let end = at + letter.len_utf8();
+        match spans.last_mut() {
+            Some(word) if continues(text, word.end..at, letter) => word.end = end,
+            _ => spans.push(at..end),
+        }
+    }
+    let word = |span| Word {
+        text: slice(text, &span).to_lowercase().replace('’', "'"),
+        span,
+    };
+    spans.into_iter().map(word).collect()
+}
+
+fn continues(text: &str, gap: Range<usize>, next: char) -> bool {
+    match slice(text, &gap) {
+        "" => true,
+        "'" | "’" => next.is_alphabetic(),
+        "." | "," | ":" => {
+            next.is_ascii_digit()
+                && slice(text, &(0..gap.start)).ends_with(|c: char| c.is_ascii_digit())
+        }
+        _ => false,
+    }
+}
+
+/// The text of `span`, or nothing if it is not a span of `text`.
+pub fn slice<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
+    text.get(span.clone()).unwrap_or_default()
+}
+
+/// Whether `word` is in `list`, whose entries are separated by spaces.
+pub fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+/// The length in words of the first of `phrases` that `words` starts with.
+///
+/// Phrases are separated by "|".
+pub fn starts_with(words: &[Word], phrases: &str) -> Option<usize> {
+    phrases.split('|').find_map(|phrase| {
+        let mut words = words.iter();
+        phrase.split(' ').try_fold(0, |length, wanted| {
+            (words.next()?.text == wanted).then_some(length + 1)
+        })
+    })
+}
+
+/// Whether one of `phrases`, separated by "|", occurs in `words`.
+pub fn contains(words: &[Word], phrases: &str) -> bool {
+    (0..words.len()).any(|at| starts_with(from(words, at), phrases).is_some())
+}
+
+/// The words from index `at` on, which may be none.
+pub fn from(words: &[Word], at: usize) -> &[Word] {
+    words.get(at..).unwrap_or_default()
+}
+
+/// The text between word `at` and the one before it, or an end of the text.
+pub fn gap_before<'a>(text: &'a str, words: &[Word], at: usize) -> &'a str {
+    let previous = at.checked_sub(1).and_then(|at| words.get(at));
+    let start = previous.map_or(0, |word| word.span.end);
+    let end = words.get(at).map_or(text.len(), |word| word.span.start);
+    slice(text, &(start..end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_contractions_and_numbers_whole() {
+        let words = split("We don’t charge $1,500.50 at 3:30, naïve e-mail.");
+        let texts: Vec<_> = words.iter().map(|word| word.text.as_str()).collect();
+        assert_eq!(
+            texts.join("|"),
+            "we|don't|charge|1,500.50|at|3:30|naïve|e|mail"
+        );
+    }
+
+    #[test]
+    fn forms_of_a_word_share_a_stem() {
+        for forms in [
+            "refund Refunds refunded",
+            "pay paid paying",
+            "ship shipping ship's",
+        ] {
+            let mut stems: Vec<_> = split(forms).iter().map(Word::stem).collect();
+            stems.dedup();
+            assert_eq!(stems.len(), 1, "{forms}");
+        }
+    }
+
+    #[test]
+    fn function_words_are_not_content() {
+        let mut words = split("You'll see that it isn't free");
+        words.retain(Word::is_content);
+        assert_eq!(
+            words.iter().map(Word::base).collect::<Vec<_>>(),
+            ["see", "free"]
+        );
+    }
+}

@@ -1,0 +1,87 @@
+//! The verdict that users receive: the one shape of every check's result.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::judge::{FailureReason, Usage};
+use crate::score::Score;
+use crate::threshold::ThresholdSource;
+
+/// `inconclusive` means that every judge was out of reach, so nothing was checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Pass,
+    Fail,
+    Inconclusive,
+}
+
+/// The result of one assertion. Keys and detected PII are redacted from all of its text.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    /// Whether the assertion holds, `.not` included.
+    pub pass: bool,
+    pub outcome: Outcome,
+    /// Whether the assertion used `.not`. It reverses `pass`, never `score`.
+    pub negated: bool,
+    /// Null when inconclusive.
+    #[tsify(type = "number | null")]
+    pub score: Option<Score>,
+    pub reasoning: String,
+    pub threshold: f64,
+    pub threshold_source: ThresholdSource,
+    /// The model or method that gave the verdict, or "none".
+    pub judge: String,
+    /// The parts of the output that fall short of the threshold.
+    pub findings: Vec<Finding>,
+    /// Every part that was judged on its own, such as each claim.
+    pub parts: Vec<Finding>,
+    /// The number of edits, from the edit matchers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits: Option<usize>,
+    pub latency_ms: u32,
+    /// Tokens over all requests, if the judge reported them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    /// Absent if the model's price is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
+    pub fallback_used: bool,
+    /// Why a judge did not answer, if one didn't.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure_reason: Option<FailureReason>,
+    /// Time spent waiting for retries and the rate limit.
+    pub backoff_ms: u32,
+    /// Whether `inputHandling: "truncate"` cut the texts.
+    pub input_truncated: bool,
+}
+
+/// A judged part of the output.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Finding {
+    /// Such as "claim" or "email".
+    pub kind: String,
+    /// The output's own words.
+    pub quote: String,
+    /// `output.slice(start, end)` is the quote, before redaction.
+    pub start: usize,
+    pub end: usize,
+    pub pass: bool,
+    pub score: Score,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Citation>,
+    pub reason: String,
+}
+
+/// The context's own words.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Citation {
+    pub quote: String,
+    /// An index into the passages.
+    pub passage: usize,
+    /// Counted from 1.
+    pub line: usize,
+    pub start: usize,
+    pub end: usize,
+}

@@ -1,0 +1,115 @@
+//! The [`Host`] that JavaScript supplies.
+
+use async_trait::async_trait;
+use js_sys::Promise;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortSignal, Performance};
+
+use super::{from_js, to_js};
+use crate::host::{Fetched, Host, HttpRequest};
+use crate::judge::Memory;
+use crate::offline::models::{Inference, Inferred};
+
+#[wasm_bindgen(typescript_custom_section)]
+const HOST_INTERFACE: &str = r#"
+export interface Host {
+    clock: Pick<Performance, "now" | "timeOrigin">;
+    signal: AbortSignal | undefined;
+    env(name: string): string | undefined;
+    sleep(ms: number): Promise<void>;
+    fetch(request: HttpRequest): Promise<Fetched>;
+    infer(request: Inference, modelsDir: string | undefined): Promise<Inferred>;
+    callBack(argument: unknown): Promise<unknown>;
+}
+"#;
+
+// Whatever may throw is declared `catch`: an exception must not unwind through wasm frames.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Host")]
+    pub type JsHost;
+
+    #[wasm_bindgen(method, getter)]
+    fn clock(this: &JsHost) -> Performance;
+
+    #[wasm_bindgen(method, getter)]
+    fn signal(this: &JsHost) -> Option<AbortSignal>;
+
+    #[wasm_bindgen(method, js_name = env)]
+    fn js_env(this: &JsHost, name: &str) -> Option<String>;
+
+    #[wasm_bindgen(method, catch, js_name = sleep)]
+    fn js_sleep(this: &JsHost, ms: f64) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = fetch)]
+    fn js_fetch(this: &JsHost, request: JsValue) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = infer)]
+    fn js_infer(
+        this: &JsHost,
+        request: JsValue,
+        models_dir: Option<&str>,
+    ) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = callBack)]
+    fn js_call_back(this: &JsHost, argument: JsValue) -> Result<Promise, JsValue>;
+}
+
+thread_local! {
+    // Lives as long as the wasm instance.
+    static MEMORY: &'static Memory = Box::leak(Box::default());
+}
+
+#[async_trait(?Send)]
+impl Host for JsHost {
+    fn env(&self, name: &str) -> Option<String> {
+        self.js_env(name)
+    }
+
+    fn now_ms(&self) -> f64 {
+        let clock = self.clock();
+        clock.time_origin() + clock.now()
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.signal().is_some_and(|signal| signal.aborted())
+    }
+
+    fn memory(&self) -> &Memory {
+        MEMORY.with(|memory| *memory)
+    }
+
+    async fn sleep(&self, ms: f64) {
+        let _ = settle::<Value>(self.js_sleep(ms)).await;
+    }
+
+    async fn fetch(&self, request: HttpRequest) -> Fetched {
+        settle(self.js_fetch(to_js(&request)))
+            .await
+            .unwrap_or_else(Fetched::Failed)
+    }
+
+    async fn infer(
+        &self,
+        request: Inference<'_>,
+        models_dir: Option<&str>,
+    ) -> Result<Inferred, String> {
+        settle(self.js_infer(to_js(&request), models_dir)).await
+    }
+
+    async fn call_back(&self, argument: Value) -> Result<Value, String> {
+        settle(self.js_call_back(to_js(&argument))).await
+    }
+}
+
+/// The host rejects with a string that describes the error.
+async fn settle<T: DeserializeOwned>(call: Result<Promise, JsValue>) -> Result<T, String> {
+    let describe = |reason: JsValue| reason.as_string().unwrap_or_default();
+    let value = JsFuture::from(call.map_err(describe)?)
+        .await
+        .map_err(describe)?;
+    from_js(value).map_err(|error| error.message)
+}

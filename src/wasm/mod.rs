@@ -1,0 +1,70 @@
+//! The exports that JavaScript calls. Data crosses as serde values; an [`Error`] is thrown.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::evaluate::{self as pipeline, without_waiting};
+use crate::judge::doctor;
+
+mod host;
+
+use host::JsHost;
+
+#[wasm_bindgen(unchecked_return_type = "Evaluation")]
+pub async fn evaluate(
+    #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    host: JsHost,
+) -> Result<JsValue, JsValue> {
+    respond(async { pipeline::evaluate(from_js(request)?, &host).await }.await)
+}
+
+/// For checks that ask no judge.
+#[wasm_bindgen(js_name = evaluateSync, unchecked_return_type = "Evaluation")]
+pub fn evaluate_sync(
+    #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    host: &JsHost,
+) -> Result<JsValue, JsValue> {
+    respond(from_js(request).and_then(|request| {
+        without_waiting(pipeline::evaluate(request, host))
+            .unwrap_or_else(|| Err(Error::invalid("This check must be awaited.")))
+    }))
+}
+
+#[wasm_bindgen(js_name = validateConfig)]
+pub fn validate_config(config: JsValue, host: &JsHost) -> Result<(), JsValue> {
+    let validate = |layer: Value| pipeline::validate_config(&[layer], host);
+    respond(from_js(config).and_then(validate)).map(drop)
+}
+
+#[wasm_bindgen(js_name = describeJudges, unchecked_return_type = "string")]
+pub fn describe_judges(config: JsValue, host: &JsHost) -> Result<JsValue, JsValue> {
+    respond(from_js(config).and_then(|config| doctor::set_up(config, host)))
+}
+
+#[wasm_bindgen(js_name = tryJudge, unchecked_return_type = "Diagnosis")]
+pub async fn try_judge(config: JsValue, host: JsHost) -> Result<JsValue, JsValue> {
+    respond(async { Ok(doctor::trial(from_js(config)?, &host).await) }.await)
+}
+
+/// Goes by way of `Value`, so that the wasm holds one deserializer for each type, not two.
+fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+    let value = serde_wasm_bindgen::from_value(value);
+    crate::input::read(
+        "",
+        value.map_err(|error| Error::invalid(error.to_string()))?,
+    )
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    let serializer = serde_wasm_bindgen::Serializer::json_compatible();
+    value.serialize(&serializer).unwrap_or_else(JsValue::from)
+}
+
+fn respond(result: Result<impl Serialize>) -> Result<JsValue, JsValue> {
+    result
+        .map(|value| to_js(&value))
+        .map_err(|error| to_js(&error))
+}

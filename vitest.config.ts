@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["tests/**/*.test.ts"],
+    exclude: ["**/fixtures/**", "**/node_modules/**"],
+    setupFiles: ["tests/support/no-keys.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+    // Tests load the build as users do: by Node, not through Vite.
+    server: { deps: { external: [/\/pkg\//] } },
+  },
+});
