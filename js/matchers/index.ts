@@ -1,5 +1,6 @@
 // The matcher table. A line here reaches every runner, with its types.
 export { toBeFormatCompliant } from "./to-be-format-compliant.js";
+export { toBeFreeOfPII } from "./to-be-free-of-pii.js";
 export { toBeGroundedIn } from "./to-be-grounded-in.js";
 export { toBeSemanticCloseTo } from "./to-be-semantic-close-to.js";
 export { toMatchTone } from "./to-match-tone.js";

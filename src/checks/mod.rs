@@ -17,6 +17,7 @@ use crate::verdict::{Finding, Verdict};
 
 pub mod format;
 pub mod grounded;
+pub mod pii;
 pub mod semantic_close;
 pub mod semantic_match;
 pub mod tone;
@@ -48,6 +49,7 @@ macro_rules! checks {
 checks! {
     "format" => FormatCheck in format, options [];
     "grounded" => GroundedCheck in grounded, options [];
+    "pii" => PiiCheck in pii, options ["allow"];
     "semanticClose" => SemanticCloseCheck in semantic_close, options ["embeddings", "minSimilarity", "maxDistance"];
     "semanticMatch" => SemanticMatchCheck in semantic_match, options [];
     "tone" => ToneCheck in tone, options [];

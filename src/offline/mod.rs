@@ -6,4 +6,5 @@ pub mod grounding;
 pub mod language;
 pub mod meaning;
 pub mod models;
+pub mod names;
 pub mod tone;

@@ -1,0 +1,244 @@
+//! Whether the output is free of personal data and keys.
+//!
+//! The rules find what has a form, and a judge finds names and addresses. What the rules find is
+//! proof, so it fails the check even when no judge can answer. The judge is still asked, because
+//! a name must be found before it can be redacted.
+
+use std::ops::Range;
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::{Check, Wording, is_blank};
+use crate::assessment::{Assessment, Observation};
+use crate::error::{Code, Error};
+use crate::judge::{Chosen, Halt, Judge};
+use crate::message::{self, Section};
+use crate::offline::{language, names};
+use crate::pii::{self, AllowList, Detection, Kind, MisspeltKind, Redactor};
+use crate::score::Score;
+use crate::verdict::{Finding, Verdict};
+
+mod hosted;
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct PiiCheck {
+    output: String,
+    /// Values and kinds that are exempt.
+    #[serde(default)]
+    allow: Option<Vec<String>>,
+}
+
+/// What a judge adds to the rules.
+#[derive(Default)]
+struct Opinion {
+    observations: Vec<Observation>,
+    /// The score of a hosted judge that quoted nothing.
+    overall: Option<Score>,
+    remark: String,
+}
+
+#[async_trait(?Send)]
+impl Check for PiiCheck {
+    fn output(&self) -> &str {
+        &self.output
+    }
+
+    fn observes_private_data(&self) -> bool {
+        true
+    }
+
+    async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
+        let allowed = AllowList::new(self.allow()).map_err(misspelt)?;
+        if is_blank(&self.output) {
+            return Ok(Assessment::overall(Score::ONE, "The output is blank."));
+        }
+        let [shown] = judge.fit([&self.output])?;
+        let counts = |kind, span: &Range<usize>| {
+            !allowed.allows(kind, self.output.get(span.clone()).unwrap_or_default())
+        };
+        let detections = pii::detect(&self.output);
+        let proof = detections
+            .iter()
+            .filter(|found| counts(found.kind, &found.span));
+        let mut observations: Vec<_> = proof
+            .map(|found| observe(found.kind, &found.span, Score::ZERO))
+            .collect();
+
+        let opinion = match self.consult(judge, shown, &allowed).await {
+            Ok(opinion) => opinion,
+            Err(halt) if observations.is_empty() => return Err(halt),
+            Err(halt) => without_judge(judge, halt)?,
+        };
+        let mut located: Vec<_> = opinion
+            .observations
+            .iter()
+            .map(|part| part.span.clone())
+            .collect();
+        observations.extend(opinion.observations.into_iter().filter(|part| {
+            Kind::from_name(part.kind).is_some_and(|kind| {
+                counts(kind, &part.span) && !repeats(&detections, kind, &part.span)
+            })
+        }));
+        observations.sort_by_key(|part| part.span.start);
+
+        let score = Score::weakest(
+            observations
+                .iter()
+                .map(|part| part.score)
+                .chain(opinion.overall),
+        );
+        let failing = observations
+            .iter()
+            .filter(|part| !judge.threshold.admits(part.score));
+        let summary = summary(failing.map(|part| part.kind));
+        let mut remark = opinion.remark;
+        if !judge.threshold.admits(score)
+            && judge.config.redact != Some(false)
+            && !remark.is_empty()
+        {
+            located.sort_by_key(|span| span.start);
+            remark = names::conceal(&remark, &self.output, &located);
+        }
+        let reasoning = match (summary, remark.is_empty()) {
+            (Some(summary), true) => summary,
+            (Some(summary), false) => format!("{summary} {remark}"),
+            (None, true) if judge.threshold.admits(score) => {
+                "No personal data was found.".to_owned()
+            }
+            (None, _) => remark,
+        };
+        Ok(Assessment {
+            observations,
+            ..Assessment::overall(score, reasoning)
+        })
+    }
+
+    fn wording(&self) -> Wording {
+        Wording {
+            argument: "",
+            score: "",
+        }
+    }
+
+    fn headline(&self, verdict: &Verdict) -> String {
+        let kinds = verdict.findings.iter().map(|finding| finding.kind.as_str());
+        match (verdict.negated, summary(kinds)) {
+            (true, _) => "The output holds no personal data, but it should.".to_owned(),
+            (false, Some(summary)) => {
+                format!("{summary}\nIf that is intended, list the value or its kind in `allow`.")
+            }
+            (false, None) => "The judge found personal data in the output.".to_owned(),
+        }
+    }
+
+    fn finding_title(&self, finding: &Finding) -> String {
+        format!(
+            "Kind \"{}\" at characters {} to {}",
+            finding.kind, finding.start, finding.end
+        )
+    }
+
+    /// An output that holds personal data at an unknown place is not shown.
+    fn sections(&self, verdict: &Verdict, redactor: &mut Redactor) -> Vec<Section> {
+        let output = verdict
+            .negated
+            .then(|| Section::quoting("Output", &self.output, redactor));
+        output
+            .into_iter()
+            .chain(message::reason(&verdict.reasoning))
+            .collect()
+    }
+}
+
+impl PiiCheck {
+    fn allow(&self) -> &[String] {
+        self.allow.as_deref().unwrap_or_default()
+    }
+
+    async fn consult(
+        &self,
+        judge: &Judge<'_>,
+        output: &str,
+        allowed: &AllowList,
+    ) -> Result<Opinion, Halt> {
+        match judge.choose()? {
+            Chosen::Hosted(judges) => hosted::ask(&judges, output, self.allow()).await,
+            Chosen::Offline(_)
+                if allowed.allows_kind(Kind::Name) && allowed.allows_kind(Kind::Address) =>
+            {
+                Ok(Opinion::default())
+            }
+            Chosen::Offline(models) => {
+                language::require_english(&[output])?;
+                let mentions = names::find(&models, output).await?.into_iter();
+                let observations =
+                    mentions.map(|m| observe(m.kind, &m.span, Score::clamped(1.0 - m.probability)));
+                Ok(Opinion {
+                    observations: observations.collect(),
+                    ..Opinion::default()
+                })
+            }
+        }
+    }
+}
+
+fn misspelt(MisspeltKind { entry, meant }: MisspeltKind) -> Error {
+    let kinds = Kind::ALL.map(Kind::name).join(", ");
+    Error::invalid(format!(
+        "`allow` has \"{entry}\", which is not a kind. Did you mean \"{}\"? The kinds are: {kinds}.",
+        meant.name()
+    ))
+}
+
+/// Lets proof stand when no judge could answer. A fault in the set-up is still an error.
+fn without_judge(judge: &Judge<'_>, halt: Halt) -> Result<Opinion, Halt> {
+    use Code::{ModelUnavailable, Refused, UnsupportedLanguage, UnusableReply};
+    let cause = match halt {
+        Halt::Inconclusive(cause) => cause,
+        Halt::Error(Error {
+            code: ModelUnavailable | Refused | UnsupportedLanguage | UnusableReply,
+            message,
+        }) => message,
+        Halt::Error(_) => return Err(halt),
+    };
+    judge.credit("rules");
+    Ok(Opinion {
+        remark: format!("Names and addresses were not checked: {cause}"),
+        ..Opinion::default()
+    })
+}
+
+fn observe(kind: Kind, span: &Range<usize>, score: Score) -> Observation {
+    Observation {
+        kind: kind.name(),
+        span: span.clone(),
+        score,
+        evidence: None,
+        reason: String::new(),
+    }
+}
+
+/// Whether the rules have already ruled on what a judge found, such as the name in an email.
+fn repeats(detections: &[Detection], kind: Kind, span: &Range<usize>) -> bool {
+    let next = detections.get(detections.partition_point(|found| found.span.end <= span.start));
+    next.is_some_and(|found| {
+        found.span.start < span.end
+            && (found.kind == kind || found.span.start <= span.start && span.end <= found.span.end)
+    })
+}
+
+/// "The output holds an email address and a person's name."
+fn summary<'a>(kinds: impl Iterator<Item = &'a str>) -> Option<String> {
+    let mut seen = Vec::new();
+    for description in kinds.filter_map(Kind::from_name).map(Kind::description) {
+        if !seen.contains(&description) {
+            seen.push(description);
+        }
+    }
+    Some(match seen.split_last()? {
+        (only, []) => format!("The output holds {only}."),
+        (last, others) => format!("The output holds {} and {last}.", others.join(", ")),
+    })
+}
