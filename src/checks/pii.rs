@@ -71,48 +71,17 @@ impl Check for PiiCheck {
             Err(halt) if observations.is_empty() => return Err(halt),
             Err(halt) => without_judge(judge, halt)?,
         };
-        let mut located: Vec<_> = opinion
-            .observations
-            .iter()
-            .map(|part| part.span.clone())
-            .collect();
-        observations.extend(opinion.observations.into_iter().filter(|part| {
-            Kind::from_name(part.kind).is_some_and(|kind| {
-                counts(kind, &part.span) && !repeats(&detections, kind, &part.span)
-            })
-        }));
-        observations.sort_by_key(|part| part.span.start);
-
-        let score = Score::weakest(
-            observations
-                .iter()
-                .map(|part| part.score)
-                .chain(opinion.overall),
-        );
-        let failing = observations
-            .iter()
-            .filter(|part| !judge.threshold.admits(part.score));
-        let summary = summary(failing.map(|part| part.kind));
-        let mut remark = opinion.remark;
-        if !judge.threshold.admits(score)
-            && judge.config.redact != Some(false)
-            && !remark.is_empty()
-        {
-            located.sort_by_key(|span| span.start);
-            remark = names::conceal(&remark, &self.output, &located);
-        }
-        let reasoning = match (summary, remark.is_empty()) {
-            (Some(summary), true) => summary,
-            (Some(summary), false) => format!("{summary} {remark}"),
-            (None, true) if judge.threshold.admits(score) => {
-                "No personal data was found.".to_owned()
+        for part in &opinion.observations {
+            let kind = Kind::from_name(part.kind).unwrap_or(Kind::Other);
+            if counts(kind, &part.span) && !repeats(&detections, kind, &part.span) {
+                observations.push(part.clone());
             }
-            (None, _) => remark,
-        };
-        Ok(Assessment {
-            observations,
-            ..Assessment::overall(score, reasoning)
-        })
+        }
+        Ok(self.conclude(
+            judge,
+            pii::by_span(&observations, |part| &part.span),
+            opinion,
+        ))
     }
 
     fn wording(&self) -> Wording {
@@ -155,6 +124,38 @@ impl Check for PiiCheck {
 impl PiiCheck {
     fn allow(&self) -> &[String] {
         self.allow.as_deref().unwrap_or_default()
+    }
+
+    fn conclude(
+        &self,
+        judge: &Judge<'_>,
+        observations: Vec<Observation>,
+        opinion: Opinion,
+    ) -> Assessment {
+        let score = Score::weakest(
+            observations
+                .iter()
+                .map(|part| part.score)
+                .chain(opinion.overall),
+        );
+        let is_clean = judge.threshold.admits(score);
+        let mut remark = opinion.remark;
+        if !is_clean && !remark.is_empty() && judge.config.redact != Some(false) {
+            let located: Vec<_> = observations.iter().map(|part| part.span.clone()).collect();
+            remark = names::conceal(&remark, &self.output, &located);
+        }
+        let failing = observations
+            .iter()
+            .filter(|part| !judge.threshold.admits(part.score));
+        let reasoning = match summary(failing.map(|part| part.kind)) {
+            Some(summary) => format!("{summary} {remark}").trim_end().to_owned(),
+            None if is_clean && remark.is_empty() => "No personal data was found.".to_owned(),
+            None => remark,
+        };
+        Assessment {
+            observations,
+            ..Assessment::overall(score, reasoning)
+        }
     }
 
     async fn consult(

@@ -3,7 +3,7 @@
 //! The tagger is a large download, so it is asked only about a text that could hold a name. It
 //! reads the text as the PII rules do, with escapes decoded and their finds blanked out.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::models::Models;
@@ -41,8 +41,8 @@ pub async fn find(models: &Models<'_>, output: &str) -> Result<Vec<Mention>> {
 /// nothing to learn.
 pub fn conceal(remark: &str, output: &str, located: &[Range<usize>]) -> String {
     let source = pii::remainder(output);
-    let mut suspects = BTreeSet::new();
-    let mut spared = BTreeSet::new();
+    let mut suspects = HashSet::new();
+    let mut spared = HashSet::new();
     let words = words::split(source.bytes());
     for word in words
         .iter()

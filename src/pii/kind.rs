@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Detection;
 
 /// What a value is. The rules find all but the last three, which need a judge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Email,
     Phone,

@@ -2,7 +2,7 @@
 //!
 //! The values share one trie, so the time to search doesn't grow with their number.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::canonical::{letters, lower};
@@ -29,8 +29,8 @@ struct Entry {
 /// A set of values, each under the id of the placeholder that hides it.
 #[derive(Default)]
 pub struct Known {
-    edges: BTreeMap<(usize, char), usize>,
-    entries: BTreeMap<usize, Entry>,
+    edges: HashMap<(usize, char), usize>,
+    entries: HashMap<usize, Entry>,
     longest: usize,
 }
 

@@ -18,6 +18,7 @@ mod ip_address;
 mod kind;
 mod known;
 mod national_id;
+mod order;
 mod phone;
 mod redactor;
 mod secret;
@@ -29,6 +30,7 @@ use std::ops::Range;
 pub use allow::{AllowList, MisspeltKind};
 pub use fold::{Folded, OPAQUE};
 pub use kind::Kind;
+pub use order::by_span;
 pub use redactor::Redactor;
 
 /// One value found by the rules.
@@ -83,6 +85,5 @@ fn detect_with(scanners: &[Scanner], folded: &mut Folded) -> Vec<Detection> {
             folded.blank(span);
         }
     }
-    found.sort_unstable_by_key(|detection| detection.span.start);
-    found
+    by_span(&found, |detection| &detection.span)
 }

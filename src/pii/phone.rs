@@ -102,22 +102,32 @@ fn is_cued(text: &[u8], number: &Number) -> bool {
         || matches!(before[..], [line, ..] if is_in(LINES, line))
         || matches!(before[..], [_, noun, owner] | [noun, owner, ..]
             if is_in("number", noun) && is_in("my his her", owner));
-    let after_preposition = matches!(before[..], [word, ..] if is_in("at on to", word));
-    let is_amount = matches!(number.layout, [1 | 2, 3, 3]) || number.digits.ends_with(b"00000");
-    let is_range = matches!(number.layout, [4, 4]) && number.is_joined_by(b'-');
-    let plausible = !is_amount && !is_range;
+    if is_quantity(number) {
+        return false;
+    }
     let grouped = number.layout.len() > 1;
-    labelled && (plausible || !is_years(number) && !is_amount)
-        || plausible && is_in(LINES, word_after(text, end)) && (grouped || byte(text, end) != b' ')
-        || plausible && (after_preposition || grouped) && is_near(text, start, CUES)
+    let is_linked = matches!(before[..], [word, ..] if is_in("at on to or is", word));
+    labelled
+        || is_in(LINES, word_after(text, end)) && (grouped || byte(text, end) != b' ')
+        || is_linked && (grouped || number.digits.len() >= 10) && is_near(text, start, CUES)
+}
+
+/// An amount, a range, a version or a Unix time, which no cue turns into a phone number.
+fn is_quantity(number: &Number) -> bool {
+    match (number.layout, number.digits) {
+        ([1 | 2, 3, 3], _) | (_, [.., b'0', b'0', b'0', b'0', b'0']) => true,
+        ([10 | 13], [b'1', b'5'..=b'9', ..]) => true,
+        (&[first, _], digits) if number.is_joined_by(b'-') => {
+            let ends = [slice(digits, 0..first), slice(digits, first..digits.len())];
+            ends.iter()
+                .all(|end| end.ends_with(b"00") || end.len() == 4 && is_year(end))
+        }
+        (layout, _) => number.is_joined_by(b'.') && layout.contains(&1),
+    }
 }
 
 fn is_year(digits: &[u8]) -> bool {
     (1900..2100).contains(&value(digits))
-}
-
-fn is_years(number: &Number) -> bool {
-    number.digits.chunks(4).all(is_year)
 }
 
 fn is_date(number: &Number) -> bool {

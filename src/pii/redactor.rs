@@ -4,14 +4,14 @@
 //! its placeholder and is hidden again where no rule would see it, as when a judge repeats a
 //! passport number without its label.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::canonical::{TITLES, canonical};
 use super::cue::is_in;
 use super::fold::Folded;
 use super::known::Known;
-use super::{Kind, SCANNERS, api_key, detect_with, secret};
+use super::{Kind, SCANNERS, api_key, by_span, detect_with, secret};
 
 /// A placeholder can bring a cue within reach of a number, so a changed text is read again.
 const MAX_PASSES: usize = 4;
@@ -27,11 +27,11 @@ pub struct Redactor {
     secrets: Vec<String>,
     keep_pii: bool,
     placeholders: Vec<String>,
-    ids: BTreeMap<(Kind, String), usize>,
+    ids: HashMap<(Kind, String), usize>,
     counts: [usize; Kind::ALL.len()],
     known: Known,
     /// Texts that quotes were cut from, by address and length, with what the rules found.
-    scanned: BTreeMap<(usize, usize), (String, Vec<Hit>)>,
+    scanned: HashMap<(usize, usize), (String, Vec<Hit>)>,
 }
 
 impl Redactor {
@@ -44,10 +44,10 @@ impl Redactor {
                 .collect(),
             keep_pii,
             placeholders: Vec::new(),
-            ids: BTreeMap::new(),
+            ids: HashMap::new(),
             counts: Default::default(),
             known: Known::default(),
-            scanned: BTreeMap::new(),
+            scanned: HashMap::new(),
         }
     }
 
@@ -74,7 +74,7 @@ impl Redactor {
             if hits.is_empty() {
                 break;
             }
-            text = self.render(&text, 0..text.len(), hits);
+            text = self.render(&text, 0..text.len(), &hits);
         }
         text
     }
@@ -90,7 +90,7 @@ impl Redactor {
         let is_same =
             |(seen, _): &(String, _)| seen.get(around.clone()) == text.get(around.clone());
         if !self.scanned.get(&key).is_some_and(is_same) {
-            let hits = merged(self.by_rule(text));
+            let hits = merged(&self.by_rule(text));
             self.scanned.insert(key, (text.to_owned(), hits));
         }
         let all = self.scanned.get(&key).map_or(&[][..], |(_, hits)| hits);
@@ -103,7 +103,7 @@ impl Redactor {
         hits.extend(self.by_memory(text, widen(text, &span, self.known.longest() * 2 + 64)));
         // The quote may itself be a value that was found inside a longer word.
         hits.extend(self.by_memory(text, span.clone()));
-        self.render(text, span, hits)
+        self.render(text, span, &hits)
     }
 
     fn by_rule(&mut self, text: &str) -> Vec<Hit> {
@@ -120,7 +120,7 @@ impl Redactor {
         };
         found.extend(detect_with(scanners, &mut folded));
         found.retain(|found| !is_in_placeholder(text, &found.span));
-        found.sort_unstable_by_key(|found| found.span.start);
+        let found = by_span(&found, |found| &found.span);
         let hits = found.into_iter().map(|found| {
             let value = text.get(found.span.clone()).unwrap_or_default();
             (found.span, self.remember(found.kind, value))
@@ -160,7 +160,7 @@ impl Redactor {
         id
     }
 
-    fn render(&self, text: &str, span: Range<usize>, hits: Vec<Hit>) -> String {
+    fn render(&self, text: &str, span: Range<usize>, hits: &[Hit]) -> String {
         let (mut shown, mut at) = (String::new(), span.start);
         for (hit, id) in merged(hits) {
             if hit.start.max(span.start) < hit.end.min(span.end) {
@@ -174,8 +174,8 @@ impl Redactor {
 }
 
 /// Sorts hits and joins those that overlap. The longest at a place, then the first, names them.
-fn merged(mut hits: Vec<Hit>) -> Vec<Hit> {
-    hits.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
+fn merged(hits: &[Hit]) -> Vec<Hit> {
+    let mut hits = by_span(hits, |(span, _)| span);
     hits.dedup_by(|(later, _), (kept, _)| {
         let overlaps = later.start < kept.end;
         if overlaps {

@@ -1,5 +1,6 @@
 //! Decides which of the tagger's entities are people, and how sure that is.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::cues::PARTICLES;
@@ -117,7 +118,7 @@ fn without_bots(words: &[Word], mut people: Vec<Person>) -> Vec<Person> {
         .iter()
         .filter(|person| is_bot(words, &person.words))
         .filter_map(name);
-    let bots: std::collections::BTreeSet<_> = bots.map(|word| word.text).collect();
+    let bots: HashSet<_> = bots.map(|word| word.text).collect();
     people.retain(|person| !name(person).is_some_and(|word| bots.contains(word.text)));
     people
 }

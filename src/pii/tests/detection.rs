@@ -179,6 +179,8 @@ fn leaves_ordinary_numbers_and_codes() {
             "Call us on 2026-03-14 or on 01.02.2026 14:30, 09.00-17.30",
             "2026-03-14T09:30:00.123+01:00 and 03/04/2026 0930",
             "The phone costs $1,299.00, 1 299 000 or 1299000 yen",
+            "Contact sales on 10000-50000 seats. The phone's firmware is 5.1.23.104",
+            "Called at 1767225612. Calls rose to 1234567",
             "The call lasted 1234567 ms, up +12345678.90 or +15%",
             "Version 10.4.2.1, v1.22.3.4, 2.1.0.5, Chrome/120.0.0.0 and 1.2.3.4.5",
             "http://127.0.0.1:8080, 0.0.0.0, 255.255.255.0, ::1",
