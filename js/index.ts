@@ -7,6 +7,7 @@ export type {
   Verdict,
 } from "#wasm/core";
 export { configure } from "./core/config.js";
+export { editDistance, type EditDistanceOptions, similarity } from "./core/distance.js";
 export { AdjudgeError, AssertionError } from "./core/error.js";
 export type { MatcherOptions } from "./core/matcher.js";
 export { type Assertions, check, expect } from "./runners/standalone.js";

@@ -15,6 +15,7 @@ use crate::score::Score;
 use crate::threshold::{self, Threshold};
 use crate::verdict::{Finding, Verdict};
 
+pub mod edit;
 pub mod format;
 pub mod grounded;
 pub mod pii;
@@ -47,6 +48,7 @@ macro_rules! checks {
 
 // `options` are the check's fields that users set through the matcher's options.
 checks! {
+    "edit" => EditCheck in edit, options ["minSimilarity", "maxDistance"];
     "format" => FormatCheck in format, options [];
     "grounded" => GroundedCheck in grounded, options [];
     "pii" => PiiCheck in pii, options ["allow"];

@@ -5,6 +5,7 @@
 
 pub mod chatter;
 pub mod claims;
+pub mod difference;
 pub mod markdown;
 pub mod negation;
 pub mod position;

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::evaluate::{self as pipeline, without_waiting};
 use crate::judge::doctor;
 
+mod distance;
 mod host;
 
 use host::JsHost;

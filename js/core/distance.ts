@@ -1,0 +1,155 @@
+// Hands two texts to the core's edit distance kernel, and normalizes them when it needs that.
+import type { EditCheck, EditScale } from "#wasm/core";
+import { AdjudgeError, rethrow } from "./error.js";
+import { toText } from "./values.js";
+import { core } from "./wasm.js";
+
+export interface EditDistanceOptions {
+  /** Stops counting past this many edits. The result is then `max + 1`. */
+  max?: number;
+}
+
+/** More edits than any two texts within the size limit can need. */
+const NO_MAX = 2 ** 30;
+
+/** Up to this many units, a loop copies faster than a call into the runtime. */
+const LOOP_UNITS = 80;
+/** Up to this many, joining the texts costs less than a second call, and no limit is near. */
+const JOIN_UNITS = 1024;
+
+/** The time that `normalize` takes grows with the square of a run of combining marks. */
+const MAX_MARKS = 1000;
+const TOO_MANY_MARKS = new RegExp(`\\p{M}(?<!\\p{M}\\p{M})\\p{M}{${MAX_MARKS}}`, "u");
+
+// Views of the core's buffer. They turn empty when its memory grows.
+let units = new Uint16Array();
+/** Node and Deno copy a string into this at memory speed. Browsers have no such call. */
+let bytes: Buffer | undefined;
+
+function reserve(length: number): void {
+  const address = core().reserveTexts(length);
+  const { buffer } = core().wasmMemory();
+  units = new Uint16Array(buffer, address, length);
+  bytes = (globalThis.Buffer as typeof Buffer | undefined)?.from(buffer, address, 2 * length);
+}
+
+function copy(text: string, at: number): void {
+  if (bytes && text.length > LOOP_UNITS) {
+    bytes.write(text, 2 * at, "utf16le");
+    return;
+  }
+  const target = units;
+  for (let index = 0; index < text.length; index++) target[at + index] = text.charCodeAt(index);
+}
+
+function requireComparableLength(text: string): void {
+  try {
+    core().requireComparableLength(text.length);
+  } catch (thrown) {
+    rethrow(thrown);
+  }
+}
+
+/** Writes `a` and then `b` into the core's buffer, and returns where they end. */
+function load(a: string, b: string): number {
+  const end = a.length + b.length;
+  if (end > JOIN_UNITS) requireComparableLength(a.length > b.length ? a : b);
+  if (end > units.length) reserve(Math.max(end, JOIN_UNITS));
+  if (bytes && end > LOOP_UNITS && end <= JOIN_UNITS) {
+    copy(a + b, 0);
+  } else {
+    copy(a, 0);
+    copy(b, a.length);
+  }
+  return end;
+}
+
+function normalize(text: string): string {
+  requireComparableLength(text);
+  if (text.length > MAX_MARKS && TOO_MANY_MARKS.test(text)) {
+    const problem = `A text has over ${MAX_MARKS} combining marks in a row, the limit for edit distance.`;
+    throw new AdjudgeError("input_too_large", `${problem} Remove them first.`);
+  }
+  const normalized = text.normalize("NFC");
+  requireComparableLength(normalized);
+  return normalized;
+}
+
+function invalid(caller: string, problem: string): AdjudgeError {
+  return new AdjudgeError("invalid_argument", `${caller}: ${problem}.`);
+}
+
+function kindOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
+function requireStrings(caller: string, a: unknown, b: unknown): void {
+  if (typeof a === "string" && typeof b === "string") return;
+  throw invalid(caller, `expected two strings, got ${kindOf(a)} and ${kindOf(b)}`);
+}
+
+function readMax(options: EditDistanceOptions): number {
+  if (kindOf(options) !== "object") {
+    throw invalid("editDistance", "the options must be an object, such as { max: 5 }");
+  }
+  for (const name in options) {
+    if (name === "max") continue;
+    throw invalid(
+      "editDistance",
+      `unknown option ${JSON.stringify(name)}. The only one is \`max\``,
+    );
+  }
+  const { max = Infinity } = options;
+  if (max === Infinity || (Number.isInteger(max) && max >= 0)) return Math.min(max, NO_MAX);
+  const got = typeof max === "number" ? max : kindOf(max);
+  throw invalid("editDistance", `\`max\` must be a whole number, 0 or more, got ${got}`);
+}
+
+/**
+ * The fewest insertions, deletions and substitutions that turn `a` into `b`, counted in code
+ * points after NFC.
+ *
+ * @example
+ * editDistance("kitten", "sitting"); // 3
+ * editDistance(long, other, { max: 5 }); // 0 to 5, or 6 for anything more
+ */
+export function editDistance(a: string, b: string, options?: EditDistanceOptions): number {
+  requireStrings("editDistance", a, b);
+  const max = options === undefined ? NO_MAX : readMax(options);
+  const edits = core().bufferedDistance(a.length, load(a, b), false, max);
+  if (edits >= 0) return edits;
+  [a, b] = [normalize(a), normalize(b)];
+  return core().bufferedDistance(a.length, load(a, b), true, max);
+}
+
+/**
+ * 1 - edits / longer length, from 0 to 1. Two empty texts give 1.
+ *
+ * @example
+ * similarity("go 🚀", "go x"); // 0.75
+ */
+export function similarity(a: string, b: string): number {
+  requireStrings("similarity", a, b);
+  const score = core().bufferedSimilarity(a.length, load(a, b), false);
+  if (score >= 0) return score;
+  [a, b] = [normalize(a), normalize(b)];
+  return core().bufferedSimilarity(a.length, load(a, b), true);
+}
+
+/** What the U+FFFDs stand for once `text` has crossed into the core as UTF-8. */
+function replacedIn(text: string): number[] {
+  const replaced = text.isWellFormed() ? null : text.match(/[\p{Surrogate}\uFFFD]/gu);
+  return replaced?.map((unit) => unit.charCodeAt(0)) ?? [];
+}
+
+/** The check behind both edit matchers. */
+export function editCheck(
+  scale: EditScale,
+  received: string,
+  expected: unknown,
+): EditCheck & { kind: "edit" } {
+  const output = normalize(received);
+  const reference = normalize(toText(expected, "expected text"));
+  const replaced: EditCheck["replaced"] = [replacedIn(output), replacedIn(reference)];
+  return { kind: "edit", scale, output, reference, replaced };
+}
