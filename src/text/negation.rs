@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use super::words::{self, Word};
 
-const CUES: &str = "not no never cannot without none neither nor nobody nothing unable \
+const CUES: &str = "not no never cannot without none neither nor nobody nothing unable avoid \
     dont doesnt didnt isnt arent cant wont";
 /// Phrases that start with a cue and deny nothing that follows.
 const IDIOMS: &str = "not only|not just|no matter|no doubt|no wonder|no more than|not more than|\
-    no less than|no fewer than|no later than|no longer than|not exceed|not forget|don't forget|\
+    no less than|no fewer than|no later than|no longer than|not exceed|cannot exceed|can't exceed|not forget|don't forget|\
     don't hesitate|not hesitate";
 const SCOPE_ENDS: &str = "but and because if unless until when while so although though however \
     except whereas since which";

@@ -9,7 +9,7 @@ use std::ops::Range;
 use serde::de::IgnoredAny;
 
 use super::markdown::{is_fence, marker_length};
-use super::words::{listed, slice};
+use super::words::{self, listed, slice};
 
 /// A full stop after these never ends a sentence.
 const TITLES: &str = "mr mrs ms dr prof st mt sen rep reps gov gen lt sgt capt rev vs cf e.g i.e";
@@ -31,6 +31,22 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
         units.document();
     }
     units.spans
+}
+
+/// Cuts a sentence into as few equal parts as keeps each within `max_words`.
+pub fn cut(text: &str, sentence: &Range<usize>, max_words: usize) -> Vec<Range<usize>> {
+    let words = words::split(slice(text, sentence));
+    let parts = words.len().div_ceil(max_words.max(1)).max(1);
+    let firsts = words
+        .iter()
+        .step_by(words.len().div_ceil(parts).max(1))
+        .skip(1);
+    let ends = firsts
+        .map(|word| sentence.start + word.span.start)
+        .chain([sentence.end]);
+    let mut start = sentence.start;
+    ends.map(|end| std::mem::replace(&mut start, end)..end)
+        .collect()
 }
 
 fn is_json(text: &str) -> bool {
@@ -243,6 +259,16 @@ mod tests {
             "Send it within\n30 days.\nThanks",
             &["Send it within\n30 days.", "Thanks"],
         );
+    }
+
+    #[test]
+    fn an_overlong_sentence_is_cut_evenly() {
+        let text = "a b c d e.";
+        let parts: Vec<_> = cut(text, &(0..text.len()), 4)
+            .iter()
+            .map(|span| slice(text, span))
+            .collect();
+        assert_eq!(parts, ["a b c ", "d e."]);
     }
 
     #[test]

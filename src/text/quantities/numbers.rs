@@ -155,6 +155,8 @@ fn in_words(text: &str, words: &[Word], at: usize) -> Option<Number<'static>> {
         } else if let Some(scale) = scale(word).filter(|scale| *scale >= 1e3 && *scale < last_scale)
         {
             (total, group, room, last_scale) = (total + group * scale, 0.0, 100.0, scale);
+        } else if let Some((part, next)) = spoken_decimals(text, words, next) {
+            return number(total + group + part, next);
         } else if words::starts_with(words::from(words, next), "and a half").is_some() {
             return number(total + group + 0.5, next + 3);
         } else if word != "and"
@@ -166,6 +168,20 @@ fn in_words(text: &str, words: &[Word], at: usize) -> Option<Number<'static>> {
         next += 1;
     }
     number(total + group, next)
+}
+
+/// Reads "point two five" at word `at`, and says where it ends.
+fn spoken_decimals(text: &str, words: &[Word], at: usize) -> Option<(f64, usize)> {
+    words.get(at).filter(|word| word.is_in("point dot"))?;
+    let parts: Vec<_> = (at + 1..at + 6)
+        .map_while(|at| cardinal(joined(text, words, at)?))
+        .collect();
+    let value = match parts[..] {
+        [] => return None,
+        [hundredths, ..] if hundredths >= 10.0 => parts.iter().sum::<f64>() / 100.0,
+        _ => parts.iter().rfold(0.0, |rest, digit| (digit + rest) / 10.0),
+    };
+    Some((value, at + 1 + parts.len()))
 }
 
 fn cardinal(word: &str) -> Option<f64> {

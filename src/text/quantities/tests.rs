@@ -17,6 +17,7 @@ fn equal_amounts_match_however_they_are_written() {
         ("half an hour", "30 mins"),
         ("two years", "24 months"),
         ("a dozen", "12"),
+        ("four point two five million", "4.25m"),
         ("1,500", "one thousand five hundred"),
         ("two hundred and twenty-five", "225"),
         ("$5k", "five thousand dollars"),
