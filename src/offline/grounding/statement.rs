@@ -1,0 +1,128 @@
+//! A claim, or a sentence of the context, in the terms that they are compared by.
+
+use std::ops::Range;
+
+use crate::text::chatter;
+use crate::text::quantities::{self, Quantity};
+use crate::text::words::{self, Word, listed, slice};
+
+/// Stems of the words that a faithful rewording brings in freely. Their absence
+/// from the context says nothing.
+const LIGHT_STEMS: &str = "abl accord actual addit allow altern answer appear approach aspect avail \
+    base basic certain come common consid current depend detail differ discuss ensur especi exampl \
+    explain factor final find first follow general give go help import includ indic instanc involv \
+    keep know like main make mean mention method need next note offer option overal part particular \
+    pleas possibl process provid question rather realli recommend ref refer rememb requir right say \
+    seem sever simpli specif state step suggest sure take tell thing tri type typic use usual vari \
+    various want way";
+
+pub struct Statement {
+    pub text: String,
+    pub words: Vec<Word>,
+    pub quantities: Vec<Quantity>,
+    /// The content words outside its quantities, in order.
+    pub terms: Vec<Term>,
+}
+
+pub struct Term {
+    /// An index into the statement's words.
+    pub at: usize,
+    pub stem: String,
+    /// Whether a source would have to hold this word, or one like it.
+    pub is_key: bool,
+}
+
+impl Statement {
+    pub fn new(text: String) -> Self {
+        let words = words::split(&text);
+        let quantities = quantities::find(&text);
+        let in_quantity = |word: &Word| {
+            let after = quantities.partition_point(|quantity| quantity.span.end <= word.span.start);
+            quantities
+                .get(after)
+                .is_some_and(|quantity| quantity.span.start < word.span.end)
+        };
+        // The "Issue" of "Issue: it crashes" is the writer's own heading.
+        let label = usize::from(words.len() > 1 && words::gap_before(&text, &words, 1) == ": ");
+        let content = words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| word.is_content() && !in_quantity(word));
+        let terms = content
+            .map(|(at, word)| {
+                let stem = word.stem();
+                let is_key =
+                    at >= label && !listed(LIGHT_STEMS, &stem) && !word.is_in(chatter::SOURCES);
+                Term { at, stem, is_key }
+            })
+            .collect();
+        Statement {
+            text,
+            words,
+            quantities,
+            terms,
+        }
+    }
+
+    pub fn key_terms(&self) -> impl DoubleEndedIterator<Item = &Term> {
+        self.terms.iter().filter(|term| term.is_key)
+    }
+
+    /// The quantities that are surely meant as such.
+    pub fn figures(&self) -> impl Iterator<Item = &Quantity> {
+        self.quantities
+            .iter()
+            .filter(|quantity| !quantity.is_weak())
+    }
+
+    pub fn quote(&self, span: &Range<usize>) -> &str {
+        slice(&self.text, span)
+    }
+
+    /// The text from the first of `terms` to the last.
+    pub fn quote_terms(&self, terms: &[&Term]) -> &str {
+        let word = |term: Option<&&Term>| self.words.get(term?.at);
+        word(terms.first())
+            .zip(word(terms.last()))
+            .map_or("", |(first, last)| {
+                self.quote(&(first.span.start..last.span.end))
+            })
+    }
+
+    /// The stem of the word after `quantity`, which is usually what it counts.
+    pub fn counted_by(&self, quantity: &Quantity) -> Option<String> {
+        let next = self
+            .words
+            .partition_point(|word| word.span.start < quantity.span.end);
+        self.words
+            .get(next)
+            .filter(|word| word.is_content())
+            .map(Word::stem)
+    }
+
+    /// The runs of capitalised terms, such as "Fair Labor Act".
+    pub fn proper_nouns(&self) -> Vec<Vec<&Term>> {
+        let is_capitalised = |term: &&Term| {
+            self.words
+                .get(term.at)
+                .is_some_and(|word| word.is_capitalised(&self.text))
+        };
+        let capitalised: Vec<_> = self.terms.iter().filter(is_capitalised).collect();
+        let adjoin = |a: &&Term, b: &&Term| {
+            let linked = b.at == a.at + 2
+                && self
+                    .words
+                    .get(a.at + 1)
+                    .is_some_and(|word| word.text == "of");
+            (b.at == a.at + 1 || linked) && words::gap_before(&self.text, &self.words, b.at) == " "
+        };
+        capitalised.chunk_by(adjoin).map(<[_]>::to_vec).collect()
+    }
+}
+
+/// The acronym of a name, in lower case.
+pub fn initials(name: &[&Term]) -> String {
+    name.iter()
+        .filter_map(|term| term.stem.chars().next())
+        .collect()
+}

@@ -1,0 +1,97 @@
+//! Turns what is known about a claim into its score and the reason for it.
+//!
+//! The weights are a logistic regression, fitted so that an output's weakest
+//! claim predicts its label. docs/offline-grounding.md names the data.
+
+use std::collections::BTreeSet;
+
+use super::context::Context;
+use super::faults::Fault;
+use super::statement::Statement;
+use crate::offline::models::Labels;
+use crate::score::Score;
+
+const BIAS: f64 = 0.02;
+const ENTAILMENT: f64 = 0.24;
+const CONTRADICTION: f64 = -0.19;
+const UNKNOWN_TERMS: f64 = -0.65;
+/// The model seldom finds a long claim entailed, even when it is.
+const LENGTH: f64 = 1.7;
+const LONG_CLAIM_TERMS: f64 = 10.0;
+
+/// Even odds are mapped to this score, which is the default threshold.
+const EVEN_ODDS: f64 = 0.7;
+/// A fault scales the score down, to well under that threshold.
+const EXACT_FAULT: f64 = 0.2;
+const OTHER_FAULT: f64 = 0.5;
+
+/// The entailment model's probabilities for one claim.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    pub entailment: f64,
+    contradiction: f64,
+}
+
+impl From<&Labels> for Reading {
+    fn from(labels: &Labels) -> Self {
+        Reading {
+            entailment: labels.of("entailment").into(),
+            contradiction: labels.of("contradiction").into(),
+        }
+    }
+}
+
+impl Reading {
+    pub fn is_contradiction(self) -> bool {
+        self.contradiction > 0.9
+    }
+}
+
+pub fn verbatim() -> (Score, String) {
+    (
+        Score::ONE,
+        "The context says this word for word.".to_owned(),
+    )
+}
+
+pub fn weigh(
+    claim: &Statement,
+    context: &Context,
+    reading: Reading,
+    fault: Option<Fault>,
+) -> (Score, String) {
+    let stems: BTreeSet<_> = claim.key_terms().map(|term| term.stem.as_str()).collect();
+    let unknown = stems.iter().filter(|stem| !context.knows(stem)).count();
+    let length = (stems.len() + claim.figures().count()) as f64 / LONG_CLAIM_TERMS;
+    let log_odds = BIAS
+        + ENTAILMENT * logit(reading.entailment)
+        + CONTRADICTION * logit(reading.contradiction)
+        + UNKNOWN_TERMS * (unknown as f64).ln_1p()
+        + LENGTH * length.min(1.0);
+    let score = 1.0 / (1.0 + (-log_odds - logit(EVEN_ODDS)).exp());
+    let (factor, reason) = match fault {
+        Some(Fault { reason, is_exact }) => {
+            (if is_exact { EXACT_FAULT } else { OTHER_FAULT }, reason)
+        }
+        None => (1.0, explain(log_odds, reading).to_owned()),
+    };
+    (Score::clamped(score * factor), reason)
+}
+
+fn explain(log_odds: f64, reading: Reading) -> &'static str {
+    match (
+        log_odds >= 0.0,
+        reading.entailment > 0.5,
+        reading.contradiction > 0.5,
+    ) {
+        (true, true, _) => "The context supports this, though not word for word.",
+        (true, false, _) => "The context has most of this, but doesn't clearly imply all of it.",
+        (false, _, true) => "The context appears to contradict this.",
+        (false, _, false) => "The context doesn't appear to imply this.",
+    }
+}
+
+/// Bounded, because the model's extremes carry no further information.
+fn logit(probability: f64) -> f64 {
+    (probability.max(1e-3) / (1.0 - probability).max(1e-3)).ln()
+}
