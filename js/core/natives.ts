@@ -10,6 +10,13 @@ export const clock = {
   timeOrigin: performance.timeOrigin,
 };
 
+const soon: (callback: () => void) => unknown = globalThis.setImmediate ?? setTimeout;
+
+/** Resolves on a later turn of the event loop. In Node that costs no timer's millisecond. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => soon(resolve));
+}
+
 /** Resolves after `ms`, or as soon as `signal` aborts. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
