@@ -61,4 +61,5 @@ function compileTypeScript() {
 setUpRust();
 installDependencies();
 buildWasm("adjudge", "core", inlineCore);
+buildWasm("adjudge-offline", "offline");
 compileTypeScript();

@@ -13,6 +13,10 @@ const commands = new Map<string, Command>(
       summary: "Say which judge would be used and why, and try it once",
       load: async () => (await import("./doctor.js")).doctor,
     },
+    models: {
+      summary: "Download the offline judge's models ahead of time, or list them",
+      load: async () => (await import("./models.js")).models,
+    },
   }),
 );
 

@@ -1,5 +1,63 @@
-import type { Inference, Inferred } from "#wasm/core";
+// The host's side of the offline judge: runs the model that has the role the core asks for.
+import type { Entity, Inference, Inferred } from "#wasm/core";
+import type { Job, Model } from "#wasm/offline";
+import { AdjudgeError, describeError } from "../core/error.js";
+import { catalog, type Entry } from "./catalog.js";
+import { load } from "./load.js";
+import { Memo } from "./memo.js";
+import { run } from "./run.js";
 
-export function infer(request: Inference, settings: { modelsDir?: string }): Promise<Inferred> {
-  return Promise.reject(new Error(`No ${request.role} model in ${settings.modelsDir}.`));
+const models = new Memo();
+const answers = new Memo(32_000_000);
+
+export async function infer(
+  request: Inference,
+  { modelsDir }: { modelsDir?: string } = {},
+): Promise<Inferred> {
+  const entry = catalog.get(request.role);
+  if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
+  const { name } = entry.repository;
+  const model = await open(entry, modelsDir ?? undefined);
+
+  async function answer<Input, Answer>(
+    inputs: Input[],
+    start: (input: Input) => Job,
+  ): Promise<Answer[]> {
+    const results: Answer[] = [];
+    for (const input of inputs) {
+      const key = JSON.stringify([request.task, request.role, input]);
+      results.push((await answers.get(key, () => run(start(input)))) as Answer);
+    }
+    return results;
+  }
+
+  try {
+    switch (request.task) {
+      case "embed":
+        return { model: name, vectors: await answer(request.texts, (text) => model.embed(text)) };
+      case "classify":
+        return {
+          model: name,
+          labels: model.labels(),
+          windows: await answer(request.inputs, ([first, second]) => model.classify(first, second)),
+        };
+      case "tag": {
+        const found: Entity[][] = await answer([request.text], (text) => model.tag(text));
+        return { model: name, entities: found.flat() };
+      }
+    }
+  } catch (error) {
+    const cause = `${name} could not run: ${describeError(error)}.`;
+    throw error instanceof RangeError
+      ? new AdjudgeError("input_too_large", `${cause} Check the text in smaller parts.`)
+      : new AdjudgeError("model_unavailable", cause);
+  } finally {
+    model.free();
+  }
+}
+
+/** A handle for the caller to free. The weights behind it stay loaded. */
+async function open({ repository, window, layers }: Entry, modelsDir?: string): Promise<Model> {
+  const key = JSON.stringify([repository.name, modelsDir]);
+  return (await models.get(key, () => load(repository, modelsDir))).limited(window, layers);
 }

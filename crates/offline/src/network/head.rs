@@ -1,0 +1,111 @@
+//! What follows the encoder: a mean for embedding, or label probabilities for a text or a token.
+//!
+//! These weights are few and close to the answer, so they stay in floats.
+
+use crate::{
+    Error, Result,
+    config::{Config, Family},
+    math::{Matrix, float},
+    weights::Prepared,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Task {
+    Embed,
+    Classify,
+    Tag,
+}
+
+pub struct Head {
+    pub task: Task,
+    family: Family,
+    dense: Vec<Dense>,
+}
+
+struct Dense {
+    weights: Matrix,
+    bias: Vec<f32>,
+}
+
+impl Head {
+    pub fn read(prepared: &Prepared, config: &Config) -> Result<Self> {
+        let is = |suffix| {
+            config
+                .architectures
+                .iter()
+                .any(|name| name.ends_with(suffix))
+        };
+        let classifier = ("classifier", config.id2label.len());
+        let pooler = match config.family {
+            Family::DistilBert => ("pre_classifier", config.width),
+            _ => ("pooler.dense", config.width),
+        };
+        let (task, parts) = if is("ForSequenceClassification") {
+            (Task::Classify, vec![pooler, classifier])
+        } else if is("ForTokenClassification") {
+            (Task::Tag, vec![classifier])
+        } else {
+            (Task::Embed, vec![])
+        };
+        if task != Task::Embed && config.id2label.len() < 2 {
+            return Err(Error::unreadable(
+                "config.json",
+                "id2label needs two labels or more",
+            ));
+        }
+        let dense = parts.into_iter().map(|(name, outputs)| {
+            Ok(Dense {
+                weights: prepared.matrix(&format!("{name}.weight"), outputs, config.width)?,
+                bias: prepared.vector(&format!("{name}.bias"), outputs)?,
+            })
+        });
+        Ok(Self {
+            task,
+            family: config.family,
+            dense: dense.collect::<Result<_>>()?,
+        })
+    }
+
+    /// Label probabilities for each row of `states`; for embedding, one row with their sum.
+    pub fn apply(&self, states: &Matrix) -> Vec<Vec<f32>> {
+        let Some((classifier, poolers)) = self.dense.split_last() else {
+            let mut sum = vec![0.0; states.columns];
+            states.rows().for_each(|state| float::add(&mut sum, state));
+            return vec![sum];
+        };
+        let label = |state| match poolers.first() {
+            Some(pooler) => classifier.apply(&self.activate(pooler.apply(state))),
+            None => classifier.apply(state),
+        };
+        states
+            .rows()
+            .map(|state| probabilities(label(state)))
+            .collect()
+    }
+
+    fn activate(&self, mut pooled: Vec<f32>) -> Vec<f32> {
+        match self.family {
+            Family::Bert => pooled.iter_mut().for_each(|value| *value = value.tanh()),
+            Family::DistilBert => pooled.iter_mut().for_each(|value| *value = value.max(0.0)),
+            Family::Deberta => float::gelu(&mut pooled),
+        }
+        pooled
+    }
+}
+
+impl Dense {
+    fn apply(&self, input: &[f32]) -> Vec<f32> {
+        let outputs = self.weights.rows().zip(&self.bias);
+        outputs
+            .map(|(row, bias)| float::dot(row, input) + bias)
+            .collect()
+    }
+}
+
+fn probabilities(mut logits: Vec<f32>) -> Vec<f32> {
+    let count = logits.len();
+    logits.resize(count.next_multiple_of(4), 0.0);
+    float::softmax(&mut logits, count, 1.0);
+    logits.truncate(count);
+    logits
+}

@@ -1,0 +1,97 @@
+//! The transformer encoder that BERT, DistilBERT and DeBERTa share.
+//!
+//! They differ in the names of their weights, and in how they know where a token is: the first two
+//! add a vector for its position, and DeBERTa weighs distances inside attention.
+
+mod attention;
+pub mod head;
+mod layer;
+mod relative;
+
+use layer::{Layer, Norm};
+use relative::Distances;
+
+use crate::{
+    Result,
+    config::{Config, Family},
+    math::{Matrix, float},
+    text::Sequence,
+    weights::{Prepared, Quantised},
+};
+
+pub struct Encoder {
+    prepared: Prepared,
+    width: usize,
+    words: Quantised,
+    positions: Positions,
+    /// One row for each text of a pair, in models that have them.
+    segments: Option<Matrix>,
+    norm: Norm,
+    layers: Vec<Layer>,
+}
+
+enum Positions {
+    Absolute(Matrix),
+    Relative(Distances),
+}
+
+impl Encoder {
+    pub fn read(prepared: Prepared, config: &Config) -> Result<Self> {
+        let width = config.width;
+        let table = |name, rows| prepared.matrix(&format!("embeddings.{name}.weight"), rows, width);
+        Ok(Self {
+            width,
+            words: prepared.quantised(
+                "embeddings.word_embeddings.weight",
+                config.vocab_size,
+                width,
+            )?,
+            positions: match config.family {
+                Family::Deberta => Positions::Relative(Distances::read(&prepared, config)?),
+                _ => Positions::Absolute(table("position_embeddings", config.positions)?),
+            },
+            segments: (config.type_vocab_size > 0)
+                .then(|| table("token_type_embeddings", config.type_vocab_size))
+                .transpose()?,
+            norm: Norm::read(&prepared, config, "embeddings.LayerNorm")?,
+            layers: (0..config.layers)
+                .map(|index| Layer::read(&prepared, config, index))
+                .collect::<Result<_>>()?,
+            prepared,
+        })
+    }
+
+    pub fn prepared(&self) -> &Prepared {
+        &self.prepared
+    }
+
+    /// The states that enter the first layer, one row for each token.
+    pub fn look_up(&self, sequence: &Sequence) -> Matrix {
+        let table = self.prepared.values(&self.words);
+        let mut states = Matrix::zeros(sequence.ids.len(), self.width);
+        for (position, (state, id)) in states.rows_mut().zip(&sequence.ids).enumerate() {
+            let id = *id as usize;
+            for (value, byte) in state.iter_mut().zip(&table[id * self.width..]) {
+                *value = f32::from(*byte) * self.words.scales[id];
+            }
+            if let Positions::Absolute(positions) = &self.positions {
+                float::add(state, positions.row(position));
+            }
+            if let Some(segments) = &self.segments {
+                let segment = usize::from(position >= sequence.second_start);
+                float::add(state, segments.row(segment.min(segments.height() - 1)));
+            }
+        }
+        self.norm.apply(&mut states);
+        states
+    }
+
+    /// The states of the first `wanted` tokens after layer `index`.
+    pub fn run_layer(&self, index: usize, states: &Matrix, wanted: usize) -> Matrix {
+        let distances = match &self.positions {
+            Positions::Relative(distances) => Some(distances),
+            Positions::Absolute(_) => None,
+        };
+        self.layers[index].run(&self.prepared, states, wanted, distances)
+    }
+}

@@ -1,0 +1,102 @@
+// Gets a model into wasm memory by the cheapest route: its prepared form in the user's cache, else
+// its published files, which are downloaded unless `modelsDir` is to supply them.
+import { platform } from "#offline/platform";
+import init, { Loader, preparedVersion, Preparer, type Model } from "#wasm/offline";
+import { AdjudgeError, describeError } from "../core/error.js";
+import { FILE_NAMES, type FileName, type Repository } from "./catalog.js";
+import type { Folder } from "./platform.js";
+import { findDamaged, findMissing, inTurn, pathOf, pull } from "./store.js";
+
+const CHUNK_BYTES = 1 << 20;
+
+let wasm: Promise<unknown> | undefined;
+
+export async function load(repository: Repository, modelsDir?: string): Promise<Model> {
+  try {
+    const given = modelsDir === undefined ? undefined : platform.folder(modelsDir);
+    // Even with a prepared copy at hand: a wrong folder should not work on one machine only.
+    if (given) refuse(given, repository, await findMissing(given, repository));
+    await (wasm ??= platform.wasm().then((bytes) => init({ module_or_path: bytes })));
+    return await loadOrPrepare(repository, given);
+  } catch (error) {
+    if (error instanceof AdjudgeError) throw error;
+    const message = `The model ${repository.name} could not be loaded: ${describeError(error)}.`;
+    throw new AdjudgeError("model_unavailable", message);
+  }
+}
+
+async function loadOrPrepare(repository: Repository, given?: Folder): Promise<Model> {
+  const cache = platform.cache();
+  const name = preparedName(repository);
+  const create = async (): Promise<Model> => {
+    if (given) refuse(given, repository, (await findDamaged(given, repository))[0]);
+    else await pull(cache, repository);
+    const model = await prepare(given ?? cache, repository);
+    // Without a writable cache the model still works, and each process prepares its own.
+    await cache.write(name, preparedChunks(model)).catch(() => {});
+    return model;
+  };
+  // Whoever had the turn before us has probably done the work.
+  const createOnce = async (): Promise<Model> => (await readPrepared(cache, name)) ?? create();
+  return (await readPrepared(cache, name)) ?? inTurn(cache, repository, createOnce);
+}
+
+/** Named for what it was made from and how, so that versions of adjudge can share a cache. */
+function preparedName(repository: Repository): string {
+  const hash = platform.sha256();
+  for (const file of FILE_NAMES) hash.update(repository.files[file].sha256);
+  return `${repository.name}/prepared-v${preparedVersion()}-${hash.digest("hex").slice(0, 16)}`;
+}
+
+/** Undefined if it is absent or damaged, either of which is mended by preparing it again. */
+async function readPrepared(cache: Folder, name: string): Promise<Model | undefined> {
+  const size = await cache.size(name);
+  if (size === undefined) return undefined;
+  try {
+    return await feed(new Loader(size), cache.read(name));
+  } catch {
+    return undefined;
+  }
+}
+
+async function prepare(folder: Folder, repository: Repository): Promise<Model> {
+  const whole = async (file: FileName): Promise<Uint8Array> => {
+    const bytes = new Uint8Array(repository.files[file].size);
+    let filled = 0;
+    for await (const chunk of folder.read(pathOf(repository, file))) {
+      bytes.set(chunk, filled);
+      filled += chunk.length;
+    }
+    return bytes;
+  };
+  const preparer = new Preparer(await whole("config.json"), await whole("tokenizer.json"));
+  return feed(preparer, folder.read(pathOf(repository, "model.safetensors")));
+}
+
+async function feed(builder: Loader | Preparer, chunks: AsyncIterable<Uint8Array>): Promise<Model> {
+  try {
+    for await (const chunk of chunks) builder.push(chunk);
+  } catch (error) {
+    builder.free();
+    throw error;
+  }
+  return builder.finish();
+}
+
+function* preparedChunks(model: Model): Iterable<Uint8Array> {
+  for (let offset = 0; ; offset += CHUNK_BYTES) {
+    const chunk = model.prepared(offset, CHUNK_BYTES);
+    if (chunk.length === 0) return;
+    yield chunk;
+  }
+}
+
+function refuse(modelsDir: Folder, repository: Repository, badFile: FileName | undefined): void {
+  if (badFile === undefined) return;
+  throw new AdjudgeError(
+    "model_unavailable",
+    `${modelsDir.locate(pathOf(repository, badFile))} is missing or damaged, and nothing is ` +
+      "downloaded while `modelsDir` is set.\n" +
+      `Fill the folder with \`npx adjudge models pull --dir "${modelsDir.locate("")}"\`.`,
+  );
+}

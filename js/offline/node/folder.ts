@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Chunks, Folder } from "../platform.js";
+import { withLock } from "./lock.js";
+
+const CHUNK_BYTES = 1 << 20;
+
+export class DiskFolder implements Folder {
+  readonly #root: string;
+
+  constructor(root: string) {
+    this.#root = resolve(root);
+  }
+
+  locate(name: string): string {
+    return join(this.#root, name);
+  }
+
+  async size(name: string): Promise<number | undefined> {
+    const stats = await stat(this.locate(name)).catch(() => undefined);
+    return stats?.isFile() ? stats.size : undefined;
+  }
+
+  async *read(name: string): AsyncIterable<Uint8Array> {
+    const file = await open(this.locate(name));
+    try {
+      // One buffer for the whole file: fresh ones would pile up as garbage faster than it is freed.
+      const buffer = new Uint8Array(CHUNK_BYTES);
+      for (;;) {
+        const { bytesRead } = await file.read(buffer);
+        if (bytesRead === 0) return;
+        yield buffer.subarray(0, bytesRead);
+      }
+    } finally {
+      await file.close();
+    }
+  }
+
+  async write(name: string, chunks: Chunks): Promise<void> {
+    const path = this.locate(name);
+    await mkdir(dirname(path), { recursive: true });
+    await removeAbandonedParts(path);
+    const part = `${path}.part-${randomUUID()}`;
+    try {
+      await writeFile(part, chunks);
+      await rename(part, path);
+    } finally {
+      await rm(part, { force: true });
+    }
+  }
+
+  inTurn<T>(name: string, work: () => Promise<T>, onWait: () => void): Promise<T> {
+    return withLock(`${this.locate(name)}.lock`, work, onWait);
+  }
+}
+
+/** Writers take turns, so any part that is here now was left by one that was killed. */
+async function removeAbandonedParts(path: string): Promise<void> {
+  for (const name of await readdir(dirname(path))) {
+    if (name.startsWith(`${basename(path)}.part-`)) {
+      await rm(join(dirname(path), name), { force: true });
+    }
+  }
+}

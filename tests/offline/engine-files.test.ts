@@ -1,0 +1,84 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { initSync, Preparer } from "../../pkg/wasm/offline.js";
+import { seededRandom, tinyModel } from "./support/tiny-model.js";
+
+initSync({ module: readFileSync(new URL("../../pkg/wasm/offline_bg.wasm", import.meta.url)) });
+
+function prepare(files, chunkBytes = 1 << 20) {
+  const preparer = new Preparer(files["config.json"], files["tokenizer.json"]);
+  const weights = files["model.safetensors"];
+  for (let at = 0; at < weights.length; at += chunkBytes) {
+    preparer.push(weights.subarray(at, at + chunkBytes));
+  }
+  return preparer.finish();
+}
+
+const embed = (model) => model.embed("red green, blue ".repeat(9)).finish();
+
+test("the answer depends neither on how the file arrives nor on its float type", () => {
+  const expected = embed(prepare(tinyModel()));
+  for (const chunkBytes of [1, 7, 100]) {
+    expect(embed(prepare(tinyModel(), chunkBytes))).toEqual(expected);
+  }
+  for (const dtype of ["F16", "BF16"]) {
+    expect(embed(prepare(tinyModel({ dtype })))).toEqual(expected);
+  }
+});
+
+test.each([
+  [{ model_type: "gpt2" }, "unknown variant `gpt2`"],
+  [{ hidden_act: "relu" }, 'hidden_act must be "gelu"'],
+  [{ num_attention_heads: 0 }, "sizes are out of range"],
+  [{ num_attention_heads: 3 }, "sizes are out of range"],
+  [{ num_hidden_layers: 2 }, "has no encoder.layer.1."],
+  [{ hidden_size: 32 }, "of the shape that config.json implies"],
+  [{ vocab_size: 4 }, "more tokens than the model"],
+  [{ architectures: ["BertForTokenClassification"] }, "id2label"],
+])("a config with %j is refused", (config, message) => {
+  expect(() => prepare(tinyModel({ config }))).toThrow(message);
+});
+
+test("a model refuses a task that it was not made for", () => {
+  expect(() => prepare(tinyModel()).tag("red")).toThrow("it is made to embed, not to tag");
+});
+
+test("weights that end early or run on are refused", () => {
+  const files = tinyModel();
+  const weights = files["model.safetensors"];
+  const withWeights = (bytes) => () => prepare({ ...files, "model.safetensors": bytes });
+  expect(withWeights(weights.subarray(0, -1))).toThrow("ends early");
+  expect(withWeights(weights.subarray(0, 0))).toThrow("ends early");
+  expect(withWeights(Buffer.concat([weights, weights]))).toThrow("longer than its header says");
+  expect(withWeights(Buffer.from("<!doctype html>"))).toThrow("no safetensors header");
+});
+
+test("damage to any file gives an error or a finite answer, never a trap", () => {
+  const random = seededRandom(11);
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const numbers = ["0", "1", "8", "17", "16384", "4294967295", "-1", "1e30"];
+  const files = tinyModel();
+  let refused = 0;
+  for (let round = 0; round < 3_000; round++) {
+    const name = pick(Object.keys(files));
+    let bytes = Buffer.from(files[name]);
+    if (round % 2 === 0) {
+      bytes[Math.floor(random() * bytes.length)] = random() * 256;
+    } else {
+      const text = bytes.toString("latin1");
+      const { 0: old, index } = pick([...text.matchAll(/\d+/g)]);
+      const changed = text.slice(0, index) + pick(numbers) + text.slice(index + old.length);
+      bytes = Buffer.from(changed, "latin1");
+    }
+    let vector;
+    try {
+      vector = embed(prepare({ ...files, [name]: bytes }));
+    } catch (error) {
+      expect(error).not.toBeInstanceOf(WebAssembly.RuntimeError);
+      refused++;
+      continue;
+    }
+    expect(vector.every(Number.isFinite)).toBe(true);
+  }
+  expect(refused).toBeGreaterThan(1_000);
+});

@@ -1,0 +1,128 @@
+// The real models. Reference values are from PyTorch and transformers, in 32-bit floats.
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { infer } from "../../pkg/js/offline/index.js";
+import { Memo } from "../../pkg/js/offline/memo.js";
+
+const POLICY = "Returns accepted within 30 days of purchase. No restocking fee.";
+const FILLER = "The parcel left the depot on Monday and is on its way. ";
+
+const embed = async (...texts) =>
+  (await infer({ task: "embed", role: "embedding", texts }, {})).vectors;
+const classify = (...inputs) => infer({ task: "classify", role: "entailment", inputs }, {});
+const cosine = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
+const near = (values, digits) => values.map((value) => expect.closeTo(value, digits));
+
+async function entities(text) {
+  const found = (await infer({ task: "tag", role: "names", text }, {})).entities;
+  return found.map(({ label, start, end }) => `${label} ${Buffer.from(text).subarray(start, end)}`);
+}
+
+afterEach(() => vi.useRealTimers());
+
+describe("embedding", () => {
+  test("agrees with the reference", async () => {
+    const [vector] = await embed("You can send it back within 30 days of purchase.");
+    expect(vector.slice(0, 6)).toEqual(near([-0.0235, 0.0088, 0.0495, 0.0294, 0.0326, 0.0041], 2));
+    expect(cosine(vector, vector)).toBeCloseTo(1, 5);
+  });
+
+  test("reads the end of a text that is longer than its window", async () => {
+    const ending = "Whisk the eggs with sugar, then fold in the flour. ".repeat(25);
+    const [start, whole, end] = await embed(FILLER.repeat(25), FILLER.repeat(25) + ending, ending);
+    expect(cosine(whole, end)).toBeGreaterThan(cosine(start, end) + 0.4);
+  });
+
+  test("reads the name of a special token as text", async () => {
+    const [special, spaced] = await embed("a [SEP] b [CLS]", "a [ sep ] b [ cls ]");
+    expect(special).toEqual(spaced);
+  });
+
+  test.each(["", " \n", "\ud800\0", "🙂".repeat(500)])(
+    "has a vector for odd text %#",
+    async (text) => {
+      const [vector] = await embed(text);
+      expect(cosine(vector, vector)).toBeCloseTo(1, 5);
+    },
+  );
+
+  test("refuses a text that needs too many passes", async () => {
+    await expect(embed("a ".repeat(600_000))).rejects.toMatchObject({ code: "input_too_large" });
+  });
+});
+
+describe("classifying", () => {
+  test("agrees with the reference, at near and far distances", async () => {
+    const { labels, windows } = await classify(
+      [POLICY, "You can send it back within 30 days of purchase."],
+      [POLICY, "There is a restocking fee."],
+      [POLICY, "Returns are easy."],
+      [FILLER.repeat(30) + POLICY, "Returns are easy."],
+    );
+    expect(labels).toEqual(["contradiction", "entailment", "neutral"]);
+    expect(windows).toEqual([
+      [near([0.0005, 0.9897, 0.0097], 2)],
+      [near([0.9973, 0.0006, 0.0022], 2)],
+      [near([0.0015, 0.0898, 0.9087], 2)],
+      [near([0.0126, 0.1234, 0.864], 1)],
+    ]);
+  });
+
+  test("splits a long premise, and keeps the whole hypothesis with each part", async () => {
+    const { windows } = await classify([FILLER.repeat(42) + POLICY, "There is a restocking fee."]);
+    expect(windows[0].map(([contradiction]) => contradiction > 0.9)).toEqual([false, true]);
+  });
+
+  test("takes empty text, alone or in a pair", async () => {
+    const { windows } = await classify(["", null], ["", ""], [POLICY, ""]);
+    expect(windows.flat().map(([a, b, c]) => a + b + c)).toEqual(near([1, 1, 1], 5));
+  });
+});
+
+describe("tagging", () => {
+  test("gives whole words at their UTF-8 offsets", async () => {
+    expect(await entities("Café news — Siobhan O'Brien met Zoë Kowalczyk in Lisbon.")).toEqual([
+      "PER Siobhan O'Brien",
+      "PER Zoë Kowalczyk",
+      "LOC Lisbon",
+    ]);
+    expect(await entities("")).toEqual([]);
+  });
+
+  test("finds each name once in a long text", async () => {
+    const text = `${FILLER.repeat(19)}Maria Lopez signed for it. `.repeat(2);
+    expect(await entities(text)).toEqual(["PER Maria Lopez", "PER Maria Lopez"]);
+  });
+});
+
+describe("sharing a process", () => {
+  test("concurrent callers get the answers that they would get alone, under fake timers", async () => {
+    const pairs = [2, 12, 5].map((count) => [FILLER.repeat(count), "A parcel was sent."]);
+    vi.useFakeTimers();
+    const together = await Promise.all(pairs.map((pair) => classify(pair)));
+    // A space changes no token, but keeps the answer from being a remembered one.
+    const alone = await classify(...pairs.map(([premise, claim]) => [premise, `${claim} `]));
+    expect(together.map(({ windows }) => windows[0])).toEqual(alone.windows);
+  });
+
+  test("timers run during inference", async () => {
+    await classify(["", ""]);
+    let ticks = 0;
+    const timer = setInterval(() => ticks++, 1);
+    await classify([FILLER.repeat(20), "It is late."]);
+    clearInterval(timer);
+    expect(ticks).toBeGreaterThan(2);
+  });
+
+  test("a text is embedded once", async () => {
+    const [[first], [second]] = await Promise.all([embed("only once"), embed("only once")]);
+    expect(second).toBe(first);
+  });
+
+  test("the memo forgets failures and its least recently used answers", async () => {
+    const memo = new Memo(10_000);
+    const computed = [];
+    await expect(memo.get("a", () => Promise.reject(new Error("once")))).rejects.toThrow("once");
+    for (const key of "abacab") await memo.get(key, async () => computed.push(key));
+    expect(computed.join("")).toBe("abcb");
+  });
+});

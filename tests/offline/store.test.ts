@@ -1,0 +1,231 @@
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { promisify } from "node:util";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { models } from "../../pkg/js/cli/models.js";
+import { catalog } from "../../pkg/js/offline/catalog.js";
+import { load } from "../../pkg/js/offline/load.js";
+import { repositoryOf, tinyModel } from "./support/tiny-model.js";
+
+const files = tinyModel();
+const weights = files["model.safetensors"];
+const repository = repositoryOf(files);
+catalog.set("tiny", { repository });
+
+let root, hub, address, requests, serveWeights, printed;
+
+beforeEach(async () => {
+  root = mkdtempSync(join(tmpdir(), "adjudge-store-"));
+  requests = [];
+  serveWeights = (response) => response.end(weights);
+  hub = createServer((request, response) => {
+    requests.push(request);
+    const name = basename(request.url);
+    if (name === "model.safetensors") serveWeights(response, weightRequests());
+    else response.end(files[name]);
+  });
+  await once(hub.listen(0, "127.0.0.1"), "listening");
+  address = `127.0.0.1:${hub.address().port}`;
+  vi.stubEnv("HF_ENDPOINT", `http://${address}`);
+  vi.stubEnv("ADJUDGE_CACHE_DIR", join(root, "cache"));
+  printed = "";
+  const print = (text) => Boolean((printed += `${text}\n`));
+  vi.spyOn(process.stderr, "write").mockImplementation(print);
+  vi.spyOn(console, "log").mockImplementation(print);
+  vi.spyOn(console, "error").mockImplementation(print);
+});
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllEnvs();
+  vi.unstubAllGlobals();
+  vi.restoreAllMocks();
+  hub.close().closeAllConnections();
+  rmSync(root, { recursive: true });
+});
+
+const weightRequests = () => requests.filter(({ url }) => url.endsWith(".safetensors")).length;
+const cached = (name = "") => join(root, "cache/acme/tiny", name);
+const preparedFile = () => cached(readdirSync(cached()).find((name) => /^prepared/.test(name)));
+const embed = async (modelsDir?) => (await load(repository, modelsDir)).embed("red green").finish();
+const wholeCache = [...Object.keys(files), expect.stringMatching(/^prepared-v\d+-\w+$/)];
+
+function worker() {
+  const script = join(import.meta.dirname, "support/load-in-process.mjs");
+  return promisify(execFile)(process.execPath, [script, JSON.stringify(repository)]);
+}
+
+function expectOnlyWholeFiles() {
+  expect(readdirSync(cached())).toHaveLength(wholeCache.length);
+  expect(readdirSync(cached())).toEqual(expect.arrayContaining(wholeCache));
+}
+
+function flipLastByte(bytes) {
+  return Buffer.concat([bytes.subarray(0, -1), Buffer.of(bytes.at(-1) ^ 1)]);
+}
+
+describe("downloading", () => {
+  test("fetches a model once, says so, and needs no server afterwards", async () => {
+    const first = await embed();
+    expect(requests.map(({ url }) => url)).toEqual(
+      Object.keys(files).map((name) => `/acme/tiny/resolve/main/${name}`),
+    );
+    expect(printed).toContain(`adjudge: downloading acme/tiny (0 MB) from http://${address} to`);
+    expectOnlyWholeFiles();
+    hub.close().closeAllConnections();
+    expect(await embed()).toEqual(first);
+  });
+
+  test.each([
+    ["is cut off", (response) => response.write(weights.subarray(0, 99), () => response.destroy())],
+    ["ends early", (response) => response.end(weights.subarray(0, 99))],
+    ["is corrupt", (response) => response.end(flipLastByte(weights))],
+    ["runs on", (response) => response.write(Buffer.concat([weights, weights]))],
+    ["stalls", (response) => response.write(weights.subarray(0, 99))],
+    ["never starts", () => {}],
+    ["meets a 503", (response) => response.writeHead(503).end()],
+  ])("fetches again when a download %s, under fake timers too", async (_, misbehave) => {
+    vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "0.5");
+    vi.stubGlobal("fetch", () => Promise.reject(new Error("stubbed")));
+    vi.useFakeTimers();
+    serveWeights = (response, count) => (count === 1 ? misbehave(response) : response.end(weights));
+    expect(await embed()).toHaveLength(16);
+    expect(weightRequests()).toBeGreaterThan(1);
+    expect(readFileSync(cached("model.safetensors"))).toEqual(weights);
+    expectOnlyWholeFiles();
+  });
+
+  test.each([
+    ["gave a file with the wrong checksum", 3, (response) => response.end(flipLastByte(weights))],
+    ["answered with status 404", 1, (response) => response.writeHead(404).end()],
+    ["gave a web page", 1, (it) => it.setHeader("content-type", "text/html").end("<p>Sign in")],
+  ])("names the URL that %s, and keeps nothing of it", async (why, attempts, misbehave) => {
+    serveWeights = misbehave;
+    const url = `http://${address}/acme/tiny/resolve/main/model.safetensors`;
+    await expect(embed()).rejects.toThrow(`${url} ${why}`);
+    expect(weightRequests()).toBe(attempts);
+    expect(readdirSync(cached())).toEqual(["config.json", "tokenizer.json"]);
+  });
+
+  test("says what to do with no network and no cached model", async () => {
+    await once(hub.close(), "close");
+    await expect(embed()).rejects.toMatchObject({
+      code: "model_unavailable",
+      message: expect.stringMatching(/ECONNREFUSED.*adjudge models pull.*HF_ENDPOINT.*modelsDir/s),
+    });
+  });
+
+  test("sends the credentials in HF_ENDPOINT and never prints them", async () => {
+    vi.stubEnv("HF_ENDPOINT", `http://ada:hunter%402@${address}/mirror/`);
+    serveWeights = (response) => response.writeHead(401).end();
+    const { message } = await embed().catch((error) => error);
+    expect(message).toContain(`http://${address}/mirror/acme/tiny/`);
+    expect(requests[0].headers.authorization).toBe(`Basic ${btoa("ada:hunter@2")}`);
+    expect(message + printed).not.toContain("hunter");
+  });
+
+  test("refuses an HF_ENDPOINT that is no URL without quoting it", async () => {
+    vi.stubEnv("HF_ENDPOINT", `ada:hunter2@${address}`);
+    const { message } = await embed().catch((error) => error);
+    expect(message).toContain("HF_ENDPOINT is not a valid");
+    expect(message).not.toContain("hunter");
+  });
+});
+
+describe("the cache", () => {
+  test("serves four processes that start together from one download", async () => {
+    serveWeights = (response) => {
+      response.write(weights.subarray(0, 99));
+      setTimeout(() => response.end(weights.subarray(99)), 1_000);
+    };
+    const results = await Promise.all([worker(), worker(), worker(), worker()]);
+    expect(requests).toHaveLength(3);
+    expect(results.map(({ stdout }) => JSON.parse(stdout))).toEqual(Array(4).fill(await embed()));
+    expectOnlyWholeFiles();
+  });
+
+  test("gets over a process that was killed while downloading", async () => {
+    const doomed = worker();
+    serveWeights = (response) => {
+      response.write(weights.subarray(0, 99), () => doomed.child.kill("SIGKILL"));
+    };
+    await expect(doomed).rejects.toMatchObject({ signal: "SIGKILL" });
+    serveWeights = (response) => response.end(weights);
+    expect(await embed()).toHaveLength(16);
+    expect(printed).toContain("waiting for another process");
+    expectOnlyWholeFiles();
+  });
+
+  test("mends a damaged prepared form, and a damaged file behind it", async () => {
+    const first = await embed();
+    const prepared = readFileSync(preparedFile());
+    writeFileSync(preparedFile(), prepared.with(-20, prepared.at(-20) ^ 1));
+    expect(await embed()).toEqual(first);
+    expect(readFileSync(preparedFile())).toEqual(prepared);
+    expect(weightRequests()).toBe(1);
+
+    writeFileSync(preparedFile(), "");
+    writeFileSync(cached("model.safetensors"), flipLastByte(weights));
+    expect(await embed()).toEqual(first);
+    expect(weightRequests()).toBe(2);
+  });
+
+  test("is under XDG_CACHE_HOME unless ADJUDGE_CACHE_DIR is set", async () => {
+    vi.stubEnv("ADJUDGE_CACHE_DIR", undefined);
+    vi.stubEnv("XDG_CACHE_HOME", root);
+    await embed();
+    expect(readdirSync(join(root, "adjudge/acme"))).toEqual(["tiny"]);
+  });
+
+  test("names the way out when it cannot be written", async () => {
+    writeFileSync(join(root, "cache"), "a file in the way");
+    await expect(embed()).rejects.toThrow(/could not be saved.*ADJUDGE_CACHE_DIR/s);
+  });
+});
+
+describe("modelsDir", () => {
+  test("is filled by `models pull --dir`, then only read, even with no usable cache", async () => {
+    const dir = join(root, "models");
+    expect(await models(["pull", "tiny", "--dir", dir])).toBe(0);
+    writeFileSync(join(root, "cache"), "a file in the way");
+    expect(await embed(dir)).toHaveLength(16);
+    expect(requests).toHaveLength(3);
+    expect(readdirSync(join(dir, "acme/tiny")).sort()).toEqual(Object.keys(files).sort());
+  });
+
+  test("is refused when a file is damaged or missing, and nothing is downloaded", async () => {
+    const dir = join(root, "models");
+    const path = join(dir, "acme/tiny/model.safetensors");
+    await models(["pull", "tiny", "--dir", dir]);
+    writeFileSync(path, flipLastByte(weights));
+    await expect(embed(dir)).rejects.toThrow(`${path} is missing or damaged`);
+    expect(requests).toHaveLength(3);
+
+    await embed();
+    rmSync(path);
+    await expect(embed(dir)).rejects.toThrow(`models pull --dir "${dir}"`);
+  });
+});
+
+describe("adjudge models", () => {
+  test("lists what is here, and pulls only the role asked for", async () => {
+    expect(await models(["list"])).toBe(0);
+    expect(printed).toMatch(/tiny +not downloaded/);
+    expect(await models(["pull", "tiny"])).toBe(0);
+    expect(printed).toMatch(/tiny +downloaded/);
+    expect(requests).toHaveLength(3);
+    expectOnlyWholeFiles();
+  });
+
+  test("exits with 1 when a download fails, and 2 on misuse", async () => {
+    serveWeights = (response) => response.writeHead(403).end();
+    expect(await models(["pull", "tiny"])).toBe(1);
+    expect(await models(["pull", "tinny"])).toBe(2);
+    expect(await models([])).toBe(2);
+    expect(printed).toMatch(/status 403.*there is no role "tinny".*needs pull or list/s);
+  });
+});
