@@ -30,7 +30,9 @@ export function createHost({ fetch, signal, callback }: HostOptions = {}): Host 
     sleep: (ms) => sleep(ms, signal),
     fetch: (request) => described(() => post(request, fetch, signal)),
     infer: (request, modelsDir) =>
-      described(async () => (await import("../offline/index.js")).infer(request, { modelsDir })),
+      described(async () =>
+        (await import("../offline/index.js")).infer(request, { modelsDir, signal }),
+      ),
     callBack: (argument) => described(() => callback?.(argument as never)),
   };
 }

@@ -12,7 +12,7 @@ const answers = new Memo(32_000_000);
 
 export async function infer(
   request: Inference,
-  { modelsDir }: { modelsDir?: string } = {},
+  { modelsDir, signal }: { modelsDir?: string; signal?: AbortSignal } = {},
 ): Promise<Inferred> {
   const entry = catalog.get(request.role);
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
@@ -25,6 +25,8 @@ export async function infer(
   ): Promise<Answer[]> {
     const results: Answer[] = [];
     for (const input of inputs) {
+      // Only between inputs: another test may be waiting for the one under way.
+      signal?.throwIfAborted();
       const key = JSON.stringify([request.task, request.role, input]);
       results.push((await answers.get(key, () => run(start(input)))) as Answer);
     }

@@ -53,6 +53,14 @@ test("weights that end early or run on are refused", () => {
   expect(withWeights(Buffer.from("<!doctype html>"))).toThrow("no safetensors header");
 });
 
+test("two weights of one name are refused", () => {
+  const files = tinyModel();
+  const weights = files["model.safetensors"];
+  const older = "encoder.layer.0.output.LayerNorm.beta";
+  weights.write(`"${older}"  `, weights.indexOf('"encoder.layer.0.output.LayerNorm.weight"'));
+  expect(() => prepare(files)).toThrow("two weights have the same name");
+});
+
 test("damage to any file gives an error or a finite answer, never a trap", () => {
   const random = seededRandom(11);
   const pick = (items) => items[Math.floor(random() * items.length)];

@@ -45,8 +45,9 @@ describe("embedding", () => {
     },
   );
 
-  test("refuses a text that needs too many passes", async () => {
-    await expect(embed("a ".repeat(600_000))).rejects.toMatchObject({ code: "input_too_large" });
+  test("refuses a text that is past a limit", async () => {
+    await expect(embed("!".repeat(1_100_000))).rejects.toThrow("passes, and the limit is 4000");
+    await expect(embed("a".repeat(4_000_001))).rejects.toThrow("bytes, and the limit is 4000000");
   });
 });
 
@@ -111,6 +112,11 @@ describe("sharing a process", () => {
     await classify([FILLER.repeat(20), "It is late."]);
     clearInterval(timer);
     expect(ticks).toBeGreaterThan(2);
+  });
+
+  test("a stopped test's remaining inputs are not run", async () => {
+    const request = { task: "embed", role: "embedding", texts: ["never read"] };
+    await expect(infer(request, { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
   });
 
   test("a text is embedded once", async () => {

@@ -8,8 +8,12 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// A file is damaged, or describes a model that this engine does not run.
     Model(String),
-    /// The text needs more windows than one job may have.
-    TooLong { windows: usize, limit: usize },
+    /// The text is past a limit, which is counted in `unit`.
+    TooLong {
+        size: usize,
+        limit: usize,
+        unit: &'static str,
+    },
 }
 
 impl Error {
@@ -26,11 +30,8 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Model(message) => f.write_str(message),
-            Self::TooLong { windows, limit } => {
-                write!(
-                    f,
-                    "the text needs {windows} passes, and the limit is {limit}"
-                )
+            Self::TooLong { size, limit, unit } => {
+                write!(f, "the text takes {size} {unit}, and the limit is {limit}")
             }
         }
     }

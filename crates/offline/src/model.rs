@@ -10,14 +10,16 @@ use crate::{
         Encoder,
         head::{Head, Task},
     },
-    text::{Tokenizer, windows},
+    text::{Token, Tokenizer, windows},
     weights::Prepared,
 };
 
 /// Tokens that neighbouring windows share, so that a sentence or a name is whole in one of them.
 const OVERLAP: usize = 64;
-/// About half a million words of one text. A pair of long texts needs the product of their windows.
-const MAX_PASSES: usize = 2_000;
+/// A pair of long texts needs the product of their windows.
+const MAX_PASSES: usize = 4_000;
+/// Tokens take many times the memory of their text.
+const MAX_TEXT_BYTES: usize = 4_000_000;
 const MIN_WINDOW: usize = 8;
 
 /// Cheap to clone: clones share their weights.
@@ -69,14 +71,6 @@ impl Model {
         &self.labels
     }
 
-    pub fn token_ids(&self, text: &str) -> Vec<u32> {
-        self.tokenizer
-            .tokenize(text)
-            .iter()
-            .map(|token| token.id)
-            .collect()
-    }
-
     /// Gives the mean of every token's state, scaled to length one.
     pub fn embed(&self, text: &str) -> Result<Job> {
         self.read_alone(Task::Embed, text, 0)
@@ -92,10 +86,7 @@ impl Model {
         let Some(second) = second else {
             return self.read_alone(Task::Classify, first, OVERLAP);
         };
-        let (first, second) = (
-            self.tokenizer.tokenize(first),
-            self.tokenizer.tokenize(second),
-        );
+        let (first, second) = (self.tokenize(first)?, self.tokenize(second)?);
         let rooms = windows::share(self.window - 3, first.len(), second.len());
         let firsts = windows::split(&first, rooms.0, OVERLAP);
         let seconds = windows::split(&second, rooms.1, OVERLAP);
@@ -108,7 +99,7 @@ impl Model {
     }
 
     fn read_alone(&self, task: Task, text: &str, overlap: usize) -> Result<Job> {
-        let tokens = self.tokenizer.tokenize(text);
+        let tokens = self.tokenize(text)?;
         let windows = windows::split(&tokens, self.window - 2, overlap);
         self.admit(task, windows.len())?;
         let frame = |window| self.tokenizer.frame(&tokens[window], None);
@@ -126,12 +117,18 @@ impl Model {
             let message = format!("it is made to {:?}, not to {task:?}", self.head.task);
             return Err(Error::model(message.to_lowercase()));
         }
-        if windows > MAX_PASSES {
-            return Err(Error::TooLong {
-                windows,
-                limit: MAX_PASSES,
-            });
-        }
-        Ok(())
+        within(windows, MAX_PASSES, "passes")
     }
+
+    fn tokenize(&self, text: &str) -> Result<Vec<Token>> {
+        within(text.len(), MAX_TEXT_BYTES, "bytes")?;
+        Ok(self.tokenizer.tokenize(text))
+    }
+}
+
+fn within(size: usize, limit: usize, unit: &'static str) -> Result<()> {
+    if size > limit {
+        return Err(Error::TooLong { size, limit, unit });
+    }
+    Ok(())
 }

@@ -72,11 +72,6 @@ impl Model {
         self.0.labels().to_vec()
     }
 
-    #[wasm_bindgen(js_name = tokenIds)]
-    pub fn token_ids(&self, text: &str) -> Vec<u32> {
-        self.0.token_ids(text)
-    }
-
     pub fn embed(&self, text: &str) -> Result<Job, JsValue> {
         Ok(Job(self.0.embed(text)?))
     }

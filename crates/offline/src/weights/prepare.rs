@@ -60,7 +60,7 @@ impl Preparer {
         while let Some(tensor) = self.tensors.front_mut() {
             while tensor.rows > 0 {
                 let Some((row, after)) = rest.split_at_checked(tensor.row_bytes) else {
-                    self.unread = rest.to_vec();
+                    self.unread.drain(..self.unread.len() - rest.len());
                     return Ok(());
                 };
                 tensor.convert_row(row, &mut self.out)?;
@@ -112,7 +112,11 @@ impl Preparer {
                 .and_then(|info| Tensor::plan(&name, info, &mut layout));
             self.tensors.extend(tensor);
         }
+        let count = layout.tensors.len();
         let index = Metadata::new(None, layout.tensors).map_err(damaged)?;
+        if index.tensors().len() != count {
+            return Err(damaged("two weights have the same name"));
+        }
         let header = serde_json::to_vec(&index).map_err(damaged)?;
         self.out = Prepared::buffer(
             layout
