@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
     exclude: ["**/fixtures/**", "**/node_modules/**"],
+    globalSetup: ["tests/support/pack.ts"],
     setupFiles: ["tests/support/no-keys.ts"],
     testTimeout: 120_000,
     hookTimeout: 300_000,

@@ -12,3 +12,4 @@ export { AdjudgeError, AssertionError } from "./core/error.js";
 export type { MatcherOptions } from "./core/matcher.js";
 export { type Assertions, check, expect } from "./runners/standalone.js";
 export type { Matchers } from "./runners/table.js";
+export { matchers } from "./runners/extend.js";

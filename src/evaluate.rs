@@ -86,7 +86,6 @@ async fn run(
     }
 
     let mut warnings: Vec<String> = (trail.warnings.iter())
-        .filter(|warning| host.memory().is_news(warning))
         .map(|warning| message::warning(&redactor.redact(warning)))
         .collect();
     if verdict.outcome == Outcome::Inconclusive && verdict.pass {

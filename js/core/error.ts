@@ -16,11 +16,16 @@ export class AdjudgeError extends Error {
 export class AssertionError extends Error {
   override readonly name = "AssertionError";
 
-  constructor(
-    message: string,
-    readonly verdict: Verdict,
-  ) {
+  readonly #verdict: Verdict;
+
+  constructor(message: string, verdict: Verdict) {
     super(message);
+    this.#verdict = verdict;
+  }
+
+  /** A getter, so that runners don't print it all again under the message. */
+  get verdict(): Verdict {
+    return this.#verdict;
   }
 }
 

@@ -4,6 +4,7 @@ import { rethrow } from "./error.js";
 import { createHost } from "./host.js";
 import type { Matcher } from "./matcher.js";
 import { toData, toText } from "./values.js";
+import { warn } from "./warn.js";
 import { core } from "./wasm.js";
 
 /** One use of a matcher. */
@@ -20,7 +21,8 @@ export interface Scope {
   /** The runner's own configuration, least specific first. `configure` wins over it. */
   configs?: JudgeConfig[];
   signal?: AbortSignal;
-  warn?: (warning: string) => void;
+  /** The test's name, for warnings. */
+  title?: string;
 }
 
 function prepare(call: Call, scope: Scope): [Request, Host] {
@@ -32,8 +34,8 @@ function prepare(call: Call, scope: Scope): [Request, Host] {
   return [request as Request, createHost({ fetch, callback, signal: scope.signal })];
 }
 
-function announce(evaluation: Evaluation, { warn = console.warn }: Scope): Evaluation {
-  for (const warning of evaluation.warnings) warn(warning);
+function announce(evaluation: Evaluation, { title }: Scope): Evaluation {
+  for (const warning of evaluation.warnings) warn(title ? `${warning}\n  in ${title}` : warning);
   return evaluation;
 }
 
@@ -66,7 +68,7 @@ export function evaluate<T>(
     .then(finish)
     .catch((error: unknown) => {
       if (error instanceof Error) {
-        const frames = callSite.stack?.replace(/^Error\n/, "") ?? "";
+        const frames = callSite.stack?.replace(/^Error.*\n/, "") ?? "";
         error.stack = `${error.name}: ${error.message}\n${frames}`;
       }
       throw error;

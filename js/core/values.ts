@@ -13,7 +13,9 @@ function tagOf(value: unknown): string {
 }
 
 /** JSON would write most built-in objects as `{}`, and a check of that would check nothing. */
-function revealed(_key: string, value: unknown): unknown {
+function revealed(this: Record<string, unknown>, key: string, json: unknown): unknown {
+  // A Buffer has turned itself into a list of numbers by now.
+  const value = ArrayBuffer.isView(this[key]) ? this[key] : json;
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
   if (isThenable(value)) throw new Error("it is or holds a promise. Await it first");

@@ -1,7 +1,6 @@
 // `expect` and `check`, which need no runner.
 import type { Evaluation, Verdict } from "#wasm/core";
-import { AssertionError } from "../core/error.js";
-import { evaluate } from "../core/evaluate.js";
+import { runInTest, verdictOrThrow } from "./assert.js";
 import { mapMatchers, type Matchers } from "./table.js";
 
 export type Assertions = Matchers & { readonly not: Matchers };
@@ -18,7 +17,7 @@ function entryPoint(
     (name, matcher) =>
       function (this: Subject, ...args: unknown[]) {
         const { received, negated } = this;
-        return evaluate({ name, matcher, received, args, negated }, {}, finish);
+        return runInTest({ name, matcher, received, args, negated }, finish);
       },
   );
   const about = (received: unknown, negated: boolean): Matchers =>
@@ -32,10 +31,7 @@ function entryPoint(
  * @example
  * await expect(reply).toBeGroundedIn(policy);
  */
-export const expect = entryPoint(({ verdict, message }) => {
-  if (!verdict.pass) throw new AssertionError(message, verdict);
-  return verdict;
-});
+export const expect = entryPoint(verdictOrThrow);
 
 /**
  * Gives the verdict, pass or fail. It throws only an `AdjudgeError`, when there is no verdict.

@@ -104,9 +104,14 @@ impl<'a> Hosted<'a> {
                 Some(names) => Some(format!("{names}, {}", endpoint.model)),
                 None => Some(endpoint.model.clone()),
             };
-            if let Some((_, fault)) = faults.first() {
+            if let Some((failed, fault)) = faults.first() {
                 let cause = describe(faults);
-                if matches!(fault.kind, Kind::Permanent(_)) {
+                // Not keyed by the cause, whose words a server may vary with each request.
+                let is_news = |code: Code| {
+                    let problem = format!("{} {}", failed.identity(), code as u8);
+                    self.judge.host.memory().is_news(&problem)
+                };
+                if matches!(fault.kind, Kind::Permanent(code) if is_news(code)) {
                     trail.warnings.push(format!(
                         "{cause}. The fallback, {}, is judging instead.",
                         endpoint.model

@@ -14,7 +14,7 @@ pub struct Memory {
 
 impl Memory {
     /// True the first time that it is given `warning`.
-    pub fn is_news(&self, warning: &str) -> bool {
+    pub(super) fn is_news(&self, warning: &str) -> bool {
         let mut warnings = self.warnings.borrow_mut();
         let is_news = !warnings.iter().any(|seen| seen == warning);
         if is_news {

@@ -1,0 +1,29 @@
+// Runs one matcher call for the test that is running now, whichever runner that belongs to.
+import type { Evaluation, Verdict } from "#wasm/core";
+import { AssertionError } from "../core/error.js";
+import { type Call, evaluate, type Scope } from "../core/evaluate.js";
+import { currentAttempt } from "./vitest/attempt.js";
+
+export interface TestScope extends Scope {
+  /** Makes `assertion` count for this test even if nobody awaits the promise returned. */
+  track<T>(assertion: Promise<T>): Promise<T>;
+}
+
+export function currentTest(): TestScope | undefined {
+  return currentAttempt();
+}
+
+/** Outside a known test, a forgotten failure is an unhandled rejection, which fails the run. */
+export function runInTest<T>(
+  call: Call,
+  finish: (evaluation: Evaluation) => T,
+  test = currentTest(),
+): T | Promise<T> {
+  const result = evaluate(call, test ?? {}, finish);
+  return test && !call.matcher.sync ? test.track(result as Promise<T>) : result;
+}
+
+export function verdictOrThrow({ verdict, message }: Evaluation): Verdict {
+  if (!verdict.pass) throw new AssertionError(message, verdict);
+  return verdict;
+}

@@ -1,0 +1,54 @@
+// The matchers in the form that every runner's `expect.extend` takes.
+import type { Evaluation } from "#wasm/core";
+import { AdjudgeError } from "../core/error.js";
+import { type Call, evaluate } from "../core/evaluate.js";
+import { currentTest } from "./assert.js";
+import { mapMatchers } from "./table.js";
+
+interface MatcherResult {
+  pass: boolean;
+  message: () => string;
+}
+
+/** The core has applied `.not` already, and the runner is about to apply it again. */
+function toResult({ verdict, message }: Evaluation): MatcherResult {
+  return { pass: verdict.pass !== verdict.negated, message: () => message };
+}
+
+/**
+ * Runners use an asymmetric matcher by reading `pass` at once, without awaiting. So the judge is
+ * asked a moment later, and only if that has not happened.
+ */
+function whenAwaited(call: Call): Promise<MatcherResult> {
+  const test = currentTest();
+  let asymmetric = false;
+  const result = Promise.resolve().then(() =>
+    asymmetric ? { pass: false, message: () => "" } : evaluate(call, test ?? {}, toResult),
+  );
+  // Only the runner sees this promise, so whether the user awaits it is out of sight.
+  void test?.track(result).catch(() => {});
+  return Object.defineProperty(result, "pass", {
+    get() {
+      asymmetric = true;
+      throw new AdjudgeError(
+        "invalid_argument",
+        `${call.name} is asynchronous, so it could never fail as an asymmetric matcher. ` +
+          `Write \`await expect(value).${call.name}(...)\` instead.`,
+      );
+    },
+  });
+}
+
+/**
+ * For the `expect` of any runner.
+ *
+ * @example
+ * expect.extend(matchers);
+ */
+export const matchers = mapMatchers(
+  (name, matcher) =>
+    function (this: { isNot?: boolean }, received: unknown, ...args: unknown[]) {
+      const call = { name, matcher, received, args, negated: Boolean(this.isNot) };
+      return matcher.sync ? evaluate(call, currentTest() ?? {}, toResult) : whenAwaited(call);
+    },
+);

@@ -1,0 +1,11 @@
+import type { RunnerTask, SerializedConfig } from "vitest";
+
+interface WorkerState {
+  config: SerializedConfig & { runner?: string };
+  current?: RunnerTask;
+}
+
+/** Vitest's state in this worker, if this is one. Reading it needs no import of Vitest. */
+export function vitestWorker(): WorkerState | undefined {
+  return (globalThis as { __vitest_worker__?: WorkerState }).__vitest_worker__;
+}

@@ -1,0 +1,14 @@
+// Packs the build once a run, into a folder outside the checkout that tests install it from.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export default function pack(project) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "adjudge-tests-")));
+  const flags = ["--ignore-scripts", "--silent", "--pack-destination", scratch];
+  const name = execFileSync("npm", ["pack", ...flags], { encoding: "utf8" }).trim();
+  project.provide("scratch", scratch);
+  project.provide("tarball", join(scratch, name));
+  return () => rmSync(scratch, { recursive: true, force: true });
+}
