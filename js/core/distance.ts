@@ -10,7 +10,7 @@ export interface EditDistanceOptions {
 }
 
 /** More edits than any two texts within the size limit can need. */
-const NO_MAX = 2 ** 30;
+const NO_MAX = 2 ** 29;
 
 /** Up to this many units, a loop copies faster than a call into the runtime. */
 const LOOP_UNITS = 80;
@@ -75,6 +75,15 @@ function normalize(text: string): string {
   return normalized;
 }
 
+function countEdits(a: string, b: string, max: number): number {
+  const edits = core().bufferedDistance(a.length, load(a, b), 0, max);
+  return edits >= 0 ? edits : countNormalized(normalize(a), normalize(b), max);
+}
+
+function countNormalized(a: string, b: string, max: number): number {
+  return core().bufferedDistance(a.length, load(a, b), 1, max);
+}
+
 function invalid(caller: string, problem: string): AdjudgeError {
   return new AdjudgeError("invalid_argument", `${caller}: ${problem}.`);
 }
@@ -115,11 +124,7 @@ function readMax(options: EditDistanceOptions): number {
  */
 export function editDistance(a: string, b: string, options?: EditDistanceOptions): number {
   requireStrings("editDistance", a, b);
-  const max = options === undefined ? NO_MAX : readMax(options);
-  const edits = core().bufferedDistance(a.length, load(a, b), false, max);
-  if (edits >= 0) return edits;
-  [a, b] = [normalize(a), normalize(b)];
-  return core().bufferedDistance(a.length, load(a, b), true, max);
+  return countEdits(a, b, options === undefined ? NO_MAX : readMax(options));
 }
 
 /**
@@ -130,10 +135,7 @@ export function editDistance(a: string, b: string, options?: EditDistanceOptions
  */
 export function similarity(a: string, b: string): number {
   requireStrings("similarity", a, b);
-  const score = core().bufferedSimilarity(a.length, load(a, b), false);
-  if (score >= 0) return score;
-  [a, b] = [normalize(a), normalize(b)];
-  return core().bufferedSimilarity(a.length, load(a, b), true);
+  return core().bufferedSimilarity(countEdits(a, b, NO_MAX));
 }
 
 /** What the U+FFFDs stand for once `text` has crossed into the core as UTF-8. */

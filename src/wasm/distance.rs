@@ -5,24 +5,13 @@
 
 use std::cell::RefCell;
 
-use adjudge_distance::{Levenshtein, decode, decode_if_composed};
+use adjudge_distance::Pair;
 use wasm_bindgen::prelude::*;
 
 use crate::checks::edit;
 
-/// Asks the caller to normalize the texts and call again. No real answer is negative.
-const NOT_NORMALIZED: f64 = -1.0;
-
-#[derive(Default)]
-struct Workspace {
-    /// One text, then the other.
-    units: Vec<u16>,
-    points: Vec<u32>,
-    kernel: Levenshtein,
-}
-
 thread_local! {
-    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+    static PAIR: RefCell<Pair> = RefCell::default();
 }
 
 #[wasm_bindgen(js_name = wasmMemory, unchecked_return_type = "WebAssembly.Memory")]
@@ -39,46 +28,22 @@ pub fn require_comparable_length(length: usize) -> Result<(), JsValue> {
 /// Makes the buffer `length` UTF-16 units long, and returns its address.
 #[wasm_bindgen(js_name = reserveTexts)]
 pub fn reserve_texts(length: usize) -> *mut u16 {
-    WORKSPACE.with_borrow_mut(|workspace| {
-        workspace.units = vec![0; length];
-        workspace.units.as_mut_ptr()
-    })
+    PAIR.with_borrow_mut(|pair| pair.reserve(length).as_mut_ptr())
 }
 
-/// The distance between the buffer's first `split` units and the rest up to `end`, or `max + 1` if
-/// it is greater than `max`. Negative if the texts must be normalized first.
+/// See [`Pair::distance`]. Negative if the texts must be normalized first.
+///
+/// `normalized` is 0 or 1, since a boolean takes the runtime longer to convert.
 #[wasm_bindgen(js_name = bufferedDistance)]
-pub fn buffered_distance(split: usize, end: usize, normalized: bool, max: usize) -> f64 {
-    compare(split, end, normalized, max).map_or(NOT_NORMALIZED, |(edits, _)| edits as f64)
+pub fn buffered_distance(split: usize, end: usize, normalized: u32, max: usize) -> i32 {
+    match PAIR.with_borrow_mut(|pair| pair.distance(split, end, normalized != 0, max)) {
+        Some(edits) => edits as i32,
+        None => -1,
+    }
 }
 
-/// The similarity of the same two texts. Negative if they must be normalized first.
+/// The similarity of the texts last compared, given their distance.
 #[wasm_bindgen(js_name = bufferedSimilarity)]
-pub fn buffered_similarity(split: usize, end: usize, normalized: bool) -> f64 {
-    compare(split, end, normalized, usize::MAX).map_or(NOT_NORMALIZED, |(edits, longer)| {
-        edit::similarity(edits, longer)
-    })
-}
-
-/// The edits, and the length of the longer text.
-fn compare(split: usize, end: usize, normalized: bool, max: usize) -> Option<(usize, usize)> {
-    WORKSPACE.with_borrow_mut(
-        |Workspace {
-             units,
-             points,
-             kernel,
-         }| {
-            let units = units.get(..end)?;
-            let split = if decode_if_composed(units, points) {
-                split
-            } else if normalized {
-                decode(units, split, points)
-            } else {
-                return None;
-            };
-            let (a, b) = points.split_at_checked(split)?;
-            let edits = kernel.distance(a, b, max).unwrap_or(max.saturating_add(1));
-            Some((edits, a.len().max(b.len())))
-        },
-    )
+pub fn buffered_similarity(edits: usize) -> f64 {
+    PAIR.with_borrow(|pair| edit::similarity(edits, pair.longer_length()))
 }

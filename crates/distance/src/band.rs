@@ -7,7 +7,7 @@
 //! a live cell crosses live cells alone, so live cells are exact.
 //!
 //! A pass costs about `rows * bound / 512` vector steps and one byte a column. The bound is guessed,
-//! and at least doubles its slack after each miss, so misses cost no more than the pass that hits.
+//! and at least doubles its slack after each miss, so the misses cost about as much as the last pass.
 
 use crate::Miss;
 use crate::stripe::{HEIGHT, Stripe};

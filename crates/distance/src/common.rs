@@ -46,6 +46,31 @@ pub(crate) fn trim<'a>(a: &'a [u32], b: &'a [u32]) -> (&'a [u32], &'a [u32]) {
     (&a[..a.len() - end], &b[..b.len() - end])
 }
 
+/// The distance between trimmed texts, if it is plain from their ends: one text is gone, or an edit
+/// at each end is all that it takes.
+///
+/// Trimmed texts differ at both ends, so every alignment starts with an edit and ends with one.
+pub(crate) fn distance_at_ends(rows: &[u32], columns: &[u32]) -> Option<usize> {
+    if columns.is_empty() || rows.len() == 1 {
+        return Some(rows.len());
+    }
+    let (last_row, last_column) = (rows.len() - 1, columns.len() - 1);
+    let agree =
+        |a: &[u32], b: &[u32]| a.is_empty() || (a.first() == b.first() && prefix(a, b) == a.len());
+    let inner_rows = &rows[1..last_row];
+    let two_edits = match rows.len() - columns.len() {
+        0 => {
+            agree(inner_rows, &columns[1..])
+                || agree(&rows[1..], columns)
+                || agree(&columns[1..], rows)
+        }
+        1 => agree(inner_rows, &columns[1..]) || agree(inner_rows, &columns[..last_column]),
+        2 => agree(inner_rows, columns),
+        _ => false,
+    };
+    two_edits.then_some(2)
+}
+
 /// A bit for each position at which the blocks differ.
 #[inline(always)]
 fn differences(a: &[u32; BLOCK], b: &[u32; BLOCK]) -> u8 {

@@ -5,7 +5,8 @@
 //! `gap + p`: one edit from a cell already found, then along the run of equal symbols that follows.
 //!
 //! A distance `d` takes about `(d² - gap²) / 2` steps plus the runs, whatever the texts' length.
-//! That beats the band for small `d` only, so each round ends by asking whether to go on.
+//! That beats the band for small `d` only, so each round ends by asking whether to go on:
+//! yes if the forecast distance is cheaper to reach this way, or if little has been spent so far.
 
 use crate::{Miss, band, common, shift};
 use std::cell::LazyCell;

@@ -2,7 +2,7 @@
 //!
 //! Three steps, each taken only if the one before leaves the answer open:
 //!
-//! 1. [`common`] drops the shared prefix and suffix.
+//! 1. [`common`] drops the shared prefix and suffix, which lays bare up to two edits.
 //! 2. [`diagonals`] settles texts that differ by few edits, and gives up early on the others.
 //! 3. [`band`] fills the part of the table that a cheap enough path could cross, 256 cells at a time.
 //!
@@ -19,13 +19,14 @@
 mod band;
 mod common;
 mod diagonals;
+mod pair;
 mod shift;
 mod short;
 mod stripe;
 mod utf16;
 mod word;
 
-pub use utf16::{decode, decode_if_composed};
+pub use pair::Pair;
 
 use band::Band;
 use diagonals::Diagonals;
@@ -51,8 +52,8 @@ impl Levenshtein {
             return None;
         }
         let (rows, columns) = common::trim(long, short);
-        if columns.is_empty() {
-            return Some(gap);
+        if let Some(distance) = common::distance_at_ends(rows, columns) {
+            return (distance <= max).then_some(distance);
         }
         if rows.len() <= word::BITS {
             return Some(self.short.distance(rows, columns)).filter(|&distance| distance <= max);

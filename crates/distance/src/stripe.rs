@@ -16,6 +16,17 @@ pub(crate) const HEIGHT: usize = BITS * WORDS;
 /// More than `HEIGHT`, and a power of two, so that an index needs a mask instead of a bounds check.
 const SLOTS: usize = 2 * HEIGHT;
 
+/// Each slope as a carry, by its last two bits. Loading one is cheaper than computing it.
+static CARRIES: [Carry<u64x2>; 4] = [carry(0), carry(1), carry(0), carry(-1)];
+
+const fn carry(slope: Slope) -> Carry<u64x2> {
+    let Carry { not_up, down } = Carry::of(slope);
+    Carry {
+        not_up: u64x2::splat(not_up),
+        down: u64x2::splat(down),
+    }
+}
+
 /// Which rows of the current stripe hold each symbol. Masks are kept for each row, not for each
 /// symbol, so a large alphabet costs only two bytes a code point.
 pub(crate) struct Stripe {
@@ -141,10 +152,10 @@ impl Wave {
             u64x2::from_array([word, word + 2].map(|word| masks[word][self.slots[word] % SLOTS]))
         };
         let (even_matches, odd_matches) = (matches(0), matches(1));
-        let above = Carry::of(above);
+        let above = &CARRIES[above as usize % CARRIES.len()];
         let above_even = Carry {
-            not_up: u64x2::splat(above.not_up).interleave_low(self.below_odd.not_up),
-            down: u64x2::splat(above.down).interleave_low(self.below_odd.down),
+            not_up: above.not_up.interleave_low(self.below_odd.not_up),
+            down: above.down.interleave_low(self.below_odd.down),
         };
         self.below_odd = self.odd.advance(odd_matches, self.below_even);
         self.below_even = self.even.advance(even_matches, above_even);

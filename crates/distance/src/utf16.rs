@@ -21,27 +21,21 @@ const SUSPECTS: [(u16, u16); 7] = [
     (0xD7A4, 0xFF00),
 ];
 
-/// Replaces `points` with the code points of two texts, which meet at `split`, and returns where
-/// they meet there. A lone surrogate stands for itself.
-pub fn decode(units: &[u16], split: usize, points: &mut Vec<u32>) -> usize {
-    let (a, b) = units.split_at(split.min(units.len()));
-    points.clear();
-    points.reserve(units.len());
-    points.extend(code_points(a));
-    let split = points.len();
-    points.extend(code_points(b));
-    split
-}
-
-fn code_points(units: &[u16]) -> impl Iterator<Item = u32> {
-    char::decode_utf16(units.iter().copied())
-        .map(|decoded| decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from))
+/// Writes the code points of `units` to `points`, and returns their number. A lone surrogate stands
+/// for itself.
+#[inline(never)]
+pub(crate) fn decode(units: &[u16], points: &mut [u32]) -> usize {
+    let mut count = 0;
+    for (decoded, point) in char::decode_utf16(units.iter().copied()).zip(points) {
+        *point = decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from);
+        count += 1;
+    }
+    count
 }
 
 /// Says whether `units` is plainly in NFC and has no surrogates. If so, each unit is a code point,
-/// and they have replaced `points`.
-pub fn decode_if_composed(units: &[u16], points: &mut Vec<u32>) -> bool {
-    points.resize(units.len(), 0);
+/// and `points`, which must be as long, holds them.
+pub(crate) fn decode_if_composed(units: &[u16], points: &mut [u32]) -> bool {
     let (Some(&last), Some(last_points)) = (units.last_chunk(), points.last_chunk_mut()) else {
         points
             .iter_mut()
@@ -66,7 +60,10 @@ pub fn decode_if_composed(units: &[u16], points: &mut Vec<u32>) -> bool {
         highest = highest.max(block);
         *points = widen(block);
     }
-    let highest = highest.reduce_max();
+    if highest.saturating_sub(u16x8::splat(FIRST_SUSPECT - 1)) == u16x8::ZERO {
+        return true;
+    }
+    let highest = across(highest, u16x8::max);
 
     // One pass finds the lowest unit at or after a range's start. Either it lies in that range, or
     // it rules out every range that ends before it.
@@ -78,7 +75,7 @@ pub fn decode_if_composed(units: &[u16], points: &mut Vec<u32>) -> bool {
         if clear_below <= end {
             let start = u16x8::splat(first);
             let offsets = blocks().fold(last - start, |least, block| least.min(block - start));
-            clear_below = first + offsets.reduce_min();
+            clear_below = first + across(offsets, u16x8::min);
             if clear_below <= end {
                 return false;
             }
@@ -101,4 +98,11 @@ fn widen(block: u16x8) -> [u32; 8] {
         block.interleave_low(u16x8::ZERO),
         block.interleave_high(u16x8::ZERO),
     ])
+}
+
+/// Combines all eight lanes in three steps. `wide`'s own reductions go lane by lane in wasm.
+#[inline(always)]
+fn across(block: u16x8, combine: impl Fn(u16x8, u16x8) -> u16x8) -> u16 {
+    let halve = |block: u16x8| combine(block.interleave_low(block), block.interleave_high(block));
+    halve(halve(halve(block))).to_array()[0]
 }

@@ -47,10 +47,10 @@ pub(crate) struct Carry<T> {
 
 impl Carry<u64> {
     #[inline(always)]
-    pub(crate) fn of(slope: Slope) -> Self {
+    pub(crate) const fn of(slope: Slope) -> Self {
         Self {
-            not_up: u64::from(slope < 1),
-            down: u64::from(slope < 0),
+            not_up: (slope < 1) as u64,
+            down: (slope < 0) as u64,
         }
     }
 }
