@@ -1,6 +1,7 @@
 //! Compares two UTF-16 texts that the host has written into one buffer, one after the other.
 
-use crate::{Levenshtein, utf16};
+use crate::Levenshtein;
+use crate::utf16::{self, Form};
 
 #[derive(Default)]
 pub struct Pair {
@@ -32,12 +33,12 @@ impl Pair {
         let units = self.units.get(..end)?;
         let (first, second) = units.split_at_checked(split)?;
         let points = self.points.get_mut(..end)?;
-        let plain = utf16::decode_if_composed(units, points);
+        let form = utf16::widen_all(units, points);
+        if form == Form::Unknown && !normalized {
+            return None;
+        }
         let (mut a, mut b) = points.split_at_mut(split);
-        if !plain {
-            if !normalized {
-                return None;
-            }
+        if form != Form::Plain {
             let lengths = (utf16::decode(first, a), utf16::decode(second, b));
             (a, b) = (&mut a[..lengths.0], &mut b[..lengths.1]);
         }

@@ -8,86 +8,110 @@ use wide::{bytemuck, u16x8};
 /// The first combining mark. Latin text lies below it.
 const FIRST_SUSPECT: u16 = 0x0300;
 
-/// Every character that NFC may change or move lies in one of these ranges, as do the surrogates.
-/// They are generous, since a false alarm only costs time. Between them lie Greek and Cyrillic,
-/// punctuation, kana, Han, Hangul syllables and full-width forms.
-const SUSPECTS: [(u16, u16); 7] = [
+/// Every character that NFC may change or move starts with a unit in one of these ranges. They are
+/// generous, since a false alarm only costs time. Between them lie Greek and Cyrillic, punctuation,
+/// symbols, kana, Han, Hangul syllables, emoji, variation selectors and full-width forms.
+const SUSPECTS: [(u16, u16); 11] = [
     (FIRST_SUSPECT, 0x0387),
     (0x0483, 0x2001),
-    (0x20C0, 0x2FFF),
+    (0x20C0, 0x232A),
+    (0x2ADC, 0x2FFF),
     (0x302A, 0x302F),
     (0x3099, 0x309A),
     (0xA000, 0xABFF),
-    (0xD7A4, 0xFF00),
+    (0xD7A4, 0xD83B),
+    (0xD83F, 0xDBFF),
+    (0xE000, 0xFDFF),
+    (0xFE10, 0xFF00),
 ];
 
-/// Writes the code points of `units` to `points`, and returns their number. A lone surrogate stands
-/// for itself.
-#[inline(never)]
-pub(crate) fn decode(units: &[u16], points: &mut [u32]) -> usize {
-    let mut count = 0;
-    for (decoded, point) in char::decode_utf16(units.iter().copied()).zip(points) {
-        *point = decoded.map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from);
-        count += 1;
-    }
-    count
+const FIRST_SURROGATE: u16 = 0xD800;
+const LAST_SURROGATE: u16 = 0xDFFF;
+const BLOCK: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// In NFC, and each unit is a code point.
+    Plain,
+    /// In NFC, with surrogates to decode.
+    Composed,
+    /// Only the host can tell whether it is in NFC.
+    Unknown,
 }
 
-/// Says whether `units` is plainly in NFC and has no surrogates. If so, each unit is a code point,
-/// and `points`, which must be as long, holds them.
-pub(crate) fn decode_if_composed(units: &[u16], points: &mut [u32]) -> bool {
+/// Copies `units` to `points`, which must be as long, and says what more they need.
+pub(crate) fn widen_all(units: &[u16], points: &mut [u32]) -> Form {
     let (Some(&last), Some(last_points)) = (units.last_chunk(), points.last_chunk_mut()) else {
-        points
-            .iter_mut()
-            .zip(units)
-            .for_each(|(point, &unit)| *point = u32::from(unit));
-        return units
-            .iter()
-            .all(|unit| *unit < FIRST_SUSPECT || !is_suspect(unit));
+        let mut padded = [0; BLOCK];
+        for ((&unit, lane), point) in units.iter().zip(&mut padded).zip(points) {
+            (*lane, *point) = (unit, u32::from(unit));
+        }
+        let padded = u16x8::from_array(padded);
+        return form(&[], padded, padded);
     };
     // The last block overlaps the one before it, which spares a loop over the remainder.
     let last = u16x8::from_array(last);
-    let blocks = || {
-        units
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&block| u16x8::from_array(block))
-    };
-    let mut highest = last;
     *last_points = widen(last);
-    for (block, points) in blocks().zip(points.as_chunks_mut().0) {
+    let blocks = units.as_chunks().0;
+    let mut highest = last;
+    for (&block, points) in blocks.iter().zip(points.as_chunks_mut().0) {
+        let block = u16x8::from_array(block);
         highest = highest.max(block);
         *points = widen(block);
     }
+    form(blocks, last, highest)
+}
+
+/// The form of `blocks` and `last`. `highest` holds the greatest unit of each lane.
+#[inline(always)]
+fn form(blocks: &[[u16; BLOCK]], last: u16x8, highest: u16x8) -> Form {
     if highest.saturating_sub(u16x8::splat(FIRST_SUSPECT - 1)) == u16x8::ZERO {
-        return true;
+        return Form::Plain;
     }
     let highest = across(highest, u16x8::max);
-
-    // One pass finds the lowest unit at or after a range's start. Either it lies in that range, or
-    // it rules out every range that ends before it.
+    // The lowest unit at or after `first`, of which there must be one. Lower units wrap around.
+    let lowest_from = |first: u16| {
+        let start = u16x8::splat(first);
+        let offsets = blocks.iter().map(|&block| u16x8::from_array(block) - start);
+        first + across(offsets.fold(last - start, u16x8::min), u16x8::min)
+    };
+    // That unit either lies in the range, or rules out every range that ends before it.
     let mut clear_below = 0;
-    for (first, end) in SUSPECTS {
-        if first > highest {
-            break;
-        }
+    for &(first, end) in SUSPECTS.iter().take_while(|range| range.0 <= highest) {
         if clear_below <= end {
-            let start = u16x8::splat(first);
-            let offsets = blocks().fold(last - start, |least, block| least.min(block - start));
-            clear_below = first + across(offsets, u16x8::min);
+            clear_below = lowest_from(first);
             if clear_below <= end {
-                return false;
+                return Form::Unknown;
             }
         }
     }
-    true
+    match highest >= FIRST_SURROGATE && lowest_from(FIRST_SURROGATE) <= LAST_SURROGATE {
+        true => Form::Composed,
+        false => Form::Plain,
+    }
 }
 
-fn is_suspect(unit: &u16) -> bool {
-    SUSPECTS
-        .iter()
-        .any(|&(first, last)| (first..=last).contains(unit))
+/// Writes the code points of `units` to `points`, which must be as long, and returns their number.
+/// A lone surrogate stands for itself.
+#[inline(never)]
+pub(crate) fn decode(mut units: &[u16], points: &mut [u32]) -> usize {
+    let mut count = 0;
+    loop {
+        while let Some((&block, rest)) = units.split_first_chunk()
+            && let block = u16x8::from_array(block)
+            && block.saturating_sub(u16x8::splat(FIRST_SURROGATE - 1)) == u16x8::ZERO
+        {
+            points[count..count + BLOCK].copy_from_slice(&widen(block));
+            (units, count) = (rest, count + BLOCK);
+        }
+        let (point, length) = match char::decode_utf16(units.iter().copied()).next() {
+            Some(Ok(character)) => (u32::from(character), character.len_utf16()),
+            Some(Err(lone)) => (u32::from(lone.unpaired_surrogate()), 1),
+            None => return count,
+        };
+        points[count] = point;
+        (units, count) = (&units[length..], count + 1);
+    }
 }
 
 /// Interleaving with zeros widens on a little-endian machine, as wasm is. `wide`'s own conversion
