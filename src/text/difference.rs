@@ -96,6 +96,8 @@ struct Excerpt {
     ends_early: bool,
     /// Characters of the difference that did not fit.
     omitted: usize,
+    /// Values redacted in the context, which is the same text on both sides.
+    hidden: usize,
 }
 
 impl Excerpt {
@@ -115,7 +117,14 @@ impl Excerpt {
         } else {
             shown_end
         };
+        let hidden_in = |context: Range<usize>| {
+            let brackets = |text: &str| text.matches('[').count();
+            let redacted = redactor.redact_span(text, context.clone());
+            brackets(&redacted).saturating_sub(brackets(part(text, context)))
+        };
+        let context = [start..span.start, span.end..span.end + after];
         Self {
+            hidden: context.map(hidden_in).iter().sum(),
             text: redactor.redact_span(text, start..end),
             starts_late: start > 0,
             ends_early: end < text.len(),
@@ -154,6 +163,10 @@ fn compare([expected, received]: &[Excerpt; 2]) -> String {
         .all(|text| text.chars().count() <= MAX_SPELLED)
         && !changed.iter().all(|text| text.is_ascii());
     let line = |label: &str, excerpt: &Excerpt, changed: &str| {
+        // A card number with one wrong digit is no card number, but it gives the right one away.
+        if excerpt.hidden < expected.hidden.max(received.hidden) {
+            return format!("{label}  (not shown, since it nearly matches a redacted value)");
+        }
         let mut line = format!("{label}  {}", excerpt.marked(before, after));
         for character in changed.chars().filter(|_| is_subtle) {
             let _ = write!(line, " U+{:04X}", u32::from(character));

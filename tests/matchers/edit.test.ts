@@ -65,9 +65,14 @@ describe("counting", () => {
 
   const agreesWithNaive = () => {
     const random = seeded(7);
-    const alphabets = ["ab c", "漢字。かなカ", "ae\u0301\u0323é🚀\ude80\ud83dx\ufffd\u212b"];
+    const alphabets = [
+      "ab c",
+      "漢字。かなカ",
+      "ok 🚀❤️，\ude80\ud83d",
+      "ae\u0301\u0323é🚀\ude80\ud83dx\ufffd\u212b",
+    ];
     for (let round = 0; round < 300; round++) {
-      const alphabet = [...alphabets[random(3)]];
+      const alphabet = [...alphabets[random(alphabets.length)]];
       const write = (longest) =>
         Array.from({ length: random(longest) }, () => alphabet[random(alphabet.length)]).join("");
       const a = write([10, 90, 700][random(3)]);
@@ -94,7 +99,7 @@ describe("counting", () => {
   });
 
   test("normalizes wherever the runtime would", () => {
-    const points = Array.from({ length: 0x20000 }, (_, point) => String.fromCodePoint(point));
+    const points = Array.from({ length: 0x30000 }, (_, point) => String.fromCodePoint(point));
     // Each character alone, and each way in which a prefix can compose with what follows it.
     const spellings = points.flatMap((character) => {
       const parts = [...character.normalize("NFD")];
@@ -267,6 +272,14 @@ describe("failure messages", () => {
           expect(message).not.toMatch(/qz|zx|jv|wk|zq|xv|kq|4242|242 | 424|@/);
         }
       }
+    }
+  });
+
+  test("leave out a mistyped copy of a private value", () => {
+    const [card, typo] = ["Card 4242 4242 4242 4242.", "Card 4242 4242 4242 4243."];
+    for (const message of [messageFor(card, typo), messageFor(typo, card)]) {
+      expect(message).toContain("CARD_1");
+      expect(message).not.toContain("424");
     }
   });
 
