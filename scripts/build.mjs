@@ -35,16 +35,16 @@ function buildWasm(crate, name, finish = () => {}) {
       name,
     ]);
     rmSync(join(wasmFolder, `${name}_bg.wasm.d.ts`));
-    finish();
+    finish(name);
   });
 }
 
-/** As text in a module, the core loads with no file access, bundler plugin or `await`. */
-function inlineCore() {
-  const module = join(wasmFolder, "core_bg.wasm");
+/** As text in a module, wasm loads with no file access, bundler plugin or `await`. */
+function inline(name) {
+  const module = join(wasmFolder, `${name}_bg.wasm`);
   const base64 = readFileSync(module).toString("base64");
-  writeFileSync(join(wasmFolder, "core-bytes.js"), `export const base64 = "${base64}";\n`);
-  writeFileSync(join(wasmFolder, "core-bytes.d.ts"), "export const base64: string;\n");
+  writeFileSync(join(wasmFolder, `${name}-bytes.js`), `export const base64 = "${base64}";\n`);
+  writeFileSync(join(wasmFolder, `${name}-bytes.d.ts`), "export const base64: string;\n");
   rmSync(module);
 }
 
@@ -60,6 +60,7 @@ function compileTypeScript() {
 
 setUpRust();
 installDependencies();
-buildWasm("adjudge", "core", inlineCore);
+buildWasm("adjudge", "core", inline);
+buildWasm("adjudge-run", "run", inline);
 buildWasm("adjudge-offline", "offline");
 compileTypeScript();

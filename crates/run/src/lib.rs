@@ -1,0 +1,8 @@
+//! Everything about a whole run, independent of any test runner.
+//!
+//! It is a wasm module of its own, so that a plain assertion never loads it. Like the core, it
+//! has no I/O and no clock.
+
+pub mod error;
+pub mod record;
+mod wasm;

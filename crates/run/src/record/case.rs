@@ -1,0 +1,85 @@
+//! A test, counted once however often it was retried.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tsify::Tsify;
+
+use super::{Problem, Sample};
+
+/// The runner's own result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Passed,
+    Failed,
+    Skipped,
+}
+
+/// One test, by its last attempt.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Case {
+    /// Distinct within a run, and the same in every run, shard and checkout.
+    pub id: String,
+    /// The runner's project, if it has a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    /// Relative to the runner's root, with forward slashes.
+    pub file: String,
+    /// Counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// The titles of the enclosing suites, outermost first.
+    pub suite: Vec<String>,
+    pub name: String,
+    pub status: Status,
+    /// Why it failed.
+    pub errors: Vec<Problem>,
+    /// More than 1 if it was retried, and 0 if it never started.
+    pub attempts: u32,
+    /// Over all attempts.
+    pub cost: Cost,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started_at: Option<String>,
+    pub duration_ms: f64,
+    #[serde(default, deserialize_with = "super::present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "unknown")]
+    pub input: Option<Value>,
+    #[serde(default, deserialize_with = "super::present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "unknown")]
+    pub expected: Option<Value>,
+    #[serde(default, deserialize_with = "super::present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "unknown")]
+    pub metadata: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pass_rate: Option<PassRate>,
+    /// One for each repetition. Empty if the test recorded nothing.
+    pub samples: Vec<Sample>,
+}
+
+/// What judges used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Cost {
+    /// The sum over verdicts whose price is known.
+    pub usd: f64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// The number of verdicts that used tokens at an unknown price.
+    pub unpriced: u32,
+}
+
+/// How many of a repeated test's samples passed. Inconclusive ones count on neither side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct PassRate {
+    pub passed: u32,
+    pub failed: u32,
+    pub inconclusive: u32,
+    /// The share that had to pass.
+    pub minimum: f64,
+}

@@ -1,0 +1,105 @@
+//! What one execution of a test's body produced.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use tsify::Tsify;
+
+use super::Verdict;
+
+/// `inconclusive` means that nothing failed, but a judge was out of reach.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum SampleStatus {
+    #[default]
+    Passed,
+    Failed,
+    Inconclusive,
+}
+
+/// One execution of a test's body.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Sample {
+    pub status: SampleStatus,
+    /// Why it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Problem>,
+    /// Every logged output, in order.
+    #[tsify(type = "unknown[]")]
+    pub outputs: Vec<Value>,
+    /// The final output.
+    #[serde(default, deserialize_with = "super::present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "unknown")]
+    pub output: Option<Value>,
+    pub assertions: Vec<Assertion>,
+    pub feedback: Vec<Feedback>,
+}
+
+/// One use of a matcher. It has a verdict or an error.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Assertion {
+    /// Such as "toBeGroundedIn".
+    pub matcher: String,
+    /// The kind of check, such as "grounded".
+    pub kind: String,
+    /// Whether it used `.not`.
+    pub negated: bool,
+    /// The text that was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// The check's other arguments, by name.
+    #[tsify(type = "Record<string, unknown>")]
+    pub arguments: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Problem>,
+}
+
+/// An evaluator's result, or feedback that the test logged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Feedback {
+    pub key: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<FeedbackScore>,
+    /// A label, or other data that is not a score.
+    #[serde(default, deserialize_with = "super::present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "unknown")]
+    pub value: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+    /// Present if a matcher was the evaluator. It is then not among the assertions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+}
+
+/// In a mean, true is 1 and false is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(untagged)]
+pub enum FeedbackScore {
+    Boolean(bool),
+    Number(f64),
+}
+
+impl FeedbackScore {
+    pub fn get(self) -> f64 {
+        match self {
+            Self::Boolean(holds) => f64::from(u8::from(holds)),
+            Self::Number(score) => score,
+        }
+    }
+}
+
+/// Something that was thrown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Problem {
+    /// Present on adjudge's own errors, such as "bad_key".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    pub message: String,
+}

@@ -1,0 +1,90 @@
+//! A verdict as it is stored. It mirrors the core's, which is free to change where this is not.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// `inconclusive` means that every judge was out of reach, so nothing was checked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    #[default]
+    Pass,
+    Fail,
+    Inconclusive,
+}
+
+/// The result of one check.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    /// Whether the assertion held, `.not` included.
+    pub pass: bool,
+    pub outcome: Outcome,
+    /// Whether it used `.not`, which reverses `pass` and never `score`.
+    pub negated: bool,
+    /// From 0 to 1. Null when inconclusive.
+    #[tsify(type = "number | null")]
+    pub score: Option<f64>,
+    pub reasoning: String,
+    pub threshold: f64,
+    /// Such as "inline" or "default".
+    pub threshold_source: String,
+    /// The model or method that gave the verdict, or "none".
+    pub judge: String,
+    /// The parts of the output that fall short of the threshold.
+    pub findings: Vec<Finding>,
+    /// Every part that was judged on its own, such as each claim.
+    pub parts: Vec<Finding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits: Option<u32>,
+    pub latency_ms: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    /// Absent if the model's price is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
+    pub fallback_used: bool,
+    /// Why a judge did not answer, such as "timeout".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure_reason: Option<String>,
+    pub backoff_ms: u32,
+    pub input_truncated: bool,
+}
+
+/// Tokens over all of a verdict's requests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Usage {
+    pub input_tokens: u32,
+    pub output_tokens: u32,
+}
+
+/// A judged part of the output.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    /// Such as "claim" or "email".
+    pub kind: String,
+    pub quote: String,
+    /// In UTF-16 units, in the output before redaction.
+    pub start: u32,
+    pub end: u32,
+    pub pass: bool,
+    pub score: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Citation>,
+    pub reason: String,
+}
+
+/// The context's own words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Citation {
+    pub quote: String,
+    /// An index into the passages.
+    pub passage: u32,
+    /// Counted from 1.
+    pub line: u32,
+    pub start: u32,
+    pub end: u32,
+}
