@@ -217,7 +217,7 @@ fn observe(kind: Kind, span: &Range<usize>, score: Score) -> Observation {
         span: span.clone(),
         score,
         evidence: None,
-        reason: String::new(),
+        reason: format!("This is {}.", kind.description()),
     }
 }
 
