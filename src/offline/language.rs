@@ -1,3 +1,0 @@
-pub fn require_english(_: &[&str]) -> crate::error::Result<()> {
-    Ok(())
-}
