@@ -77,11 +77,34 @@ const distilbertNer: Repository = {
   },
 };
 
+const zeroShotDeberta: Repository = {
+  name: "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33",
+  revision: "main",
+  files: {
+    "config.json": {
+      size: 1_017,
+      sha256: "dc6de98193d85d4c45f96724e6dd3672b897af3f1592e02625b9a71be795887b",
+    },
+    "tokenizer.json": {
+      size: 8_656_646,
+      sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
+    },
+    "model.safetensors": {
+      size: 141_685_964,
+      sha256: "56b89067a4e60362f498f39b7067020911618fad37d64fa23a5f959a04fd4080",
+    },
+  },
+};
+
 const entries: Record<Role, Entry> = {
   embedding: { repository: miniLm, window: 256 },
   entailment: { repository: nliDeberta },
   // Trained on single sentences, it starts to miss names in longer windows.
   names: { repository: distilbertNer, window: 128 },
+  // Later layers know more of a sentence's subject and less of its manner. A change here needs
+  // scripts/train-tone.mjs run again.
+  register: { repository: miniLm, window: 256, layers: 4 },
+  tone: { repository: zeroShotDeberta },
 };
 
 export const catalog = new Map(Object.entries(entries));

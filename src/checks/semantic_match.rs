@@ -38,6 +38,10 @@ impl Check for SemanticMatchCheck {
         Some(&self.reference)
     }
 
+    fn passages(&self) -> &[String] {
+        std::slice::from_ref(&self.reference)
+    }
+
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         if let Some(assessment) = compare_blanks(&self.output, &self.reference) {
             return Ok(assessment);

@@ -4,7 +4,9 @@
 
 pub mod grounding;
 pub mod language;
+mod margin;
 pub mod meaning;
 pub mod models;
 pub mod names;
+mod parts;
 pub mod tone;

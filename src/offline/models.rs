@@ -13,6 +13,8 @@ pub enum Role {
     Embedding,
     Entailment,
     Names,
+    Register,
+    Tone,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -80,10 +82,13 @@ pub struct Models<'a>(pub(crate) &'a Judge<'a>);
 impl Models<'_> {
     /// One unit vector for each text.
     pub async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.embed_as(Role::Embedding, texts).await
+    }
+
+    pub async fn embed_as(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         if texts.is_empty() {
             return Ok(Vec::new());
         }
-        let role = Role::Embedding;
         let inferred = self.infer(Inference::Embed { role, texts }).await?;
         one_each(inferred.vectors, texts.len())
     }

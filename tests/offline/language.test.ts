@@ -1,0 +1,28 @@
+import { check } from "adjudge";
+import { expect, test } from "vitest";
+
+const SPANISH = "Puede devolverlo en un plazo de 30 días.";
+const ENGLISH = "You can return it within 30 days.";
+
+test.each([
+  ["a tone's output", () => check(SPANISH).toMatchTone("professional")],
+  ["a negated check", () => check("Ваш заказ отправлен.").not.toMatchTone("rude")],
+  ["a reference", () => check(ENGLISH).toSemanticMatch(SPANISH)],
+  ["a similarity", () => check("您的订单已发货。").toBeSemanticCloseTo(ENGLISH)],
+])("another language in %s is an error that names the alternatives", async (_, run) => {
+  await expect(run()).rejects.toMatchObject({
+    code: "unsupported_language",
+    message: expect.stringMatching(
+      /OPENAI_API_KEY.*ANTHROPIC_API_KEY.*OPENAI_BASE_URL.*embeddings/,
+    ),
+  });
+});
+
+test("equal texts match in any language", async () => {
+  expect(await check(SPANISH).toSemanticMatch(SPANISH)).toMatchObject({ pass: true, score: 1 });
+});
+
+test("English with foreign names is judged", async () => {
+  const reply = "José de la Cruz will meet you at Café Müller in São Paulo.";
+  expect(await check(reply).toMatchTone("professional")).toMatchObject({ pass: true });
+});
