@@ -4,6 +4,8 @@
 
 use std::fmt::Write;
 
+pub use adjudge_wording::printable;
+
 use crate::checks::Check;
 use crate::pii::Redactor;
 use crate::threshold::ThresholdSource;
@@ -164,18 +166,4 @@ pub fn shorten(text: &str) -> String {
         0 => start,
         rest => format!("{start}… ({rest} more characters)"),
     }
-}
-
-/// Escapes the characters with which text could repaint or reorder a terminal.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.replace("\r\n", "\n").chars() {
-        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if reorders || (character.is_control() && !matches!(character, '\n' | '\t')) {
-            let _ = write!(shown, "\\u{:04x}", u32::from(character));
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
 }

@@ -4,5 +4,12 @@
 //! has no I/O and no clock.
 
 pub mod error;
+pub mod options;
+pub mod provenance;
 pub mod record;
+pub mod stats;
+pub mod store;
+pub mod summary;
+#[cfg(test)]
+mod testing;
 mod wasm;

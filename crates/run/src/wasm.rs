@@ -6,13 +6,8 @@ use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::record::Case;
 
-/// Checks a case, and fills in its defaults.
-#[wasm_bindgen(js_name = readCase, unchecked_return_type = "Case")]
-pub fn read_case(case: JsValue) -> Result<JsValue, JsValue> {
-    respond(from_js::<Case>(case))
-}
+mod record;
 
 /// Goes by way of `Value`, so that an error can name the field.
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
-use super::{Problem, Sample};
+use super::{Problem, Sample, Verdict};
 
 /// The runner's own result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     #[default]
@@ -18,6 +19,7 @@ pub enum Status {
 
 /// One test, by its last attempt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Case {
     /// Distinct within a run, and the same in every run, shard and checkout.
@@ -61,8 +63,23 @@ pub struct Case {
     pub samples: Vec<Sample>,
 }
 
+impl Case {
+    pub fn title(&self) -> String {
+        let parts = [&self.file]
+            .into_iter()
+            .chain(&self.suite)
+            .chain([&self.name]);
+        parts.map(String::as_str).collect::<Vec<_>>().join(" > ")
+    }
+
+    pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
+        self.samples.iter().flat_map(Sample::verdicts)
+    }
+}
+
 /// What judges used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Cost {
     /// The sum over verdicts whose price is known.
@@ -73,8 +90,37 @@ pub struct Cost {
     pub unpriced: u32,
 }
 
+impl Cost {
+    /// A replayed verdict made no request, so it costs nothing.
+    pub fn of<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Self {
+        let verdicts = samples.into_iter().flat_map(Sample::verdicts);
+        let costs = verdicts.filter(|verdict| !verdict.cached).map(|verdict| {
+            let usage = verdict.usage.unwrap_or_default();
+            Self {
+                usd: verdict.cost_usd.unwrap_or_default(),
+                input_tokens: usage.input_tokens.into(),
+                output_tokens: usage.output_tokens.into(),
+                unpriced: (verdict.usage.is_some() && verdict.cost_usd.is_none()).into(),
+            }
+        });
+        costs.sum()
+    }
+}
+
+impl std::iter::Sum for Cost {
+    fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
+        costs.fold(Self::default(), |total, cost| Self {
+            usd: total.usd + cost.usd,
+            input_tokens: total.input_tokens.saturating_add(cost.input_tokens),
+            output_tokens: total.output_tokens.saturating_add(cost.output_tokens),
+            unpriced: total.unpriced.saturating_add(cost.unpriced),
+        })
+    }
+}
+
 /// How many of a repeated test's samples passed. Inconclusive ones count on neither side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct PassRate {
     pub passed: u32,

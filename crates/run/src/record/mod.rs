@@ -7,11 +7,13 @@
 //! The comments on these types are the descriptions in the JSON Schema.
 
 mod case;
+mod read;
 mod run;
 mod sample;
 mod verdict;
 
 pub use case::{Case, Cost, PassRate, Status};
+pub use read::{merge, read};
 pub use run::{Ci, Git, Run, RunError, Runner, Shard};
 pub use sample::{Assertion, Feedback, FeedbackScore, Problem, Sample, SampleStatus};
 pub use verdict::{Citation, Finding, Outcome, Usage, Verdict};
@@ -24,4 +26,24 @@ pub const VERSION: u32 = 1;
 /// Reads a user's `null` as a value, where serde would read it as absent.
 fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
     Value::deserialize(deserializer).map(Some)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_published_schema_matches_the_types() {
+        let path = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/../../docs/run-record.schema.json"
+        );
+        let schema = schemars::schema_for!(Run).to_value();
+        if std::env::var_os("UPDATE_SCHEMA").is_some() {
+            std::fs::write(path, format!("{schema:#}\n")).unwrap();
+        }
+        let published: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        let fix = "UPDATE_SCHEMA=1 cargo test -p adjudge-run schema && npm run format";
+        assert!(published == schema, "The schema is out of date. Run: {fix}");
+    }
 }

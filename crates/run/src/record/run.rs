@@ -8,9 +8,11 @@ use super::Case;
 
 /// One run of a test suite, or one shard of it. Keys and detected PII are redacted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Run {
     /// The version of this format.
+    #[cfg_attr(test, schemars(extend("const" = super::VERSION)))]
     pub version: u32,
     /// A UUID.
     pub id: String,
@@ -35,8 +37,17 @@ pub struct Run {
     pub cases: Vec<Case>,
 }
 
+impl Run {
+    /// Puts the cases in an order that scheduling and sharding cannot change.
+    pub fn sort(&mut self) {
+        self.cases
+            .sort_by(|a, b| (&a.project, &a.file).cmp(&(&b.project, &b.file)));
+    }
+}
+
 /// The test runner.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Runner {
     /// Such as "vitest".
@@ -46,6 +57,7 @@ pub struct Runner {
 
 /// The part of the suite that this record holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Shard {
     /// Counted from 1.
@@ -55,6 +67,7 @@ pub struct Shard {
 
 /// The CI job.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Ci {
     /// "github-actions", "gitlab-ci", "circleci", "jenkins" or "unknown".
@@ -66,6 +79,7 @@ pub struct Ci {
 
 /// The code under test.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Git {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,6 +96,7 @@ pub struct Git {
 
 /// A failure outside any test.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct RunError {
     #[serde(skip_serializing_if = "Option::is_none")]

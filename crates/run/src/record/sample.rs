@@ -8,6 +8,7 @@ use super::Verdict;
 
 /// `inconclusive` means that nothing failed, but a judge was out of reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum SampleStatus {
     #[default]
@@ -18,6 +19,7 @@ pub enum SampleStatus {
 
 /// One execution of a test's body.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Sample {
     pub status: SampleStatus,
@@ -36,8 +38,16 @@ pub struct Sample {
     pub feedback: Vec<Feedback>,
 }
 
+impl Sample {
+    pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
+        let asserted = self.assertions.iter().flat_map(|each| &each.verdict);
+        asserted.chain(self.feedback.iter().flat_map(|each| &each.verdict))
+    }
+}
+
 /// One use of a matcher. It has a verdict or an error.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Assertion {
     /// Such as "toBeGroundedIn".
@@ -60,6 +70,7 @@ pub struct Assertion {
 
 /// An evaluator's result, or feedback that the test logged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Feedback {
     pub key: String,
@@ -79,6 +90,7 @@ pub struct Feedback {
 
 /// In a mean, true is 1 and false is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum FeedbackScore {
     Boolean(bool),
@@ -96,6 +108,7 @@ impl FeedbackScore {
 
 /// Something that was thrown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Problem {
     /// Present on adjudge's own errors, such as "bad_key".

@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 /// `inconclusive` means that every judge was out of reach, so nothing was checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     #[default]
@@ -15,6 +16,7 @@ pub enum Outcome {
 
 /// The result of one check.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Verdict {
     /// Whether the assertion held, `.not` included.
@@ -49,10 +51,17 @@ pub struct Verdict {
     pub failure_reason: Option<String>,
     pub backoff_ms: u32,
     pub input_truncated: bool,
+    /// Whether it was replayed from the cache or a recording, with no request.
+    #[serde(default)]
+    pub cached: bool,
+    /// Each vote's score, if the judge was asked several times.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub votes: Option<Vec<f64>>,
 }
 
 /// Tokens over all of a verdict's requests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Usage {
     pub input_tokens: u32,
@@ -61,6 +70,7 @@ pub struct Usage {
 
 /// A judged part of the output.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     /// Such as "claim" or "email".
@@ -78,6 +88,7 @@ pub struct Finding {
 
 /// The context's own words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Citation {
     pub quote: String,
