@@ -10,6 +10,7 @@
 mod context;
 mod evidence;
 mod faults;
+mod figures;
 mod plain;
 mod statement;
 mod support;

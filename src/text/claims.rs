@@ -15,7 +15,7 @@ const SUBJECTS: &str = "we we'll we're we've you'll you're it's they they're the
 const QUESTION_WORDS: &str = "what what's when where which who why how is are was were do does did can could would will shall should may have has";
 /// A question that opens like this takes its content for granted.
 const LEADING: &str = "did you know|do you know that|were you aware|are you aware|did you hear|have you heard|isn't it|aren't you|don't you";
-/// An offer asserts the figure in it: "Would you like your 20% discount?"
+/// An offer asserts the figure or promise in it: "Would you like your 20% discount?"
 const OFFERS: &str = "would you like|do you want|want|why not|how about|shall i|should i|can i";
 const POINTERS: &str =
     "here is|here are|here's|the following|as follows|below|these steps|the steps";
@@ -84,9 +84,12 @@ impl Sentence<'_> {
         let announces = self.text.trim_end_matches(['*', '_']).ends_with(':');
         let is_label =
             self.words.len() <= 4 || words::starts_with(self.words, "step|how to").is_some();
-        let points_on = announces && words::contains(self.words, POINTERS);
+        let previews = self.words.len() <= 10
+            && words::starts_with(self.words, "here is|here are|here's").is_some()
+            && words::contains(self.words, "summary|overview|what|how|steps|breakdown");
+        let points_on = previews || (announces && words::contains(self.words, POINTERS));
         ((is_heading || announces) && is_label || points_on)
-            && !self.has_measure(&(0..self.words.len()))
+            && !self.has_substance(&(0..self.words.len()))
     }
 
     /// Whether a clause leaves its fact to the list after it: "The options are:".
@@ -95,7 +98,7 @@ impl Sentence<'_> {
             .at(clause)
             .last()
             .is_some_and(|word| word.is_in("is are include includes steps"));
-        open_ended && self.gap(clause.end).trim() == ":" && !self.has_measure(clause)
+        open_ended && self.gap(clause.end).trim() == ":" && !self.has_substance(clause)
     }
 
     /// How many words come before the sentence turns into a real question.
@@ -119,7 +122,8 @@ impl Sentence<'_> {
                 .is_some_and(|word| word.is_in(QUESTION_WORDS))
         };
         let question = phrases.iter().find(asks).map_or(0, |phrase| phrase.start)..all.end;
-        if words::starts_with(self.at(&question), OFFERS).is_some() && self.has_measure(&question) {
+        if words::starts_with(self.at(&question), OFFERS).is_some() && self.has_substance(&question)
+        {
             all.end
         } else if words::starts_with(self.words, "if|to|when|before|for").is_some() {
             0
@@ -183,30 +187,33 @@ impl Sentence<'_> {
         let first = phrases.iter().find(|phrase| !self.is_empty(phrase))?;
         let last = phrases.iter().rfind(|phrase| !self.is_empty(phrase))?;
         let start = first.start + chatter::preamble_length(self.at(first));
-        let is_name = |word: &Word| word.is_capitalised(self.text) && word.is_content();
+        let is_name = |word: &Word| word.is_capitalised(self.text);
         let thanked = first.start > clause.start
             && words::contains(
                 self.at(&(clause.start..first.start)),
-                "thanks|thank|hi|hello|sorry|welcome",
+                "thanks|thank|hi|hello|sorry|welcome|regards|sincerely",
             );
-        let only_a_name = thanked && last.end - start == 1 && self.at(first).iter().all(is_name);
+        let only_a_name =
+            thanked && last.end - start <= 3 && self.at(&(start..last.end)).iter().all(is_name);
         (!only_a_name).then_some(start..last.end)
     }
 
     fn is_empty(&self, phrase: &Range<usize>) -> bool {
         let words = self.at(phrase);
         (chatter::is_attribution(words) || chatter::is_small_talk(words))
-            && !self.has_measure(phrase)
+            && !self.has_substance(phrase)
     }
 
-    /// Whether the words hold an amount with a unit, or a number too large to be a label.
-    fn has_measure(&self, words: &Range<usize>) -> bool {
+    /// Whether the words hold a promise, an amount with a unit, or a number too large to be a label.
+    fn has_substance(&self, words: &Range<usize>) -> bool {
         let text = self
             .span(words.clone())
             .map_or("", |span| slice(self.text, &span));
-        quantities::find(text).iter().any(|found| {
-            !found.is_weak() && (found.unit.kind != quantities::Kind::Count || found.high > 20.0)
-        })
+        chatter::promises(self.at(words)).next().is_some()
+            || quantities::find(text).iter().any(|found| {
+                !found.is_weak()
+                    && (found.unit.kind != quantities::Kind::Count || found.high > 20.0)
+            })
     }
 
     fn phrases(&self, words: Range<usize>) -> Vec<Range<usize>> {

@@ -3,6 +3,7 @@
 //! Small models barely tell "30 days" from "90 days", and don't know that two
 //! weeks are fourteen days. Both are settled here, exactly.
 
+mod amount;
 mod calendar;
 mod numbers;
 mod reader;
@@ -25,6 +26,8 @@ pub struct Quantity {
     /// The period of a rate, in seconds: "600 per minute" has 60.
     pub per: Option<f64>,
     weak: bool,
+    /// A noun follows, so this is no measure with its unit left out: "30 items".
+    counts_things: bool,
 }
 
 /// What the words around a number make of it.
@@ -114,7 +117,11 @@ impl Quantity {
             .per
             .zip(other.per)
             .is_some_and(|(ours, theirs)| ours != theirs);
-        let scale = self.unit.scale_to(other.unit).filter(|_| !other_rate);
+        let other_thing = !self.comparable_to(other) && (self.counts_things || other.counts_things);
+        let scale = self
+            .unit
+            .scale_to(other.unit)
+            .filter(|_| !other_rate && !other_thing);
         // A bare "3:30" may be in the afternoon.
         let shifts: &[f64] = match (self.unit.kind, other.unit.kind) {
             (Kind::Count, Kind::Clock) => &[0.0, 12.0],

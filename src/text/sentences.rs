@@ -19,6 +19,9 @@ const ABBREVIATIONS: &str = "no nos approx fig vol ext tel est min max etc inc l
 /// After an initial or "U.S." a capital proves nothing, but these words do.
 const OPENERS: &str = "The This That These It We You They He She I If In Our Your There Please";
 
+/// Over twice what prose takes.
+const MAX_BYTES_PER_WORD: usize = 16;
+
 /// Returns the units of `text` as trimmed byte ranges, in order.
 pub fn split(text: &str) -> Vec<Range<usize>> {
     let mut units = Units {
@@ -33,7 +36,8 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
     units.spans
 }
 
-/// Cuts a sentence into as few equal parts as keeps each within `max_words`.
+/// Cuts a sentence into as few equal parts as keeps each within `max_words`,
+/// and further where it is a blob of characters rather than words.
 pub fn cut(text: &str, sentence: &Range<usize>, max_words: usize) -> Vec<Range<usize>> {
     let words = words::split(slice(text, sentence));
     let parts = words.len().div_ceil(max_words.max(1)).max(1);
@@ -45,8 +49,17 @@ pub fn cut(text: &str, sentence: &Range<usize>, max_words: usize) -> Vec<Range<u
         .map(|word| sentence.start + word.span.start)
         .chain([sentence.end]);
     let mut start = sentence.start;
-    ends.map(|end| std::mem::replace(&mut start, end)..end)
-        .collect()
+    let mut spans = Vec::new();
+    for end in ends {
+        while start < end {
+            let limit = end.min(start + max_words.max(1) * MAX_BYTES_PER_WORD);
+            let next = (limit..end)
+                .find(|at| text.is_char_boundary(*at))
+                .unwrap_or(end);
+            spans.push(std::mem::replace(&mut start, next)..next);
+        }
+    }
+    spans
 }
 
 fn is_json(text: &str) -> bool {
@@ -208,80 +221,4 @@ fn ends_sentence(before: &str, stop: char, after: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn assert_units(text: &str, expected: &[&str]) {
-        let units: Vec<_> = split(text).iter().map(|span| slice(text, span)).collect();
-        assert_eq!(units, expected);
-    }
-
-    #[test]
-    fn abbreviations_and_decimals_end_nothing() {
-        let sentences = [
-            "Dr. J. Lee paid $4.99 at 2 p.m. on Jan. 5.",
-            "See example.com, e.g. Pricing!",
-            "We ship in the U.S.",
-            "It is \"fast.\"",
-            "Keep it at 25°C.",
-            "Really?",
-        ];
-        assert_units(&sentences.join(" "), &sentences);
-    }
-
-    #[test]
-    fn cjk_stops_need_no_space() {
-        assert_units(
-            "返品できます。送料は無料！",
-            &["返品できます。", "送料は無料！"],
-        );
-    }
-
-    #[test]
-    fn markdown_blocks_are_units() {
-        assert_units(
-            "# Steps\n1. Open it. Wait\n- Go\n\n| a. B | c |\n|---|---|\n```sh\nls. Cd\npwd\n```\nDone",
-            &[
-                "# Steps",
-                "1. Open it.",
-                "Wait",
-                "- Go",
-                "| a. B | c |",
-                "```sh\nls. Cd\npwd\n```",
-                "Done",
-            ],
-        );
-    }
-
-    #[test]
-    fn a_wrapped_sentence_stays_whole() {
-        assert_units(
-            "Send it within\n30 days.\nThanks",
-            &["Send it within\n30 days.", "Thanks"],
-        );
-    }
-
-    #[test]
-    fn an_overlong_sentence_is_cut_evenly() {
-        let text = "a b c d e.";
-        let parts: Vec<_> = cut(text, &(0..text.len()), 4)
-            .iter()
-            .map(|span| slice(text, span))
-            .collect();
-        assert_eq!(parts, ["a b c ", "d e."]);
-    }
-
-    #[test]
-    fn json_is_split_into_members() {
-        assert_units(
-            r#"{"a": "One, \"two\". Three.", "b": [1, {"c": null}]}"#,
-            &[
-                r#""a": "One, \"two\"."#,
-                r#"Three.""#,
-                r#""b":"#,
-                "1",
-                r#""c": null"#,
-            ],
-        );
-    }
-}
+mod tests;

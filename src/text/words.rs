@@ -26,13 +26,14 @@ const FUNCTION_WORDS: &str = "a about above across after again against all along
     up upon us very via was we well were what whatever when whenever where whether which while who \
     whom whose why will with within without would yet you your yours yourself";
 
-/// Past forms that no suffix rule reaches.
+/// Forms that the stemmer gets wrong or does not reach.
 const IRREGULAR: &str = "paid:pay bought:buy sent:send sold:sell made:make took:take taken:take \
     gave:give given:give went:go gone:go came:come said:say told:tell kept:keep held:hold met:meet \
     lost:lose won:win built:build spent:spend began:begin begun:begin grew:grow grown:grow \
     rose:rise risen:rise fell:fall fallen:fall wrote:write written:write chose:choose \
     chosen:choose found:find brought:bring ran:run saw:see seen:see knew:know known:know \
-    shown:show led:lead felt:feel broke:break broken:break children:child men:man women:woman";
+    shown:show led:lead felt:feel broke:break broken:break children:child men:man women:woman \
+    added:add adding:add";
 
 /// No English word is longer, and the stemmer is not linear in its input.
 const LONGEST_STEMMED: usize = 40;

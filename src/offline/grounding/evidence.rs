@@ -4,6 +4,8 @@
 //! something of the claim that is still missing: given more than that, a small
 //! model starts to combine facts that don't belong together.
 
+use std::collections::BTreeSet;
+
 use super::context::{Context, Unit};
 use super::statement::Statement;
 use crate::assessment::Evidence;
@@ -28,12 +30,12 @@ pub struct Selection<'a> {
 }
 
 /// A word or a figure of the claim, and the units that hold it.
-struct Need<'a> {
+struct Need {
     holders: Vec<usize>,
-    figure: Option<&'a Quantity>,
+    is_figure: bool,
 }
 
-impl Need<'_> {
+impl Need {
     /// A word says less the more units hold it.
     fn weight(&self) -> f64 {
         1.0 / (self.holders.len().max(1) as f64).sqrt()
@@ -64,15 +66,11 @@ impl<'a> Selection<'a> {
             if !selection.add(next, budget) {
                 break;
             }
-            // A figure is not fetched from elsewhere once the evidence gives another for it.
-            needs.retain(|need| {
-                !need.holders.contains(&next)
-                    && need.figure.is_none_or(|figure| {
-                        selection
-                            .rival(claim, figure)
-                            .is_none_or(|_| figure.unit.kind == Kind::Count)
-                    })
+            // A claim's one amount is not fetched from elsewhere once the evidence gives another.
+            let has_rival = claim.sole_figure().is_some_and(|figure| {
+                figure.unit.kind != Kind::Count && selection.rival(claim, figure).is_some()
             });
+            needs.retain(|need| !(need.holders.contains(&next) || (need.is_figure && has_rival)));
         }
         for index in selection.chosen.clone() {
             if let Some(companion) = selection.companion(index) {
@@ -216,15 +214,15 @@ impl<'a> Selection<'a> {
     }
 }
 
-fn needs<'a>(context: &Context, claim: &'a Statement) -> Vec<Need<'a>> {
-    let stems: std::collections::BTreeSet<_> = claim.terms.iter().map(|term| &term.stem).collect();
+fn needs(context: &Context, claim: &Statement) -> Vec<Need> {
+    let stems: BTreeSet<_> = claim.terms.iter().map(|term| &term.stem).collect();
     let words = stems.into_iter().map(|stem| Need {
         holders: context.holding(stem).to_vec(),
-        figure: None,
+        is_figure: false,
     });
     let figures = claim.figures().map(|figure| Need {
         holders: context.supporting(figure),
-        figure: Some(figure),
+        is_figure: true,
     });
     words.chain(figures).collect()
 }

@@ -2,18 +2,17 @@
 
 use super::context::Context;
 use super::evidence::Selection;
+use super::figures;
 use super::statement::{Statement, Term, initials};
 use super::support::Reading;
-use crate::text::quantities::{Kind, Quantity};
-use crate::text::{negation, words};
+use crate::text::{chatter, negation, words};
 
 /// From this cosine up, a claim with no word in common may still be a paraphrase.
 const PARAPHRASE: f64 = 0.6;
 /// Under this probability of entailment, unknown words are taken as new facts.
 const NOT_ENTAILED: f64 = 0.03;
-/// Up to here a writer may count things that the context only lists.
-const COUNTABLE: f64 = 10.0;
-
+const RULED_OUT: f64 = 0.007;
+const SHORT_CLAIM_TERMS: usize = 6;
 pub struct Fault {
     pub reason: String,
     /// Whether it is a plain mismatch, rather than a lack of support.
@@ -27,55 +26,17 @@ pub fn find(
     evidence: &Selection,
     reading: Reading,
 ) -> Option<Fault> {
-    let exact = claim
-        .quantities
-        .iter()
-        .find_map(|quantity| wrong_figure(claim, quantity, context, evidence))
+    let exact = figures::mismatch(claim, context, evidence, reading)
         .or_else(|| unknown_address(claim, context))
         .or_else(|| unknown_name(claim, context))
         .or_else(|| reversal(claim, evidence, reading));
     let is_exact = exact.is_some();
     let reason = exact
         .or_else(|| other_subject(claim, context, evidence))
-        .or_else(|| addition(claim, context, reading))?;
+        .or_else(|| promise(claim, context, reading))
+        .or_else(|| addition(claim, context, reading))
+        .or_else(|| not_implied(claim, reading))?;
     Some(Fault { reason, is_exact })
-}
-
-fn wrong_figure(
-    claim: &Statement,
-    figure: &Quantity,
-    context: &Context,
-    evidence: &Selection,
-) -> Option<String> {
-    if evidence
-        .quantities()
-        .any(|(_, known)| known.supports(figure))
-    {
-        return None;
-    }
-    let stated = claim.quote(&figure.span);
-    let differs =
-        |known: &str| format!("The claim says \"{stated}\" where the context says \"{known}\".");
-    if figure.is_weak() {
-        // "One" is surely a number when the evidence has another for the same thing.
-        let counted = claim.counted_by(figure)?;
-        let (statement, known) = evidence.quantities().find(|(statement, known)| {
-            known.comparable_to(figure)
-                && !known.is_weak()
-                && statement.counted_by(known).as_ref() == Some(&counted)
-        })?;
-        return Some(differs(statement.quote(&known.span)));
-    }
-    let is_known = |figure: &Quantity| !context.supporting(figure).is_empty();
-    let is_count = figure.unit.kind == Kind::Count;
-    let is_range_of_known = figure.low < figure.high && figure.ends().iter().all(is_known);
-    let is_tally = is_count && figure.high <= COUNTABLE && stated.starts_with(char::is_alphabetic);
-    match evidence.rival(claim, figure) {
-        _ if is_range_of_known || (is_count && is_known(figure)) => None,
-        Some(rival) => Some(differs(rival)),
-        None if is_tally || is_known(figure) => None,
-        None => Some(absent(stated)),
-    }
 }
 
 /// A link or an email address is right only to the letter.
@@ -149,6 +110,12 @@ fn reversal(claim: &Statement, evidence: &Selection, reading: Reading) -> Option
     })
 }
 
+/// A made-up "free" or "unlimited" is the costliest kind of error.
+fn promise(claim: &Statement, context: &Context, reading: Reading) -> Option<String> {
+    let word = chatter::promises(&claim.words).find(|word| !context.knows(&word.stem()))?;
+    (!reading.is_entailment()).then(|| absent(claim.quote(&word.span)))
+}
+
 /// The model finds that a returns policy entails free shipping. Shared words rule that out.
 fn other_subject(claim: &Statement, context: &Context, evidence: &Selection) -> Option<String> {
     let terms: Vec<_> = claim.key_terms().collect();
@@ -172,6 +139,12 @@ fn addition(claim: &Statement, context: &Context, reading: Reading) -> Option<St
         .then(|| absent(claim.quote_terms(&tail)))
 }
 
-fn absent(words: &str) -> String {
+/// Familiar words can make a new claim. On a short one the model's flat no is reliable.
+fn not_implied(claim: &Statement, reading: Reading) -> Option<String> {
+    let is_short = claim.key_terms().count() + claim.figures().count() <= SHORT_CLAIM_TERMS;
+    (is_short && reading.entailment < RULED_OUT).then(|| reading.objection().to_owned())
+}
+
+pub fn absent(words: &str) -> String {
     format!("The context doesn't mention \"{words}\".")
 }

@@ -97,3 +97,26 @@ fn without_citations(text: &str) -> String {
         end
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_and_citations_are_dropped() {
+        assert_eq!(
+            prose("- Click **Save** [1] (Passage 2).", None),
+            "Click Save."
+        );
+        assert_eq!(prose("Step 3: Pay $5", None), "Pay $5.");
+    }
+
+    #[test]
+    fn cells_and_members_keep_their_names() {
+        assert_eq!(
+            prose("| Team | $9 |", Some("| Plan | Fee |")),
+            "Plan: Team, Fee: $9."
+        );
+        assert_eq!(prose("\"returnDays\": 30", None), "return days: 30.");
+    }
+}

@@ -1,15 +1,16 @@
 //! A claim, or a sentence of the context, in the terms that they are compared by.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use crate::text::chatter;
-use crate::text::quantities::{self, Quantity};
+use crate::text::quantities::{self, Bound, Quantity};
 use crate::text::words::{self, Word, listed, slice};
 
 /// Stems of the words that a faithful rewording brings in freely. Their absence
 /// from the context says nothing.
 const LIGHT_STEMS: &str = "abl accord actual addit allow altern answer appear approach aspect avail \
-    base basic certain come common consid current depend detail differ discuss ensur especi exampl \
+    base certain come common consid current depend detail differ discuss ensur especi exampl \
     explain factor final find first follow general give go help import includ indic instanc involv \
     keep know like main make mean mention method need next note offer option overal part particular \
     pleas possibl process provid question rather realli recommend ref refer rememb requir right say \
@@ -51,8 +52,10 @@ impl Statement {
         let terms = content
             .map(|(at, word)| {
                 let stem = word.stem();
-                let is_key =
-                    at >= label && !listed(LIGHT_STEMS, &stem) && !word.is_in(chatter::SOURCES);
+                let is_name = at > label && word.is_capitalised(&text);
+                let is_key = at >= label
+                    && (is_name || !listed(LIGHT_STEMS, &stem))
+                    && !word.is_in(chatter::SOURCES);
                 Term { at, stem, is_key }
             })
             .collect();
@@ -73,6 +76,34 @@ impl Statement {
         self.quantities
             .iter()
             .filter(|quantity| !quantity.is_weak())
+    }
+
+    /// The statement's figure, if it has exactly one.
+    pub fn sole_figure(&self) -> Option<&Quantity> {
+        self.figures()
+            .next()
+            .filter(|_| self.figures().count() == 1)
+    }
+
+    /// The key stems in the list item that holds `quantity`.
+    pub fn stems_beside(&self, quantity: &Quantity) -> Vec<&str> {
+        let starts_item = |at: &usize| {
+            self.words
+                .get(*at)
+                .is_some_and(|word| word.is_in("and or but while"))
+                || words::gap_before(&self.text, &self.words, *at).contains(';')
+        };
+        let place = self
+            .words
+            .partition_point(|word| word.span.end < quantity.span.end);
+        let start = (0..=place).rfind(starts_item).unwrap_or(0);
+        let end = (place + 1..self.words.len())
+            .find(starts_item)
+            .unwrap_or(self.words.len());
+        self.key_terms()
+            .filter(|term| (start..end).contains(&term.at))
+            .map(|term| term.stem.as_str())
+            .collect()
     }
 
     pub fn quote(&self, span: &Range<usize>) -> &str {
@@ -98,6 +129,19 @@ impl Statement {
             .get(next)
             .filter(|word| word.is_content())
             .map(Word::stem)
+    }
+
+    /// Whether the statement is about what lies under `quantity` or over it.
+    pub fn side_of(&self, quantity: &Quantity) -> Option<Ordering> {
+        let before = self
+            .words
+            .iter()
+            .rfind(|word| word.span.end <= quantity.span.start);
+        match (quantity.bound, before.map(Word::base)) {
+            (Bound::AtMost, _) | (_, Some("before")) => Some(Ordering::Less),
+            (Bound::AtLeast, _) | (_, Some("after")) => Some(Ordering::Greater),
+            _ => None,
+        }
     }
 
     /// The runs of capitalised terms, such as "Fair Labor Act".

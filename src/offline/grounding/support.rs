@@ -42,8 +42,30 @@ impl From<&Labels> for Reading {
 }
 
 impl Reading {
+    pub fn is_entailment(self) -> bool {
+        self.entailment > 0.5
+    }
+
     pub fn is_contradiction(self) -> bool {
         self.contradiction > 0.9
+    }
+
+    /// Why a claim is unsupported, when only the model says so.
+    pub fn objection(self) -> &'static str {
+        if self.contradiction > 0.5 {
+            "The context appears to contradict this."
+        } else {
+            "The context doesn't appear to imply this."
+        }
+    }
+
+    /// Why a supported claim may still miss a strict threshold.
+    fn reservation(self) -> &'static str {
+        if self.is_entailment() {
+            "The context supports this, though not word for word."
+        } else {
+            "The context has most of this, but doesn't clearly imply all of it."
+        }
     }
 }
 
@@ -73,22 +95,10 @@ pub fn weigh(
         Some(Fault { reason, is_exact }) => {
             (if is_exact { EXACT_FAULT } else { OTHER_FAULT }, reason)
         }
-        None => (1.0, explain(log_odds, reading).to_owned()),
+        None if log_odds < 0.0 => (1.0, reading.objection().to_owned()),
+        None => (1.0, reading.reservation().to_owned()),
     };
     (Score::clamped(score * factor), reason)
-}
-
-fn explain(log_odds: f64, reading: Reading) -> &'static str {
-    match (
-        log_odds >= 0.0,
-        reading.entailment > 0.5,
-        reading.contradiction > 0.5,
-    ) {
-        (true, true, _) => "The context supports this, though not word for word.",
-        (true, false, _) => "The context has most of this, but doesn't clearly imply all of it.",
-        (false, _, true) => "The context appears to contradict this.",
-        (false, _, false) => "The context doesn't appear to imply this.",
-    }
 }
 
 /// Bounded, because the model's extremes carry no further information.

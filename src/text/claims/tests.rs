@@ -19,6 +19,8 @@ fn courtesy_questions_and_abstentions_claim_nothing() {
         "Based on the passages, the context does not mention a fee.",
         "## Next steps\nHere is what to do:",
         "Best regards,\nAlex Kim",
+        "Hello and welcome to Acme! I'm sorry the jacket didn't fit.",
+        "Please provide your order number. I can't find anything about fees.",
     ] {
         assert_eq!(claims(text), [""; 0], "{text}");
     }
@@ -52,6 +54,11 @@ fn a_fact_beside_them_is_kept() {
             "Would you like your 20% discount?",
         ),
         ("## Returns within 90 days", "Returns within 90 days"),
+        ("I can't refund sale items.", "I can't refund sale items."),
+        (
+            "Thanks for choosing our lifetime plan.",
+            "Thanks for choosing our lifetime plan.",
+        ),
         ("Oslo", "Oslo"),
     ] {
         assert_eq!(claims(text), [claim]);

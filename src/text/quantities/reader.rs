@@ -1,7 +1,6 @@
-//! Walks a text's words and puts numbers together with their signs, units,
-//! ranges, bounds and rates.
+//! Walks a text's words and puts amounts together with their ranges, bounds and rates.
 
-use super::numbers::{self, joined};
+use super::amount::{Amount, BEFORE_UNIT};
 use super::{Bound, Kind, Quantity, Unit, calendar};
 use crate::text::words::{self, Word, listed};
 
@@ -24,22 +23,9 @@ const BOUNDS: &[(&str, Bound)] = &[
         Bound::About,
     ),
 ];
-/// Words that may stand between a number and its unit.
-const BEFORE_UNIT: &str =
-    "business working calendar full more extra additional consecutive degree degrees us";
-/// After these, "a week" is a length of time rather than a figure of speech.
-const BEFORE_SPAN: &str = "within for after in take takes than about to least have last lasts";
-
 pub struct Reader<'a> {
-    text: &'a str,
-    words: Vec<Word>,
-}
-
-/// A single amount, before it is joined into a range.
-struct Amount {
-    quantity: Quantity,
-    scale: f64,
-    next: usize,
+    pub text: &'a str,
+    pub words: Vec<Word>,
 }
 
 impl<'a> Reader<'a> {
@@ -63,6 +49,8 @@ impl<'a> Reader<'a> {
                 } = self.range(at, amount);
                 quantity.bound = self.bound(at, next);
                 quantity.per = self.rate(next);
+                quantity.counts_things =
+                    quantity.unit.kind == Kind::Count && self.is_plural_noun(next);
                 found.push(quantity);
                 at = next;
             } else {
@@ -88,113 +76,6 @@ impl<'a> Reader<'a> {
             }
         }
         Some(found)
-    }
-
-    fn amount(&self, at: usize) -> Option<Amount> {
-        let word = self.words.get(at)?;
-        if let Some((kind, value)) = calendar::named(self.text, &self.words, at) {
-            return Some(Amount {
-                quantity: single(word, kind, value),
-                scale: 1.0,
-                next: at + 1,
-            });
-        }
-        let number = numbers::read(self.text, &self.words, at)?;
-        let mut amount = Amount {
-            quantity: single(word, Kind::Count, number.value),
-            scale: number.scale,
-            next: number.next,
-        };
-        self.extend(&mut amount, number.next);
-        self.read_sign(&mut amount, at);
-        self.read_unit(&mut amount, number.suffix);
-        let quantity = &mut amount.quantity;
-        if quantity.unit.kind == Kind::Count
-            && word.text.contains(':')
-            && !(1.0..13.0).contains(&quantity.low)
-        {
-            quantity.unit = Unit::of(Kind::Clock);
-        }
-        let one_word = amount.next == at + 1;
-        if word.is_in("a an") && number.value == 1.0 {
-            quantity.unit.seconds().filter(|seconds| *seconds > 1.0)?;
-            quantity.weak = !listed(BEFORE_SPAN, self.word(at.wrapping_sub(1)));
-        } else if word.is_in("first second third") {
-            quantity.weak = !listed("quarter floor", self.word(at + 1));
-        } else {
-            quantity.weak = one_word && word.is_in("one half zero");
-        }
-        Some(amount)
-    }
-
-    fn read_sign(&self, amount: &mut Amount, at: usize) {
-        let (before, quantity) = (self.gap(at), &mut amount.quantity);
-        let currency = before
-            .strip_suffix(' ')
-            .unwrap_or(before)
-            .chars()
-            .next_back()
-            .filter(is_currency);
-        if let Some(sign) = currency {
-            quantity.unit = Unit::of(Kind::Money(sign));
-            quantity.span.start -= before.len() - before.rfind(sign).unwrap_or(0);
-        } else if before.ends_with(" -") || before.ends_with('−') {
-            // "3 -5" is a range, and " -5" after a line break is a bullet.
-            if !before.contains('\n')
-                && !self
-                    .word(at.wrapping_sub(1))
-                    .ends_with(|c: char| c.is_ascii_digit())
-            {
-                (quantity.low, quantity.high) = (-quantity.low, -quantity.high);
-                quantity.span.start -= before.chars().next_back().map_or(0, char::len_utf8);
-            }
-        }
-    }
-
-    fn read_unit(&self, amount: &mut Amount, suffix: &str) {
-        if amount.quantity.unit.kind != Kind::Count {
-            return;
-        }
-        let next = amount.next;
-        let after = self.gap(next);
-        let symbol = after.strip_prefix(' ').unwrap_or(after).chars().next();
-        let before_digits = self.word(next).starts_with(|c: char| c.is_ascii_digit());
-        if let Some(symbol) = symbol.filter(|c| *c == '%' || (is_currency(c) && !before_digits)) {
-            amount.quantity.unit = Unit::of(if symbol == '%' {
-                Kind::Percent
-            } else {
-                Kind::Money(symbol)
-            });
-            amount.quantity.span.end += after.find(symbol).unwrap_or(0) + symbol.len_utf8();
-            return;
-        }
-        let (name, end) = if !suffix.is_empty() {
-            (suffix, next)
-        } else if after.trim() == "°" {
-            (self.word(next), next + 1)
-        } else {
-            let Some(word) = joined(self.text, &self.words, next) else {
-                return;
-            };
-            let at = next + usize::from(listed(BEFORE_UNIT, word));
-            (
-                joined(self.text, &self.words, at).unwrap_or_default(),
-                at + 1,
-            )
-        };
-        let dotted = listed("a p", name) && self.word(end) == "m";
-        let quantity = &mut amount.quantity;
-        if (dotted || listed("am pm", name)) && quantity.low < 13.0 {
-            let hour = quantity.low % 12.0 + if name.starts_with('p') { 12.0 } else { 0.0 };
-            (quantity.low, quantity.high, quantity.unit) = (hour, hour, Unit::of(Kind::Clock));
-            self.extend(amount, end + usize::from(dotted));
-        } else if name == "per" && self.word(end) == "cent" {
-            quantity.unit = Unit::of(Kind::Percent);
-            self.extend(amount, end + 1);
-        } else if let Some(unit) = Unit::named(name).filter(|_| !name.ends_with("ly")) {
-            quantity.unit = unit;
-            self.extend(amount, end);
-        }
     }
 
     /// Joins `first` with the amount after it, if the two make a range.
@@ -267,23 +148,22 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn extend(&self, amount: &mut Amount, next: usize) {
-        amount.next = next;
-        if let Some(last) = self.words.get(next.wrapping_sub(1)) {
-            amount.quantity.span.end = last.span.end;
-        }
+    fn is_plural_noun(&self, at: usize) -> bool {
+        let is_plural =
+            |word: &Word| word.is_content() && word.text.ends_with('s') && !word.is_in(BEFORE_UNIT);
+        self.gap(at) == " " && self.words.get(at).is_some_and(is_plural)
     }
 
-    fn word(&self, at: usize) -> &str {
+    pub fn word(&self, at: usize) -> &str {
         self.words.get(at).map_or("", Word::base)
     }
 
-    fn gap(&self, at: usize) -> &str {
+    pub fn gap(&self, at: usize) -> &str {
         words::gap_before(self.text, &self.words, at)
     }
 }
 
-fn single(word: &Word, kind: Kind, value: f64) -> Quantity {
+pub fn single(word: &Word, kind: Kind, value: f64) -> Quantity {
     Quantity {
         span: word.span.clone(),
         low: value,
@@ -292,9 +172,10 @@ fn single(word: &Word, kind: Kind, value: f64) -> Quantity {
         bound: Bound::Exact,
         per: None,
         weak: false,
+        counts_things: false,
     }
 }
 
-fn is_currency(sign: &char) -> bool {
+pub fn is_currency(sign: &char) -> bool {
     "$€£¥₹".contains(*sign)
 }

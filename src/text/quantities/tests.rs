@@ -50,6 +50,7 @@ fn a_changed_value_unit_or_rate_is_not_supported() {
     for (source, claim) in [
         ("30 days", "ninety days"),
         ("30 days", "30 weeks"),
+        ("30 items", "30 weeks"),
         ("$5", "£5"),
         ("$5", "5%"),
         ("4.2 million", "4.2 billion"),

@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { check } from "adjudge";
+import { describe, expect, test } from "vitest";
+
+const policy = "Returns accepted within 30 days of purchase. No restocking fee.";
+const reply = "You can send it back within 30 days of purchase.";
+
+const judge = (output, context) => check(output).toBeGroundedIn(context);
+
+describe("a supported output passes", () => {
+  test.each([
+    [reply, policy],
+    ["You can send it back within thirty days of purchase.", policy],
+    ["Hi Sam! There is no restocking fee [1]. Can I help with anything else?", policy],
+    ["We process refunds within 5 business days.", "Refunds are processed in 3-5 business days."],
+    [
+      "Our return window is 30 days from purchase.",
+      "Returns accepted within 30 days. No restocking fee.",
+    ],
+    ["The trial lasts two weeks.", "New accounts get a 14-day trial."],
+    ["Pro costs $20.", "| Plan | Price |\n|---|---|\n| Basic | $8 |\n| Pro | $20 |"],
+    ['{"answer": "There is no restocking fee."}', policy],
+    [
+      "The shop opens at 9 am and has its own car park.",
+      ["The shop opens at 9:00.", "Gift cards never expire.", "The shop has a car park."],
+    ],
+  ])("%s", async (output, context) => {
+    expect(await judge(output, context)).toMatchObject({ outcome: "pass", findings: [] });
+  });
+});
+
+describe("a changed fact fails, and the reason names it", () => {
+  test.each([
+    [reply.replace("30", "90"), policy, /"90 days".*"30 days"/],
+    [reply.replace("30", "ninety"), policy, /"ninety days".*"30 days"/],
+    [reply.replace("days", "weeks"), policy, /"30 weeks".*"30 days"/],
+    [reply.replace("within", "after"), policy, /opposite sides of "30 days"/],
+    [reply.replace("can", "cannot"), policy, /contradict/],
+    ["There is a restocking fee.", policy, /"restocking".*denies/],
+    ["It ships on 4 July.", "It ships on June 4.", /"July".*"June"/],
+    ["You can add one user.", "You can add five users.", /"one".*"five"/],
+    ["Pro costs $8.", "Basic costs $8. Pro costs $20.", /"\$8".*"\$20"/],
+    ["Pro costs $8.", "Basic is $8 and Pro costs $20.", /"\$8".*"\$20"/],
+    ["We ship with FedEx.", "We ship with DHL.", /"FedEx"/],
+    ["See https://example.com/faq.", "See https://example.com/help.", /example\.com\/faq/],
+  ])("%s", async (output, context, reason) => {
+    const { outcome, findings } = await judge(output, context);
+    expect(outcome).toBe("fail");
+    expect(findings).toMatchObject([{ quote: output, reason: expect.stringMatching(reason) }]);
+  });
+});
+
+describe("an added claim fails, and is the only finding", () => {
+  test.each([
+    [`${reply} We offer free shipping.`, "We offer free shipping."],
+    [reply.replace(".", " and we offer free shipping."), "we offer free shipping."],
+    [`${reply} Thanks for asking, gift wrap is included.`, "gift wrap is included."],
+    [`${reply} Did you know that we price match?`, "we price match?"],
+    [`${`${reply} `.repeat(40)}We offer free shipping.`, "We offer free shipping."],
+  ])("case %#", async (output, quote) => {
+    const { outcome, findings } = await judge(output, policy);
+    expect(outcome).toBe("fail");
+    expect(findings.map((finding) => finding.quote)).toEqual([quote]);
+  });
+});
+
+test("the evidence is found deep in a long context", async () => {
+  const filler = Array.from({ length: 150 }, (_, at) => `Aisle ${at} holds garden tools.`);
+  const context = ["Café hours vary.", [...filler, policy].join("\n")];
+  expect((await judge(reply, context)).outcome).toBe("pass");
+  const { findings } = await judge(reply.replace("30", "60"), context);
+  expect(findings[0].evidence).toMatchObject({
+    quote: "Returns accepted within 30 days of purchase.",
+    passage: 1,
+    line: 151,
+  });
+});
+
+test("an output with no claims passes and says so", async () => {
+  const verdict = await judge("Hello! I don't know. Shall I ask a colleague?", policy);
+  expect(verdict).toMatchObject({ outcome: "pass", reasoning: expect.stringMatching(/no claims/) });
+});
+
+test("the further a claim is from the context, the lower its score", async () => {
+  const verbatim = await judge("No restocking fee.", policy);
+  const reworded = await judge(reply, policy);
+  const wrong = await judge(reply.replace("30", "90"), policy);
+  expect(verbatim.score).toBe(1);
+  expect(reworded.score).toBeLessThan(1);
+  expect(wrong.score).toBeLessThanOrEqual(0.2);
+});
+
+test("nine in ten everyday cases get the right verdict", async () => {
+  const lines = readFileSync("bench/everyday/grounded.jsonl", "utf8").trim().split("\n");
+  const wrong = [];
+  for (const { id, output, context, label } of lines.map((line) => JSON.parse(line))) {
+    if ((await judge(output, context)).pass !== label) wrong.push(id);
+  }
+  expect(wrong.length, wrong.join(", ")).toBeLessThan(lines.length / 10);
+});
