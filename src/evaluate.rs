@@ -29,6 +29,8 @@ pub struct Evaluation {
     pub message: String,
     /// What the user must be shown even though the assertion may have passed.
     pub warnings: Vec<String>,
+    /// The kind and value of the private data found, for redacting records. Never shown or stored.
+    pub private: Vec<(String, String)>,
 }
 
 pub async fn evaluate(request: Request, host: &dyn Host) -> Result<Evaluation> {
@@ -103,6 +105,7 @@ async fn run(
         failed.render(redactor)
     };
     Ok(Evaluation {
+        private: crate::redaction::private_values(check, &verdict),
         verdict,
         message,
         warnings,

@@ -14,6 +14,7 @@ pub mod judge;
 pub mod message;
 pub mod offline;
 pub mod pii;
+pub mod redaction;
 pub mod request;
 pub mod score;
 pub mod text;

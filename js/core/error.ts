@@ -29,11 +29,24 @@ export class AssertionError extends Error {
   }
 }
 
-/** Rethrows what the core threw, which is plain data, as a real error. */
-export function rethrow(thrown: unknown): never {
-  if (typeof thrown !== "object" || thrown === null || "stack" in thrown) throw thrown;
+/** What the core throws is plain data. This makes it a real error. */
+export function toError(thrown: unknown): unknown {
+  if (typeof thrown !== "object" || thrown === null || "stack" in thrown) return thrown;
   const { code, message } = thrown as Failure;
-  throw new AdjudgeError(code, message);
+  return new AdjudgeError(code, message);
+}
+
+export function rethrow(thrown: unknown): never {
+  throw toError(thrown);
+}
+
+/** After an await, the stack no longer shows the line of the test that made the assertion. */
+export function atCallSite(error: unknown, callSite: Error): unknown {
+  if (error instanceof Error) {
+    const frames = callSite.stack?.replace(/^Error.*\n/, "") ?? "";
+    error.stack = `${error.name}: ${error.message}\n${frames}`;
+  }
+  return error;
 }
 
 /** The codes and messages of an error and of its causes. */

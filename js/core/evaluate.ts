@@ -1,6 +1,6 @@
 import type { Request, Evaluation, Host, JudgeConfig } from "#wasm/core";
 import { currentConfig } from "./config.js";
-import { rethrow } from "./error.js";
+import { atCallSite, rethrow, toError } from "./error.js";
 import { createHost } from "./host.js";
 import type { Matcher } from "./matcher.js";
 import { toData, toText } from "./values.js";
@@ -16,6 +16,13 @@ export interface Call {
   negated: boolean;
 }
 
+/** Follows one call to its end. */
+export interface Witness {
+  asked(request: Request): void;
+  answered(evaluation: Evaluation): void;
+  failed(error: unknown): void;
+}
+
 /** What a runner knows about the test that a call belongs to. */
 export interface Scope {
   /** The runner's own configuration, least specific first. `configure` wins over it. */
@@ -23,6 +30,10 @@ export interface Scope {
   signal?: AbortSignal;
   /** The test's name, for warnings. */
   title?: string;
+  /** Which repetition of the test this is, from 0. */
+  sample?: number;
+  /** Keeps every call for the run record. */
+  log?: { witness(call: Call): Witness };
 }
 
 function prepare(call: Call, scope: Scope): [Request, Host] {
@@ -34,23 +45,32 @@ function prepare(call: Call, scope: Scope): [Request, Host] {
   return [request as Request, createHost({ fetch, callback, signal: scope.signal })];
 }
 
-function announce(evaluation: Evaluation, { title }: Scope): Evaluation {
+function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): Evaluation {
+  witness?.answered(evaluation);
   for (const warning of evaluation.warnings) warn(title ? `${warning}\n  in ${title}` : warning);
   return evaluation;
 }
 
 function evaluateSync(call: Call, scope: Scope): Evaluation {
+  const witness = scope.log?.witness(call);
   try {
-    return announce(core().evaluateSync(...prepare(call, scope)), scope);
+    const [request, host] = prepare(call, scope);
+    witness?.asked(request);
+    return announce(core().evaluateSync(request, host), scope, witness);
   } catch (thrown) {
+    witness?.failed(toError(thrown));
     rethrow(thrown);
   }
 }
 
 async function evaluateAsync(call: Call, scope: Scope): Promise<Evaluation> {
+  const witness = scope.log?.witness(call);
   try {
-    return announce(await core().evaluate(...prepare(call, scope)), scope);
+    const [request, host] = prepare(call, scope);
+    witness?.asked(request);
+    return announce(await core().evaluate(request, host), scope, witness);
   } catch (thrown) {
+    witness?.failed(toError(thrown));
     rethrow(thrown);
   }
 }
@@ -62,15 +82,10 @@ export function evaluate<T>(
   finish: (evaluation: Evaluation) => T,
 ): T | Promise<T> {
   if (call.matcher.sync) return finish(evaluateSync(call, scope));
-  // After an await, the stack no longer shows the line of the test that made the assertion.
   const callSite = new Error();
   return evaluateAsync(call, scope)
     .then(finish)
     .catch((error: unknown) => {
-      if (error instanceof Error) {
-        const frames = callSite.stack?.replace(/^Error.*\n/, "") ?? "";
-        error.stack = `${error.name}: ${error.message}\n${frames}`;
-      }
-      throw error;
+      throw atCallSite(error, callSite);
     });
 }

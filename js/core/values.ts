@@ -3,7 +3,7 @@ import { AdjudgeError, describeError } from "./error.js";
 
 const MAX_OPTION_DEPTH = 64;
 
-function isThenable(value: unknown): boolean {
+export function isThenable(value: unknown): boolean {
   return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
 }
 

@@ -2,11 +2,21 @@
 import type { Evaluation, Verdict } from "#wasm/core";
 import { AssertionError } from "../core/error.js";
 import { type Call, evaluate, type Scope } from "../core/evaluate.js";
+import type { AttemptRecorder } from "../run/recorder.js";
+import type { SampleLog } from "../run/sample-log.js";
 import { currentAttempt } from "./vitest/attempt.js";
 
 export interface TestScope extends Scope {
+  log: SampleLog;
+  recorder: AttemptRecorder;
+  /** What evaluators get besides the output. */
+  example: { input?: unknown; expected?: unknown };
   /** Makes `assertion` count for this test even if nobody awaits the promise returned. */
+  watch<T>(assertion: Promise<T>): Promise<T>;
+  /** As `watch`, for an assertion that asks a judge: its time is not the test's. */
   track<T>(assertion: Promise<T>): Promise<T>;
+  /** Rejects if the user's `work` takes longer than the test may. */
+  limit<T>(work: () => T | Promise<T>): Promise<T>;
 }
 
 export function currentTest(): TestScope | undefined {

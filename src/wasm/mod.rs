@@ -34,6 +34,14 @@ pub fn evaluate_sync(
     }))
 }
 
+#[wasm_bindgen(unchecked_return_type = "string[] | null")]
+pub fn redact(
+    #[wasm_bindgen(unchecked_param_type = "Redaction")] request: JsValue,
+    host: &JsHost,
+) -> Result<JsValue, JsValue> {
+    respond(from_js(request).map(|request| crate::redaction::redact(&request, host)))
+}
+
 #[wasm_bindgen(js_name = validateConfig)]
 pub fn validate_config(config: JsValue, host: &JsHost) -> Result<(), JsValue> {
     let validate = |layer: Value| pipeline::validate_config(&[layer], host);

@@ -4,6 +4,7 @@
 //! has no I/O and no clock.
 
 pub mod error;
+pub mod evals;
 pub mod options;
 pub mod provenance;
 pub mod record;

@@ -2,16 +2,35 @@
 import { chai, expect, type RunnerTestCase } from "vitest";
 import type { Evaluation, Verdict } from "#wasm/core";
 import { type Call, evaluate } from "../../core/evaluate.js";
+import { evaluatedBy } from "../../evals/evaluated-by.js";
+import type { EvaluatedByOptions, Evaluator } from "../../evals/types.js";
 import { verdictOrThrow } from "../assert.js";
 import { matchers } from "../extend.js";
 import { mapMatchers, type Matchers as AdjudgeMatchers } from "../table.js";
-import { currentAttempt } from "./attempt.js";
+import { type Attempt, currentAttempt } from "./attempt.js";
 
 declare module "vitest" {
   // No type parameters, since those of Vitest 4 and 5 differ.
-  // eslint-disable-next-line @typescript-eslint/no-empty-object-type
-  interface Matchers extends AdjudgeMatchers {}
+  interface Matchers extends AdjudgeMatchers {
+    /**
+     * Passes when `evaluator` gives `true`, or a score at or above `threshold` (default 0.7).
+     * With a matcher chained to it, it asserts that of the score instead.
+     *
+     * @example
+     * await expect(reply).evaluatedBy(brevity).toBeGreaterThan(0.5);
+     */
+    evaluatedBy(evaluator: Evaluator, options?: EvaluatedByOptions): Promise<void> & OnScore;
+  }
 }
+
+type ScoreAssertion = ReturnType<typeof expect<number>>;
+type OnScore = {
+  [
+    Name in keyof ScoreAssertion as Name extends `to${string}` ? Name : never
+  ]: ScoreAssertion[Name] extends (...args: infer Arguments) => unknown
+    ? (...args: Arguments) => Promise<void>
+    : never;
+} & { not: OnScore };
 
 type Assertion = Chai.Assertion & { adjudgeFail(error: unknown): void };
 
@@ -19,14 +38,38 @@ function flag<T>(assertion: Assertion, name: string): T {
   return chai.util.flag(assertion, name) as T;
 }
 
-function assert(assertion: Assertion, call: Call): unknown {
+function attemptOf(assertion: Assertion): Attempt | undefined {
   const attempt = currentAttempt(flag<RunnerTestCase | undefined>(assertion, "vitest-test"));
   // Under concurrency, the global `expect` would hand a soft failure to the wrong test.
   if (attempt) chai.util.flag(assertion, "vitest-test", attempt.task);
+  return attempt;
+}
+
+function failing(assertion: Assertion, attempt?: Attempt): (error: unknown) => void {
+  return (error) => {
+    // Soft or not, a sample that has been counted must not fail the next one.
+    if (attempt?.closed) throw error;
+    assertion.adjudgeFail(error);
+  };
+}
+
+function evaluatedByMethod(this: Assertion, evaluator: unknown, options: unknown): unknown {
+  const [test, negated] = [attemptOf(this), Boolean(flag(this, "negate"))];
+  const onScore = (score: unknown): object => {
+    const assertion = new chai.Assertion(score, flag(this, "message"));
+    chai.util.flag(assertion, "vitest-test", test?.task);
+    return negated ? assertion.not : assertion;
+  };
+  const [received, fail] = [flag(this, "object"), failing(this, test)];
+  return evaluatedBy({ received, evaluator, options, negated, test, expect: onScore, fail });
+}
+
+function assert(assertion: Assertion, call: Call): unknown {
+  const attempt = attemptOf(assertion);
   const label = flag<string | undefined>(assertion, "message");
   const finish = ({ message, ...rest }: Evaluation): Verdict =>
     verdictOrThrow({ ...rest, message: label ? `${label}: ${message}` : message });
-  const fail = (error: unknown): void => assertion.adjudgeFail(error);
+  const fail = failing(assertion, attempt);
   try {
     const result = evaluate(call, attempt ?? {}, finish);
     if (call.matcher.sync) return result;
@@ -46,6 +89,7 @@ export function addMatchers(): void {
       throw error;
     },
   });
+  chai.util.addMethod(chai.Assertion.prototype, "evaluatedBy", evaluatedByMethod);
   // A matcher of `expect.extend` could neither return the verdict nor see the user's `await`.
   mapMatchers((name, matcher) => {
     chai.util.addMethod(

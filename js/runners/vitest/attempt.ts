@@ -2,18 +2,42 @@
 // This file imports only types from Vitest, so the runner-free `expect` can use it too.
 import type { RunnerTestCase } from "vitest";
 import { shared } from "../../core/shared.js";
+import { type AttemptRecorder, type RecordedAttempt, TestRecorder } from "../../run/recorder.js";
+import type { SampleLog } from "../../run/sample-log.js";
 import type { TestScope } from "../assert.js";
 import { Pending } from "../pending.js";
-import type { Deadline } from "./deadline.js";
+import { Deadline } from "./deadline.js";
+import { declarationOf } from "./declarations.js";
 import { vitestWorker } from "./worker.js";
 
+const recorders = shared("vitest.recorders", () => new WeakMap<RunnerTestCase, TestRecorder>());
+
+function recorderOf(task: RunnerTestCase): TestRecorder {
+  const recorder = recorders.get(task) ?? new TestRecorder();
+  recorders.set(task, recorder);
+  return recorder;
+}
+
+/** With `repetitions`, each sample has one of these too, and they share the test's recorder. */
 export class Attempt implements TestScope {
   readonly pending = new Pending();
-  /** The default timeout, while the test's body runs under it. */
-  deadline: Deadline | undefined;
+  /** The time limits that stop while a judge is asked. */
+  readonly deadlines = new Set<Deadline>();
+  readonly log: SampleLog;
+  /** Set on a sample whose result has been counted. */
+  closed = false;
+  /** Vitest keeps the errors of earlier tries. */
+  readonly #earlierErrors: number;
   #settlesAtFinish = false;
 
-  constructor(readonly task: RunnerTestCase) {}
+  constructor(
+    readonly task: RunnerTestCase,
+    readonly recorder: AttemptRecorder = recorderOf(task).start(),
+    readonly index = 0,
+  ) {
+    this.log = recorder.sample(index);
+    this.#earlierErrors = task.result?.errors?.length ?? 0;
+  }
 
   get title(): string {
     return this.task.fullName;
@@ -23,17 +47,66 @@ export class Attempt implements TestScope {
     return this.task.context.signal;
   }
 
+  get sample(): number {
+    const { firstSample = 0, repetitions = 1 } = declarationOf(this.task).options;
+    return (this.task.result?.repeatCount ?? 0) * repetitions + firstSample + this.index;
+  }
+
+  get example(): { input?: unknown; expected?: unknown } {
+    return declarationOf(this.task).options;
+  }
+
   track<T>(assertion: Promise<T>): Promise<T> {
-    if (!this.#settlesAtFinish) {
+    const paused = [...this.deadlines];
+    for (const deadline of paused) deadline.pause();
+    const resume = (): void => paused.forEach((deadline) => deadline.resume());
+    assertion.then(resume, resume);
+    return this.watch(assertion);
+  }
+
+  watch<T>(assertion: Promise<T>): Promise<T> {
+    if (!this.#settlesAtFinish && !this.closed) {
       this.#settlesAtFinish = true;
       // 0 lifts the hook's own time limit; every request to a judge has one already.
       this.task.context.onTestFinished(() => this.pending.settle(), 0);
     }
-    const { deadline } = this;
-    deadline?.pause();
-    const resume = (): void => deadline?.resume();
-    assertion.then(resume, resume);
     return this.pending.watch(assertion);
+  }
+
+  /** Runs `work` under a time limit that leaves out the judges' time. */
+  async within<T>(limitMs: number, expire: () => void, work: () => Promise<T>): Promise<T> {
+    const deadline = new Deadline(limitMs, expire);
+    this.deadlines.add(deadline);
+    deadline.resume();
+    try {
+      return await work();
+    } finally {
+      deadline.pause();
+      this.deadlines.delete(deadline);
+    }
+  }
+
+  async limit<T>(work: () => T | Promise<T>): Promise<T> {
+    const limitMs = Math.abs(this.task.timeout);
+    if (limitMs === 0 || limitMs === Infinity) return work();
+    const problem = `It timed out in ${limitMs}ms. To allow more, raise the test's timeout.`;
+    let expire = (): void => {};
+    const expired = new Promise<never>((_, reject) => (expire = () => reject(new Error(problem))));
+    expired.catch(() => {});
+    return this.within(limitMs, expire, () => Promise.race([work(), expired]));
+  }
+
+  /** Hands what was recorded to the reporters, and returns this try's part of it. */
+  finish(): RecordedAttempt | undefined {
+    const { name, result, meta } = this.task;
+    const recorded = recorderOf(this.task).finish(this.recorder, {
+      name,
+      repeat: result?.repeatCount ?? 0,
+      retry: result?.retryCount ?? 0,
+      errors: result?.errors?.slice(this.#earlierErrors) ?? [],
+    });
+    if (recorded) Object.assign(meta, { adjudge: recorded });
+    return recorded?.attempts.at(-1);
   }
 }
 
@@ -43,9 +116,35 @@ export const attempts = shared("vitest.attempts", () => {
   return hooks ? new hooks.AsyncLocalStorage<Attempt>() : undefined;
 });
 
+/** The running attempts that `attempts` cannot find: with no hooks of ours, or in a browser. */
+export const running = shared("vitest.running", () => new WeakMap<RunnerTestCase, Attempt>());
+
+function adopt(task: RunnerTestCase): Attempt {
+  const attempt = new Attempt(task);
+  running.set(task, attempt);
+  // These run last to first, so this one sees what the others settle.
+  ((task as { onFinished?: unknown[] }).onFinished ??= []).unshift(() => {
+    running.delete(task);
+    attempt.finish();
+  });
+  return attempt;
+}
+
 /** `guess` stands in for a test that was declared without our hooks. */
 export function currentAttempt(guess = vitestWorker()?.current): Attempt | undefined {
   const attempt = attempts?.getStore();
   if (attempt) return attempt;
-  return guess?.type === "test" ? new Attempt(guess) : undefined;
+  return guess?.type === "test" ? (running.get(guess) ?? adopt(guess)) : undefined;
+}
+
+export async function runAs<T>(attempt: Attempt, work: () => Promise<T>): Promise<T> {
+  if (attempts) return attempts.run(attempt, work);
+  const outer = running.get(attempt.task);
+  running.set(attempt.task, attempt);
+  try {
+    return await work();
+  } finally {
+    if (outer) running.set(attempt.task, outer);
+    else running.delete(attempt.task);
+  }
 }

@@ -1,17 +1,32 @@
 // Ties adjudge into the life of each test.
 import { aroundEach, type RunnerTestCase, TestRunner } from "vitest";
 import { shared } from "../../core/shared.js";
-import { Attempt, attempts, currentAttempt } from "./attempt.js";
-import { takeOverDefaultTimeout, withinDefaultTimeout } from "./timeout.js";
+import { Attempt, attempts, currentAttempt, runAs, running } from "./attempt.js";
+import { declarationOf } from "./declarations.js";
+import { afterAttempt } from "./observers.js";
+import { type Runner, runRepetitions } from "./repetitions.js";
+import { runSample } from "./sample.js";
+import { takeOverDefaultTimeout } from "./timeout.js";
 
 const prepared = shared("vitest.suites", () => new WeakSet<object>());
 
 /** Vitest calls a runner's `runTask`, if it has one, in place of a test's fixtures and body. */
-async function runTask(task: RunnerTestCase): Promise<void> {
+function runTask(this: Runner, task: RunnerTestCase): Promise<void> {
   const attempt = currentAttempt(task) as Attempt;
-  await withinDefaultTimeout(attempt, TestRunner.getTestFn(task));
-  // Before `afterEach`, which may well close the server that a forgotten assertion is asking.
-  await attempt.pending.settle();
+  const { repetitions, minPassRate } = declarationOf(task).options;
+  if (repetitions === undefined) return runSample(attempt);
+  return runRepetitions(attempt, this, repetitions, minPassRate);
+}
+
+async function runAttempt(task: RunnerTestCase, run: () => Promise<void>): Promise<void> {
+  const attempt = new Attempt(task);
+  const { options, hasInput } = declarationOf(task);
+  if (hasInput) attempt.recorder.setExample(options.input, options.expected);
+  try {
+    await runAs(attempt, run);
+  } finally {
+    await afterAttempt(attempt, attempt.finish());
+  }
 }
 
 /** Readies the suite being collected, and those inside it. */
@@ -23,7 +38,7 @@ export function prepareSuite(): void {
   Object.assign(TestRunner.prototype, { runTask });
   takeOverDefaultTimeout();
   aroundEach((run, { task }) => {
-    if (!attempts || attempts.getStore()?.task === task) return run();
-    return attempts.run(new Attempt(task), run);
-  });
+    const outer = attempts ? attempts.getStore() : running.get(task);
+    return outer?.task === task ? run() : runAttempt(task, run);
+  }, 0);
 }

@@ -5,6 +5,16 @@ export { AdjudgeError, check, configure, editDistance, similarity } from "../../
 export type { Finding, JudgeConfig, MatcherOptions, Verdict } from "../../index.js";
 // Keeps the matchers' types in the published declarations.
 export type {} from "./assertions.js";
+export { asEvaluator } from "../../evals/as-evaluator.js";
+export { wrapEvaluator } from "../../evals/evaluator.js";
+export { logFeedback, logOutputs } from "../../evals/log.js";
+export type * from "../../evals/types.js";
+export { describe, describe as suite } from "./describe.js";
 export { test as it, test } from "./test.js";
+export type {
+  EvalParams,
+  EvalParams as LangSmithJestlikeWrapperParams,
+  SuiteConfig,
+} from "./types.js";
 
 addMatchers();

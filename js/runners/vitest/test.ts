@@ -1,10 +1,114 @@
-import { test as vitestTest, type TestAPI, TestRunner } from "vitest";
+import { type RunnerTestCase, test as vitestTest, TestRunner } from "vitest";
+import { AdjudgeError } from "../../core/error.js";
+import { checkOptions, optionsOfRow } from "../../evals/options.js";
+import { type Declared, declared, inherit, optionsOf } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
+import type { TestAPI } from "./types.js";
 
-type Declare = (this: unknown, ...args: unknown[]) => void;
+type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
+type Table = (this: unknown, rows: unknown, ...values: unknown[]) => AnyFunction;
+type Methods = { each: Table; for: Table; extend: (...args: unknown[]) => Collector };
+type Collector = Methods & { fn: AnyFunction & Methods };
 
-/** Vitest's `test`, with all of its forms, needing no setup file. */
-export const test: TestAPI = TestRunner.createTaskCollector(function (this: unknown, ...args) {
+const createCollector = TestRunner.createTaskCollector as unknown as (fn: AnyFunction) => Collector;
+
+/** While `each` or `for` declares its tests, the rows that have none yet. */
+let rows: Iterator<unknown, unknown> | undefined;
+
+let handler: unknown;
+const handlers = createCollector((_name, _options, made) => (handler = made));
+
+/** Vitest reads a body's fixtures from its source. Only `for` reads the second parameter's. */
+function givenInput(input: unknown, body: unknown): unknown {
+  handlers.for([input])("", {}, body);
+  return handler;
+}
+
+function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): void {
   prepareSuite();
-  (vitestTest as unknown as { fn: Declare }).fn.apply(this, args);
-} as Declare);
+  const collector = TestRunner.getCurrentSuite();
+  const inherited = optionsOf(collector.suite);
+  const options = (typeof second === "object" && second !== null ? second : undefined) as Declared;
+  let own = options;
+  if (rows) {
+    const hasEvaluators = Boolean(options?.evaluators?.length || inherited.evaluators?.length);
+    own = { ...options, ...rowOptions(rows.next().value, hasEvaluators, options) };
+  }
+  if (own) checkOptions("test", own);
+  if ((own?.minPassRate ?? inherited.minPassRate) !== undefined) {
+    if ((own?.repetitions ?? inherited.repetitions) === undefined) {
+      const problem = "`minPassRate` is the share of one test's samples that must pass.";
+      throw new AdjudgeError("invalid_argument", `${problem} Set \`repetitions\` too.`);
+    }
+  }
+  const isEval = !rows && options && "input" in options;
+  (vitestTest as unknown as Collector).fn.call(
+    this,
+    name,
+    options && timeout !== undefined ? { ...options, timeout } : second,
+    isEval && typeof third === "function" ? givenInput(options.input, third) : third,
+  );
+  if (own) declared.set(collector.tasks.at(-1) as RunnerTestCase, own);
+}
+
+function rowOptions(row: unknown, hasEvaluators: boolean, options: Declared | undefined): Declared {
+  const own = optionsOfRow(row, hasEvaluators);
+  return own.evaluators ? inherit({ evaluators: options?.evaluators }, own) : own;
+}
+
+function tellingRows(table: Table): Table {
+  return function (this: unknown, cases, ...values) {
+    const declareAll = table.call(this, cases, ...values);
+    // The rows of a template literal exist only inside Vitest.
+    if (!Array.isArray(cases) || values.length > 0) return declareAll;
+    return (name, second, third, timeout) => {
+      // Vitest's `forEach` passes over holes, and so does `filter`.
+      rows = cases.filter(() => true).values();
+      try {
+        declareAll(
+          name,
+          timeout === undefined ? second : { ...(second as object), timeout },
+          third,
+        );
+      } finally {
+        rows = undefined;
+      }
+    };
+  };
+}
+
+interface Chain {
+  getFixtures(): unknown;
+  mergeContext(context: object): void;
+}
+
+/** Vitest keeps it under the collector's only symbol. */
+function chainOf(collector: Collector): Chain {
+  return Reflect.get(collector, Object.getOwnPropertySymbols(collector)[0] as symbol) as Chain;
+}
+
+/** Each link of a chain, such as `.skip`, copies its methods from `fn`. */
+function withEvals(collector: Collector): Collector {
+  const { each, for: forEach, extend } = collector.fn;
+  const methods: Methods = {
+    each: tellingRows(each),
+    for: tellingRows(forEach),
+    extend(...args) {
+      // The collector that Vitest makes would drop the timeout after an eval's body.
+      const extended = createCollector(declare);
+      chainOf(extended).mergeContext({ fixtures: chainOf(extend.apply(this, args)).getFixtures() });
+      return withEvals(extended);
+    },
+  };
+  Object.assign(collector.fn, methods);
+  return Object.assign(collector, methods);
+}
+
+/**
+ * Vitest's `test`, with all of its forms and no setup file, and one form more: an eval, whose
+ * body takes an input and returns an output.
+ *
+ * @example
+ * test("capital", { input: "Peru", expected: "Lima", evaluators: [exact] }, (input) => ask(input));
+ */
+export const test = withEvals(createCollector(declare)) as unknown as TestAPI;

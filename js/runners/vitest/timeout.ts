@@ -6,7 +6,6 @@
 import { type RunnerTestCase, vi } from "vitest";
 import { AbortController } from "../../core/natives.js";
 import type { Attempt } from "./attempt.js";
-import { Deadline } from "./deadline.js";
 import { vitestWorker } from "./worker.js";
 
 const limits = new WeakMap<RunnerTestCase, number>();
@@ -26,28 +25,36 @@ function timeoutError(limitMs: number): Error {
   );
 }
 
-export async function withinDefaultTimeout(attempt: Attempt, body: () => unknown): Promise<void> {
-  const { task } = attempt;
-  if (task.timeout < 0) limits.set(task, (task.timeout = -task.timeout));
-  const limitMs = limits.get(task);
-  if (limitMs === undefined) return void (await body());
-
-  // The test's signal must abort on our timeout as it would on Vitest's.
+/** Gives the test, while `work` runs, a signal that we can abort as well as Vitest. */
+export async function withOwnSignal<T>(
+  task: RunnerTestCase,
+  work: (controller: AbortController) => Promise<T>,
+): Promise<T> {
   const context = task.context as { signal: AbortSignal };
   const { signal } = context;
   const controller = new AbortController();
-  signal.addEventListener("abort", () => controller.abort(signal.reason), { once: true });
+  const follow = (): void => controller.abort(signal.reason);
+  signal.addEventListener("abort", follow);
   context.signal = controller.signal;
-  const aborted = new Promise((resolve) => controller.signal.addEventListener("abort", resolve));
-
-  const deadline = new Deadline(limitMs, () => controller.abort(timeoutError(limitMs)));
-  attempt.deadline = deadline;
-  deadline.resume();
   try {
-    await Promise.race([body(), aborted]);
+    return await work(controller);
   } finally {
-    deadline.pause();
+    signal.removeEventListener("abort", follow);
     context.signal = signal;
   }
-  controller.signal.throwIfAborted();
+}
+
+export function withinDefaultTimeout<T>(attempt: Attempt, body: () => Promise<T>): Promise<T> {
+  const { task } = attempt;
+  if (task.timeout < 0) limits.set(task, (task.timeout = -task.timeout));
+  const limitMs = limits.get(task);
+  if (limitMs === undefined) return body();
+
+  return withOwnSignal(task, async (controller) => {
+    const aborted = new Promise((resolve) => controller.signal.addEventListener("abort", resolve));
+    const expire = (): void => controller.abort(timeoutError(limitMs));
+    const returned = await attempt.within(limitMs, expire, () => Promise.race([body(), aborted]));
+    controller.signal.throwIfAborted();
+    return returned as T;
+  });
 }

@@ -83,6 +83,14 @@ pub struct Feedback {
     pub value: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
+    /// What the output should have been.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "unknown")]
+    pub correction: Option<Value>,
+    /// The result's other fields as given, such as `evaluatorInfo` and `metadata`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Record<string, unknown>")]
+    pub details: Option<Map<String, Value>>,
     /// Present if a matcher was the evaluator. It is then not among the assertions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,

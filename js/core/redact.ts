@@ -1,0 +1,22 @@
+import type { Redaction } from "#wasm/core";
+import { currentConfig } from "./config.js";
+import { rethrow } from "./error.js";
+import { createHost } from "./host.js";
+import { toData } from "./values.js";
+import { core } from "./wasm.js";
+
+/**
+ * Hides keys and personal data in `texts`, with one placeholder for each value throughout. If
+ * there is nothing to hide, the result is `texts` itself.
+ */
+export function redactTexts(
+  texts: string[],
+  { hints = [], found = [], configs = [] }: Partial<Omit<Redaction, "texts">> = {},
+): string[] {
+  if (configs.length === 0) configs = [[toData(currentConfig())]];
+  try {
+    return core().redact({ texts, hints, found, configs }, createHost()) ?? texts;
+  } catch (thrown) {
+    rethrow(thrown);
+  }
+}

@@ -1,0 +1,100 @@
+// `evaluatedBy`, bare and chained, for any runner.
+import type { Feedback } from "#wasm/run";
+import { AdjudgeError, atCallSite, toError } from "../core/error.js";
+import { redactTexts } from "../core/redact.js";
+import { isThenable, toData } from "../core/values.js";
+import { runCore } from "../run/wasm.js";
+import type { TestScope } from "../runners/assert.js";
+import { runEvaluator } from "./evaluator.js";
+
+export interface EvaluatedBy {
+  received: unknown;
+  evaluator: unknown;
+  options: unknown;
+  negated: boolean;
+  test: TestScope | undefined;
+  /** The runner's own assertion on a score. */
+  expect(score: number | boolean): object;
+  /** Throws `error`, or notes it if the assertion is soft. */
+  fail(error: unknown): void;
+}
+
+function decide({ options, negated, test }: EvaluatedBy, feedback: Feedback[]): void {
+  const message = runCore().judgeFeedback(feedback, toData(options), negated);
+  if (message === null) return;
+  const shown = test ? (test.recorder.redact(message) as string) : redactTexts([message])[0];
+  throw Object.assign(new Error(shown), { name: "AssertionError" });
+}
+
+/** Applies `path`, such as `not.toBeLessThan`, to the runner's assertion on each score. */
+async function assertOnScores(
+  use: EvaluatedBy,
+  feedback: Feedback[],
+  path: string[],
+  args: unknown[],
+): Promise<void> {
+  if (use.options !== undefined) {
+    const problem = `evaluatedBy: a threshold has no effect when ${path.at(-1)} is chained to it.`;
+    throw new AdjudgeError("invalid_argument", `${problem} Leave one of them out.`);
+  }
+  for (const score of runCore().scoresToChain(feedback)) {
+    // `toBe(true)` and `toBeGreaterThan(0.5)` should both hold of a true score.
+    let owner: unknown;
+    let step: unknown = use.expect(typeof args[0] === "number" ? Number(score) : score);
+    for (const name of path) [owner, step] = [step, (step as Record<string, unknown>)[name]];
+    await (step as (...args: unknown[]) => unknown).apply(owner, args);
+  }
+}
+
+/** A promise of the bare verdict. Calling a matcher on it asserts on the score instead. */
+export function evaluatedBy(use: EvaluatedBy): Promise<void> {
+  const { received, evaluator, test } = use;
+  const callSite = new Error();
+  const scored = (async () => {
+    if (isThenable(received)) {
+      const problem = "The value given to evaluatedBy is a promise. Await it first.";
+      throw new AdjudgeError("invalid_argument", problem);
+    }
+    const run = await runEvaluator(evaluator, received, test);
+    run.log();
+    const isOutage = ({ verdict }: Feedback): boolean => verdict?.outcome === "inconclusive";
+    if (test && run.feedback.some(isOutage)) test.log.unchecked = true;
+    return run.feedback;
+  })();
+  const assert = (
+    check: (feedback: Feedback[]) => unknown,
+    applies: () => boolean,
+  ): Promise<void> => {
+    const done = scored.then(check).then(
+      () => {},
+      (thrown: unknown) => applies() && use.fail(atCallSite(toError(thrown), callSite)),
+    ) as Promise<void>;
+    return test ? test.watch(done) : done;
+  };
+
+  let chained = false;
+  const bare = assert(
+    (feedback) => chained || decide(use, feedback),
+    () => !chained,
+  );
+  const link = (path: string[]): unknown =>
+    new Proxy(() => {}, {
+      get: (_, name) =>
+        typeof name === "string" && name !== "then" ? link([...path, name]) : undefined,
+      apply(_, __, args: unknown[]) {
+        chained = true;
+        void bare.catch(() => {});
+        return assert(
+          (feedback) => assertOnScores(use, feedback, path, args),
+          () => true,
+        );
+      },
+    });
+  return new Proxy(bare, {
+    get(target, name) {
+      if (typeof name === "string" && !(name in target)) return link([name]);
+      const member: unknown = Reflect.get(target, name);
+      return typeof member === "function" ? (member.bind(target) as unknown) : member;
+    },
+  });
+}

@@ -1,0 +1,140 @@
+// Calls users' evaluators, and turns what they return into feedback.
+import type { Feedback } from "#wasm/run";
+import { AdjudgeError, describeError, rethrow } from "../core/error.js";
+import { shared } from "../core/shared.js";
+import { isThenable, toData } from "../core/values.js";
+import type { SampleLog } from "../run/sample-log.js";
+import { Snapshots } from "../run/snapshot.js";
+import { runCore } from "../run/wasm.js";
+import { currentTest, type TestScope } from "../runners/assert.js";
+import type { Evaluator, EvaluatorOptions, EvaluatorReturn, SimpleEvaluator } from "./types.js";
+
+type AnyFunction = (...args: unknown[]) => unknown;
+
+interface Unwrapped extends EvaluatorOptions {
+  call: AnyFunction;
+}
+
+/** An evaluator threw or hung, which says nothing about the output. */
+export class EvaluatorError extends Error {
+  override readonly name = "EvaluatorError";
+}
+
+const wrapped = shared("evaluators", () => new WeakMap<object, Unwrapped>());
+/** What a direct call has logged, so that an evaluator that passes it on doesn't log it twice. */
+const logged = shared("evaluators.logged", () => new WeakMap<object, Feedback[]>());
+
+function unwrap(evaluator: unknown): Unwrapped {
+  if (typeof evaluator !== "function") {
+    const got = evaluator === null ? "null" : typeof evaluator;
+    throw new AdjudgeError("invalid_argument", `An evaluator must be a function, got ${got}.`);
+  }
+  const form = evaluator.length === 1 ? "object" : "positional";
+  return wrapped.get(evaluator) ?? { call: evaluator as AnyFunction, form };
+}
+
+function invoke({ call, form }: Unwrapped, ...[input, output, expected]: unknown[]): unknown {
+  if (form === "positional") return call(input, output, expected);
+  const aliases = { inputs: input, outputs: output, referenceOutputs: expected };
+  return call({ input, output, expected, ...aliases });
+}
+
+function read(result: unknown, evaluator: Unwrapped, unnamed: string, log?: SampleLog): Feedback[] {
+  const items: unknown[] = Array.isArray(result) ? result : [result];
+  return items.flatMap((item) => {
+    const assertion = log?.assertionOf(item);
+    if (assertion) log?.withdraw(assertion);
+    const data = assertion ? item : (log?.snapshots ?? new Snapshots()).take(item);
+    const name = assertion?.matcher ?? (evaluator.call.name || unnamed);
+    const key = items.length === 1 ? evaluator.key : undefined;
+    try {
+      return runCore().readEvaluation(data, evaluator.key ?? name, key !== undefined);
+    } catch (thrown) {
+      rethrow(thrown);
+    }
+  });
+}
+
+/** The feedback of `evaluator` on `output`, and a function that logs it. */
+export async function runEvaluator(
+  evaluator: unknown,
+  output: unknown,
+  test: TestScope | undefined,
+  unnamed = "evaluator",
+): Promise<{ feedback: Feedback[]; log(): void }> {
+  const unwrapped = unwrap(evaluator);
+  const work = (): unknown =>
+    invoke(unwrapped, test?.example.input, output, test?.example.expected);
+  let result: unknown;
+  try {
+    result = await (test ? test.limit(work) : work());
+  } catch (cause) {
+    if ((cause as Error | undefined)?.name === "AdjudgeError") throw cause;
+    const name = unwrapped.key ?? (unwrapped.call.name || unnamed);
+    throw new EvaluatorError(`The evaluator \`${name}\` failed: ${describeError(cause, 0)}`, {
+      cause,
+    });
+  }
+  const earlier = logged.get(result as object);
+  if (earlier && test?.log.feedback.includes(earlier[0] as Feedback)) {
+    logged.delete(result as object);
+    return { feedback: earlier, log: () => {} };
+  }
+  const feedback = read(result, unwrapped, unnamed, test?.log);
+  return { feedback, log: () => test?.log.addFeedback(feedback) };
+}
+
+/** Runs them all at once. One that throws costs the others nothing. */
+export async function runEvaluators(
+  evaluators: readonly unknown[],
+  output: unknown,
+  test: TestScope,
+): Promise<void> {
+  const runs = evaluators.map((each, at) =>
+    runEvaluator(each, output, test, `evaluator_${at + 1}`),
+  );
+  const errors: unknown[] = [];
+  for (const run of await Promise.allSettled(runs)) {
+    if (run.status === "fulfilled") run.value.log();
+    else errors.push(run.reason);
+  }
+  if (errors.length > 1) throw new AggregateError(errors, errors.map(String).join("\n\n"));
+  if (errors.length === 1) throw errors[0];
+}
+
+/**
+ * Makes an evaluator for `evaluators` and `evaluatedBy`. Called directly inside a test, it logs
+ * its results too.
+ *
+ * @example
+ * const exact = wrapEvaluator((input, output, expected) => output === expected, { key: "exact" });
+ */
+export function wrapEvaluator<Return extends EvaluatorReturn>(
+  evaluator: (...args: Parameters<Evaluator>) => Return,
+  options: EvaluatorOptions = {},
+): SimpleEvaluator<Return> {
+  const inner = unwrap(evaluator);
+  try {
+    runCore().checkEvaluatorOptions(toData(options));
+  } catch (thrown) {
+    rethrow(thrown);
+  }
+  const unwrapped = { ...inner, form: options.form ?? inner.form, key: options.key ?? inner.key };
+  const wrapper = (...args: unknown[]): unknown => {
+    const log = currentTest()?.log;
+    const asGiven = unwrapped.form === "object" && args.length === 1;
+    const returned = asGiven ? unwrapped.call(args[0]) : invoke(unwrapped, ...args);
+    if (!log) return returned;
+    const keep = (result: unknown): unknown => {
+      const feedback = read(result, unwrapped, "evaluator", log);
+      log.addFeedback(feedback);
+      if (typeof result === "object" && result !== null) logged.set(result, feedback);
+      return result;
+    };
+    if (!isThenable(returned)) return keep(returned);
+    const kept = Promise.resolve(returned).then(keep);
+    return currentTest()?.watch(kept) ?? kept;
+  };
+  wrapped.set(wrapper, unwrapped);
+  return wrapper as SimpleEvaluator<Return>;
+}

@@ -1,0 +1,61 @@
+/* eslint-disable @typescript-eslint/no-explicit-any -- Evaluators must fit any test unannotated. */
+import type { Verdict } from "#wasm/core";
+
+export interface EvaluationResult {
+  /** What the score is called in summaries. Default: `name`, else the evaluator's own name. */
+  key?: string;
+  name?: string;
+  score?: number | boolean | null;
+  /** A label, or other data that is not a score. */
+  value?: unknown;
+  comment?: string;
+  correction?: object;
+  evaluatorInfo?: object;
+  sourceRunId?: string;
+  metadata?: object;
+}
+
+export interface FeedbackCreate extends EvaluationResult {
+  key: string;
+  run_id?: string;
+  feedbackSourceType?: string;
+}
+
+type Result = EvaluationResult | Verdict | number | boolean;
+type Results = Result | readonly Result[] | { results: readonly Result[] } | null | undefined;
+export type EvaluatorReturn = Results | PromiseLike<Results>;
+
+/** What an evaluator of one parameter gets. The last three are other names for the first three. */
+export interface EvaluatorArguments<Input = any, Output = any, Expected = any> {
+  input: Input;
+  output: Output;
+  expected: Expected;
+  inputs: Input;
+  outputs: Output;
+  referenceOutputs: Expected;
+}
+
+/** Takes `(input, output, expected)` or, if it declares one parameter, `EvaluatorArguments`. */
+export type Evaluator<Input = any, Output = any, Expected = any> = (
+  input: Input & EvaluatorArguments<Input, Output, Expected>,
+  output: Output,
+  expected: Expected,
+) => EvaluatorReturn;
+
+export type SimpleEvaluator<Return = EvaluatorReturn> = (
+  input: any,
+  output?: any,
+  expected?: any,
+) => Return;
+
+export interface EvaluatorOptions {
+  /** How it takes its arguments, in place of going by the number of its parameters. */
+  form?: "positional" | "object";
+  /** What its score is called. */
+  key?: string;
+}
+
+export interface EvaluatedByOptions {
+  /** The least score that passes, from 0 to 1. Default: 0.7. */
+  threshold?: number;
+}

@@ -1,0 +1,106 @@
+// What one execution of a test's body has produced so far. Nothing here is redacted yet.
+import type { Request } from "#wasm/core";
+import type { Assertion, Feedback, Problem, Sample, SampleStatus } from "#wasm/run";
+import type { Call, Witness } from "../core/evaluate.js";
+import type { Knowledge } from "./redaction.js";
+import type { Snapshots } from "./snapshot.js";
+
+/** `error` may have been serialized by the runner, so it is known by its name. */
+export function toProblem(error: unknown, snapshots: Snapshots): Problem {
+  const { name, code, message } = Object(error) as Partial<Error & { code: string }>;
+  const shown = snapshots.take(message ?? error);
+  return {
+    ...(name === "AdjudgeError" && { code }),
+    message: typeof shown === "string" ? shown : String(JSON.stringify(shown)),
+  };
+}
+
+export class SampleLog {
+  readonly feedback: Feedback[] = [];
+  error: Problem | undefined;
+  /** The final output as the user gave it, for evaluators. */
+  output: unknown;
+  /** Set when the sample relied on a verdict that is not among its assertions, and got none. */
+  unchecked = false;
+  readonly #outputs: unknown[] = [];
+  #returned: unknown;
+  readonly #assertions: Assertion[] = [];
+
+  constructor(
+    readonly snapshots: Snapshots,
+    private readonly privacy: { learn(knowledge: Partial<Knowledge>): void },
+  ) {}
+
+  logOutput(output: unknown): void {
+    if (this.#returned === undefined) this.output = output;
+    this.#outputs.push(this.snapshots.take(output) ?? null);
+  }
+
+  setOutput(output: unknown): void {
+    if (output === undefined) return;
+    this.output = output;
+    this.#returned = this.snapshots.take(output);
+  }
+
+  addFeedback(feedback: Feedback[]): void {
+    for (const each of feedback) this.feedback.push(each);
+  }
+
+  witness({ name, negated }: Call): Witness {
+    // The kind stays unknown if the arguments are too wrong to make a check of.
+    const assertion: Assertion = { matcher: name, kind: "unknown", negated, arguments: {} };
+    this.#assertions.push(assertion);
+    return {
+      asked: (request) => this.#describe(assertion, request),
+      answered: ({ verdict, private: found }) => {
+        assertion.verdict = verdict;
+        this.privacy.learn({ found });
+      },
+      failed: (error) => (assertion.error = toProblem(error, this.snapshots)),
+    };
+  }
+
+  #describe(assertion: Assertion, { check, configs, options }: Request): void {
+    const inline = (options as { config?: unknown } | undefined)?.config;
+    this.privacy.learn({ configs: [inline ? [...configs, inline] : configs] });
+    for (const [field, value] of Object.entries(check)) {
+      if (field === "kind") assertion.kind = value as string;
+      else if (field === "output") assertion.output = this.snapshots.text(value as string);
+      // `replaced` is no argument, only a way to carry lone surrogates into the core.
+      else if (field !== "replaced") assertion.arguments[field] = this.snapshots.take(value);
+    }
+  }
+
+  /** The assertion that gave `verdict`, if it is a verdict of this sample. */
+  assertionOf(verdict: unknown): Assertion | undefined {
+    return verdict ? this.#assertions.findLast((each) => each.verdict === verdict) : undefined;
+  }
+
+  /** For an assertion that becomes feedback, and must not count twice. */
+  withdraw(assertion: Assertion): void {
+    this.#assertions.splice(this.#assertions.lastIndexOf(assertion), 1);
+  }
+
+  get status(): SampleStatus {
+    if (this.error) return "failed";
+    const outage = this.#assertions.some(({ verdict }) => verdict?.outcome === "inconclusive");
+    return outage || this.unchecked ? "inconclusive" : "passed";
+  }
+
+  get isEmpty(): boolean {
+    const entries = this.#outputs.length + this.#assertions.length + this.feedback.length;
+    return entries === 0 && this.#returned === undefined;
+  }
+
+  toRecord(): Sample {
+    const output = this.#returned === undefined ? this.#outputs.at(-1) : this.#returned;
+    return {
+      status: this.status,
+      ...(this.error && { error: this.error }),
+      outputs: [...this.#outputs],
+      ...(output !== undefined && { output }),
+      assertions: this.#assertions.filter(({ verdict, error }) => verdict ?? error),
+      feedback: [...this.feedback],
+    };
+  }
+}

@@ -1,0 +1,42 @@
+import { describe as vitestDescribe, TestRunner } from "vitest";
+import { checkOptions } from "../../evals/options.js";
+import { type Declared, declared } from "./declarations.js";
+import { prepareSuite } from "./hooks.js";
+import { requireScores } from "./min-scores.js";
+import type { SuiteAPI } from "./types.js";
+
+type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
+
+const { fn: vitestSuite } = vitestDescribe as unknown as { fn: AnyFunction };
+
+function declare(this: unknown, name: unknown, second: unknown, third: unknown): unknown {
+  const [factory, options] = typeof second === "function" ? [second, third] : [third, second];
+  if (typeof options !== "object" || options === null || typeof factory !== "function") {
+    return vitestSuite.call(this, name, second, third);
+  }
+  const { minScores, ...forTests } = options as Declared;
+  checkOptions("suite", options as Declared);
+  return vitestSuite.call(this, name, { ...options }, (...args: unknown[]) => {
+    const { suite } = TestRunner.getCurrentSuite();
+    if (suite) declared.set(suite, forTests);
+    if (suite && minScores) requireScores(suite, minScores);
+    prepareSuite();
+    return (factory as AnyFunction)(...args);
+  });
+}
+
+const MODIFIERS = ["concurrent", "sequential", "shuffle", "skip", "only", "todo"];
+
+/**
+ * Vitest's `describe`. Its options may also follow the body, and may hold those of evals.
+ *
+ * @example
+ * describe("capitals", { evaluators: [exact], minScores: { exact: 0.9 } }, () => {});
+ */
+export const describe = TestRunner.createChainable(
+  MODIFIERS.filter((name) => name in vitestDescribe),
+  Object.assign(declare, vitestSuite, {
+    skipIf: (condition: unknown): unknown => (condition ? describe.skip : describe),
+    runIf: (condition: unknown): unknown => (condition ? describe : describe.skip),
+  }),
+) as unknown as SuiteAPI;

@@ -1,0 +1,45 @@
+// Lets an integration, such as LangSmith's, follow each test.
+import type { RunnerTestCase } from "vitest";
+import { shared } from "../../core/shared.js";
+import type { RecordedAttempt } from "../../run/recorder.js";
+import type { Attempt } from "./attempt.js";
+import { type Declaration, declarationOf } from "./declarations.js";
+
+interface Observed extends Declaration {
+  task: RunnerTestCase;
+}
+
+export interface Observer {
+  /** Must call `run` once, and end as it does: with the body's return value or error. */
+  aroundSample?(sample: Observed & { index: number }, run: () => Promise<unknown>): unknown;
+  /** After `afterEach`, off the test's timeout. `record` is redacted. */
+  afterAttempt?(attempt: Observed & { record: RecordedAttempt | undefined }): unknown;
+}
+
+const observers = shared("vitest.observers", () => new Map<string, Observer>());
+
+export function observe(name: string, observer: Observer): void {
+  observers.set(name, observer);
+}
+
+export function aroundSample(
+  { task, index }: Attempt,
+  body: () => Promise<unknown>,
+): Promise<unknown> {
+  let run = body;
+  for (const observer of observers.values()) {
+    const inner = run;
+    if (!observer.aroundSample) continue;
+    run = async () => await observer.aroundSample?.({ task, index, ...declarationOf(task) }, inner);
+  }
+  return run();
+}
+
+export async function afterAttempt(
+  { task }: Attempt,
+  record: RecordedAttempt | undefined,
+): Promise<void> {
+  for (const observer of observers.values()) {
+    await observer.afterAttempt?.({ task, record, ...declarationOf(task) });
+  }
+}

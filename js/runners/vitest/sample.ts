@@ -1,0 +1,28 @@
+// One execution of a test's body, with its evaluators.
+import { chai, TestRunner } from "vitest";
+import { AdjudgeError } from "../../core/error.js";
+import { runEvaluators } from "../../evals/evaluator.js";
+import type { Attempt } from "./attempt.js";
+import { declarationOf, declared } from "./declarations.js";
+import { aroundSample } from "./observers.js";
+import { withinDefaultTimeout } from "./timeout.js";
+
+export async function runSample(attempt: Attempt): Promise<void> {
+  const { task, log } = attempt;
+  const body = TestRunner.getTestFn(task) as () => Promise<unknown>;
+  const returned = await withinDefaultTimeout(attempt, () => aroundSample(attempt, body));
+  const { options, hasInput } = declarationOf(task);
+  if (hasInput || declared.get(task)?.evaluators) {
+    // A body of one expression, such as `() => expect(a).toBe(b)`, returns its assertion.
+    if (!(returned instanceof chai.Assertion) && !log.assertionOf(returned))
+      log.setOutput(returned);
+    const { evaluators = [] } = options;
+    if (evaluators.length > 0 && log.output === undefined) {
+      const problem = "The test has evaluators but no output for them.";
+      throw new AdjudgeError("invalid_argument", `${problem} Return it, or call logOutputs.`);
+    }
+    await runEvaluators(evaluators, log.output, attempt);
+  }
+  // Before `afterEach`, which may well close the server that a forgotten assertion is asking.
+  await attempt.pending.settle();
+}

@@ -1,0 +1,70 @@
+/* eslint-disable @typescript-eslint/no-explicit-any -- An output's type is known too late to infer. */
+// Vitest's `test` and `describe`, with the signatures that adjudge adds.
+import type * as vitest from "vitest";
+import type { EvalOptions } from "./declarations.js";
+
+type Name = Parameters<vitest.TestAPI>[0];
+type OwnOptions = Omit<vitest.TestOptions, "shuffle">;
+type Awaitable<T> = T | PromiseLike<T>;
+type Modifier = "concurrent" | "only" | "skip" | "todo";
+
+export interface EvalParams<Input = any, Output = any, Expected = Output>
+  extends EvalOptions<Input, Output, Expected>, OwnOptions {
+  /** What the body is called with. */
+  input: Input;
+  /** What evaluators compare the output with. */
+  expected?: Expected;
+}
+
+export interface SuiteConfig extends EvalOptions<any, any, any>, vitest.SuiteOptions {
+  /** The least mean score for each key. A key with no scores fails too. */
+  minScores?: Record<string, number>;
+  [other: string]: unknown;
+}
+
+type RowOptions<Row> = OwnOptions &
+  EvalOptions<
+    Row extends { input: infer Input } ? Input : Row,
+    any,
+    Row extends { expected: infer Expected } ? Expected : any
+  >;
+
+interface EvalRows {
+  <Row extends Record<string, any> & { length?: never }>(
+    rows: readonly Row[],
+  ): {
+    (name: Name, body: (row: Row) => unknown, timeout?: number): void;
+    (name: Name, options: RowOptions<Row>, body: (row: Row) => unknown, timeout?: number): void;
+  };
+}
+
+type EvalTest<Context> = {
+  <Input, Output = any, Expected = Output>(
+    name: Name,
+    params: EvalParams<Input, Output, Expected>,
+    body?: (input: Input, context: vitest.TestContext & Context) => Awaitable<Output | void>,
+    timeout?: number,
+  ): void;
+  (
+    name: Name,
+    options: EvalOptions<any, any, any> & OwnOptions,
+    body: (context: vitest.TestContext & Context) => unknown,
+    timeout?: number,
+  ): void;
+  each: EvalRows;
+  skipIf(condition: unknown): TestAPI<Context>;
+  runIf(condition: unknown): TestAPI<Context>;
+} & { [Key in Modifier | "fails"]: EvalTest<Context> };
+
+export type TestAPI<Context = object> = EvalTest<Context> & vitest.TestAPI<Context>;
+
+type Factory = Parameters<vitest.SuiteAPI>[2];
+
+type EvalSuite = {
+  (name: Name, body: Factory, config: SuiteConfig): void;
+  (name: Name, config: SuiteConfig, body: Factory): void;
+  skipIf(condition: unknown): SuiteAPI;
+  runIf(condition: unknown): SuiteAPI;
+} & { [Key in Modifier | "shuffle"]: EvalSuite };
+
+export type SuiteAPI = EvalSuite & vitest.SuiteAPI;
