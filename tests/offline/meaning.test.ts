@@ -9,6 +9,7 @@ test.each([
   ["The dog chased the postman.", "The postman was chased by the dog."],
   ["We sell laptops, phones and tablets.", "We sell tablets, phones and laptops."],
   ["The store is closed on Sundays.", "The store isn't open on Sundays."],
+  ["Your refund has been processed.", "We have issued your refund."],
   ["Our plan is cheap. It is also fast.", "Our plan is fast and cheap."],
   ["Sure! Refunds take five days. I hope this helps.", "You get your money back in 5 days."],
 ])("%j means the same as %j", async (a, b) => {
@@ -25,6 +26,7 @@ test.each([
   ["Acme acquired Globex.", "Globex acquired Acme.", /roles/],
   ["We owe you $5.", "You owe us $5.", /roles/],
   ["You can return it.", "You can return it only if it is unopened.", /condition/],
+  ["The report was written by Chen.", "The report was reviewed by Chen.", /not say|leaves out/],
   ["Sales fell last year.", "Sales grew last year.", /disagree/],
   ["Returns take 30 days. Shipping is free.", "Returns take 30 days.", /not say|leaves out/],
 ])("%j differs from %j", async (a, b, reason) => {

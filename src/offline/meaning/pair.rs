@@ -160,7 +160,7 @@ fn weigh(a: &Sentence, b: &Sentence, signs: &Signs) -> Likeness {
         return Likeness::proven(Difference::Negation);
     }
     let mut likeness = signs.gist();
-    if signs.has_doubtful_word() && a.words.len() == b.words.len() {
+    if signs.has_doubtful_word() && a.differs_in_one_place(b) {
         likeness = likeness.at_most(one_way - SURE, likeness.difference);
     }
     if facts::changes_terms(a, b) {

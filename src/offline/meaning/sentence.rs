@@ -48,6 +48,15 @@ impl<'a> Sentence<'a> {
         self.words.iter().filter(|word| word.is_content()).count()
     }
 
+    pub fn differs_in_one_place(&self, other: &Sentence) -> bool {
+        let changes = self
+            .stems
+            .iter()
+            .zip(&other.stems)
+            .filter(|(ours, theirs)| ours != theirs);
+        self.stems.len() == other.stems.len() && changes.count() == 1
+    }
+
     /// The content words that `other` has in no form.
     pub fn words_not_in(&self, other: &Sentence) -> Vec<&Word> {
         let words = self.words.iter().zip(&self.stems);
