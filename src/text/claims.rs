@@ -12,9 +12,11 @@ use super::{chatter, markdown, quantities};
 const AUXILIARIES: &str =
     "is are was were will can must has have may should isn't aren't won't can't doesn't don't";
 const SUBJECTS: &str = "we we'll we're we've you'll you're it's they they're there's i i'll";
-const QUESTION_WORDS: &str = "what what's when where which who why how is are was were do does did can could would will shall should may have has";
+const QUESTION_WORDS: &str = "what what's when where which who why how is are was were do does did \
+    can could would will shall should may have has";
 /// A question that opens like this takes its content for granted.
-const LEADING: &str = "did you know|do you know that|were you aware|are you aware|did you hear|have you heard|isn't it|aren't you|don't you";
+const LEADING: &str = "did you know|do you know that|were you aware|are you aware|did you hear|\
+    have you heard|isn't it|aren't you|don't you";
 /// An offer asserts the figure or promise in it: "Would you like your 20% discount?"
 const OFFERS: &str = "would you like|do you want|want|why not|how about|shall i|should i|can i";
 const POINTERS: &str =

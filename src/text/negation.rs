@@ -3,7 +3,7 @@
 //! Entailment models overlook a "not" in otherwise equal sentences often enough
 //! that it is checked by rule as well.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::words::{self, Word};
@@ -75,10 +75,10 @@ impl Stance {
     }
 }
 
-fn stances(text: &str) -> BTreeMap<String, Stance> {
+fn stances(text: &str) -> HashMap<String, Stance> {
     let words = words::split(text);
     let places: Vec<_> = words.iter().enumerate().collect();
-    let mut stances: BTreeMap<String, Stance> = BTreeMap::new();
+    let mut stances: HashMap<String, Stance> = HashMap::new();
     for clause in places.chunk_by(|_, (at, _)| !ends_scope(text, &words, *at)) {
         let negative = clause.iter().any(|(at, _)| is_cue(text, &words, *at));
         let mut denying = false;

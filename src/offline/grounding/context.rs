@@ -1,6 +1,6 @@
 //! The context, cut into units of evidence and indexed by word.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use super::plain;
 use super::statement::{Statement, initials};
@@ -19,8 +19,9 @@ const SHARED_PREFIX: usize = 5;
 pub struct Context {
     pub units: Vec<Unit>,
     /// For each stem, the units that hold it, in order.
-    places: BTreeMap<String, Vec<usize>>,
-    acronyms: BTreeSet<String>,
+    places: HashMap<String, Vec<usize>>,
+    prefixes: HashSet<String>,
+    acronyms: HashSet<String>,
 }
 
 pub struct Unit {
@@ -35,8 +36,8 @@ impl Context {
             .enumerate()
             .flat_map(|(index, passage)| units(index, passage))
             .collect();
-        let mut places: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        let mut acronyms = BTreeSet::new();
+        let mut places: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut acronyms = HashSet::new();
         for (index, Unit { statement, .. }) in units.iter().enumerate() {
             for word in &statement.words {
                 let holders = places.entry(word.stem()).or_default();
@@ -52,9 +53,15 @@ impl Context {
                     .map(|name| initials(name)),
             );
         }
+        let prefixes = places
+            .keys()
+            .filter_map(|stem| prefix(stem))
+            .map(str::to_owned)
+            .collect();
         Context {
             units,
             places,
+            prefixes,
             acronyms,
         }
     }
@@ -89,17 +96,14 @@ impl Context {
 
     /// Whether the context uses this stem, a close form of it, or a name that it abbreviates.
     pub fn knows(&self, stem: &str) -> bool {
-        let prefix = stem
-            .get(..SHARED_PREFIX)
-            .filter(|_| stem.chars().all(char::is_alphabetic));
-        let has_close_form = prefix.is_some_and(|prefix| {
-            self.places
-                .range(prefix.to_owned()..)
-                .next()
-                .is_some_and(|(known, _)| known.starts_with(prefix))
-        });
+        let has_close_form = prefix(stem).is_some_and(|prefix| self.prefixes.contains(prefix));
         has_close_form || self.places.contains_key(stem) || self.acronyms.contains(stem)
     }
+}
+
+fn prefix(stem: &str) -> Option<&str> {
+    stem.get(..SHARED_PREFIX)
+        .filter(|_| stem.chars().all(char::is_alphabetic))
 }
 
 fn units(index: usize, passage: &str) -> Vec<Unit> {

@@ -4,7 +4,7 @@
 //! something of the claim that is still missing: given more than that, a small
 //! model starts to combine facts that don't belong together.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::context::{Context, Unit};
 use super::statement::Statement;
@@ -215,8 +215,9 @@ impl<'a> Selection<'a> {
 }
 
 fn needs(context: &Context, claim: &Statement) -> Vec<Need> {
-    let stems: BTreeSet<_> = claim.terms.iter().map(|term| &term.stem).collect();
-    let words = stems.into_iter().map(|stem| Need {
+    let mut seen = HashSet::new();
+    let stems = claim.terms.iter().map(|term| term.stem.as_str());
+    let words = stems.filter(|stem| seen.insert(*stem)).map(|stem| Need {
         holders: context.holding(stem).to_vec(),
         is_figure: false,
     });

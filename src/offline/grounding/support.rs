@@ -3,7 +3,7 @@
 //! The weights are a logistic regression, fitted so that an output's weakest
 //! claim predicts its label. docs/offline-grounding.md names the data.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::context::Context;
 use super::faults::Fault;
@@ -82,7 +82,7 @@ pub fn weigh(
     reading: Reading,
     fault: Option<Fault>,
 ) -> (Score, String) {
-    let stems: BTreeSet<_> = claim.key_terms().map(|term| term.stem.as_str()).collect();
+    let stems: HashSet<_> = claim.key_terms().map(|term| term.stem.as_str()).collect();
     let unknown = stems.iter().filter(|stem| !context.knows(stem)).count();
     let length = (stems.len() + claim.figures().count()) as f64 / LONG_CLAIM_TERMS;
     let log_odds = BIAS
