@@ -1,4 +1,4 @@
-//! The reporters' options. An unknown name is an error that suggests the nearest.
+//! The options of the reporters and of `loadDataset`. An unknown name is an error that suggests the nearest.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -26,6 +26,42 @@ impl ReporterOptions {
             adjudge_wording::options::read("reporter", options).map_err(Error::invalid)?;
         if options.keep_runs == Some(0) {
             return Err(Error::invalid("`reporter.keepRuns` must be at least 1."));
+        }
+        Ok(options)
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct DatasetOptions {
+    /// The default follows the file's extension.
+    pub format: Option<DatasetFormat>,
+    /// For CSV. The default is whichever of comma, semicolon and tab the header uses.
+    pub delimiter: Option<String>,
+    /// For CSV and TSV: the line with the column names. Lines above it are not read.
+    pub header_line: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum DatasetFormat {
+    Csv,
+    Tsv,
+    Jsonl,
+    Json,
+}
+
+impl DatasetOptions {
+    pub fn read(options: Value) -> Result<Self> {
+        let options: Self = adjudge_wording::options::read("", options).map_err(Error::invalid)?;
+        if options.header_line == Some(0) {
+            return Err(Error::invalid("`headerLine` is counted from 1."));
+        }
+        let is_unusable = |text: &str| text.is_empty() || text.contains(['"', '\r', '\n']);
+        if options.delimiter.as_deref().is_some_and(is_unusable) {
+            return Err(Error::invalid(
+                "`delimiter` cannot be empty, a quote or a line break.",
+            ));
         }
         Ok(options)
     }

@@ -3,6 +3,7 @@ import { addMatchers } from "./assertions.js";
 export * from "vitest";
 export { AdjudgeError, check, configure, editDistance, similarity } from "../../index.js";
 export type { Finding, JudgeConfig, MatcherOptions, Verdict } from "../../index.js";
+export { type DatasetOptions, loadDataset } from "../../datasets/index.js";
 // Keeps the matchers' types in the published declarations.
 export type {} from "./assertions.js";
 export { asEvaluator } from "../../evals/as-evaluator.js";

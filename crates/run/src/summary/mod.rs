@@ -33,6 +33,7 @@ pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
     let head = head.iter().map(|line| format!("adjudge: {line}")).collect();
 
     let facts = [
+        ("Pass rates", pass_rates(run)),
         ("Inconclusive", inconclusives(run)),
         ("No verdict", errors(run)),
         ("Judges", judges(run)),
@@ -76,6 +77,24 @@ fn tests(run: &Run) -> String {
         .shard
         .map(|shard| format!(" (shard {} of {})", shard.index, shard.count));
     parts.join(", ") + &shard.unwrap_or_default()
+}
+
+/// The lowest among the repeated tests.
+fn pass_rates(run: &Run) -> Vec<String> {
+    let rates = run.cases.iter().filter_map(|case| {
+        let counts = case.pass_rate?;
+        Some((counts.rate()?, counts.interval()?, case))
+    });
+    let mut rates: Vec<_> = rates.collect();
+    rates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let lines = rates.iter().map(|&(rate, (low, high), case)| {
+        let [rate, low, high] = [rate, low, high].map(|share| share * 100.0);
+        format!(
+            "{rate:.1}% (95% interval {low:.1} to {high:.1}): {}",
+            one_line(&case.title(), 60)
+        )
+    });
+    first(lines, MAX_TESTS)
 }
 
 fn inconclusives(run: &Run) -> Vec<String> {

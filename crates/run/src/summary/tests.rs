@@ -1,5 +1,5 @@
 use super::summarize;
-use crate::record::{Cost, Feedback, FeedbackScore, Problem};
+use crate::record::{Cost, Feedback, FeedbackScore, PassRate, Problem};
 use crate::testing::{case, run};
 
 #[test]
@@ -10,6 +10,12 @@ fn gives_scores_then_inconclusives_judges_and_cost() {
     ];
     cases[0].samples[0].assertions[1].negated = true;
     cases[0].attempts = 2;
+    cases[0].pass_rate = Some(PassRate {
+        passed: 8,
+        failed: 2,
+        inconclusive: 0,
+        minimum: 0.8,
+    });
     cases[0].cost = Cost {
         usd: 0.0123,
         input_tokens: 900,
@@ -28,6 +34,7 @@ adjudge: 2 tests, 2 passed, 1 retried
   not.toMatchTone      0.100       1           -  lower is better
   toMatchTone          0.700       2       0.100  1 inconclusive
 
+  Pass rates    80.0% (95% interval 49.0 to 94.3): a.ts > works
   Inconclusive  1 check in 1 test: timeout (1)
                 b.ts > works
   Judges        small-model: 3 verdicts, 1 replayed with no request

@@ -1,10 +1,10 @@
-//! The exports for reporters and for the commands that read records.
+//! The exports for reporters, for datasets and for the commands that read records.
 
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, respond, to_js};
 use crate::error::{Error, Result};
-use crate::options::ReporterOptions;
+use crate::options::{DatasetOptions, ReporterOptions};
 use crate::provenance::Surroundings;
 use crate::record::{self, Case, Cost, Run, Sample, VERSION};
 use crate::{store, summary};
@@ -12,6 +12,11 @@ use crate::{store, summary};
 #[wasm_bindgen(js_name = validateReporterOptions)]
 pub fn validate_reporter_options(options: JsValue) -> Result<(), JsValue> {
     respond(from_js(options).and_then(ReporterOptions::read).map(drop)).map(drop)
+}
+
+#[wasm_bindgen(js_name = validateDatasetOptions)]
+pub fn validate_dataset_options(options: JsValue) -> Result<(), JsValue> {
+    respond(from_js(options).and_then(DatasetOptions::read).map(drop)).map(drop)
 }
 
 #[wasm_bindgen(js_name = formatVersion)]

@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import { relative, sep } from "node:path";
+import type { Reporter, TestCase, TestModule, TestRunEndReason, Vitest } from "vitest/node";
+import type { Problem, RunError } from "#wasm/run";
+import type { RecordedTest } from "../run/recorder.js";
+import { toProblem } from "../run/sample-log.js";
+import { Snapshots } from "../run/snapshot.js";
+import type { TestReport } from "./cases.js";
+import { finishRun, type Note } from "./finish.js";
+import { checkOptions, type ReporterOptions } from "./options.js";
+
+export type { ReporterOptions };
+
+function problemOf(error: unknown): Problem {
+  return toProblem(error, new Snapshots());
+}
+
+function suitesOf({ parent }: Pick<TestCase, "parent">): string[] {
+  return parent.type === "module" ? [] : [...suitesOf(parent), parent.name];
+}
+
+function reportOf(test: TestCase, file: string): TestReport {
+  const { state, errors = [] } = test.result();
+  const diagnostic = test.diagnostic();
+  return {
+    project: test.project.name || undefined,
+    file,
+    line: test.location?.line,
+    suite: suitesOf(test),
+    name: test.name,
+    status: state === "pending" ? "skipped" : state,
+    errors: errors.map(problemOf),
+    attempts: diagnostic ? diagnostic.retryCount + 1 : 0,
+    startedAt: diagnostic && new Date(diagnostic.startTime).toISOString(),
+    durationMs: diagnostic?.duration ?? 0,
+    recorded: (test.meta() as { adjudge?: RecordedTest }).adjudge,
+  };
+}
+
+function errorsOf(module: TestModule, file: string): RunError[] {
+  const errors = [module, ...module.children.allSuites()].flatMap((suite) => suite.errors());
+  return errors.map((error) => ({ file, message: problemOf(error).message }));
+}
+
+/**
+ * Writes a record of each run under `.adjudge/runs/`, and prints a summary of its scores.
+ *
+ * @example
+ * export default defineConfig({ test: { reporters: ["default", "adjudge/vitest/reporter"] } });
+ */
+export default class AdjudgeReporter implements Reporter {
+  protected vitest!: Vitest;
+  protected runId = "";
+  #startedAt = "";
+
+  constructor(protected readonly options: ReporterOptions = {}) {
+    checkOptions(options);
+  }
+
+  onInit(vitest: Vitest): void {
+    this.vitest = vitest;
+  }
+
+  /** In watch mode, each rerun is a run. */
+  onTestRunStart(): void {
+    this.runId = randomUUID();
+    this.#startedAt = new Date().toISOString();
+  }
+
+  async onTestRunEnd(
+    modules: readonly TestModule[],
+    unhandled: readonly unknown[],
+    reason: TestRunEndReason,
+  ): Promise<void> {
+    const { config, logger, version } = this.vitest;
+    const { root, shard } = config;
+    const fileOf = (module: TestModule): string =>
+      relative(root, module.moduleId).replaceAll(sep, "/");
+    const tests = modules.flatMap((module) => {
+      const file = fileOf(module);
+      return Array.from(module.children.allTests(), (test) => reportOf(test, file));
+    });
+    const errors = [
+      ...modules.flatMap((module) => errorsOf(module, fileOf(module))),
+      ...unhandled.map((error) => ({ message: problemOf(error).message })),
+    ];
+    // Merged reports are replayed after their tests ran.
+    const startedAt = tests.reduce(
+      (first, test) => (test.startedAt && test.startedAt < first ? test.startedAt : first),
+      this.#startedAt,
+    );
+    const runner = { name: "vitest", version };
+    const interrupted = reason === "interrupted";
+    await finishRun(
+      { id: this.runId, startedAt, runner, shard, interrupted, errors, tests },
+      { root, options: this.options, print: (text) => logger.log(text), notes: this.notes() },
+    );
+  }
+
+  /** Further lines for the summary. */
+  protected notes(): Note[] {
+    return [];
+  }
+}
