@@ -44,8 +44,11 @@ export function mapAttempt(attempt: RecordedAttempt, text: Convert): RecordedAtt
   const finding = (each: Finding): Finding =>
     mapFields(each, { quote: text, reason: text, evidence: (e) => mapFields(e, { quote: text }) });
   const findings = (all: Finding[]): Finding[] => all.map(finding);
+  // A count of edits quotes nothing, and reading thousands of those would show in a run's time.
   const verdict = (each: Verdict): Verdict =>
-    mapFields(each, { reasoning: text, findings, parts: findings });
+    each.edits === undefined
+      ? mapFields(each, { reasoning: text, findings, parts: findings })
+      : each;
   const values = (owner: object): object =>
     Object.fromEntries(Object.entries(owner).map(([name, value]) => [name, data(value)]));
   const ofAssertion = { output: text, arguments: values, verdict, error: problem };

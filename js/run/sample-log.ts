@@ -1,7 +1,9 @@
 // What one execution of a test's body has produced so far. Nothing here is redacted yet.
 import type { Request } from "#wasm/core";
 import type { Assertion, Feedback, Problem, Sample, SampleStatus } from "#wasm/run";
+import { currentConfig } from "../core/config.js";
 import type { Call, Witness } from "../core/evaluate.js";
+import { toData } from "../core/values.js";
 import type { Knowledge } from "./redaction.js";
 import type { Snapshots } from "./snapshot.js";
 
@@ -31,18 +33,26 @@ export class SampleLog {
     private readonly privacy: { learn(knowledge: Partial<Knowledge>): void },
   ) {}
 
+  /** The test may change its configuration, and so its keys, before it ends. */
+  #noteConfig(): void {
+    this.privacy.learn({ configs: [[toData(currentConfig())]] });
+  }
+
   logOutput(output: unknown): void {
+    this.#noteConfig();
     if (this.#returned === undefined) this.output = output;
     this.#outputs.push(this.snapshots.take(output) ?? null);
   }
 
   setOutput(output: unknown): void {
     if (output === undefined) return;
+    this.#noteConfig();
     this.output = output;
     this.#returned = this.snapshots.take(output);
   }
 
   addFeedback(feedback: Feedback[]): void {
+    this.#noteConfig();
     for (const each of feedback) this.feedback.push(each);
   }
 

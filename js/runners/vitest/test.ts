@@ -29,11 +29,7 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
   const collector = TestRunner.getCurrentSuite();
   const inherited = optionsOf(collector.suite);
   const options = (typeof second === "object" && second !== null ? second : undefined) as Declared;
-  let own = options;
-  if (rows) {
-    const hasEvaluators = Boolean(options?.evaluators?.length || inherited.evaluators?.length);
-    own = { ...options, ...rowOptions(rows.next().value, hasEvaluators, options) };
-  }
+  const own = rows ? withRow(options, rows.next().value) : options;
   if (own) checkOptions("test", own);
   if ((own?.minPassRate ?? inherited.minPassRate) !== undefined) {
     if ((own?.repetitions ?? inherited.repetitions) === undefined) {
@@ -51,9 +47,9 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
   if (own) declared.set(collector.tasks.at(-1) as RunnerTestCase, own);
 }
 
-function rowOptions(row: unknown, hasEvaluators: boolean, options: Declared | undefined): Declared {
-  const own = optionsOfRow(row, hasEvaluators);
-  return own.evaluators ? inherit({ evaluators: options?.evaluators }, own) : own;
+function withRow(options: Declared | undefined, row: unknown): Declared {
+  const own = optionsOfRow(row, Boolean(options?.evaluators));
+  return own.evaluators ? inherit(options ?? {}, own) : { ...options, ...own };
 }
 
 function tellingRows(table: Table): Table {
