@@ -8,7 +8,7 @@ type Embed = (text: string) => ArrayLike<number> | Promise<ArrayLike<number>>;
 export type Embeddings = Embed | { embedQuery: Embed };
 
 export interface SemanticCloseOptions
-  extends MatcherOptions, Pick<SemanticCloseCheck, "minSimilarity" | "maxDistance"> {
+  extends MatcherOptions, Pick<SemanticCloseCheck, "minSimilarity" | "maxDistance" | "algorithm"> {
   /** Used in place of the offline embedding model. */
   embeddings?: Embeddings;
 }

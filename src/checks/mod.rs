@@ -52,7 +52,7 @@ checks! {
     "format" => FormatCheck in format, options [];
     "grounded" => GroundedCheck in grounded, options [];
     "pii" => PiiCheck in pii, options ["allow"];
-    "semanticClose" => SemanticCloseCheck in semantic_close, options ["embeddings", "minSimilarity", "maxDistance"];
+    "semanticClose" => SemanticCloseCheck in semantic_close, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
     "semanticMatch" => SemanticMatchCheck in semantic_match, options [];
     "tone" => ToneCheck in tone, options [];
 }

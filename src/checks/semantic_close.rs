@@ -20,6 +20,15 @@ use crate::verdict::Verdict;
 
 const DEFAULT_SIMILARITY: Score = Score::clamped(0.85);
 
+/// The two agree on vectors of length 1, such as the offline model's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum VectorSimilarity {
+    #[default]
+    Cosine,
+    DotProduct,
+}
+
 #[derive(Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct SemanticCloseCheck {
@@ -35,6 +44,9 @@ pub struct SemanticCloseCheck {
     /// The greatest cosine distance, 1 - similarity, that passes.
     #[serde(default)]
     max_distance: Option<f64>,
+    /// How the vectors of `embeddings` are compared. Default: "cosine".
+    #[serde(default)]
+    algorithm: VectorSimilarity,
 }
 
 #[async_trait(?Send)]
@@ -62,7 +74,7 @@ impl Check for SemanticCloseCheck {
         }
         let texts = judge.fit([&self.output, &self.reference])?;
         let similarity = if self.embeddings.is_some() {
-            by_users_embeddings(judge, texts).await?
+            by_users_embeddings(judge, texts, self.algorithm).await?
         } else if let Some(assessment) = compare_equals(texts[0], texts[1]) {
             return Ok(assessment);
         } else {
@@ -70,7 +82,11 @@ impl Check for SemanticCloseCheck {
             let vectors = judge.models().embed(&texts).await?;
             cosine(&vectors[0], &vectors[1])
         };
-        let reasoning = format!("The cosine similarity of the embeddings is {similarity:.3}.");
+        let measure = match self.algorithm {
+            VectorSimilarity::Cosine => "cosine similarity",
+            VectorSimilarity::DotProduct => "dot product",
+        };
+        let reasoning = format!("The {measure} of the embeddings is {similarity:.3}.");
         Ok(Assessment::overall(Score::clamped(similarity), reasoning))
     }
 
@@ -89,7 +105,11 @@ impl Check for SemanticCloseCheck {
     }
 }
 
-async fn by_users_embeddings(judge: &Judge<'_>, texts: [&str; 2]) -> Result<f64> {
+async fn by_users_embeddings(
+    judge: &Judge<'_>,
+    texts: [&str; 2],
+    algorithm: VectorSimilarity,
+) -> Result<f64> {
     let failed =
         |problem: &str| Error::new(Code::EmbeddingsFailed, format!("`embeddings` {problem}"));
     let reply = judge.host.call_back(json!(texts)).await;
@@ -104,7 +124,10 @@ async fn by_users_embeddings(judge: &Judge<'_>, texts: [&str; 2]) -> Result<f64>
             a.len(),
             b.len()
         ))),
-        [a, b] if has_direction(a) && has_direction(b) => Ok(cosine(a, b)),
+        [a, b] if has_direction(a) && has_direction(b) => Ok(match algorithm {
+            VectorSimilarity::Cosine => cosine(a, b),
+            VectorSimilarity::DotProduct => a.iter().zip(b).map(|(x, y)| x * y).sum(),
+        }),
         _ => Err(failed(
             "gave an empty or all-zero vector, which has no similarity to anything.",
         )),
