@@ -14,7 +14,7 @@ export interface EvaluatedBy {
   negated: boolean;
   test: TestScope | undefined;
   /** The runner's own assertion on a score. */
-  expect(score: number | boolean): object;
+  expect(score: unknown): object;
   /** Throws `error`, or notes it if the assertion is soft. */
   fail(error: unknown): void;
 }
@@ -37,7 +37,10 @@ async function assertOnScores(
     const problem = `evaluatedBy: a threshold has no effect when ${path.at(-1)} is chained to it.`;
     throw new AdjudgeError("invalid_argument", `${problem} Leave one of them out.`);
   }
-  for (const score of runCore().scoresToChain(feedback)) {
+  const scores = runCore().scoresToChain(feedback);
+  // A list, as in `toEqual([1, 0])`, is compared with all of the scores at once.
+  const isWhole = Array.isArray(args[0]) && /Equal$|^toMatchObject$/.test(path.at(-1) ?? "");
+  for (const score of isWhole ? [scores] : scores) {
     // `toBe(true)` and `toBeGreaterThan(0.5)` should both hold of a true score.
     let owner: unknown;
     let step: unknown = use.expect(typeof args[0] === "number" ? Number(score) : score);

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { relative, sep } from "node:path";
 import type { Reporter, TestCase, TestModule, TestRunEndReason, Vitest } from "vitest/node";
 import type { Problem, RunError } from "#wasm/run";
+import { startSync } from "../langsmith/reporting.js";
 import type { RecordedTest } from "../run/recorder.js";
 import { toProblem } from "../run/sample-log.js";
 import { Snapshots } from "../run/snapshot.js";
@@ -52,6 +53,7 @@ export default class AdjudgeReporter implements Reporter {
   protected vitest!: Vitest;
   protected runId = "";
   #startedAt = "";
+  #finishSync = (): string[] => [];
 
   constructor(protected readonly options: ReporterOptions = {}) {
     checkOptions(options);
@@ -65,6 +67,7 @@ export default class AdjudgeReporter implements Reporter {
   onTestRunStart(): void {
     this.runId = randomUUID();
     this.#startedAt = new Date().toISOString();
+    this.#finishSync = startSync(this.vitest, this.runId, this.options);
   }
 
   async onTestRunEnd(
@@ -99,6 +102,6 @@ export default class AdjudgeReporter implements Reporter {
 
   /** Further lines for the summary. */
   protected notes(): Note[] {
-    return [];
+    return this.#finishSync().map((line) => ["LangSmith", line]);
   }
 }

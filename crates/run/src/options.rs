@@ -18,6 +18,12 @@ pub struct ReporterOptions {
     pub metadata: Option<Map<String, Value>>,
     /// `false` keeps PII in titles, runner errors and `metadata`. Keys are always redacted.
     pub redact: Option<bool>,
+    /// `true` uploads to LangSmith, and `false` never does.
+    pub langsmith: Option<bool>,
+    /// The name of the LangSmith experiment. Setting it turns uploads on.
+    pub project_name: Option<String>,
+    /// Put before the name of every LangSmith dataset. Setting it turns uploads on.
+    pub dataset_prefix: Option<String>,
 }
 
 impl ReporterOptions {

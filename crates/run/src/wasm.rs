@@ -1,5 +1,7 @@
 //! The exports that JavaScript calls. Data crosses as serde values; an [`Error`] is thrown.
 
+mod langsmith;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

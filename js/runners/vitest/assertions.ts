@@ -8,6 +8,7 @@ import { verdictOrThrow } from "../assert.js";
 import { matchers } from "../extend.js";
 import { mapMatchers, type Matchers as AdjudgeMatchers } from "../table.js";
 import { type Attempt, currentAttempt } from "./attempt.js";
+import { translated } from "./dialect.js";
 
 declare module "vitest" {
   // No type parameters, since those of Vitest 4 and 5 differ.
@@ -53,7 +54,8 @@ function failing(assertion: Assertion, attempt?: Attempt): (error: unknown) => v
   };
 }
 
-function evaluatedByMethod(this: Assertion, evaluator: unknown, options: unknown): unknown {
+function evaluatedByMethod(this: Assertion, ...args: unknown[]): unknown {
+  const [evaluator, options] = translated(this, "evaluatedBy", args);
   const [test, negated] = [attemptOf(this), Boolean(flag(this, "negate"))];
   const onScore = (score: unknown): object => {
     const assertion = new chai.Assertion(score, flag(this, "message"));
@@ -95,7 +97,8 @@ export function addMatchers(): void {
     chai.util.addMethod(
       chai.Assertion.prototype,
       name,
-      function (this: Assertion, ...args: unknown[]) {
+      function (this: Assertion, ...given: unknown[]) {
+        const args = translated(this, name, given);
         const [received, negated] = [flag(this, "object"), Boolean(flag(this, "negate"))];
         return assert(this, { name, matcher, received, args, negated });
       },

@@ -1,6 +1,7 @@
 // Ties adjudge into the life of each test.
 import { aroundEach, type RunnerTestCase, TestRunner } from "vitest";
 import { shared } from "../../core/shared.js";
+import "../../langsmith/observer.js";
 import { Attempt, attempts, currentAttempt, runAs, running } from "./attempt.js";
 import { declarationOf } from "./declarations.js";
 import { afterAttempt } from "./observers.js";

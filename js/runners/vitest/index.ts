@@ -1,4 +1,6 @@
+import { type ExpectStatic, expect as vitestExpect } from "vitest";
 import { addMatchers } from "./assertions.js";
+import { speaking } from "./dialect.js";
 
 export * from "vitest";
 export { AdjudgeError, check, configure, editDistance, similarity } from "../../index.js";
@@ -17,5 +19,8 @@ export type {
   EvalParams as LangSmithJestlikeWrapperParams,
   SuiteConfig,
 } from "./types.js";
+
+/** Vitest's `expect`. Its thresholds mean the same inside a test of `adjudge/langsmith`. */
+export const expect: ExpectStatic = speaking(vitestExpect, (_, args) => args);
 
 addMatchers();

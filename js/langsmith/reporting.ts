@@ -1,0 +1,26 @@
+// The reporter's part in sync. Workers do the uploading, since a user's `Client` and the
+// unredacted examples exist only there.
+import type { Vitest } from "vitest/node";
+import type { ReporterOptions } from "#wasm/run";
+import { Snapshots } from "../run/snapshot.js";
+import { runCore } from "../run/wasm.js";
+import { Journal } from "./journal.js";
+import { environment, PROVIDED, type Settings } from "./settings.js";
+
+/** Call it before a run's workers start. What it returns gives the summary's lines afterwards. */
+export function startSync(vitest: Vitest, runId: string, options: ReporterOptions): () => string[] {
+  const { langsmith, projectName, datasetPrefix } = options;
+  // What a worker is given must survive cloning.
+  const metadata = new Snapshots().take(options.metadata) as Settings["metadata"];
+  const settings: Settings = { runId, langsmith, projectName, datasetPrefix, metadata };
+  vitest.provide(PROVIDED as never, settings as never);
+  return () => {
+    const journal = new Journal(runId);
+    const lines = [...journal.read().values()];
+    journal.remove();
+    if (lines.length > 0) return lines;
+    const env = { ...environment(), ...vitest.config.env };
+    const hint = runCore().langsmithHint({ env, langsmith, projectName, datasetPrefix });
+    return hint ? [hint] : [];
+  };
+}

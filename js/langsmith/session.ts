@@ -1,0 +1,64 @@
+// The run that this worker belongs to, and how it speaks to the user once for all workers.
+import { inject } from "vitest";
+import { redactTexts } from "../core/redact.js";
+import { shared } from "../core/shared.js";
+import { warn } from "../core/warn.js";
+import { vitestWorker } from "../runners/vitest/worker.js";
+import { Journal } from "./journal.js";
+import { PROVIDED, type Settings } from "./settings.js";
+
+export interface Session {
+  runId: string;
+  /** Prints the first line that any worker gives on `topic`. */
+  say(topic: string, line: string): void;
+  wasSaid(topic: string): boolean;
+}
+
+export function reporterSettings(): Settings | undefined {
+  return inject(PROVIDED as never);
+}
+
+/** A container hands out the same process ids each time that it starts. */
+function linuxStartTime(pid: number): string | undefined {
+  try {
+    const stat = process.getBuiltinModule("node:fs").readFileSync(`/proc/${pid}/stat`, "utf8");
+    return stat.slice(stat.lastIndexOf(")")).split(" ")[20];
+  } catch {
+    return undefined;
+  }
+}
+
+/** With no reporter to name the run, workers know it by Vitest's own process. */
+function vitestProcess(): string {
+  const threads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
+  if (!threads) return "browser";
+  const pid = threads.isMainThread ? process.ppid : process.pid;
+  return [pid, linuxStartTime(pid) ?? vitestWorker()?.config.sequence.seed].join("-");
+}
+
+const journals = shared("langsmith.journals", () => new Map<string, Journal>());
+
+export function currentSession(): Session {
+  const reported = reporterSettings()?.runId;
+  const name = reported ?? vitestProcess();
+  const journal = journals.get(name) ?? new Journal(name);
+  journals.set(name, journal);
+  if (!reported) journal.claim("run", crypto.randomUUID());
+  return {
+    runId: reported ?? (journal.read().get("run") as string),
+    say(topic, line) {
+      // A reporter prints the journal under its summary.
+      if (journal.claim(topic, line) && !(reported && journal.isShared)) warn(`LangSmith: ${line}`);
+    },
+    wasSaid: (topic) => journal.read().has(topic),
+  };
+}
+
+/** The commit under test, under the names that LangSmith shows. A browser cannot ask git. */
+export async function checkout(): Promise<object> {
+  const config = vitestWorker()?.config;
+  if (!config || config.browser.name) return {};
+  const { provenance } = await import("../reporters/surroundings.js");
+  const { commit, branch, dirty } = provenance(config.root).git ?? {};
+  return commit ? { commit, branch: branch && redactTexts([branch])[0], dirty } : {};
+}
