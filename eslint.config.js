@@ -8,6 +8,13 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  { files: ["**/deno/**"], languageOptions: { globals: globals.denoBuiltin } },
+  { files: ["examples/browser/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["**/jest/**"],
+    languageOptions: { globals: globals.jest },
+    rules: { "@typescript-eslint/no-require-imports": "off" },
+  },
   {
     files: ["js/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],

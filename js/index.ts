@@ -3,6 +3,7 @@ export type {
   Code as ErrorCode,
   Finding,
   JudgeConfig,
+  ModelProgress,
   Outcome,
   Verdict,
 } from "#wasm/core";

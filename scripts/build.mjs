@@ -1,5 +1,5 @@
 // Builds pkg/ from a fresh clone, redoing only the steps whose inputs changed.
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { announce, npm, outputOf, root, run } from "./setup/commands.mjs";
 import { setUpRust, WASM_TARGET } from "./setup/rust.mjs";
@@ -16,7 +16,7 @@ function installDependencies() {
   });
 }
 
-function buildWasm(crate, name, finish = () => {}) {
+function buildWasm(crate, name) {
   run("cargo", ["build", "--locked", "--release", "--target", WASM_TARGET, "--package", crate]);
   const metadata = JSON.parse(outputOf("cargo", ["metadata", "--no-deps", "--format-version=1"]));
   const file = `${crate.replaceAll("-", "_")}.wasm`;
@@ -35,7 +35,8 @@ function buildWasm(crate, name, finish = () => {}) {
       name,
     ]);
     rmSync(join(wasmFolder, `${name}_bg.wasm.d.ts`));
-    finish(name);
+    inline(name);
+    shieldFromFakeTimers(name);
   });
 }
 
@@ -48,19 +49,33 @@ function inline(name) {
   rmSync(module);
 }
 
+/** The bindings resume Rust's futures with `queueMicrotask`, which Jest's fake timers stop. */
+function shieldFromFakeTimers(name) {
+  const shadow = "const queueMicrotask = (callback) => void Promise.resolve().then(callback);\n";
+  appendFileSync(join(wasmFolder, `${name}.js`), shadow);
+}
+
 function compileTypeScript() {
-  const inputs = ["js", "tsconfig.json", "package.json", "package-lock.json", "pkg/wasm"];
+  const inputs = [
+    "js",
+    "scripts/bundle.mjs",
+    "tsconfig.json",
+    "package.json",
+    "package-lock.json",
+    "pkg/wasm",
+  ];
   whenChanged("pkg/js/.stamp", inputs, () => {
     announce("compiling TypeScript");
     rmSync(join(root, "pkg/js"), { recursive: true, force: true });
     run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+    run(process.execPath, ["scripts/bundle.mjs"]);
     chmodSync(join(root, "pkg/js/cli/main.js"), 0o755);
   });
 }
 
 setUpRust();
 installDependencies();
-buildWasm("adjudge", "core", inline);
-buildWasm("adjudge-run", "run", inline);
+buildWasm("adjudge", "core");
+buildWasm("adjudge-run", "run");
 buildWasm("adjudge-offline", "offline");
 compileTypeScript();

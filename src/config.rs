@@ -47,8 +47,11 @@ pub struct JudgeConfig {
     pub without_key: WithoutKey,
     /// Whether an outage passes or fails. Default: `"pass"`.
     pub on_inconclusive: OnInconclusive,
-    /// A folder that holds the offline models, in place of downloading them.
+    /// A folder that holds the offline models, or the URL of such a folder or of a mirror.
     pub models_dir: Option<String>,
+    /// Called while an offline model loads, in place of the printed progress lines.
+    #[tsify(type = "(progress: ModelProgress) => void")]
+    pub on_progress: Option<IgnoredAny>,
     /// `false` keeps PII in verdicts and messages. Keys are always redacted.
     pub redact: Option<bool>,
 }

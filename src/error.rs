@@ -27,6 +27,7 @@ pub enum Code {
     ModelUnavailable,
     EmbeddingsFailed,
     Cancelled,
+    MissingPermission,
 }
 
 /// The message names the cause and the fix.
@@ -40,6 +41,11 @@ impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         let message = message.into();
         Self { code, message }
+    }
+
+    /// Whether the host's `failure` is Deno withholding a permission. It always names the flag.
+    pub fn names_a_permission(failure: &str) -> bool {
+        failure.contains(" --allow-")
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {

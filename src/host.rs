@@ -12,6 +12,11 @@ use crate::offline::models::{Inference, Inferred};
 pub trait Host {
     fn env(&self, name: &str) -> Option<String>;
 
+    /// False if [`Host::env`] gives nothing because it may not look, as in Deno.
+    fn may_read_env(&self, _name: &str) -> bool {
+        true
+    }
+
     /// Milliseconds since the Unix epoch, from a clock that never runs backwards.
     fn now_ms(&self) -> f64;
 

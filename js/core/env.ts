@@ -1,4 +1,9 @@
-/** An environment variable. Browsers have none. */
+import { isAllowed } from "./deno.js";
+
+/**
+ * An environment variable. Browsers have none, and one that Deno withholds counts as unset: where
+ * that would change a verdict, call `requirePermission` first.
+ */
 export function readEnv(name: string): string | undefined {
-  return globalThis.process?.env[name];
+  return isAllowed("env", name) ? globalThis.process?.env?.[name] : undefined;
 }

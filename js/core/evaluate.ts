@@ -40,9 +40,11 @@ function prepare(call: Call, scope: Scope): [Request, Host] {
   const output = toText(call.received, `value given to ${call.name}`);
   const { check, options, callback } = call.matcher.plan(output, ...(call.args as never[]));
   const configs = [...(scope.configs ?? []), currentConfig()];
-  const fetch = [...configs, options?.config].findLast((config) => config?.fetch)?.fetch;
+  const layers = [...configs, options?.config];
+  const fetch = layers.findLast((config) => config?.fetch)?.fetch;
+  const onProgress = layers.findLast((config) => config?.onProgress)?.onProgress;
   const request = toData({ matcher: call.name, check, options, configs, negated: call.negated });
-  return [request as Request, createHost({ fetch, callback, signal: scope.signal })];
+  return [request as Request, createHost({ fetch, onProgress, callback, signal: scope.signal })];
 }
 
 function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): Evaluation {

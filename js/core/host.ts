@@ -1,4 +1,5 @@
-import type { Host } from "#wasm/core";
+import type { Host, JudgeConfig } from "#wasm/core";
+import { isAllowed } from "./deno.js";
 import { readEnv } from "./env.js";
 import { describeError } from "./error.js";
 import { type Fetch, post } from "./http.js";
@@ -6,6 +7,7 @@ import { clock, sleep } from "./natives.js";
 
 export interface HostOptions {
   fetch?: Fetch;
+  onProgress?: JudgeConfig["onProgress"];
   /** Aborts when the test that asked is stopped. */
   signal?: AbortSignal;
   callback?: (argument: never) => Promise<unknown>;
@@ -22,16 +24,17 @@ async function described<T>(work: () => Promise<T> | undefined): Promise<T> {
 }
 
 /** The outside world, as the core sees it during one assertion. */
-export function createHost({ fetch, signal, callback }: HostOptions = {}): Host {
+export function createHost({ fetch, onProgress, signal, callback }: HostOptions = {}): Host {
   return {
     clock,
     signal,
     env: readEnv,
+    mayReadEnv: (name) => isAllowed("env", name),
     sleep: (ms) => sleep(ms, signal),
     fetch: (request) => described(() => post(request, fetch, signal)),
     infer: (request, modelsDir) =>
       described(async () =>
-        (await import("../offline/index.js")).infer(request, { modelsDir, signal }),
+        (await import("#offline")).infer(request, { modelsDir, signal, onProgress }),
       ),
     callBack: (argument) => described(() => callback?.(argument as never)),
   };

@@ -1,4 +1,5 @@
 import type { Fetched, HttpRequest, JudgeConfig } from "#wasm/core";
+import { requireHost } from "./deno.js";
 import * as natives from "./natives.js";
 
 export type Fetch = NonNullable<JudgeConfig["fetch"]>;
@@ -9,6 +10,7 @@ export async function post(
   fetch: Fetch = natives.fetch,
   cancelled?: AbortSignal,
 ): Promise<Fetched> {
+  if (fetch === natives.fetch) requireHost(request.url, "ask the judge");
   const controller = new natives.AbortController();
   const exchange = async (): Promise<Fetched> => {
     const response = await fetch(request.url, {

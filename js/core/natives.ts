@@ -10,9 +10,20 @@ export const clock = {
   timeOrigin: performance.timeOrigin,
 };
 
-const soon: (callback: () => void) => unknown = globalThis.setImmediate ?? setTimeout;
+/** Browsers hold nested timers back by 4 ms, and by far more in a background tab. */
+function afterMessage(callback: () => void): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = (): void => {
+    port1.close();
+    callback();
+  };
+  port2.postMessage(null);
+}
 
-/** Resolves on a later turn of the event loop. In Node that costs no timer's millisecond. */
+const soon: (callback: () => void) => unknown =
+  globalThis.setImmediate ?? ("MessageChannel" in globalThis ? afterMessage : setTimeout);
+
+/** Resolves on a later turn of the event loop. That costs no timer's millisecond. */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => soon(resolve));
 }

@@ -1,5 +1,6 @@
 // Fetches one file of a model from the hub or a mirror, and checks it on the way.
 import { platform } from "#offline/platform";
+import { requireHost, requirePermission } from "../core/deno.js";
 import { readEnv } from "../core/env.js";
 import { AdjudgeError, describeError } from "../core/error.js";
 import { AbortController, clearTimeout, fetch, setTimeout } from "../core/natives.js";
@@ -22,12 +23,16 @@ export interface Hub {
   /** Has no credentials or query, so it is safe to print. */
   address: string;
   headers: Record<string, string>;
+  /** Serves OWNER/NAME/FILE, as `models pull --dir` leaves them, in place of the hub's paths. */
+  isFolder?: boolean;
 }
 
-export function findHub(): Hub {
+/** `modelsUrl` is the user's `modelsDir`, if that is a URL. */
+export function findHub(modelsUrl?: string): Hub {
+  if (!modelsUrl) requirePermission("env", ["HF_ENDPOINT"], "look for a mirror of the models");
   try {
     const { protocol, origin, pathname, username, password } = new URL(
-      readEnv("HF_ENDPOINT") || "https://huggingface.co",
+      modelsUrl ?? (readEnv("HF_ENDPOINT") || "https://huggingface.co"),
     );
     // A slash in a password would move the rest of it into the path.
     if (!/^https?:$/.test(protocol) || pathname.includes("@")) throw new TypeError();
@@ -38,7 +43,8 @@ export function findHub(): Hub {
   } catch {
     throw new AdjudgeError(
       "model_unavailable",
-      "HF_ENDPOINT is not a valid http or https URL. Set it to your mirror's address, with any " +
+      `${modelsUrl ? "`modelsDir`" : "HF_ENDPOINT"} is not a valid http or https URL. ` +
+        "Set it to your mirror's address, with any " +
         "credentials percent-encoded, or unset it to use huggingface.co.",
     );
   }
@@ -50,7 +56,9 @@ export async function* download(
   repository: Repository,
   file: FileName,
 ): AsyncIterable<Uint8Array> {
-  const url = `${hub.address}/${repository.name}/resolve/${repository.revision}/${file}`;
+  const revision = hub.isFolder ? "" : `/resolve/${repository.revision}`;
+  const url = `${hub.address}/${repository.name}${revision}/${file}`;
+  requireHost(url, "download the offline models");
   const { size, sha256 } = repository.files[file];
   const fail = (why: string, retry = true): Error => new DownloadError(`${url} ${why}`, retry);
   const connection = new AbortController();

@@ -5,19 +5,28 @@ import { AdjudgeError, describeError } from "../core/error.js";
 import { catalog, type Entry } from "./catalog.js";
 import { load } from "./load.js";
 import { Memo } from "./memo.js";
+import { type OnProgress, withListener } from "./progress.js";
 import { run } from "./run.js";
 
 const models = new Memo();
 const answers = new Memo(32_000_000);
 
+export interface InferOptions {
+  modelsDir?: string;
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
+}
+
 export async function infer(
   request: Inference,
-  { modelsDir, signal }: { modelsDir?: string; signal?: AbortSignal } = {},
+  { modelsDir, signal, onProgress }: InferOptions = {},
 ): Promise<Inferred> {
   const entry = catalog.get(request.role);
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
   const { name } = entry.repository;
-  const model = await open(entry, modelsDir ?? undefined);
+  const model = await withListener(entry.repository, onProgress, () =>
+    open(entry, modelsDir ?? undefined),
+  );
 
   async function answer<Input, Answer>(
     inputs: Input[],

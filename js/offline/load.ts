@@ -1,10 +1,11 @@
 // Gets a model into wasm memory by the cheapest route: its prepared form in the user's cache, else
-// its published files, which are downloaded unless `modelsDir` is to supply them.
+// its published files, which are downloaded unless `modelsDir` is a local folder.
 import { platform } from "#offline/platform";
 import init, { Loader, preparedVersion, Preparer, type Model } from "#wasm/offline";
 import { AdjudgeError, describeError } from "../core/error.js";
 import { FILE_NAMES, type FileName, type Repository } from "./catalog.js";
 import type { Folder } from "./platform.js";
+import { announce } from "./progress.js";
 import { findDamaged, findMissing, inTurn, pathOf, pull } from "./store.js";
 
 const CHUNK_BYTES = 1 << 20;
@@ -13,11 +14,14 @@ let wasm: Promise<unknown> | undefined;
 
 export async function load(repository: Repository, modelsDir?: string): Promise<Model> {
   try {
-    const given = modelsDir === undefined ? undefined : platform.folder(modelsDir);
+    const url = /^https?:\/\//i.test(modelsDir ?? "") ? modelsDir : undefined;
+    const given = modelsDir === undefined || url ? undefined : platform.folder(modelsDir);
     // Even with a prepared copy at hand: a wrong folder should not work on one machine only.
     if (given) refuse(given, repository, await findMissing(given, repository));
     await (wasm ??= platform.wasm().then((bytes) => init({ module_or_path: bytes })));
-    return await loadOrPrepare(repository, given);
+    const model = await loadOrPrepare(repository, given, url);
+    announce(repository, "ready");
+    return model;
   } catch (error) {
     if (error instanceof AdjudgeError) throw error;
     const message = `The model ${repository.name} could not be loaded: ${describeError(error)}.`;
@@ -25,13 +29,15 @@ export async function load(repository: Repository, modelsDir?: string): Promise<
   }
 }
 
-async function loadOrPrepare(repository: Repository, given?: Folder): Promise<Model> {
+async function loadOrPrepare(repository: Repository, given?: Folder, url?: string): Promise<Model> {
   const cache = platform.cache();
   const name = preparedName(repository);
   const create = async (): Promise<Model> => {
+    const published = given ?? platform.downloads();
     if (given) refuse(given, repository, (await findDamaged(given, repository))[0]);
-    else await pull(cache, repository);
-    const model = await prepare(given ?? cache, repository);
+    else await pull(published, repository, url);
+    announce(repository, "preparing");
+    const model = await prepare(published, repository);
     // Without a writable cache the model still works, and each process prepares its own.
     await cache.write(name, preparedChunks(model)).catch(() => {});
     return model;

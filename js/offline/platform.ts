@@ -1,5 +1,5 @@
-// All that the offline judge needs from its runtime. The "#offline/platform" import in package.json
-// chooses the implementation, so nothing else here imports from Node.
+// All that the offline judge needs from its runtime. "#offline/platform" is Node's by package.json
+// and the browser's by scripts/bundle.mjs, so nothing else here imports from Node.
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -28,10 +28,14 @@ export interface Hash {
 export interface Platform {
   /** The user's cache. */
   cache(): Folder;
+  /** Where published files go when they are downloaded. */
+  downloads(): Folder;
   folder(path: string): Folder;
   sha256(): Hash;
   /** The bytes of the offline wasm module. */
   wasm(): Promise<BufferSource>;
   /** Shows one line of progress. */
   report(line: string): void;
+  /** What to do if the hub cannot be reached. It ends in "a folder". */
+  withoutHub: string;
 }

@@ -3,11 +3,13 @@ import { platform } from "#offline/platform";
 import { AdjudgeError, describeError } from "../core/error.js";
 import { clock, sleep } from "../core/natives.js";
 import { downloadSize, FILE_NAMES, megabytes, type FileName, type Repository } from "./catalog.js";
-import { download, DownloadError, findHub } from "./download.js";
+import { download, DownloadError, findHub, type Hub } from "./download.js";
 import type { Folder } from "./platform.js";
+import { announce, listenersOf } from "./progress.js";
 
 const RETRY_DELAYS_MS = [250, 1_000];
-const PROGRESS_EVERY_MS = 5_000;
+const LINE_EVERY_MS = 5_000;
+const EVENT_EVERY_MS = 100;
 
 export function pathOf(repository: Repository, file: FileName): string {
   return `${repository.name}/${file}`;
@@ -51,28 +53,66 @@ export function inTurn<T>(
 }
 
 /** Downloads whichever of the model's files `folder` does not have intact. Call it `inTurn`. */
-export async function pull(folder: Folder, repository: Repository): Promise<void> {
+export async function pull(
+  folder: Folder,
+  repository: Repository,
+  modelsUrl?: string,
+): Promise<void> {
   const files = await findDamaged(folder, repository);
   if (files.length === 0) return;
-  const hub = findHub();
+  const hub = findHub(modelsUrl);
+  // A URL of the user's may be a folder or a mirror. The first file shows which.
+  let hubs = modelsUrl ? [{ ...hub, isFolder: true }, hub] : [hub];
   const size = megabytes(downloadSize(repository));
   const place = folder.locate(repository.name);
-  platform.report(`downloading ${repository.name} (${size}) from ${hub.address} to ${place}`);
+  say(repository, `downloading ${repository.name} (${size}) from ${hub.address} to ${place}`);
+  const sizeOf = (file: FileName): number => repository.files[file].size;
+  let present = downloadSize(repository) - files.reduce((sum, file) => sum + sizeOf(file), 0);
+  announce(repository, "downloading", present);
   for (const file of files) {
-    const chunks = (): AsyncIterable<Uint8Array> =>
-      withProgress(download(hub, repository, file), repository, file);
-    await retrying(() => folder.write(pathOf(repository, file), chunks())).catch((error) => {
+    const save = (from: Hub): Promise<void> => {
+      const chunks = withProgress(download(from, repository, file), repository, present);
+      return folder.write(pathOf(repository, file), chunks);
+    };
+    try {
+      hubs = [await retrying(() => firstThatServes(hubs, save))];
+    } catch (error) {
       throw explain(error, repository, place);
-    });
+    }
+    present += sizeOf(file);
   }
-  platform.report(`downloaded ${repository.name}`);
+  say(repository, `downloaded ${repository.name}`);
 }
 
-async function retrying(attempt: () => Promise<void>): Promise<void> {
+/** An `onProgress` callback takes the place of these lines. */
+function say(repository: Repository, line: string): void {
+  if (listenersOf(repository).size === 0) platform.report(line);
+}
+
+async function firstThatServes(hubs: Hub[], save: (hub: Hub) => Promise<void>): Promise<Hub> {
+  const failures: DownloadError[] = [];
+  for (const hub of hubs) {
+    try {
+      await save(hub);
+      return hub;
+    } catch (error) {
+      if (!(error instanceof DownloadError)) throw error;
+      failures.push(error);
+    }
+  }
+  const message = failures.map((failure) => failure.message).join(", and ");
+  throw new DownloadError(
+    message,
+    failures.some((failure) => failure.worthRetrying),
+  );
+}
+
+async function retrying<T>(attempt: () => Promise<T>): Promise<T> {
   for (const delay of RETRY_DELAYS_MS) {
     try {
       return await attempt();
     } catch (error) {
+      if (error instanceof AdjudgeError) throw error;
       if (error instanceof DownloadError && !error.worthRetrying) throw error;
       await sleep(delay);
     }
@@ -84,27 +124,32 @@ async function retrying(attempt: () => Promise<void>): Promise<void> {
 async function* withProgress(
   chunks: AsyncIterable<Uint8Array>,
   repository: Repository,
-  file: FileName,
+  received: number,
 ): AsyncIterable<Uint8Array> {
-  const total = megabytes(repository.files[file].size);
-  let received = 0;
+  const total = megabytes(downloadSize(repository));
   let reportedAt = clock.now();
+  let announcedAt = reportedAt;
   for await (const chunk of chunks) {
     received += chunk.length;
-    if (clock.now() - reportedAt >= PROGRESS_EVERY_MS) {
+    if (clock.now() - announcedAt >= EVENT_EVERY_MS) {
+      announcedAt = clock.now();
+      announce(repository, "downloading", Math.min(received, downloadSize(repository)));
+    }
+    if (clock.now() - reportedAt >= LINE_EVERY_MS) {
       reportedAt = clock.now();
-      platform.report(`${pathOf(repository, file)}: ${megabytes(received)} of ${total}`);
+      say(repository, `${repository.name}: ${megabytes(received)} of ${total}`);
     }
     yield chunk;
   }
 }
 
 function explain(error: unknown, { name }: Repository, place: string): AdjudgeError {
+  if (error instanceof AdjudgeError) return error;
   const message =
     error instanceof DownloadError
       ? `The offline judge needs the model ${name}, which is not on this machine, and ` +
-        `${error.message}.\nRun \`npx adjudge models pull\` while online, or set HF_ENDPOINT to a ` +
-        "mirror, or set `modelsDir` to a folder filled by `npx adjudge models pull --dir DIR`."
+        `${error.message}.\n${platform.withoutHub} ` +
+        "filled by `npx adjudge models pull --dir DIR`."
       : `The model ${name} could not be saved in ${place} (${describeError(error)}).\n` +
         "Make room there, or choose a writable folder with ADJUDGE_CACHE_DIR or `--dir`.";
   return new AdjudgeError("model_unavailable", message);

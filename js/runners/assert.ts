@@ -4,6 +4,7 @@ import { AssertionError } from "../core/error.js";
 import { type Call, evaluate, type Scope } from "../core/evaluate.js";
 import type { AttemptRecorder } from "../run/recorder.js";
 import type { SampleLog } from "../run/sample-log.js";
+import { watchUnowned } from "./unowned.js";
 import { currentAttempt } from "./vitest/attempt.js";
 
 export interface TestScope extends Scope {
@@ -23,14 +24,16 @@ export function currentTest(): TestScope | undefined {
   return currentAttempt();
 }
 
-/** Outside a known test, a forgotten failure is an unhandled rejection, which fails the run. */
 export function runInTest<T>(
   call: Call,
   finish: (evaluation: Evaluation) => T,
   test = currentTest(),
 ): T | Promise<T> {
   const result = evaluate(call, test ?? {}, finish);
-  return test && !call.matcher.sync ? test.track(result as Promise<T>) : result;
+  if (call.matcher.sync) return result;
+  if (test) return test.track(result as Promise<T>);
+  // A forgotten `check` has nothing to fail.
+  return finish === verdictOrThrow ? watchUnowned(result as Promise<T>, call.name) : result;
 }
 
 export function verdictOrThrow({ verdict, message }: Evaluation): Verdict {

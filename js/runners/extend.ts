@@ -1,9 +1,10 @@
 // The matchers in the form that every runner's `expect.extend` takes.
-import type { Evaluation } from "#wasm/core";
+import type { Evaluation, Verdict } from "#wasm/core";
 import { AdjudgeError } from "../core/error.js";
 import { type Call, evaluate } from "../core/evaluate.js";
 import { currentTest } from "./assert.js";
 import { mapMatchers } from "./table.js";
+import { watchUnowned } from "./unowned.js";
 
 interface MatcherResult {
   pass: boolean;
@@ -22,11 +23,21 @@ function toResult({ verdict, message }: Evaluation): MatcherResult {
 function whenAwaited(call: Call): Promise<MatcherResult> {
   const test = currentTest();
   let asymmetric = false;
+  let verdict: Verdict | undefined;
+  const finish = (evaluation: Evaluation): MatcherResult => {
+    verdict = evaluation.verdict;
+    return toResult(evaluation);
+  };
   const result = Promise.resolve().then(() =>
-    asymmetric ? { pass: false, message: () => "" } : evaluate(call, test ?? {}, toResult),
+    asymmetric ? { pass: false, message: () => "" } : evaluate(call, test ?? {}, finish),
   );
   // Only the runner sees this promise, so whether the user awaits it is out of sight.
   void test?.track(result).catch(() => {});
+  if (!test) watchUnowned(result, call.name).catch(() => {});
+  // The user awaits what the runner makes with `then`, which would otherwise resolve to nothing.
+  const then = result.then.bind(result);
+  result.then = ((fulfilled?: (result: MatcherResult) => unknown, rejected?: () => unknown) =>
+    then(fulfilled && ((settled) => fulfilled(settled) ?? verdict), rejected)) as typeof then;
   return Object.defineProperty(result, "pass", {
     get() {
       asymmetric = true;

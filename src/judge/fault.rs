@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::endpoint::Endpoint;
 use super::trail::FailureReason;
-use crate::error::Code;
+use crate::error::{Code, Error};
 use crate::host::HttpResponse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,9 @@ impl Fault {
 
     /// `failure` holds the codes and messages of a failed `fetch`.
     pub fn of_network(failure: &str, endpoint: &Endpoint) -> Self {
+        if Error::names_a_permission(failure) {
+            return Self::permanent(Code::MissingPermission, format!("was not asked. {failure}"));
+        }
         let lower = failure.to_ascii_lowercase();
         let says = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
         let setting = endpoint.url_source.unwrap_or("your proxy settings");

@@ -10,7 +10,7 @@ use super::anthropic::ANTHROPIC;
 use super::endpoint::{BaseUrl, Endpoint, Protocol, Setting};
 use super::openai::{self, OPENAI};
 use crate::config::JudgeConfig;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::host::Host;
 
 pub struct Selection {
@@ -58,8 +58,36 @@ pub fn select(config: &JudgeConfig, host: &dyn Host) -> Result<Selection> {
             fallback = None;
         }
     }
-    let endpoints = primary.into_iter().chain(fallback).collect();
+    let endpoints: Vec<_> = primary.into_iter().chain(fallback).collect();
+    refuse_blind_choice(&endpoints, host)?;
     Ok(Selection { endpoints, remarks })
+}
+
+/// A variable that may not be read could hold a key, or a base URL to use in a vendor's place.
+fn refuse_blind_choice(endpoints: &[Endpoint], host: &dyn Host) -> Result<()> {
+    let hidden: Vec<&str> = [&OPENAI, &ANTHROPIC]
+        .iter()
+        .flat_map(|protocol| {
+            protocol
+                .key_variables
+                .iter()
+                .chain([&protocol.url_variable])
+        })
+        .copied()
+        .filter(|name| !host.may_read_env(name))
+        .collect();
+    let is_settled = |endpoint: &Endpoint| {
+        endpoint.url_source.is_some() || !hidden.contains(&endpoint.protocol.url_variable)
+    };
+    if hidden.is_empty() || (!endpoints.is_empty() && endpoints.iter().all(is_settled)) {
+        return Ok(());
+    }
+    let message = format!(
+        "Deno's permission is needed to see which judge is set up. Add --allow-env, or only \
+         --allow-env={}\nA hosted judge also needs --allow-net, and the offline judge --allow-read.",
+        hidden.join(",")
+    );
+    Err(Error::new(Code::MissingPermission, message))
 }
 
 fn uses_environment_key(endpoint: &Endpoint) -> bool {

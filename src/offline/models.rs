@@ -136,7 +136,10 @@ impl Models<'_> {
             .host
             .infer(request, judge.config.models_dir.as_deref())
             .await;
-        let inferred = inferred.map_err(|message| Error::new(Code::ModelUnavailable, message))?;
+        let inferred = inferred.map_err(|message| match Error::names_a_permission(&message) {
+            true => Error::new(Code::MissingPermission, message),
+            false => Error::new(Code::ModelUnavailable, message),
+        })?;
         judge.credit_offline(&inferred.model);
         Ok(inferred)
     }

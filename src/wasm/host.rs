@@ -15,10 +15,20 @@ use crate::offline::models::{Inference, Inferred};
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST_INTERFACE: &str = r#"
+export interface ModelProgress {
+    /** `owner/name`, as on Hugging Face. */
+    model: string;
+    /** A model that is already in the cache gives only `"ready"`. */
+    stage: "downloading" | "preparing" | "ready";
+    loadedBytes: number;
+    totalBytes: number;
+}
+
 export interface Host {
     clock: Pick<Performance, "now" | "timeOrigin">;
     signal: AbortSignal | undefined;
     env(name: string): string | undefined;
+    mayReadEnv(name: string): boolean;
     sleep(ms: number): Promise<void>;
     fetch(request: HttpRequest): Promise<Fetched>;
     infer(request: Inference, modelsDir: string | undefined): Promise<Inferred>;
@@ -40,6 +50,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = env)]
     fn js_env(this: &JsHost, name: &str) -> Option<String>;
+
+    #[wasm_bindgen(method, js_name = mayReadEnv)]
+    fn js_may_read_env(this: &JsHost, name: &str) -> bool;
 
     #[wasm_bindgen(method, catch, js_name = sleep)]
     fn js_sleep(this: &JsHost, ms: f64) -> Result<Promise, JsValue>;
@@ -67,6 +80,10 @@ thread_local! {
 impl Host for JsHost {
     fn env(&self, name: &str) -> Option<String> {
         self.js_env(name)
+    }
+
+    fn may_read_env(&self, name: &str) -> bool {
+        self.js_may_read_env(name)
     }
 
     fn now_ms(&self) -> f64 {

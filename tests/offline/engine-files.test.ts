@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { initSync, Preparer } from "../../pkg/wasm/offline.js";
+import { base64 } from "../../pkg/wasm/offline-bytes.js";
 import { seededRandom, tinyModel } from "./support/tiny-model.js";
 
-initSync({ module: readFileSync(new URL("../../pkg/wasm/offline_bg.wasm", import.meta.url)) });
+initSync({ module: Buffer.from(base64, "base64") });
 
 function prepare(files, chunkBytes = 1 << 20) {
   const preparer = new Preparer(files["config.json"], files["tokenizer.json"]);

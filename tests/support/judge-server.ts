@@ -36,6 +36,13 @@ function completion(path, { text, finish, tokens = 100 }) {
 export async function startJudge(...replies) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
+    response.setHeader("access-control-allow-origin", "*");
+    if (incoming.method === "OPTIONS") {
+      const allowed = incoming.headers["access-control-request-headers"];
+      response.setHeader("access-control-max-age", "600");
+      return response.writeHead(204, { "access-control-allow-headers": allowed }).end();
+    }
+    response.setHeader("access-control-expose-headers", "*");
     const body = await json(incoming);
     const prompt = body.messages.at(-1).content;
     const request = {

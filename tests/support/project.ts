@@ -30,8 +30,7 @@ export function pinned(name) {
   return `${name}@${packages[`node_modules/${name}`].version}`;
 }
 
-export async function createProject(dependencies = []) {
-  const folder = mkdtempSync(join(inject("scratch"), "project-"));
+export function projectAt(folder) {
   const project = {
     folder,
     run: (command, args, env) => run(command, args, { cwd: folder, env }),
@@ -45,6 +44,14 @@ export async function createProject(dependencies = []) {
     /** Copies a file or folder of the checkout. */
     copy: (from, to = ".") => cpSync(join(checkout, from), join(folder, to), { recursive: true }),
   };
+  return project;
+}
+
+export async function createProject(
+  dependencies = [],
+  folder = mkdtempSync(join(inject("scratch"), "project-")),
+) {
+  const project = projectAt(folder);
   project.write("package.json", '{ "type": "module" }');
   const flags = ["--prefer-offline", "--no-audit", "--no-fund"];
   const install = await project.run("npm", [

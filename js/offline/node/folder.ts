@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { isAllowed, requirePermission } from "../../core/deno.js";
 import type { Chunks, Folder } from "../platform.js";
 import { withLock } from "./lock.js";
 
@@ -18,6 +19,7 @@ export class DiskFolder implements Folder {
   }
 
   async size(name: string): Promise<number | undefined> {
+    requirePermission("read", [this.#root], "read the offline models");
     const stats = await stat(this.locate(name)).catch(() => undefined);
     return stats?.isFile() ? stats.size : undefined;
   }
@@ -38,6 +40,7 @@ export class DiskFolder implements Folder {
   }
 
   async write(name: string, chunks: Chunks): Promise<void> {
+    requirePermission("write", [this.#root], "save the offline models");
     const path = this.locate(name);
     await mkdir(dirname(path), { recursive: true });
     await removeAbandonedParts(path);
@@ -51,6 +54,7 @@ export class DiskFolder implements Folder {
   }
 
   inTurn<T>(name: string, work: () => Promise<T>, onWait: () => void): Promise<T> {
+    if (!isAllowed("write", this.#root)) return work();
     return withLock(`${this.locate(name)}.lock`, work, onWait);
   }
 }
