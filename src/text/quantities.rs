@@ -23,9 +23,11 @@ pub struct Quantity {
     pub high: f64,
     pub unit: Unit,
     pub bound: Bound,
-    /// The period of a rate, in seconds: "600 per minute" has 60.
+    /// The period of a rate, in seconds: "600 per minute" has 60, and "$5 per visit" has 0.
     pub per: Option<f64>,
     weak: bool,
+    /// Whether these are business days or calendar days, if the text says.
+    working_days: Option<bool>,
     /// A noun follows, so this is no measure with its unit left out: "30 items".
     counts_things: bool,
 }
@@ -117,11 +119,15 @@ impl Quantity {
             .per
             .zip(other.per)
             .is_some_and(|(ours, theirs)| ours != theirs);
+        let other_days = self
+            .working_days
+            .zip(other.working_days)
+            .is_some_and(|(ours, theirs)| ours != theirs);
         let other_thing = !self.comparable_to(other) && (self.counts_things || other.counts_things);
         let scale = self
             .unit
             .scale_to(other.unit)
-            .filter(|_| !other_rate && !other_thing);
+            .filter(|_| !other_rate && !other_days && !other_thing);
         // A bare "3:30" may be in the afternoon.
         let shifts: &[f64] = match (self.unit.kind, other.unit.kind) {
             (Kind::Count, Kind::Clock) => &[0.0, 12.0],

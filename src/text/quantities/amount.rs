@@ -3,13 +3,16 @@
 use super::numbers::{self, joined};
 use super::reader::{Reader, is_currency, single};
 use super::{Kind, Quantity, Unit, calendar};
-use crate::text::words::listed;
+use crate::text::words::{self, listed};
 
 /// Words that may stand between a number and its unit.
 pub const BEFORE_UNIT: &str =
     "business working calendar full more extra additional consecutive degree degrees us";
 /// After these, "a week" is a length of time rather than a figure of speech.
 const BEFORE_SPAN: &str = "within for after in take takes than about to least have last lasts";
+/// After these, "minus" is a sign and not a deduction.
+const BEFORE_MINUS: &str =
+    "is are was were be to of at from about around below above reach reached";
 
 /// A single amount, before it is joined into a range.
 pub struct Amount {
@@ -19,7 +22,38 @@ pub struct Amount {
 }
 
 impl Reader<'_> {
+    /// Reads "an hour and a half" and "five dollars and ten cents" as one amount each.
     pub fn amount(&self, at: usize) -> Option<Amount> {
+        let mut amount = self.simple_amount(at)?;
+        let (unit, next) = (amount.quantity.unit, amount.next);
+        let has_parts = matches!(
+            unit.kind,
+            Kind::Duration | Kind::Money(_) | Kind::Length | Kind::Mass
+        );
+        if !has_parts || self.gap(next) != " " {
+            return Some(amount);
+        }
+        let smaller = || {
+            let Amount { quantity, next, .. } =
+                self.simple_amount(next + usize::from(self.word(next) == "and"))?;
+            let scale = quantity
+                .unit
+                .scale_to(unit)
+                .filter(|_| quantity.unit.kind == unit.kind)?;
+            let part = quantity.low * scale;
+            (scale < 1.0 && (0.0..1.0).contains(&part)).then_some((part, next))
+        };
+        let half = words::starts_with(words::from(&self.words, next), "and a half");
+        if let Some((part, next)) = half.map(|length| (0.5, next + length)).or_else(smaller) {
+            let quantity = &mut amount.quantity;
+            (quantity.low, quantity.high) = (quantity.low + part, quantity.high + part);
+            quantity.weak = false;
+            self.extend(&mut amount, next);
+        }
+        Some(amount)
+    }
+
+    fn simple_amount(&self, at: usize) -> Option<Amount> {
         let word = self.words.get(at)?;
         if let Some((kind, value)) = calendar::named(self.text, &self.words, at) {
             return Some(Amount {
@@ -57,26 +91,35 @@ impl Reader<'_> {
     }
 
     fn read_sign(&self, amount: &mut Amount, at: usize) {
-        let (before, quantity) = (self.gap(at), &mut amount.quantity);
-        let currency = before
-            .strip_suffix(' ')
-            .unwrap_or(before)
-            .chars()
-            .next_back()
-            .filter(is_currency);
-        if let Some(sign) = currency {
+        let (gap, quantity) = (self.gap(at), &mut amount.quantity);
+        let mut before = gap;
+        if numbers::opens_with_point(self.text, &self.words, at) {
+            before = before.strip_suffix('.').unwrap_or(before);
+        }
+        let unspaced = before.strip_suffix(' ').unwrap_or(before);
+        if let Some(sign) = unspaced.chars().next_back().filter(is_currency) {
             quantity.unit = Unit::of(Kind::Money(sign));
-            quantity.span.start -= before.len() - before.rfind(sign).unwrap_or(0);
-        } else if before.ends_with(" -") || before.ends_with('−') {
-            // "3 -5" is a range, and " -5" after a line break is a bullet.
-            if !before.contains('\n')
-                && !self
-                    .word(at.wrapping_sub(1))
-                    .ends_with(|c: char| c.is_ascii_digit())
-            {
-                (quantity.low, quantity.high) = (-quantity.low, -quantity.high);
-                quantity.span.start -= before.chars().next_back().map_or(0, char::len_utf8);
-            }
+            before = unspaced.strip_suffix(sign).unwrap_or(before);
+        }
+        let previous = self.word(at.wrapping_sub(1));
+        // "3 -5" is a range, and " -5" after a line break is a bullet.
+        let is_sign = |rest: &&str| {
+            let is_apart = before.ends_with('−')
+                || rest.ends_with([' ', '(', '[', '='])
+                || (at == 0 && rest.is_empty());
+            let is_range = previous.ends_with(|c: char| c.is_ascii_digit()) && !rest.contains(':');
+            (is_apart || rest.ends_with(':')) && !is_range && !rest.contains('\n')
+        };
+        let dash = before.strip_suffix(['-', '−']).filter(is_sign);
+        quantity.span.start -= gap.len() - dash.unwrap_or(before).len();
+        let spoken = self.words.get(at.wrapping_sub(1)).filter(|word| {
+            word.is_in("minus negative") && (at == 1 || listed(BEFORE_MINUS, self.word(at - 2)))
+        });
+        if let Some(word) = spoken {
+            quantity.span.start = word.span.start;
+        }
+        if dash.is_some() || spoken.is_some() {
+            (quantity.low, quantity.high) = (-quantity.low, -quantity.high);
         }
     }
 
@@ -117,11 +160,16 @@ impl Reader<'_> {
             let hour = quantity.low % 12.0 + if name.starts_with('p') { 12.0 } else { 0.0 };
             (quantity.low, quantity.high, quantity.unit) = (hour, hour, Unit::of(Kind::Clock));
             self.extend(amount, end + usize::from(dotted));
-        } else if name == "per" && self.word(end) == "cent" {
-            quantity.unit = Unit::of(Kind::Percent);
+        } else if let Some(unit) = Unit::named_by_two(name, self.word(end)) {
+            quantity.unit = unit;
             self.extend(amount, end + 1);
         } else if let Some(unit) = Unit::named(name).filter(|_| !name.ends_with("ly")) {
             quantity.unit = unit;
+            quantity.working_days = match self.word(next) {
+                "business" | "working" => Some(true),
+                "calendar" => Some(false),
+                _ => None,
+            };
             self.extend(amount, end);
         }
     }

@@ -75,6 +75,7 @@ fn in_digits<'a>(text: &str, words: &'a [Word], at: usize) -> Option<Number<'a>>
     }
     let value = match digits.split_once(':') {
         Some((hours, minutes)) => hours.parse::<f64>().ok()? + minutes.parse::<f64>().ok()? / 60.0,
+        None if opens_with_point(text, words, at) => format!(".{digits}").parse().ok()?,
         None => decimal(digits)?,
     };
     let next = joined(text, words, at + 1);
@@ -85,6 +86,19 @@ fn in_digits<'a>(text: &str, words: &'a [Word], at: usize) -> Option<Number<'a>>
     } else {
         number(value, suffix, at + 1)
     }
+}
+
+/// Whether word `at` is the digits of ".5".
+pub fn opens_with_point(text: &str, words: &[Word], at: usize) -> bool {
+    let is_apart =
+        |rest: &str| rest.ends_with([' ', '(', '$', '-']) || (at == 0 && rest.is_empty());
+    let is_digits = |word: &Word| {
+        word.text.starts_with(|c: char| c.is_ascii_digit()) && !word.text.contains(['.', ',', ':'])
+    };
+    words.get(at).is_some_and(is_digits)
+        && words::gap_before(text, words, at)
+            .strip_suffix('.')
+            .is_some_and(is_apart)
 }
 
 /// Longer runs of digits are identifiers, which a float would confuse.
@@ -141,6 +155,10 @@ fn in_words(text: &str, words: &[Word], at: usize) -> Option<Number<'static>> {
         return number(place, at + 1);
     }
     let mut group = cardinal(first).or((first == "a").then_some(1.0))?;
+    let parts = second.and_then(|word| position(ORDINALS, word.strip_suffix('s')?));
+    if let Some(parts) = parts.filter(|parts| (2.0..*parts).contains(&group)) {
+        return number(group / parts, at + 2);
+    }
     let (mut total, mut next) = (0.0, at + 1);
     // What the next part must stay under, so that "two three" is two numbers.
     let mut room = if group >= 20.0 { 10.0 } else { 0.0 };

@@ -23,6 +23,9 @@ const BOUNDS: &[(&str, Bound)] = &[
         Bound::About,
     ),
 ];
+/// What is charged once for each of these is not charged by the day.
+const OCCASIONS: &str = "stay visit trip booking rental";
+
 pub struct Reader<'a> {
     pub text: &'a str,
     pub words: Vec<Word>,
@@ -143,6 +146,7 @@ impl<'a> Reader<'a> {
             (next..next + 3).take_while(|at| matches!(self.gap(*at), " " | "/" | "% "));
         phrase.find_map(|at| match self.word(at) {
             word if self.gap(at) == "/" || (at == next && word.ends_with("ly")) => period(at),
+            "per" if listed(OCCASIONS, self.word(at + 1)) => Some(0.0),
             "per" | "a" | "an" | "each" | "every" => period(at + 1),
             _ => None,
         })
@@ -172,6 +176,7 @@ pub fn single(word: &Word, kind: Kind, value: f64) -> Quantity {
         bound: Bound::Exact,
         per: None,
         weak: false,
+        working_days: None,
         counts_things: false,
     }
 }

@@ -15,6 +15,11 @@ pub enum Kind {
     Mass,
     Volume,
     Data,
+    DataRate,
+    Area,
+    Power,
+    Energy,
+    Frequency,
     Celsius,
     Fahrenheit,
     /// Hours since midnight.
@@ -38,6 +43,7 @@ const YEAR: f64 = 365.0 * DAY;
 
 const UNITS: &[(&str, Kind, f64)] = &[
     ("percent pct", Kind::Percent, 1.0),
+    ("bps", Kind::Percent, 0.01),
     ("dollar usd buck", Kind::Money('$'), 1.0),
     ("cent", Kind::Money('$'), 0.01),
     ("euro eur", Kind::Money('€'), 1.0),
@@ -77,6 +83,23 @@ const UNITS: &[(&str, Kind, f64)] = &[
     ("megabyte mb", Kind::Data, 1e6),
     ("gigabyte gb", Kind::Data, 1e9),
     ("terabyte tb", Kind::Data, 1e12),
+    ("kbps", Kind::DataRate, 1e3),
+    ("mbps", Kind::DataRate, 1e6),
+    ("gbps", Kind::DataRate, 1e9),
+    ("acre", Kind::Area, 4_046.86),
+    ("hectare", Kind::Area, 1e4),
+    ("watt w", Kind::Power, 1.0),
+    ("kilowatt kw", Kind::Power, 1e3),
+    ("megawatt mw", Kind::Power, 1e6),
+    ("gigawatt gw", Kind::Power, 1e9),
+    ("wh", Kind::Energy, 1.0),
+    ("kwh", Kind::Energy, 1e3),
+    ("mwh", Kind::Energy, 1e6),
+    ("gwh", Kind::Energy, 1e9),
+    ("hertz hz", Kind::Frequency, 1.0),
+    ("kilohertz khz", Kind::Frequency, 1e3),
+    ("megahertz mhz", Kind::Frequency, 1e6),
+    ("gigahertz ghz", Kind::Frequency, 1e9),
     ("celsius c", Kind::Celsius, 1.0),
     ("fahrenheit f", Kind::Fahrenheit, 1.0),
 ];
@@ -99,6 +122,19 @@ impl Unit {
         Some(Unit {
             kind: *kind,
             size: *size,
+        })
+    }
+
+    /// The unit whose name is these two words.
+    pub(super) fn named_by_two(first: &str, second: &str) -> Option<Unit> {
+        Unit::named(match (first, second.trim_end_matches('s')) {
+            ("per", "cent") | ("percentage", "point") => "percent",
+            ("basis", "point") => "bps",
+            ("watt", "hour") => "wh",
+            ("kilowatt", "hour") => "kwh",
+            ("megawatt", "hour") => "mwh",
+            ("gigawatt", "hour") => "gwh",
+            _ => return None,
         })
     }
 
