@@ -59,9 +59,9 @@ export async function infer(
     }
   } catch (error) {
     const cause = `${name} could not run: ${describeError(error)}.`;
-    throw error instanceof RangeError
-      ? new AdjudgeError("input_too_large", `${cause} Check the text in smaller parts.`)
-      : new AdjudgeError("model_unavailable", cause);
+    // To the core, whatever is thrown means that the model is unavailable.
+    if (!(error instanceof RangeError)) throw new AdjudgeError("model_unavailable", cause);
+    return { model: name, tooLarge: `${cause} Check the text in smaller parts.` };
   } finally {
     model.free();
   }

@@ -14,6 +14,7 @@ use crate::error::{Code, Error, Result};
 use crate::judge::{Halt, Judge};
 use crate::offline::language;
 use crate::offline::models::cosine;
+use crate::offline::parts;
 use crate::score::Score;
 use crate::threshold::Threshold;
 use crate::verdict::Verdict;
@@ -79,6 +80,7 @@ impl Check for SemanticCloseCheck {
             return Ok(assessment);
         } else {
             language::require_english(&texts)?;
+            texts.into_iter().try_for_each(parts::require_words)?;
             let vectors = judge.models().embed(&texts).await?;
             cosine(&vectors[0], &vectors[1])
         };

@@ -22,6 +22,7 @@ use self::evidence::Selection;
 use self::statement::Statement;
 use self::support::Reading;
 use super::models::Models;
+use super::parts;
 use crate::assessment::{Assessment, Observation};
 use crate::error::Result;
 use crate::text::sentences;
@@ -41,6 +42,7 @@ pub async fn assess(
     if claims.is_empty() {
         return Ok(Assessment::weakest(Vec::new(), NO_CLAIMS));
     }
+    parts::require_words(output)?;
     let claims: Vec<_> = claims
         .iter()
         .flat_map(|span| sentences::cut(output, span, MAX_CLAIM_WORDS))

@@ -8,5 +8,5 @@ mod margin;
 pub mod meaning;
 pub mod models;
 pub mod names;
-mod parts;
+pub mod parts;
 pub mod tone;

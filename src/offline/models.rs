@@ -37,6 +37,7 @@ pub enum Inference<'a> {
 
 /// A model's answer. Only the fields of its task are present.
 #[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Inferred {
     pub model: String,
     /// One unit vector for each text.
@@ -49,6 +50,9 @@ pub struct Inferred {
     pub windows: Vec<Vec<Vec<f32>>>,
     #[serde(default)]
     pub entities: Vec<Entity>,
+    /// In place of an answer, why the text is too long for the model.
+    #[serde(default)]
+    pub too_large: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
@@ -140,6 +144,9 @@ impl Models<'_> {
             true => Error::new(Code::MissingPermission, message),
             false => Error::new(Code::ModelUnavailable, message),
         })?;
+        if let Some(message) = inferred.too_large {
+            return Err(Error::new(Code::InputTooLarge, message));
+        }
         judge.credit_offline(&inferred.model);
         Ok(inferred)
     }

@@ -5,28 +5,40 @@
 
 use std::ops::Range;
 
+use crate::error::{Code, Error, Result};
 use crate::text::sentences;
-use crate::text::words::{self, slice};
+use crate::text::words::slice;
 
 pub const MAX_WORDS: usize = 80;
+/// Longer than a signed link.
+const MAX_UNBROKEN_BYTES: usize = 2_000;
+
+/// Refuses a blob, such as an inlined image. A model takes minutes over one and learns nothing.
+pub fn require_words(text: &str) -> Result<()> {
+    // By sentence, since JSON may rightly have no space between its members.
+    let sentences = sentences::split(text);
+    let mut runs = sentences
+        .iter()
+        .flat_map(|span| slice(text, span).split_whitespace());
+    match runs.find(|run| run.len() > MAX_UNBROKEN_BYTES) {
+        None => Ok(()),
+        Some(run) => Err(Error::new(
+            Code::InputTooLarge,
+            format!(
+                "The text has {} bytes without a space, and the offline judge reads at most \
+                 {MAX_UNBROKEN_BYTES}. Remove encoded data first, or use a hosted judge.",
+                run.len()
+            ),
+        )),
+    }
+}
 
 /// Returns at least one part, even for a text with no words.
 pub fn split(text: &str) -> Vec<Range<usize>> {
-    let mut parts = Vec::new();
-    for sentence in sentences::split(text) {
-        let words = words::split(slice(text, &sentence));
-        let size = words
-            .len()
-            .div_ceil(words.len().div_ceil(MAX_WORDS).max(1))
-            .max(1);
-        let mut start = sentence.start;
-        for word in words.iter().step_by(size).skip(1) {
-            let end = sentence.start + word.span.start;
-            parts.push(start..end);
-            start = end;
-        }
-        parts.push(start..sentence.end);
-    }
+    let mut parts: Vec<_> = sentences::split(text)
+        .iter()
+        .flat_map(|sentence| sentences::cut(text, sentence, MAX_WORDS))
+        .collect();
     if parts.is_empty() {
         parts.push(0..text.len());
     }
@@ -36,6 +48,18 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::words;
+
+    #[test]
+    fn a_blob_is_refused_but_compact_json_is_not() {
+        let refusal = require_words(&format!("See {}.", "x".repeat(50_000)));
+        assert_eq!(
+            refusal.map_err(|error| error.code),
+            Err(Code::InputTooLarge)
+        );
+        let json = format!("[{}1]", "{\"id\":1},".repeat(1_000));
+        assert_eq!(require_words(&json), Ok(()));
+    }
 
     #[test]
     fn a_run_on_sentence_is_cut_and_loses_no_word() {

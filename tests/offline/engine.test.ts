@@ -46,8 +46,10 @@ describe("embedding", () => {
   );
 
   test("refuses a text that is past a limit", async () => {
-    await expect(embed("!".repeat(1_100_000))).rejects.toThrow("passes, and the limit is 4000");
-    await expect(embed("a".repeat(4_000_001))).rejects.toThrow("bytes, and the limit is 4000000");
+    const refusal = async (text) =>
+      (await infer({ task: "embed", role: "embedding", texts: [text] }, {})).tooLarge;
+    expect(await refusal("!".repeat(1_100_000))).toContain("passes, and the limit is 4000");
+    expect(await refusal("a".repeat(4_000_001))).toContain("bytes, and the limit is 4000000");
   });
 });
 

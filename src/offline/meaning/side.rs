@@ -22,6 +22,7 @@ pub struct Side<'a> {
 impl<'a> Side<'a> {
     /// Greetings and thanks are left out, unless they are all there is.
     pub async fn read(models: &Models<'_>, text: &'a str) -> Result<Self> {
+        parts::require_words(text)?;
         let words = words::split(text).len();
         let mut spans = parts::split(text);
         let has_substance = |span: &Range<usize>| !is_small_talk(slice(text, span));

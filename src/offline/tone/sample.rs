@@ -89,6 +89,7 @@ pub struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub async fn read(models: &Models<'_>, text: &'a str) -> Result<Self> {
+        parts::require_words(text)?;
         let mut spans = parts::split(text);
         // Code has no tone, unless it is all there is.
         let is_prose = |span: &Range<usize>| !slice(text, span).starts_with("```");
