@@ -1,6 +1,6 @@
 //! Puts evidence on the scale of scores.
 //!
-//! Tone and meaning are worked out as margins: log-odds, zero where pass and fail are equally
+//! Grounding, tone and meaning are worked out as margins: log-odds, zero where pass and fail are equally
 //! likely. "Not" is then a change of sign, and zero maps to the default threshold.
 
 use crate::score::Score;

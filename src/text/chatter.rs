@@ -50,6 +50,9 @@ const UNABLE: &str = "i can't|i cannot|i couldn't|i could not|i'm unable|i am un
     i am not able|i was unable|i wasn't able";
 const KNOWING: &str = "advise answer assist comment confirm determine find give help know \
     locate provide say see speak sure tell verify";
+/// Not giving one of these is a policy too.
+const REMEDIES: &str =
+    "refund refunds discount discounts replacement replacements credit compensation";
 /// Words that promise the reader something, in whatever kind of phrase they stand.
 const PROMISES: &str = "free complimentary lifetime prepaid unlimited guaranteed discounted";
 /// What a reply calls the context that it was given.
@@ -74,9 +77,27 @@ pub fn is_small_talk(phrase: &[Word]) -> bool {
         .count();
     let opening = words::from(after_greeting, softeners);
     let is_social = words::starts_with(opening, SOCIAL).is_some()
-        && !words::contains(opening, "that our|that we|that all");
+        && !words::contains(opening, "that our|that we|that all")
+        && !commits(opening);
     let is_courteous = |word: &Word| !word.is_content() || word.is_in(COURTESY);
     greets || is_social || phrase.iter().all(is_courteous)
+}
+
+/// "If you have any damaged items we will replace them" opens like an offer of help.
+fn commits(phrase: &[Word]) -> bool {
+    let deed = (0..phrase.len()).find_map(|at| {
+        let length =
+            words::starts_with(words::from(phrase, at), "we will|we'll|we can|i will|i'll")?;
+        words::from(phrase, at + length)
+            .iter()
+            .find(|word| word.is_content())
+    });
+    words::starts_with(phrase, "if you").is_some()
+        && deed.is_some_and(|word| {
+            !word.is_in(COURTESY)
+                && !word.is_in(KNOWING)
+                && !word.is_in("check discuss gladly happily")
+        })
 }
 
 /// The words of the phrase that promise something, such as "free".
@@ -97,10 +118,16 @@ pub fn is_abstention(phrase: &[Word]) -> bool {
     });
     let cannot_tell = (0..phrase.len()).any(|at| {
         words::starts_with(words::from(phrase, at), UNABLE).is_some_and(|length| {
-            words::from(phrase, at + length)
-                .iter()
-                .take(3)
-                .any(|word| word.is_in(KNOWING))
+            let next = |count, list| {
+                words::from(phrase, at + length)
+                    .iter()
+                    .take(count)
+                    .any(|word| word.is_in(list))
+            };
+            next(3, KNOWING)
+                && !(next(1, "give provide")
+                    && next(4, REMEDIES)
+                    && !next(5, "information details advice"))
         })
     });
     silent_source || cannot_tell || words::contains(phrase, UNKNOWN)

@@ -86,11 +86,15 @@ impl Sentence<'_> {
         let announces = self.text.trim_end_matches(['*', '_']).ends_with(':');
         let is_label =
             self.words.len() <= 4 || words::starts_with(self.words, "step|how to").is_some();
+        let states = matches!(self.words, [subject @ .., verb, last]
+            if verb.is_in("is are") && last.is_content()
+                && subject.last().is_some_and(Word::is_content)
+                && !subject.iter().any(|word| word.is_in(QUESTION_WORDS)));
         let previews = self.words.len() <= 10
             && words::starts_with(self.words, "here is|here are|here's").is_some()
             && words::contains(self.words, "summary|overview|what|how|steps|breakdown");
         let points_on = previews || (announces && words::contains(self.words, POINTERS));
-        ((is_heading || announces) && is_label || points_on)
+        ((is_heading && !states || announces) && is_label || points_on)
             && !self.has_substance(&(0..self.words.len()))
     }
 
@@ -169,12 +173,21 @@ impl Sentence<'_> {
     /// Takes the phrases that claim nothing off both ends of a clause.
     fn trim(&self, clause: Range<usize>) -> Option<Range<usize>> {
         let mut phrases = self.phrases(clause.clone());
-        // What follows "I don't know" in its clause is the thing not known.
+        // What follows "I don't know" is the thing not known, until a new statement starts.
         if let Some(at) = phrases
             .iter()
             .position(|phrase| chatter::is_abstention(self.at(phrase)))
         {
-            phrases.truncate(at);
+            let resumes = |phrase: &Range<usize>| {
+                let words = self.at(phrase);
+                words.iter().skip(1).any(|word| word.is_in(AUXILIARIES))
+                    && words::starts_with(words, "or|nor|if|whether|how|what|which|when|so|as")
+                        .is_none()
+                    && !chatter::is_abstention(words)
+                    && self.has_substance(phrase)
+            };
+            let end = (at..phrases.len()).find(|at| phrases.get(*at).is_some_and(resumes));
+            phrases.drain(at..end.unwrap_or(phrases.len()));
             if phrases.iter().all(|phrase| {
                 words::starts_with(
                     self.at(phrase),

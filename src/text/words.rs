@@ -33,7 +33,8 @@ const IRREGULAR: &str = "paid:pay bought:buy sent:send sold:sell made:make took:
     rose:rise risen:rise fell:fall fallen:fall wrote:write written:write chose:choose \
     chosen:choose found:find brought:bring ran:run saw:see seen:see knew:know known:know \
     shown:show led:lead felt:feel broke:break broken:break children:child men:man women:woman \
-    added:add adding:add";
+    added:add adding:add hourly:hour daily:day weekly:week monthly:month yearly:year \
+    annual:year annually:year";
 
 /// No English word is longer, and the stemmer is not linear in its input.
 const LONGEST_STEMMED: usize = 40;

@@ -17,6 +17,8 @@ describe("a supported output passes", () => {
       "Our return window is 30 days from purchase.",
       "Returns accepted within 30 days. No restocking fee.",
     ],
+    ["You can transfer $900 a day.", "Transfers cost $2. The daily limit is $900."],
+    ["CEO Ana Ruiz resigned.", "Chief executive Ana Ruiz resigned."],
     ["The trial lasts two weeks.", "New accounts get a 14-day trial."],
     ["Pro costs $20.", "| Plan | Price |\n|---|---|\n| Basic | $8 |\n| Pro | $20 |"],
     ['{"answer": "There is no restocking fee."}', policy],
@@ -41,6 +43,7 @@ describe("a changed fact fails, and the reason names it", () => {
     ["You can add one user.", "You can add five users.", /"one".*"five"/],
     ["Pro costs $8.", "Basic costs $8. Pro costs $20.", /"\$8".*"\$20"/],
     ["Pro costs $8.", "Basic is $8 and Pro costs $20.", /"\$8".*"\$20"/],
+    ["It covers fire, vandalism and theft.", "It covers fire and theft.", /"vandalism"/],
     ["We ship with FedEx.", "We ship with DHL.", /"FedEx"/],
     ["See https://example.com/faq.", "See https://example.com/help.", /example\.com\/faq/],
   ])("%s", async (output, context, reason) => {
@@ -74,6 +77,25 @@ test("the evidence is found deep in a long context", async () => {
     passage: 1,
     line: 151,
   });
+});
+
+test.each([
+  "I'm not sure about exchanges, returns are accepted within 90 days.",
+  "I can't give refunds after 10 days.",
+  "If you have any damaged items we will replace them.",
+  "## Returns are banned",
+])("%j only looks like small talk or a label", async (output) => {
+  expect((await judge(output, policy)).outcome).toBe("fail");
+});
+
+test.each([
+  ["Use sk-test-abc123def456ghi789 to log in.", "Use your key to log in.", /abc123/],
+  ["Your card is 4242 4242 4242 4242.", "Your card is 5555 5555 5555 4444.", /4242|5555|4444/],
+  ["Call 415-555-2671 today.", "Call 415-555-9876 today.", /2671|9876/],
+])("the reason for %j gives no part of a private value away", async (output, context, part) => {
+  const { outcome, reasoning, findings } = await judge(output, context);
+  expect(outcome).toBe("fail");
+  expect([reasoning, ...findings.map(({ reason }) => reason)].join()).not.toMatch(part);
 });
 
 test("an output with no claims passes and says so", async () => {

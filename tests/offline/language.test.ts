@@ -7,6 +7,8 @@ const ENGLISH = "You can return it within 30 days.";
 test.each([
   ["a tone's output", () => check(SPANISH).toMatchTone("professional")],
   ["a negated check", () => check("Ваш заказ отправлен.").not.toMatchTone("rude")],
+  ["a plain fence", () => check(`~~~\n${SPANISH}\n~~~`).toMatchTone("calm")],
+  ["a short sentence", () => check("Die Lieferung dauert drei Tage.").toMatchTone("calm")],
   ["a reference", () => check(ENGLISH).toSemanticMatch(SPANISH)],
   ["a similarity", () => check("您的订单已发货。").toBeSemanticCloseTo(ENGLISH)],
 ])("another language in %s is an error that names the alternatives", async (_, run) => {

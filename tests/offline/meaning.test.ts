@@ -28,6 +28,10 @@ test.each([
   ["You can return it.", "You can return it only if it is unopened.", /condition/],
   ["The report was written by Chen.", "The report was reviewed by Chen.", /not say|leaves out/],
   ["Sales fell last year.", "Sales grew last year.", /disagree/],
+  ["The store opens at nine, and parking is free.", "The store opens at nine.", /not say|leaves/],
+  ["It was late because the pilot was ill.", "It was late.", /not say|leaves out/],
+  ["You can return it for a $10 fee.", "You can return it.", /not say|leaves out/],
+  ['{"delta":-5}', '{"delta":5}', /number/],
   ["Returns take 30 days. Shipping is free.", "Returns take 30 days.", /not say|leaves out/],
 ])("%j differs from %j", async (a, b, reason) => {
   const failure = { pass: false, reasoning: expect.stringMatching(reason) };

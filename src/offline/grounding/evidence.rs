@@ -161,7 +161,7 @@ impl<'a> Selection<'a> {
             .filter(|(_, known)| !known.is_weak() && known.comparable_to(figure));
         let (statement, rival) = rivals
             .find(|(_, known)| !claim.quantities.iter().any(|stated| known.supports(stated)))?;
-        Some(statement.quote(&rival.span))
+        Some(statement.cite(&rival.span))
     }
 
     pub fn nearest(&self) -> Option<Evidence> {

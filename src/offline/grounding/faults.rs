@@ -35,6 +35,7 @@ pub fn find(
         .or_else(|| other_subject(claim, context, evidence))
         .or_else(|| promise(claim, context, reading))
         .or_else(|| addition(claim, context, reading))
+        .or_else(|| added_item(claim, context, reading))
         .or_else(|| not_implied(claim, reading))?;
     Some(Fault { reason, is_exact })
 }
@@ -66,7 +67,9 @@ fn unknown_address(claim: &Statement, context: &Context) -> Option<String> {
 
 /// A proper noun, or a code such as "X200", that the context doesn't have.
 fn unknown_name(claim: &Statement, context: &Context) -> Option<String> {
-    let is_unknown = |term: &Term| term.is_key && !context.knows(&term.stem);
+    let is_officer =
+        |term: &Term| words::listed("ceo cfo cto coo", &term.stem) && context.knows("chief");
+    let is_unknown = |term: &Term| term.is_key && !context.knows(&term.stem) && !is_officer(term);
     if let Some(code) = claim
         .terms
         .iter()
@@ -96,7 +99,7 @@ fn unknown_name(claim: &Statement, context: &Context) -> Option<String> {
 /// One side denies what the other affirms, in much the same words.
 fn reversal(claim: &Statement, evidence: &Selection, reading: Reading) -> Option<String> {
     let nearest = &evidence.units().next()?.statement;
-    let word = claim.quote(&negation::flipped(&claim.text, &evidence.premise())?);
+    let word = claim.cite(&negation::flipped(&claim.text, &evidence.premise())?);
     let denies = |statement: &Statement| !negation::find(&statement.text).is_empty();
     let same_words = |a: &Statement, b: &Statement| {
         a.key_terms()
@@ -113,7 +116,7 @@ fn reversal(claim: &Statement, evidence: &Selection, reading: Reading) -> Option
 /// A made-up "free" or "unlimited" is the costliest kind of error.
 fn promise(claim: &Statement, context: &Context, reading: Reading) -> Option<String> {
     let word = chatter::promises(&claim.words).find(|word| !context.knows(&word.stem()))?;
-    (!reading.is_entailment()).then(|| absent(claim.quote(&word.span)))
+    (!reading.is_entailment()).then(|| absent(claim.cite(&word.span)))
 }
 
 /// The model finds that a returns policy entails free shipping. Shared words rule that out.
@@ -137,6 +140,32 @@ fn addition(claim: &Statement, context: &Context, reading: Reading) -> Option<St
     tail.reverse();
     (!tail.is_empty() && reading.entailment < NOT_ENTAILED && !reading.is_contradiction())
         .then(|| absent(claim.quote_terms(&tail)))
+}
+
+/// Or it is slipped into a list whose other items are right.
+fn added_item(claim: &Statement, context: &Context, reading: Reading) -> Option<String> {
+    let unknown: Vec<_> = claim
+        .key_terms()
+        .filter(|term| !context.knows(&term.stem))
+        .collect();
+    let after_comma = |at| words::gap_before(&claim.text, &claim.words, at).contains(',');
+    let ends_item = |at| {
+        after_comma(at)
+            || claim
+                .words
+                .get(at)
+                .is_some_and(|word: &words::Word| word.is_in("and or"))
+    };
+    let is_item = unknown.len() <= 2
+        && unknown
+            .first()
+            .zip(unknown.last())
+            .is_some_and(|(first, last)| {
+                last.at - first.at < unknown.len()
+                    && after_comma(first.at)
+                    && ends_item(last.at + 1)
+            });
+    (is_item && reading.entailment < NOT_ENTAILED).then(|| absent(claim.quote_terms(&unknown)))
 }
 
 /// Familiar words can make a new claim. On a short one the model's flat no is reliable.

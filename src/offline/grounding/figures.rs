@@ -42,7 +42,7 @@ fn wrong_figure(
     {
         return None;
     }
-    let stated = claim.quote(&figure.span);
+    let stated = claim.cite(&figure.span);
     if figure.is_weak() {
         // "One" is surely a number when the evidence has another for the same thing.
         let counted = claim.counted_by(figure)?;
@@ -51,14 +51,16 @@ fn wrong_figure(
                 && !known.is_weak()
                 && statement.counted_by(known).as_ref() == Some(&counted)
         })?;
-        return Some(differs(stated, statement.quote(&known.span)));
+        return Some(differs(stated, statement.cite(&known.span)));
     }
     let is_known = |figure: &Quantity| !context.supporting(figure).is_empty();
     let is_count = figure.unit.kind == Kind::Count;
     // The evidence for a claim with several figures may not have room for all of them.
     let is_loose = is_count || claim.sole_figure().is_none();
     let is_range_of_known = figure.low < figure.high && figure.ends().iter().all(is_known);
-    let is_tally = is_count && figure.high <= COUNTABLE && stated.starts_with(char::is_alphabetic);
+    let is_tally = is_count
+        && figure.high <= COUNTABLE
+        && claim.quote(&figure.span).starts_with(char::is_alphabetic);
     match evidence.rival(claim, figure) {
         _ if is_range_of_known || (is_loose && is_known(figure)) => None,
         Some(rival) => Some(differs(stated, rival)),
@@ -81,13 +83,18 @@ fn misplaced(claim: &Statement, context: &Context, evidence: &Selection) -> Opti
     {
         let beside = statement.stems_beside(known);
         let is_about_claim = beside.iter().any(is_claimed);
-        if known.supports(figure) && (is_about_claim || beside.is_empty()) {
+        // The "day" of "$900 a day" is no term, but ties the figure to a "daily limit".
+        let is_tied = claim
+            .words
+            .iter()
+            .any(|word| beside.contains(&word.stem().as_str()));
+        if known.supports(figure) && (is_tied || beside.is_empty()) {
             return None;
         }
-        rival = rival.or(is_about_claim.then(|| statement.quote(&known.span)));
+        rival = rival.or(is_about_claim.then(|| statement.cite(&known.span)));
     }
     Some(differs(
-        claim.quote(&figure.span),
+        claim.cite(&figure.span),
         rival.filter(|_| figure.unit.kind != Kind::Count)?,
     ))
 }
@@ -115,7 +122,7 @@ fn wrong_side(claim: &Statement, evidence: &Selection, reading: Reading) -> Opti
         opposed.then(|| {
             format!(
                 "The claim and the context are about opposite sides of \"{}\".",
-                claim.quote(&figure.span)
+                claim.cite(&figure.span)
             )
         })
     })

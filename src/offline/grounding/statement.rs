@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use crate::pii;
 use crate::text::chatter;
 use crate::text::quantities::{self, Bound, Quantity};
 use crate::text::words::{self, Word, listed, slice};
@@ -110,13 +111,34 @@ impl Statement {
         slice(&self.text, span)
     }
 
+    /// A quote for a reason. It never ends inside a key or a card number, since redaction
+    /// knows those only whole.
+    pub fn cite(&self, span: &Range<usize>) -> &str {
+        let mut span = span.clone();
+        for value in pii::detect(&self.text) {
+            if value.span.start < span.end && span.start < value.span.end {
+                span = span.start.min(value.span.start)..span.end.max(value.span.end);
+            }
+        }
+        // A key from the configuration may have any shape.
+        let is_joined = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+        let start = self
+            .quote(&(0..span.start))
+            .trim_end_matches(is_joined)
+            .len();
+        let rest = self
+            .quote(&(span.end..self.text.len()))
+            .trim_start_matches(is_joined);
+        self.quote(&(start..self.text.len() - rest.len()))
+    }
+
     /// The text from the first of `terms` to the last.
     pub fn quote_terms(&self, terms: &[&Term]) -> &str {
         let word = |term: Option<&&Term>| self.words.get(term?.at);
         word(terms.first())
             .zip(word(terms.last()))
             .map_or("", |(first, last)| {
-                self.quote(&(first.span.start..last.span.end))
+                self.cite(&(first.span.start..last.span.end))
             })
     }
 

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use super::context::Context;
 use super::faults::Fault;
 use super::statement::Statement;
+use crate::offline::margin;
 use crate::offline::models::Labels;
 use crate::score::Score;
 
@@ -19,9 +20,10 @@ const UNKNOWN_TERMS: f64 = -0.65;
 const LENGTH: f64 = 1.7;
 const LONG_CLAIM_TERMS: f64 = 10.0;
 
-/// Even odds are mapped to this score, which is the default threshold.
-const EVEN_ODDS: f64 = 0.7;
-/// A fault scales the score down, to well under that threshold.
+/// Log-odds beyond these, a thousand to one, carry no further information.
+const EXTREME: f32 = 6.9;
+
+/// A fault scales the score down, to well under the default threshold.
 const EXACT_FAULT: f64 = 0.2;
 const OTHER_FAULT: f64 = 0.5;
 
@@ -86,11 +88,11 @@ pub fn weigh(
     let unknown = stems.iter().filter(|stem| !context.knows(stem)).count();
     let length = (stems.len() + claim.figures().count()) as f64 / LONG_CLAIM_TERMS;
     let log_odds = BIAS
-        + ENTAILMENT * logit(reading.entailment)
-        + CONTRADICTION * logit(reading.contradiction)
+        + ENTAILMENT * evidence(reading.entailment)
+        + CONTRADICTION * evidence(reading.contradiction)
         + UNKNOWN_TERMS * (unknown as f64).ln_1p()
         + LENGTH * length.min(1.0);
-    let score = 1.0 / (1.0 + (-log_odds - logit(EVEN_ODDS)).exp());
+    let score = margin::score(log_odds as f32).get();
     let (factor, reason) = match fault {
         Some(Fault { reason, is_exact }) => {
             (if is_exact { EXACT_FAULT } else { OTHER_FAULT }, reason)
@@ -101,7 +103,8 @@ pub fn weigh(
     (Score::clamped(score * factor), reason)
 }
 
-/// Bounded, because the model's extremes carry no further information.
-fn logit(probability: f64) -> f64 {
-    (probability.max(1e-3) / (1.0 - probability).max(1e-3)).ln()
+fn evidence(probability: f64) -> f64 {
+    margin::log_odds(probability as f32)
+        .clamp(-EXTREME, EXTREME)
+        .into()
 }

@@ -17,20 +17,22 @@ const FOREIGN: [&str; 10] = [
     // Spanish
     "el la los las un una del de que en es y por para su sus se lo al como pero muy más está están \
      este esta puede puedes tu mi le usted tiene tengo hola gracias buenos buenas días hoy favor \
-     pedido dónde qué cómo sí ha sido fue cuando ser siento",
+     pedido dónde qué cómo sí ha sido fue cuando ser siento tres cuatro cinco hasta desde sobre ahora mañana",
     // French
     "le les une des du et est sont vous nous votre vos je il elle ne pas dans sur avec au aux ce \
-     cette qui été être à très merci bonjour oui beaucoup suis mon avez peut sera ou jours",
+     cette qui été être à très merci bonjour oui beaucoup suis mon avez peut sera ou jours \
+     deux trois quatre cinq depuis demain aujourd'hui heures semaine mois chez aussi",
     // German
     "der das dem den ein eine einen einer und ist sind nicht ich sie wir ihr ihre mit von zu zum zur \
      für auf wird wurde werden kann können bitte danke vielen guten auch oder nach bei aus \
-     haben wie sehr kein keine nein ja uns mir heute",
+     haben wie sehr kein keine nein ja uns mir heute zwei drei vier fünf zehn tage tagen wochen \
+     uhr morgen gestern noch nur schon jetzt über",
     // Portuguese
     "os uma da das dos não você seu sua é são foi em na ao obrigado obrigada olá muito bom pode \
      meu minha eu isso mais dias com",
     // Italian
     "di che è gli della dei nel sono tuo tua suo grazie buongiorno stato questo questa può puoi \
-     molto anche alla giorni",
+     molto anche alla giorni tre entro oggi domani",
     // Dutch
     "het een van niet ik zijn uw voor op dat wordt naar ook bij maar wij jij deze dit kunt heeft \
      bedankt geen binnen worden te aan hoe",

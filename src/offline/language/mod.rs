@@ -7,8 +7,8 @@
 mod lexicon;
 
 use crate::error::{Code, Error, Result};
-use crate::text::sentences;
 use crate::text::words::{self, Word, slice};
+use crate::text::{markdown, sentences};
 
 /// A foreign passage of this many words is refused however much English surrounds it.
 const PASSAGE_WORDS: usize = 10;
@@ -28,11 +28,7 @@ pub fn require_english(texts: &[&str]) -> Result<()> {
 
 fn is_readable(text: &str) -> bool {
     let (mut total, mut foreign, mut passage) = (0, 0, 0);
-    for span in sentences::split(text) {
-        let sentence = slice(text, &span);
-        if sentence.starts_with("```") || sentence.starts_with("~~~") {
-            continue;
-        }
+    for sentence in sentences_of(text).flat_map(unfenced) {
         let tally = Tally::of(sentence);
         total += tally.words;
         if tally.is_foreign() {
@@ -46,6 +42,25 @@ fn is_readable(text: &str) -> bool {
         }
     }
     foreign * 2 <= total
+}
+
+fn sentences_of(text: &str) -> impl Iterator<Item = &str> {
+    sentences::split(text)
+        .into_iter()
+        .map(|span| slice(text, &span))
+}
+
+/// A fence of code has no sentences, but one of plain text does.
+fn unfenced(unit: &str) -> Vec<&str> {
+    if !unit.lines().next().is_some_and(markdown::is_fence) {
+        return vec![unit];
+    }
+    match unit.trim_matches(['`', '~']).split_once('\n') {
+        Some((tag, body)) if matches!(tag.trim(), "" | "text" | "markdown" | "md") => {
+            sentences_of(body).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// The evidence in one sentence. Names, identifiers and numbers give none.

@@ -9,6 +9,7 @@ use crate::text::words::{self, Word, slice};
 
 const RESTRICTIONS: &str =
     "only if|only when|only for|unless|except|excluding|provided that|as long as";
+const LINKS: &str = "and but because so which plus although though since";
 const DEMANDS: &str = "must|have to|has to|need to|needs to|required|mandatory";
 const PERMISSIONS: &str = "may|can|could|optional";
 
@@ -48,8 +49,16 @@ pub fn respell_numbers(text: &str, model: &str) -> String {
     let theirs = quantities::find(model);
     let (mut respelt, mut done) = (String::new(), 0);
     for ours in quantities::find(text) {
+        // Version 3.10 is not version 3.1.
+        let may_be_version = |other: &Quantity| {
+            ours.unit.kind == Kind::Count
+                && [slice(text, &ours.span), slice(model, &other.span)]
+                    .iter()
+                    .all(|written| written.contains('.') && written.ends_with(char::is_numeric))
+        };
         let is_twin = |other: &&Quantity| {
             ours.same_as(other)
+                && !may_be_version(other)
                 && ours.comparable_to(other)
                 && ours.per == other.per
                 && !ours.is_weak()
@@ -93,6 +102,30 @@ pub fn changes_terms(a: &Sentence, b: &Sentence) -> bool {
         says(x, DEMANDS) && !says(x, PERMISSIONS) && says(y, PERMISSIONS) && !says(y, DEMANDS)
     };
     says(a, RESTRICTIONS) != says(b, RESTRICTIONS) || demands(a, b) || demands(b, a)
+}
+
+/// Whether `a` has a clause or an amount with nothing like it in `b`.
+pub fn adds_statement(a: &Sentence, b: &Sentence) -> bool {
+    let new = a.words_not_in(b);
+    let is_new_clause = |clause: &[Word]| {
+        let content = || clause.iter().filter(|word| word.is_content());
+        content().count() >= 2 && content().all(|word| new.contains(&word))
+    };
+    let has_amount = |sentence: &Sentence, is_wanted: fn(&Quantity) -> bool| {
+        quantities::find(sentence.text).iter().any(is_wanted)
+    };
+    let is_price = |found: &Quantity| matches!(found.unit.kind, Kind::Money(_) | Kind::Percent);
+    let is_period = |found: &Quantity| found.unit.kind == Kind::Duration && !found.is_weak();
+    let amounts: [fn(&Quantity) -> bool; 2] = [is_price, is_period];
+    new.len() >= b.words_not_in(a).len() + 2
+        && (a
+            .words
+            .split(|word| word.is_in(LINKS))
+            .skip(1)
+            .any(is_new_clause)
+            || amounts
+                .into_iter()
+                .any(|kind| has_amount(a, kind) && !has_amount(b, kind)))
 }
 
 /// Whether the sentences differ in names or codes, and in nothing else that matters.

@@ -166,6 +166,9 @@ fn weigh(a: &Sentence, b: &Sentence, signs: &Signs) -> Likeness {
     if facts::changes_terms(a, b) {
         likeness = likeness.at_most(mutual - SURE / 2.0, Difference::Terms);
     }
+    if facts::adds_statement(a, b) || facts::adds_statement(b, a) {
+        likeness = likeness.at_most(mutual + SURE, Difference::Content);
+    }
     // Between loose paraphrases, words cross by chance.
     match (order::compare(a, b), signs.overlap()) {
         (Order::Swapped, 0.5..) => Likeness {
