@@ -28,6 +28,7 @@ pub enum Code {
     EmbeddingsFailed,
     Cancelled,
     MissingPermission,
+    NeverSettled,
 }
 
 /// The message names the cause and the fix.

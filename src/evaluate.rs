@@ -72,7 +72,7 @@ async fn run(
     redactor: &mut Redactor,
 ) -> Result<Evaluation> {
     let (check, threshold) = request::read_check(request.check, request.options)?;
-    let check = check.as_ref();
+    let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
     let started = host.now_ms();
     let judge = Judge::new(host, config, threshold);
     let assessed = check.assess(&judge).await;

@@ -81,6 +81,7 @@ impl Failed<'_> {
         let verdict = self.verdict;
         let source = match verdict.threshold_source {
             ThresholdSource::Inline => "inline option",
+            ThresholdSource::Remote => "remote, set on the dashboard",
             ThresholdSource::Default => "default",
         };
         let judge = match self.fallback_cause {

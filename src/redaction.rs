@@ -13,13 +13,6 @@ use crate::judge;
 use crate::pii::{Kind, Redactor};
 use crate::verdict::Verdict;
 
-/// Keys of the services that records are sent to. The judges' keys come with the configuration.
-const KEY_VARIABLES: [&str; 3] = [
-    "LANGSMITH_API_KEY",
-    "LANGCHAIN_API_KEY",
-    "LLMASSERT_API_KEY",
-];
-
 /// In bytes. A value past this may be too long for the redactor to find again.
 const LONG_VALUE: usize = 400;
 
@@ -38,8 +31,7 @@ pub struct Redaction {
 /// The texts, redacted. `None` if they hold nothing to hide, which is the usual case.
 pub fn redact(request: &Redaction, host: &dyn Host) -> Option<Vec<String>> {
     let keep_pii = !request.configs.is_empty() && request.configs.iter().all(|c| keeps_pii(c));
-    let mut secrets = judge::secrets(&request.configs.concat(), host);
-    secrets.extend(KEY_VARIABLES.iter().filter_map(|name| host.env(name)));
+    let secrets = judge::secrets(&request.configs.concat(), host);
     let mut redactor = Redactor::new(&secrets, keep_pii);
     let mut long = Vec::new();
     for (kind, value) in &request.found {

@@ -7,6 +7,7 @@ use tsify::Tsify;
 use crate::checks::{self, Check};
 use crate::error::{Error, Result};
 use crate::input;
+use crate::score::Score;
 use crate::threshold::Threshold;
 
 /// Users' values stay untyped here, so that a wrong one gets an error in their terms.
@@ -23,6 +24,9 @@ pub struct Request {
     #[tsify(type = "unknown[]")]
     pub configs: Vec<Value>,
     pub negated: bool,
+    /// The dashboard's threshold for this kind of check.
+    #[serde(default)]
+    pub remote: Option<Score>,
 }
 
 impl Request {

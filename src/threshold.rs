@@ -1,4 +1,4 @@
-//! Chooses an assertion's threshold: inline, else the default.
+//! Chooses an assertion's threshold: inline, else remote, else the default.
 //!
 //! The source stays with the value, so a failure can say where to change it.
 
@@ -17,6 +17,7 @@ pub const DEFAULT: Score = Score::clamped(0.7);
 #[serde(rename_all = "lowercase")]
 pub enum ThresholdSource {
     Inline,
+    Remote,
     Default,
 }
 
@@ -38,6 +39,17 @@ impl Threshold {
         let source = inline.map_or(ThresholdSource::Default, |_| ThresholdSource::Inline);
         let bound = inline.unwrap_or(default);
         Self { bound, source }
+    }
+
+    /// Puts the dashboard's threshold, if it has one, in place of a default.
+    pub fn or_remote(self, remote: Option<Score>) -> Self {
+        match (self.source, remote) {
+            (ThresholdSource::Default, Some(score)) => Self {
+                bound: Bound::MinScore(score),
+                source: ThresholdSource::Remote,
+            },
+            _ => self,
+        }
     }
 
     pub fn min_score(inline: Option<f64>, default: Score) -> Result<Self> {

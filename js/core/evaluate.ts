@@ -1,7 +1,7 @@
 import type { Request, Evaluation, Host, JudgeConfig } from "#wasm/core";
 import { currentConfig } from "./config.js";
 import { atCallSite, rethrow, toError } from "./error.js";
-import { createHost } from "./host.js";
+import { type Clock, createHost } from "./host.js";
 import type { Matcher } from "./matcher.js";
 import { toData, toText } from "./values.js";
 import { warn } from "./warn.js";
@@ -34,6 +34,11 @@ export interface Scope {
   sample?: number;
   /** Keeps every call for the run record. */
   log?: { witness(call: Call): Witness };
+  /** The dashboard's thresholds, by kind of check. */
+  thresholds?: Record<string, number>;
+  time?: Clock;
+  /** The call to judge in place of `call`, if anything must be waited for first. */
+  ready?(call: Call): Promise<Call> | undefined;
 }
 
 function prepare(call: Call, scope: Scope): [Request, Host] {
@@ -43,8 +48,11 @@ function prepare(call: Call, scope: Scope): [Request, Host] {
   const layers = [...configs, options?.config];
   const fetch = layers.findLast((config) => config?.fetch)?.fetch;
   const onProgress = layers.findLast((config) => config?.onProgress)?.onProgress;
-  const request = toData({ matcher: call.name, check, options, configs, negated: call.negated });
-  return [request as Request, createHost({ fetch, onProgress, callback, signal: scope.signal })];
+  const { name: matcher, negated } = call;
+  const { signal, time, thresholds } = scope;
+  const remote = thresholds?.[check.kind];
+  const request = toData({ matcher, check, options, configs, negated, remote });
+  return [request as Request, createHost({ fetch, onProgress, callback, signal, time })];
 }
 
 function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): Evaluation {
@@ -65,10 +73,10 @@ function evaluateSync(call: Call, scope: Scope): Evaluation {
   }
 }
 
-async function evaluateAsync(call: Call, scope: Scope): Promise<Evaluation> {
+async function evaluateAsync(call: Call, scope: Scope, ready?: Promise<Call>): Promise<Evaluation> {
   const witness = scope.log?.witness(call);
   try {
-    const [request, host] = prepare(call, scope);
+    const [request, host] = prepare(ready ? await ready : call, scope);
     witness?.asked(request);
     return announce(await core().evaluate(request, host), scope, witness);
   } catch (thrown) {
@@ -77,15 +85,16 @@ async function evaluateAsync(call: Call, scope: Scope): Promise<Evaluation> {
   }
 }
 
-/** Evaluates `call` and hands the result to `finish`: at once if its matcher is synchronous. */
+/** Evaluates `call` and hands the result to `finish`: at once if there is nothing to wait for. */
 export function evaluate<T>(
   call: Call,
   scope: Scope,
   finish: (evaluation: Evaluation) => T,
 ): T | Promise<T> {
-  if (call.matcher.sync) return finish(evaluateSync(call, scope));
+  const ready = scope.ready?.(call);
+  if (call.matcher.sync && !ready) return finish(evaluateSync(call, scope));
   const callSite = new Error();
-  return evaluateAsync(call, scope)
+  return evaluateAsync(call, scope, ready)
     .then(finish)
     .catch((error: unknown) => {
       throw atCallSite(error, callSite);

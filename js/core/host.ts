@@ -2,10 +2,17 @@ import type { Host, JudgeConfig } from "#wasm/core";
 import { isAllowed } from "./deno.js";
 import { readEnv } from "./env.js";
 import { describeError } from "./error.js";
-import { type Fetch, post } from "./http.js";
+import { type Fetch, send } from "./http.js";
 import { clock, sleep } from "./natives.js";
 
+/** Stands in for real time, in milliseconds. */
+export interface Clock {
+  now(): number;
+  sleep(ms: number): Promise<void>;
+}
+
 export interface HostOptions {
+  time?: Clock;
   fetch?: Fetch;
   onProgress?: JudgeConfig["onProgress"];
   /** Aborts when the test that asked is stopped. */
@@ -24,14 +31,14 @@ async function described<T>(work: () => Promise<T> | undefined): Promise<T> {
 }
 
 /** The outside world, as the core sees it during one assertion. */
-export function createHost({ fetch, onProgress, signal, callback }: HostOptions = {}): Host {
+export function createHost({ time, fetch, onProgress, signal, callback }: HostOptions = {}): Host {
   return {
-    clock,
+    clock: time ? { now: () => time.now(), timeOrigin: 0 } : clock,
     signal,
     env: readEnv,
     mayReadEnv: (name) => isAllowed("env", name),
-    sleep: (ms) => sleep(ms, signal),
-    fetch: (request) => described(() => post(request, fetch, signal)),
+    sleep: (ms) => (time ? time.sleep(ms) : sleep(ms, signal)),
+    fetch: (request) => described(() => send(request, fetch, signal)),
     infer: (request, modelsDir) =>
       described(async () =>
         (await import("#offline")).infer(request, { modelsDir, signal, onProgress }),

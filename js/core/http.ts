@@ -5,8 +5,8 @@ import * as natives from "./natives.js";
 export type Fetch = NonNullable<JudgeConfig["fetch"]>;
 
 /** Sends one request. A network failure rejects; the core decides what it means. */
-export async function post(
-  request: HttpRequest,
+export async function send(
+  request: Omit<HttpRequest, "body"> & { body?: string },
   fetch: Fetch = natives.fetch,
   cancelled?: AbortSignal,
 ): Promise<Fetched> {
@@ -14,7 +14,7 @@ export async function post(
   const controller = new natives.AbortController();
   const exchange = async (): Promise<Fetched> => {
     const response = await fetch(request.url, {
-      method: "POST",
+      method: request.body === undefined ? "GET" : "POST",
       headers: Object.fromEntries(request.headers),
       body: request.body,
       // A redirect would carry the user's text to a host that they did not choose.

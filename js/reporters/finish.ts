@@ -21,6 +21,8 @@ export interface RunReport extends Pick<
   tests: Iterable<TestReport>;
 }
 
+export type Upload = (record: RunRecord, redact: Redact, print: Finish["print"]) => Promise<void>;
+
 export interface Finish {
   /** The runner's root folder. */
   root: string;
@@ -28,7 +30,7 @@ export interface Finish {
   print: (text: string) => void;
   notes?: Note[];
   /** Each starts once the record is on disk, so one that fails loses nothing. */
-  uploads?: ((run: Run) => Promise<void>)[];
+  uploads?: Upload[];
 }
 
 function redactor(keepPii: boolean): Redact {
@@ -80,7 +82,8 @@ export async function finishRun(report: RunReport, finish: Finish): Promise<void
   try {
     record = build(report, finish);
     print(`${record.summary([["Record", save(record, finish)], ...notes])}\n`);
-    for (const upload of uploads) await upload(record.data());
+    const redact = redactor(finish.options.redact === false);
+    for (const upload of uploads) await upload(record, redact, print);
   } catch (thrown) {
     rethrow(thrown);
   } finally {

@@ -6,7 +6,9 @@ import { startSync } from "../langsmith/reporting.js";
 import type { RecordedTest } from "../run/recorder.js";
 import { toProblem } from "../run/sample-log.js";
 import { Snapshots } from "../run/snapshot.js";
+import { THRESHOLDS } from "../runners/vitest/worker.js";
 import type { TestReport } from "./cases.js";
+import { Delivery, outputFileOverride } from "./delivery.js";
 import { finishRun, type Note } from "./finish.js";
 import { checkOptions, type ReporterOptions } from "./options.js";
 
@@ -54,9 +56,12 @@ export default class AdjudgeReporter implements Reporter {
   protected runId = "";
   #startedAt = "";
   #finishSync = (): string[] => [];
+  readonly #delivery: Delivery;
 
   constructor(protected readonly options: ReporterOptions = {}) {
     checkOptions(options);
+    const outputFile = outputFileOverride() ?? options.outputFile;
+    this.#delivery = new Delivery({ ...options, outputFile });
   }
 
   onInit(vitest: Vitest): void {
@@ -64,9 +69,12 @@ export default class AdjudgeReporter implements Reporter {
   }
 
   /** In watch mode, each rerun is a run. */
-  onTestRunStart(): void {
+  async onTestRunStart(): Promise<void> {
     this.runId = randomUUID();
     this.#startedAt = new Date().toISOString();
+    const fetched = this.vitest.config.mergeReports ? undefined : await this.#delivery.begin();
+    if (fetched?.notice?.level === "error") throw new Error(fetched.notice.text);
+    if (fetched) this.vitest.provide(THRESHOLDS as never, fetched.byKind as never);
     this.#finishSync = startSync(this.vitest, this.runId, this.options);
   }
 
@@ -96,8 +104,15 @@ export default class AdjudgeReporter implements Reporter {
     const interrupted = reason === "interrupted";
     await finishRun(
       { id: this.runId, startedAt, runner, shard, interrupted, errors, tests },
-      { root, options: this.options, print: (text) => logger.log(text), notes: this.notes() },
+      {
+        root,
+        options: this.options,
+        print: (text) => logger.log(text),
+        notes: this.notes(),
+        uploads: [this.#delivery.deliver],
+      },
     );
+    if (this.#delivery.failed) process.exitCode = 1;
   }
 
   /** Further lines for the summary. */

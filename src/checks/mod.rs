@@ -19,6 +19,7 @@ pub mod edit;
 pub mod format;
 pub mod grounded;
 pub mod pii;
+pub mod prompt;
 pub mod semantic_close;
 pub mod semantic_match;
 pub mod tone;
@@ -52,6 +53,7 @@ checks! {
     "format" => FormatCheck in format, options [];
     "grounded" => GroundedCheck in grounded, options [];
     "pii" => PiiCheck in pii, options ["allow"];
+    "prompt" => PromptCheck in prompt, options [];
     "semanticClose" => SemanticCloseCheck in semantic_close, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
     "semanticMatch" => SemanticMatchCheck in semantic_match, options [];
     "tone" => ToneCheck in tone, options [];

@@ -78,6 +78,7 @@ pub async fn trial(config: Value, host: &dyn Host) -> Diagnosis {
         options: Value::Null,
         configs: vec![config],
         negated: false,
+        remote: None,
     };
     let (healthy, result) =
         match evaluate(request, host).await {

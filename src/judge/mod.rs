@@ -34,6 +34,7 @@ mod tests;
 
 pub use chain::Hosted;
 pub use memory::Memory;
+pub use price::cost_usd;
 pub use selection::secrets;
 pub use trail::{FailureReason, Trail, Usage};
 

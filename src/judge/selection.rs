@@ -164,11 +164,19 @@ fn variable(host: &dyn Host, name: &'static str) -> Option<Setting> {
     setting(&host.env(name)?, name)
 }
 
+/// Keys of the services that records are sent to. A reporter puts its `apiKey` in the last.
+const DESTINATION_KEYS: [&str; 4] = [
+    "LANGSMITH_API_KEY",
+    "LANGCHAIN_API_KEY",
+    "LLMASSERT_API_KEY",
+    "ADJUDGE_DASHBOARD_KEY",
+];
+
 /// Every key that the user has set, used or not, so that none is ever shown.
 ///
 /// Reads the raw layers, because the error about an invalid configuration is redacted too.
 pub fn secrets(layers: &[Value], host: &dyn Host) -> Vec<String> {
-    let mut secrets = Vec::new();
+    let mut secrets = Vec::from_iter(DESTINATION_KEYS.iter().filter_map(|name| host.env(name)));
     for protocol in [&OPENAI, &ANTHROPIC] {
         let values = |option: &str, variables: &[&str]| -> Vec<String> {
             let options = layers

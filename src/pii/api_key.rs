@@ -10,7 +10,8 @@ use super::{Detection, Kind};
 /// Each is followed by at least [`MIN_RANDOM`] random characters.
 const PREFIXES: &str = "sk- sk_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ \
     glpat- xoxb- xoxp- xoxa- xoxs- xapp- AKIA ASIA AIza ya29. GOCSPX- hf_ gsk_ xai- pplx- r8_ \
-    lsv2_ ls__ npm_ pypi- dop_v1_ shpat_ shpss_ sq0atp- sq0csp- SG. dckr_pat_ lin_api_ nvapi-";
+    lsv2_ ls__ npm_ pypi- dop_v1_ shpat_ shpss_ sq0atp- sq0csp- SG. dckr_pat_ lin_api_ nvapi- \
+    adj_";
 
 const MIN_RANDOM: usize = 12;
 

@@ -5,9 +5,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
+use crate::config::JudgeConfig;
 use crate::error::{Error, Result};
 use crate::evaluate::{self as pipeline, without_waiting};
-use crate::judge::doctor;
+use crate::judge::{self, Usage, doctor};
 
 mod distance;
 mod host;
@@ -56,6 +57,21 @@ pub fn describe_judges(config: JsValue, host: &JsHost) -> Result<JsValue, JsValu
 #[wasm_bindgen(js_name = tryJudge, unchecked_return_type = "Diagnosis")]
 pub async fn try_judge(config: JsValue, host: JsHost) -> Result<JsValue, JsValue> {
     respond(async { Ok(doctor::trial(from_js(config)?, &host).await) }.await)
+}
+
+/// `config` may hold `pricing`.
+#[wasm_bindgen(js_name = costUsd, unchecked_return_type = "number | null")]
+pub fn cost_usd(model: JsValue, usage: JsValue, config: JsValue) -> Result<JsValue, JsValue> {
+    respond(from_js(config).and_then(|config: Value| {
+        let pricing = JudgeConfig::from_layers(&[config])?.pricing;
+        let usage: Value = from_js(usage)?;
+        let count = |name| crate::input::read(name, usage.get(name).cloned().unwrap_or_default());
+        let usage = Usage {
+            input_tokens: count("inputTokens")?,
+            output_tokens: count("outputTokens")?,
+        };
+        Ok(judge::cost_usd(&from_js::<String>(model)?, usage, &pricing))
+    }))
 }
 
 /// Goes by way of `Value`, so that the wasm holds one deserializer for each type, not two.

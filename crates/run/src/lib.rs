@@ -5,6 +5,7 @@
 
 pub mod error;
 pub mod evals;
+pub mod ingest;
 pub mod langsmith;
 pub mod options;
 pub mod provenance;

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use tsify::Tsify;
 
 use crate::error::{Error, Result};
+use crate::ingest::{OnError, Preflight, Severity};
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
@@ -24,6 +25,33 @@ pub struct ReporterOptions {
     pub project_name: Option<String>,
     /// Put before the name of every LangSmith dataset. Setting it turns uploads on.
     pub dataset_prefix: Option<String>,
+    /// Also writes the run here as one ingest payload, relative to the working directory.
+    pub output_file: Option<String>,
+    /// The dashboard's key. Without one, no request is made.
+    pub api_key: Option<String>,
+    /// The project on the dashboard. Required with `apiKey`. In `outputFile`, default: "local".
+    pub project_slug: Option<String>,
+    /// Default: `https://llmassert.com`.
+    pub dashboard_url: Option<String>,
+    /// `false` applies the dashboard's thresholds and sends nothing, as for a shard to be merged.
+    pub upload: Option<bool>,
+    /// The most evaluations in one request, up to 500. Default: 50.
+    pub batch_size: Option<u32>,
+    /// Milliseconds to wait for each of the dashboard's replies. Default: 10,000.
+    pub timeout: Option<u32>,
+    /// How often to resend a batch after a network failure, timeout or 5xx. Default: 1.
+    pub retries: Option<u32>,
+    /// What a failed upload or `outputFile` does. Default: `"warn"`.
+    pub on_error: Option<OnError>,
+    /// What a failure to fetch the thresholds does. Default: `"warn"`.
+    pub on_threshold_fetch_error: Option<OnError>,
+    /// What a spent quota does. Default: `"warn"`.
+    pub on_quota_exhausted: Option<Severity>,
+    /// What a failed check of the key and project does; `false` skips it. Default: `"warn"`.
+    #[tsify(type = "Severity | false")]
+    pub preflight: Option<Preflight>,
+    /// Milliseconds to wait for that check. Default: 5,000.
+    pub preflight_timeout: Option<u32>,
 }
 
 impl ReporterOptions {

@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use crate::error::{Error, Result};
 
 mod evals;
+mod ingest;
 mod record;
 
 /// Goes by way of `Value`, so that an error can name the field.

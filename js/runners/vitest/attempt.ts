@@ -8,7 +8,7 @@ import type { TestScope } from "../assert.js";
 import { Pending } from "../pending.js";
 import { Deadline } from "./deadline.js";
 import { declarationOf } from "./declarations.js";
-import { vitestWorker } from "./worker.js";
+import { THRESHOLDS, vitestWorker } from "./worker.js";
 
 const recorders = shared("vitest.recorders", () => new WeakMap<RunnerTestCase, TestRecorder>());
 
@@ -41,6 +41,10 @@ export class Attempt implements TestScope {
 
   get title(): string {
     return this.task.fullName;
+  }
+
+  get thresholds(): TestScope["thresholds"] {
+    return vitestWorker()?.providedContext?.[THRESHOLDS] as TestScope["thresholds"];
   }
 
   get signal(): AbortSignal {

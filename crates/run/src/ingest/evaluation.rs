@@ -1,0 +1,188 @@
+//! Turns each assertion and score of a run into one evaluation of the wire format.
+//!
+//! The format has five types and no errors. Any other check goes as `fuzzy`, and an error as
+//! `inconclusive`; the added field `adjudge` says what they really were.
+
+use serde_json::{Map, Value, json};
+
+use super::{TYPES, fit};
+use crate::record::{
+    Assertion, Case, Feedback, FeedbackScore, Finding, Outcome, Sample, SampleStatus, Verdict,
+};
+
+/// Leaves room in a request for the run's own fields.
+const MAX_BYTES: usize = 900_000;
+const MAX_FINDINGS: usize = 20;
+const MAX_SUITES: usize = 20;
+const FAILURE_REASONS: [&str; 4] = ["provider_error", "rate_limited", "timeout", "parse_error"];
+
+/// Each is JSON. Only a retried test's last attempt is in the record, so only that one counts.
+pub fn of_case(case: &Case) -> Vec<String> {
+    let mut all = Vec::new();
+    for (index, sample) in case.samples.iter().enumerate() {
+        let scores = sample.feedback.iter();
+        let scores: Vec<_> = scores.filter_map(|it| as_assertion(it, sample)).collect();
+        let assertions = sample.assertions.iter().chain(&scores);
+        all.extend(assertions.map(|assertion| fitted(case, index, assertion)));
+    }
+    all
+}
+
+/// A label, or a number outside 0 to 1, has no place in the format.
+fn as_assertion(feedback: &Feedback, sample: &Sample) -> Option<Assertion> {
+    let verdict = feedback.verdict.clone().or_else(|| {
+        let score = feedback
+            .score
+            .filter(|it| (0.0..=1.0).contains(&it.get()))?;
+        // A number has no threshold of its own, so its test's result stands in.
+        let pass = match score {
+            FeedbackScore::Boolean(holds) => holds,
+            FeedbackScore::Number(_) => sample.status != SampleStatus::Failed,
+        };
+        Some(Verdict {
+            outcome: if pass { Outcome::Pass } else { Outcome::Fail },
+            score: Some(score.get()),
+            reasoning: feedback.comment.clone().unwrap_or_default(),
+            judge: "evaluator".into(),
+            ..Verdict::default()
+        })
+    })?;
+    Some(Assertion {
+        matcher: feedback.key.clone(),
+        kind: "feedback".into(),
+        negated: verdict.negated,
+        output: sample.output.as_ref().map(as_text),
+        verdict: Some(verdict),
+        ..Assertion::default()
+    })
+}
+
+/// Texts within their own limits can still be too many bytes, as an escape takes six.
+fn fitted(case: &Case, sample: usize, assertion: &Assertion) -> String {
+    let whole = fit::json(&evaluation(case, sample, assertion, 50_000));
+    match whole.len() <= MAX_BYTES {
+        true => whole,
+        false => fit::json(&evaluation(case, sample, assertion, 25_000)),
+    }
+}
+
+fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -> Value {
+    let unjudged = Verdict {
+        outcome: Outcome::Inconclusive,
+        reasoning: (assertion.error.iter().map(|it| it.message.as_str())).collect(),
+        judge: "none".into(),
+        ..Verdict::default()
+    };
+    let verdict = assertion.verdict.as_ref().unwrap_or(&unjudged);
+    let argument = |name: &&str| assertion.arguments.get(*name).map(as_text);
+    let output = assertion.output.as_deref().unwrap_or_default();
+    let context = argument(&"context");
+    let expected = ["reference", "tone", "format"].iter().find_map(argument);
+    let is_cut = fit::exceeds(output, limit)
+        || context.iter().any(|text| fit::exceeds(text, 2 * limit))
+        || expected.iter().any(|text| fit::exceeds(text, limit));
+    let max_edits = max_edits(assertion, verdict);
+    let threshold = max_edits.map_or(verdict.threshold, |edits| {
+        let lengths = expected.as_deref().into_iter().chain([output]);
+        let longest = lengths.fold(1, |longest, text| text.chars().count().max(longest));
+        1.0 - edits / longest as f64
+    });
+    let relation = if assertion.negated { "<" } else { ">=" };
+    let expected =
+        expected.or_else(|| (threshold > 0.0).then(|| format!("score {relation} {threshold}")));
+    let wire_type = TYPES.iter().find(|(kind, _)| *kind == assertion.kind);
+    // A replayed verdict made no request.
+    let usage = verdict.usage.filter(|_| !verdict.cached);
+    let tokens = |count: u32| (count > 0).then(|| count.min(500_000));
+    let among = |known: &[&str], value: &String| known.contains(&value.as_str());
+    let suites = case.suite.iter().take(MAX_SUITES);
+    let findings = verdict.findings.iter().take(MAX_FINDINGS);
+
+    let added = without_nulls(json!({
+        "kind": assertion.kind,
+        "matcher": fit::text(&assertion.matcher, 200),
+        "negated": assertion.negated,
+        "test_id": fit::text(&case.id, 200),
+        "test_status": case.status,
+        "project": case.project.as_ref().map(|name| fit::text(name, 200)),
+        "suite": suites.map(|name| fit::text(name, 200)).collect::<Vec<_>>(),
+        "sample": sample,
+        "attempts": case.attempts,
+        "cached": verdict.cached,
+        "edits": verdict.edits,
+        "max_edits": max_edits,
+        "findings": findings.map(finding).collect::<Vec<_>>(),
+        "error": assertion.error.as_ref().map(|it| it.code.as_deref().unwrap_or("unknown")),
+        "texts_cut": is_cut,
+    }));
+    let mut fields = without_nulls(json!({
+        "assertion_type": wire_type.map_or("fuzzy", |(_, name)| name),
+        "test_name": fit::required(&case.name, 500),
+        "test_file": fit::text(&case.file, 1000),
+        "input_text": fit::required(output, limit),
+        "context_text": context.map(|text| fit::text(&text, 2 * limit)),
+        "expected_value": expected.map(|text| fit::text(&text, limit)),
+        "result": verdict.outcome,
+        "reasoning": fit::required(&verdict.reasoning, 5000),
+        "judge_model": fit::required(&verdict.judge, 100),
+        "judge_latency_ms": verdict.latency_ms,
+        "judge_input_tokens": usage.and_then(|it| tokens(it.input_tokens)),
+        "judge_output_tokens": usage.and_then(|it| tokens(it.output_tokens)),
+        "judge_cost_usd": usage.and(verdict.cost_usd).map(|usd| usd.clamp(0.0, 100.0)),
+        "fallback_used": verdict.fallback_used,
+        "threshold": threshold.clamp(0.0, 1.0),
+        "threshold_source": Some(&verdict.threshold_source)
+            .filter(|it| among(&["inline", "remote", "default"], it)),
+        "input_truncated": verdict.input_truncated,
+        "rate_limited": was_rate_limited(verdict),
+        "judge_backoff_ms": verdict.backoff_ms,
+        "failure_reason": verdict.failure_reason.as_ref().filter(|it| among(&FAILURE_REASONS, it)),
+    }));
+    fields.insert("score".into(), verdict.score.into());
+    fields.insert("adjudge".into(), added.into());
+    fields.into()
+}
+
+pub fn was_rate_limited(verdict: &Verdict) -> bool {
+    match verdict.failure_reason.as_deref() {
+        Some(reason) => reason == "rate_limited",
+        None => verdict.backoff_ms > 0,
+    }
+}
+
+/// The threshold, where it counts edits and is not a score.
+fn max_edits(assertion: &Assertion, verdict: &Verdict) -> Option<f64> {
+    let is_absolute = assertion.arguments.get("scale")? == "absolute";
+    let is_count = verdict.score.is_some() && verdict.threshold.fract() == 0.0;
+    (is_absolute && is_count).then_some(verdict.threshold)
+}
+
+fn finding(finding: &Finding) -> Map<String, Value> {
+    without_nulls(json!({
+        "kind": fit::text(&finding.kind, 50),
+        "quote": fit::text(&finding.quote, 500),
+        "start": finding.start,
+        "end": finding.end,
+        "score": finding.score,
+        "reason": fit::text(&finding.reason, 500),
+        "evidence": finding.evidence.as_ref().map(|it| fit::text(&it.quote, 500)),
+    }))
+}
+
+/// Passages are set apart by a blank line.
+fn as_text(value: &Value) -> String {
+    let items = value
+        .as_array()
+        .map_or(std::slice::from_ref(value), |it| it);
+    let texts: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
+    texts.map_or_else(|| value.to_string(), |texts| texts.join("\n\n"))
+}
+
+/// The format refuses a null where a field is optional.
+pub fn without_nulls(object: Value) -> Map<String, Value> {
+    let Value::Object(mut fields) = object else {
+        return Map::new();
+    };
+    fields.retain(|_, value| !value.is_null());
+    fields
+}

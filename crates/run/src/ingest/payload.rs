@@ -1,0 +1,124 @@
+//! A run in the wire format, whole for a file or in batches for the upload.
+//!
+//! A batch's id is its run and its range of evaluations, so a resent batch has the same one.
+
+use std::ops::Range;
+
+use serde_json::{Map, Value, json};
+
+use super::evaluation::{self, was_rate_limited, without_nulls};
+use super::{Level, MAX_BYTES, MAX_EVALUATIONS, Notice, fit};
+use crate::record::{Case, Run, Verdict};
+
+/// More than a batch's id and the punctuation around the evaluations take.
+const FRAME_BYTES: usize = 200;
+
+pub struct Payload {
+    run_id: String,
+    /// The JSON of the fields that every batch repeats, without its closing brace.
+    head: String,
+    evaluations: Vec<String>,
+    pub notices: Vec<Notice>,
+}
+
+impl Payload {
+    pub fn new(run: &Run, project_slug: &str, metadata: &Map<String, Value>) -> Self {
+        let (metadata, dropped) = fit::metadata(metadata);
+        let notice = (!dropped.is_empty()).then(|| {
+            let names = fit::text(&dropped.join(", "), 200);
+            let limit = "`metadata` may hold 50 keys and 100,000 bytes on a dashboard";
+            Notice::new(Level::Warning, format!("{limit}. Left out: {names}."))
+        });
+        let fields = run_fields(run, metadata);
+        let head = json!({ "project_slug": project_slug, "run_id": run.id, "run": fields });
+        let mut head = head.to_string();
+        head.pop();
+        Self {
+            run_id: run.id.clone(),
+            head,
+            evaluations: run.cases.iter().flat_map(evaluation::of_case).collect(),
+            notices: notice.into_iter().collect(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.evaluations.len()
+    }
+
+    /// The longest batch from `start` that holds at most `size` evaluations and fits a request.
+    pub fn batch(&self, start: usize, size: usize) -> Range<usize> {
+        let mut bytes = self.head.len() + FRAME_BYTES;
+        let rest = self.evaluations.iter().skip(start);
+        let fitting = rest.take(size).take_while(|evaluation| {
+            bytes += evaluation.len() + 2;
+            bytes <= MAX_BYTES
+        });
+        start..(start + fitting.count().max(1)).min(self.count())
+    }
+
+    pub fn batch_id(&self, batch: &Range<usize>) -> String {
+        format!("{}:{}-{}", self.run_id, batch.start, batch.end)
+    }
+
+    /// One evaluation a line.
+    pub fn body(&self, batch: &Range<usize>) -> String {
+        let evaluations = self.evaluations.get(batch.clone()).unwrap_or_default();
+        let (id, lines) = (fit::json(&self.batch_id(batch)), evaluations.join(",\n"));
+        format!(
+            "{},\"batch_id\":{id},\"evaluations\":[\n{lines}\n]}}\n",
+            self.head
+        )
+    }
+
+    /// What to say once the whole payload is at `path`.
+    pub fn file_notices(&self, path: &str) -> Vec<Notice> {
+        let count = self.count();
+        if count == 0 {
+            let text = format!("No evaluations, so {path} was not written.");
+            return vec![Notice::new(Level::Info, text)];
+        }
+        let too_large = (self.batch(0, MAX_EVALUATIONS).end < count).then(|| {
+            let limit = format!("at most {MAX_EVALUATIONS} evaluations and 1 MiB a request");
+            let text = format!(
+                "{path} holds {count} evaluations, and LLMAssert's ingest API takes {limit}. \
+                 To replay the file there, split it; the dashboard reporter batches by itself."
+            );
+            Notice::new(Level::Warning, text)
+        });
+        let written = Notice::new(Level::Info, format!("{} in {path}", evaluations(count)));
+        let notices = self.notices.iter().cloned();
+        notices.chain(too_large).chain([written]).collect()
+    }
+}
+
+pub fn evaluations(count: usize) -> String {
+    format!("{count} evaluation{}", if count == 1 { "" } else { "s" })
+}
+
+fn run_fields(run: &Run, metadata: Map<String, Value>) -> Map<String, Value> {
+    let verdicts = || run.cases.iter().flat_map(Case::verdicts);
+    let count = |is: fn(&Verdict) -> bool| verdicts().filter(|it| is(it)).count();
+    let git = run.git.clone().unwrap_or_default();
+    let url = run.ci.as_ref().and_then(|ci| ci.url.as_ref());
+    without_nulls(json!({
+        "started_at": run.started_at,
+        "finished_at": run.finished_at,
+        "ci_provider": run.ci.as_ref().map(|ci| &ci.provider),
+        // A cut address would lead nowhere.
+        "ci_run_url": url.filter(|url| !fit::exceeds(url, 2000) && !url.contains(' ')),
+        "branch": git.branch.map(|name| fit::text(&name, 500)),
+        "commit_sha": git.commit.map(|sha| fit::text(&sha, 100)),
+        "metadata": (!metadata.is_empty()).then_some(metadata),
+        "hardening_summary": {
+            "total_input_rejected": count(|verdict| verdict.input_truncated),
+            "total_rate_limited": count(was_rate_limited),
+            "total_backoff_ms": verdicts().map(|it| u64::from(it.backoff_ms)).sum::<u64>(),
+        },
+        "adjudge": without_nulls(json!({
+            "version": run.version,
+            "runner": run.runner,
+            "shard": run.shard,
+            "interrupted": run.interrupted,
+        })),
+    }))
+}

@@ -1,0 +1,51 @@
+//! A question in the user's own words, for `JudgeClient`. Both prompts are sent as written.
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::{Check, Wording};
+use crate::assessment::Assessment;
+use crate::error::{Code, Error};
+use crate::judge::prompt::Prompt;
+use crate::judge::{Chosen, HOW_TO_HOST, Halt, Judge, overall};
+use crate::verdict::Verdict;
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct PromptCheck {
+    output: String,
+    system: String,
+}
+
+#[async_trait(?Send)]
+impl Check for PromptCheck {
+    fn output(&self) -> &str {
+        &self.output
+    }
+
+    async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
+        let [user, system] = judge.fit([&self.output, &self.system])?;
+        let Chosen::Hosted(hosted) = judge.choose()? else {
+            let message = format!("The offline judge cannot follow a prompt. {HOW_TO_HOST}");
+            return Err(Error::new(Code::NeedsHostedJudge, message).into());
+        };
+        let prompt = Prompt {
+            system: system.to_owned(),
+            user: user.to_owned(),
+            schema: overall::schema(),
+            texts: vec![user],
+        };
+        hosted.ask(&prompt, &overall::read).await
+    }
+
+    fn wording(&self) -> Wording {
+        Wording {
+            argument: "",
+            score: "",
+        }
+    }
+
+    fn headline(&self, verdict: &Verdict) -> String {
+        verdict.reasoning.clone()
+    }
+}
