@@ -4,6 +4,7 @@ import { AssertionError } from "../core/error.js";
 import { type Call, evaluate, type Scope } from "../core/evaluate.js";
 import type { AttemptRecorder } from "../run/recorder.js";
 import type { SampleLog } from "../run/sample-log.js";
+import { currentPlaywrightAttempt } from "./playwright/attempt.js";
 import { watchUnowned } from "./unowned.js";
 import { currentAttempt } from "./vitest/attempt.js";
 
@@ -20,6 +21,13 @@ export interface TestScope extends Scope {
   limit<T>(work: () => T | Promise<T>): Promise<T>;
 }
 
+/** What a matcher needs of its test. Evaluators need a whole `TestScope`. */
+export type MatcherScope = Scope & Pick<TestScope, "watch" | "track">;
+
+export function currentScope(): MatcherScope | undefined {
+  return currentAttempt() ?? currentPlaywrightAttempt();
+}
+
 export function currentTest(): TestScope | undefined {
   return currentAttempt();
 }
@@ -27,10 +35,10 @@ export function currentTest(): TestScope | undefined {
 export function runInTest<T>(
   call: Call,
   finish: (evaluation: Evaluation) => T,
-  test = currentTest(),
+  test = currentScope(),
 ): T | Promise<T> {
   const result = evaluate(call, test ?? {}, finish);
-  if (call.matcher.sync) return result;
+  if (call.matcher.sync && !(result instanceof Promise)) return result;
   if (test) return test.track(result as Promise<T>);
   // A forgotten `check` has nothing to fail.
   return finish === verdictOrThrow ? watchUnowned(result as Promise<T>, call.name) : result;

@@ -2,7 +2,7 @@
 import type { Evaluation, Verdict } from "#wasm/core";
 import { AdjudgeError } from "../core/error.js";
 import { type Call, evaluate } from "../core/evaluate.js";
-import { currentTest } from "./assert.js";
+import { currentScope } from "./assert.js";
 import { mapMatchers } from "./table.js";
 import { watchUnowned } from "./unowned.js";
 
@@ -12,7 +12,7 @@ interface MatcherResult {
 }
 
 /** The core has applied `.not` already, and the runner is about to apply it again. */
-function toResult({ verdict, message }: Evaluation): MatcherResult {
+export function toResult({ verdict, message }: Evaluation): MatcherResult {
   return { pass: verdict.pass !== verdict.negated, message: () => message };
 }
 
@@ -21,7 +21,7 @@ function toResult({ verdict, message }: Evaluation): MatcherResult {
  * asked a moment later, and only if that has not happened.
  */
 function whenAwaited(call: Call): Promise<MatcherResult> {
-  const test = currentTest();
+  const test = currentScope();
   let asymmetric = false;
   let verdict: Verdict | undefined;
   const finish = (evaluation: Evaluation): MatcherResult => {
@@ -60,6 +60,11 @@ export const matchers = mapMatchers(
   (name, matcher) =>
     function (this: { isNot?: boolean }, received: unknown, ...args: unknown[]) {
       const call = { name, matcher, received, args, negated: Boolean(this.isNot) };
-      return matcher.sync ? evaluate(call, currentTest() ?? {}, toResult) : whenAwaited(call);
+      if (!matcher.sync) return whenAwaited(call);
+      const test = currentScope();
+      const result = evaluate(call, test ?? {}, toResult);
+      // A Locator makes any matcher asynchronous.
+      if (result instanceof Promise) void test?.track(result).catch(() => {});
+      return result;
     },
 );

@@ -52,6 +52,12 @@ test("Vitest", async () => {
   expectAllPassed(await project.exec("vitest", ["run", file]), `${total} passed (${total})`);
 });
 
+test("Playwright", async () => {
+  const file = suite("playwright.spec.js", 'import { expect, test } from "adjudge/playwright";');
+  const run = await project.exec("playwright", ["test", "--reporter=dot", "--workers=1", file]);
+  expectAllPassed(run, `${total} passed`);
+});
+
 test("Vitest's browser mode", async () => {
   const imports = 'import { expect, test } from "adjudge/vitest";';
   suite("browser-mode.test.js", imports, { modelsDir: models.url });

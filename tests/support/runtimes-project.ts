@@ -13,7 +13,7 @@ const TOOLS = [
   "jest@30.5.2",
   "publint@0.3.25",
   "@arethetypeswrong/cli@0.18.5",
-  "@playwright/test@1.66.1",
+  pinned("@playwright/test"),
   pinned("vite"),
   pinned("vitest"),
   pinned("vitest").replace("vitest", "@vitest/browser-playwright"),

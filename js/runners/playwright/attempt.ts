@@ -1,0 +1,114 @@
+// One try at running one Playwright test, and how an assertion finds it. This file imports only
+// types from Playwright, so the runner-free `expect` can use it too.
+import type { TestInfo } from "@playwright/test";
+import type { JudgeConfig } from "#wasm/core";
+import type { Call } from "../../core/evaluate.js";
+import * as natives from "../../core/natives.js";
+import { shared } from "../../core/shared.js";
+import type { MatcherScope } from "../assert.js";
+import { Pending } from "../pending.js";
+import { Attachments } from "./attachments.js";
+import { afterBody, currentTestInfo } from "./internals.js";
+import { readLocator, type SettleOptions } from "./locator.js";
+import { remoteThresholds } from "./thresholds.js";
+import { pauseTimeoutDuring } from "./timeout.js";
+
+/** The options of `use` in the configuration, and of `test.use`. */
+export interface LLMAssertOptions {
+  /** Who judges, and how. It is merged field by field over the outer levels. */
+  judgeConfig: JudgeConfig;
+  /** When a Locator's text counts as complete. It is merged in the same way. */
+  settle: SettleOptions;
+}
+
+export class PlaywrightAttempt implements MatcherScope {
+  readonly log: Attachments;
+  thresholds: MatcherScope["thresholds"];
+  /** Least specific first. */
+  readonly #layers: Partial<LLMAssertOptions>[];
+  readonly #pending = new Pending();
+  readonly #stopped = new natives.AbortController();
+  #hasPending = false;
+
+  constructor(private readonly info: TestInfo) {
+    this.log = new Attachments(info);
+    this.#layers = [info.project.use as Partial<LLMAssertOptions>];
+  }
+
+  get title(): string {
+    return this.info.titlePath.join(" > ");
+  }
+
+  get signal(): AbortSignal {
+    return this.#stopped.signal;
+  }
+
+  get sample(): number {
+    return this.info.repeatEachIndex;
+  }
+
+  get configs(): JudgeConfig[] {
+    return this.#layers.flatMap(({ judgeConfig }) => judgeConfig ?? []);
+  }
+
+  ready(call: Call): Promise<Call> | undefined {
+    const settle = this.#layers.map((layer) => layer.settle);
+    const read = readLocator(call, settle);
+    const fetched = call.matcher.sync ? undefined : remoteThresholds();
+    if (!fetched) return read;
+    return Promise.all([read ?? call, fetched]).then(([ready, thresholds]) => {
+      this.thresholds = thresholds;
+      return ready;
+    });
+  }
+
+  track<T>(assertion: Promise<T>): Promise<T> {
+    pauseTimeoutDuring(this.info, assertion);
+    return this.watch(assertion);
+  }
+
+  watch<T>(assertion: Promise<T>): Promise<T> {
+    if (!this.#hasPending) afterBody(this.info, () => this.#settle());
+    this.#hasPending = true;
+    return this.#pending.watch(assertion);
+  }
+
+  async #settle(): Promise<void> {
+    if (!this.#hasPending) return;
+    if (["timedOut", "interrupted"].includes(this.info.status ?? "")) this.#stopped.abort();
+    const settled = this.#pending.settle();
+    pauseTimeoutDuring(this.info, settled);
+    // The next turn reports the rejections that only Playwright had a promise for.
+    await settled.finally(natives.nextTurn);
+  }
+
+  /** The body of the fixture that surrounds each test. */
+  async surround(options: LLMAssertOptions, runTest: () => Promise<void>): Promise<void> {
+    this.#layers.push(options);
+    this.log.flushesAtTeardown = true;
+    await runTest();
+    const forgotten: unknown[] = [];
+    await this.#settle().catch((error: unknown) => forgotten.push(error));
+    this.log.flushesAtTeardown = false;
+    await this.log.flush([...this.info.errors.map(withoutColour), ...forgotten]);
+    if (forgotten.length > 0) throw forgotten[0];
+  }
+}
+
+export function withoutColour(error: { message?: string; value?: string }): { message: string } {
+  const { stripVTControlCharacters } = process.getBuiltinModule("node:util");
+  return { message: stripVTControlCharacters(error.message ?? error.value ?? "") };
+}
+
+const attempts = shared("playwright.attempts", () => new WeakMap<TestInfo, PlaywrightAttempt>());
+
+export function attemptOf(info: TestInfo): PlaywrightAttempt {
+  const attempt = attempts.get(info) ?? new PlaywrightAttempt(info);
+  attempts.set(info, attempt);
+  return attempt;
+}
+
+export function currentPlaywrightAttempt(): PlaywrightAttempt | undefined {
+  const info = currentTestInfo();
+  return info && attemptOf(info);
+}

@@ -1,0 +1,133 @@
+// Playwright's `expect` with the matchers. They run inside Playwright's own, which makes each a
+// step and handles `.soft`, `.poll` and `.resolves`. A proxy around that hands back the verdict
+// and sees whether it is awaited, which a matcher of `expect.extend` cannot.
+import { expect as base, type Locator, mergeExpects as merge } from "@playwright/test";
+import type { Verdict } from "#wasm/core";
+import { type Call, evaluate } from "../../core/evaluate.js";
+import type { Matcher } from "../../core/matcher.js";
+import { matchers, toResult } from "../extend.js";
+import { mapMatchers, type MatcherName, type Matchers as AdjudgeMatchers } from "../table.js";
+import { currentPlaywrightAttempt } from "./attempt.js";
+import { readLocator, type SettleOptions } from "./locator.js";
+
+type WithSettle<Arguments> = {
+  [Index in keyof Arguments]: "config" extends keyof NonNullable<Arguments[Index]>
+    ? Arguments[Index] & { settle?: SettleOptions }
+    : Arguments[Index];
+};
+
+/** On a Locator, or after `.resolves` or `expect.poll`, every matcher must be awaited. */
+type PlaywrightMatchers<R, T> = {
+  [Name in MatcherName]: [T] extends [Locator]
+    ? (...args: WithSettle<Parameters<AdjudgeMatchers[Name]>>) => Promise<Verdict>
+    : R extends Promise<unknown>
+      ? AdjudgeMatchers<Promise<Verdict>>[Name]
+      : AdjudgeMatchers[Name];
+};
+
+declare global {
+  // eslint-disable-next-line @typescript-eslint/no-namespace
+  namespace PlaywrightTest {
+    // eslint-disable-next-line @typescript-eslint/no-empty-object-type
+    interface Matchers<R, T = unknown> extends PlaywrightMatchers<R, T> {}
+  }
+}
+
+type Result = ReturnType<typeof toResult>;
+type Method = (...args: unknown[]) => unknown;
+
+/** Carries the arguments past Playwright, which would put the first in its report unredacted. */
+class Invocation {
+  verdict: Verdict | undefined;
+
+  constructor(private readonly call: Pick<Call, "name" | "matcher" | "args">) {}
+
+  run(received: unknown, negated: boolean): Result | Promise<Result> {
+    const attempt = currentPlaywrightAttempt();
+    const scope = attempt ?? { ready: readLocator };
+    const result = evaluate({ ...this.call, received, negated }, scope, (evaluation) => {
+      this.verdict = evaluation.verdict;
+      return toResult(evaluation);
+    });
+    // Playwright reports its failure, but under `expect.poll` 1.40 does not wait for it.
+    if (result instanceof Promise) void attempt?.track(result).catch(() => {});
+    return result;
+  }
+}
+
+/** Playwright places a step at the innermost frame that is not its own, which would be ours. */
+function asIfFromTheTest<T>(work: () => T): T {
+  // eslint-disable-next-line @typescript-eslint/unbound-method
+  const format = Error.prepareStackTrace as typeof Error.prepareStackTrace | undefined;
+  if (!format) return work();
+  const isForeign = (frame: NodeJS.CallSite): boolean => frame.getFileName() !== import.meta.url;
+  Error.prepareStackTrace = (error, frames): unknown => format(error, frames.filter(isForeign));
+  try {
+    return work();
+  } finally {
+    Error.prepareStackTrace = format;
+  }
+}
+
+function wrapMethod(method: Method, name: string, matcher: Matcher): Method {
+  return (...args) => {
+    const invocation = new Invocation({ name, matcher, args });
+    const result = asIfFromTheTest(() => method(undefined, invocation));
+    if (!(result instanceof Promise)) return invocation.verdict;
+    const verdict = result.then(() => invocation.verdict);
+    return currentPlaywrightAttempt()?.watch(verdict) ?? verdict;
+  };
+}
+
+/** Less those that the user has replaced through `expect.extend`. */
+const ours = new Map<unknown, Matcher>(Object.entries(mapMatchers((_, matcher) => matcher)));
+
+function wrapAssertions(assertions: object): object {
+  return new Proxy(assertions, {
+    get(target, key) {
+      const value: unknown = Reflect.get(target, key);
+      const matcher = ours.get(key);
+      if (matcher) return wrapMethod(value as Method, key as string, matcher);
+      const isModifier = key === "not" || key === "resolves" || key === "rejects";
+      return isModifier ? wrapAssertions(value as object) : value;
+    },
+  });
+}
+
+function wrapExpect<T extends object>(expect: T): T {
+  return new Proxy(expect, {
+    apply: (target, _, args: unknown[]) => wrapAssertions((target as Method)(...args) as object),
+    get(target, key) {
+      const value: unknown = Reflect.get(target, key);
+      if (key === "soft" || key === "poll") return wrapExpect(value as Method);
+      if (key !== "configure" && key !== "extend") return value;
+      return (argument: object) => {
+        if (key === "extend") for (const name of Object.keys(argument)) ours.delete(name);
+        return wrapExpect((value as Method)(argument) as object);
+      };
+    },
+  });
+}
+
+const extended = base.extend(
+  mapMatchers(
+    (name) =>
+      function (this: { isNot?: boolean }, received: unknown, ...args: unknown[]) {
+        const [, invocation] = args;
+        return invocation instanceof Invocation
+          ? invocation.run(received, Boolean(this.isNot))
+          : matchers[name].call(this, received, ...args);
+      },
+  ),
+);
+
+/**
+ * Playwright's `expect`, with every matcher. Each takes a text or a Locator.
+ *
+ * @example
+ * await expect(page.getByRole("log")).toBeGroundedIn(policy);
+ */
+export const expect = wrapExpect(extended) as typeof base;
+
+/** Playwright's, with a result that still gives verdicts and settles forgotten assertions. */
+export const mergeExpects: typeof merge = (...expects) => wrapExpect(merge(...expects));

@@ -1,0 +1,48 @@
+// All that adjudge uses of Playwright beyond its public API. Each has a fallback if it is gone.
+import type { Locator, TestInfo } from "@playwright/test";
+
+/** The time limit of a test, hook or fixture, in milliseconds. Zero is none. */
+export interface TimeSlot {
+  timeout: number;
+}
+
+type Callback = () => Promise<void>;
+
+interface InternalTestInfo {
+  _timeoutManager?: { _running?: { slot?: TimeSlot }; _currentSlot?: () => TimeSlot };
+  _onDidFinishTestFunctionCallbacks?: Set<Callback>;
+  _onDidFinishTestFunction?: Callback;
+}
+
+/** `info.timeout` is the test's limit even in a hook, where `info.setTimeout` sets the hook's. */
+export function currentSlot(info: TestInfo): TimeSlot | undefined {
+  const manager = (info as InternalTestInfo)._timeoutManager;
+  return manager?._running?.slot ?? manager?._currentSlot?.();
+}
+
+/** Runs `callback` before `afterEach`, while the page is open. A fixture's teardown is later. */
+export function afterBody(info: TestInfo, callback: Callback): void {
+  const internal = info as InternalTestInfo;
+  const { _onDidFinishTestFunctionCallbacks: all, _onDidFinishTestFunction: earlier } = internal;
+  if (all) return void all.add(callback);
+  internal._onDidFinishTestFunction = () => callback().finally(earlier);
+}
+
+/** Keeps the calls that `work` makes out of the report's steps and the trace. */
+export function unreported<T>(locator: Locator, work: () => Promise<T>): Promise<T> {
+  const page = locator.page() as { _wrapApiCall?(call: typeof work, how: object): Promise<T> };
+  return page._wrapApiCall?.(work, { internal: true }) ?? work();
+}
+
+/** The running test, if this is a Playwright worker. It needs no import of Playwright. */
+export function currentTestInfo(): TestInfo | undefined {
+  const entry = globalThis.process?.send && process.argv[1];
+  if (!entry || !/[\\/]playwright[\\/]lib[\\/]/.test(entry)) return undefined;
+  try {
+    const require = process.getBuiltinModule("node:module").createRequire(entry);
+    return (require("playwright/test") as typeof import("@playwright/test")).test.info();
+  } catch {
+    // It throws between tests.
+    return undefined;
+  }
+}

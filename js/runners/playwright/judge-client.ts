@@ -1,0 +1,84 @@
+// The hosted judge chain and the price table, for users' own prompts.
+import type { JudgeConfig } from "#wasm/core";
+import { currentConfig } from "../../core/config.js";
+import { rethrow } from "../../core/error.js";
+import { evaluate } from "../../core/evaluate.js";
+import type { Clock } from "../../core/host.js";
+import { defineMatcher } from "../../core/matcher.js";
+import { toData } from "../../core/values.js";
+import { core } from "../../core/wasm.js";
+import { currentScope } from "../assert.js";
+import type { FailureReason, TokenUsage } from "./types.js";
+
+export interface JudgeAnswer {
+  /** The score is null when every judge had an outage. */
+  response: { score: number | null; reasoning: string };
+  model: string;
+  latencyMs: number;
+  fallbackUsed: boolean;
+  failureReason: FailureReason;
+  backoffMs: number;
+  usage?: TokenUsage;
+  costUsd?: number;
+}
+
+export interface JudgeEvaluator {
+  evaluate(systemPrompt: string, userPrompt: string): Promise<JudgeAnswer>;
+}
+
+const matcher = defineMatcher((output: string, system: string, config: JudgeConfig) => ({
+  check: { kind: "prompt", output, system },
+  options: { config },
+}));
+
+/**
+ * Asks the hosted judges a question of your own, with the matchers' retries and fallback.
+ *
+ * @example
+ * const { response } = await new JudgeClient().evaluate("Rate the haiku from 0 to 1.", haiku);
+ */
+export class JudgeClient implements JudgeEvaluator {
+  // Private, so that printing a client shows no key.
+  readonly #config: JudgeConfig;
+  readonly #clock: Clock | undefined;
+
+  constructor(config: JudgeConfig = {}, clock?: Clock) {
+    this.#config = config;
+    this.#clock = clock;
+  }
+
+  /** The judge must answer `{ "reasoning": string, "score": number }`. */
+  async evaluate(systemPrompt: string, userPrompt: string): Promise<JudgeAnswer> {
+    const test = currentScope();
+    const args = [systemPrompt, this.#config];
+    const call = { name: "JudgeClient", matcher, received: userPrompt, args, negated: false };
+    const { configs, signal, title } = test ?? {};
+    const scope = { configs, signal, title, time: this.#clock };
+    const asked = Promise.resolve(evaluate(call, scope, ({ verdict }) => verdict));
+    const verdict = await (test?.track(asked) ?? asked);
+    const { score, reasoning, judge, latencyMs, fallbackUsed, backoffMs, usage, costUsd } = verdict;
+    return {
+      response: { score, reasoning },
+      model: judge,
+      latencyMs,
+      fallbackUsed,
+      failureReason: verdict.failureReason ?? null,
+      backoffMs,
+      ...(usage && { usage }),
+      ...(costUsd !== undefined && { costUsd }),
+    };
+  }
+}
+
+/** What `usage` costs on `model` in US dollars, or null if its price is unknown. */
+export function calculateCostUsd(
+  model: string,
+  usage: TokenUsage,
+  pricing = currentConfig().pricing,
+): number | null {
+  try {
+    return core().costUsd(toData(model), toData(usage), toData({ pricing }));
+  } catch (thrown) {
+    rethrow(thrown);
+  }
+}
