@@ -13,6 +13,8 @@ use crate::input;
 /// The largest delay that JavaScript timers can hold.
 const MAX_TIMEOUT_MS: f64 = 2_147_483_647.0;
 
+const MAX_VOTES: u32 = 25;
+
 /// Who judges, and how. Every field is optional.
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -54,6 +56,34 @@ pub struct JudgeConfig {
     pub on_progress: Option<IgnoredAny>,
     /// `false` keeps PII in verdicts and messages. Keys are always redacted.
     pub redact: Option<bool>,
+    /// `false` turns the verdict cache off; a path moves it. Default: `.adjudge/cache`.
+    #[tsify(type = "boolean | string")]
+    pub cache: Option<Cache>,
+    /// A folder of recorded verdicts to commit, which CI replays with no key.
+    pub recordings: Option<String>,
+    /// How many times a hosted judge is asked. The median counts. Default: 1.
+    pub votes: Option<u32>,
+    /// The most US dollars that one run may spend on judges. Default: no limit.
+    pub max_cost_usd: Option<f64>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum Cache {
+    Enabled(bool),
+    Folder(String),
+}
+
+impl TryFrom<Value> for Cache {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Bool(enabled) => Ok(Self::Enabled(enabled)),
+            Value::String(folder) if !folder.is_empty() => Ok(Self::Folder(folder)),
+            _ => Err("expected true, false or a folder"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
@@ -136,6 +166,24 @@ impl JudgeConfig {
                 let message = format!("`config.{name}` must be above 0, got {value}.");
                 return Err(Error::invalid(message));
             }
+        }
+        let problems = [
+            (
+                self.votes
+                    .is_some_and(|votes| !(1..=MAX_VOTES).contains(&votes)),
+                "`config.votes` must be from 1 to 25.",
+            ),
+            (
+                self.max_cost_usd.is_some_and(|usd| usd < 0.0),
+                "`config.maxCostUsd` must not be negative.",
+            ),
+            (
+                self.recordings.as_deref() == Some(""),
+                "`config.recordings` must name a folder.",
+            ),
+        ];
+        if let Some(&(_, message)) = problems.iter().find(|(applies, _)| *applies) {
+            return Err(Error::invalid(message));
         }
         for (model, price) in &self.pricing {
             if price.input_per_token.min(price.output_per_token) < 0.0 {

@@ -26,6 +26,8 @@ pub enum Code {
     UnsupportedLanguage,
     ModelUnavailable,
     EmbeddingsFailed,
+    MissingRecording,
+    OverBudget,
     Cancelled,
     MissingPermission,
     NeverSettled,

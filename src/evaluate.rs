@@ -14,13 +14,15 @@ use crate::checks::Check;
 use crate::config::{JudgeConfig, OnInconclusive};
 use crate::error::{Error, Result};
 use crate::host::Host;
-use crate::judge::{self, Halt, Judge, Trail};
+use crate::judge::{self, Case, Halt, Judge, Trail};
 use crate::message::{self, Failed};
 use crate::pii::Redactor;
 use crate::request::{self, Request};
+use crate::score::Score;
 use crate::text::position::Positions;
 use crate::threshold::Threshold;
 use crate::verdict::{Citation, Finding, Outcome, Verdict};
+use crate::votes;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Evaluation {
@@ -74,12 +76,23 @@ async fn run(
     let (check, threshold) = request::read_check(request.check, request.options)?;
     let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
     let started = host.now_ms();
-    let judge = Judge::new(host, config, threshold);
-    let assessed = check.assess(&judge).await;
+    let case = Case {
+        matcher: &request.matcher,
+        sample: request.sample,
+        storable: &|assessment| storable(assessment, check, redactor.renewed()),
+    };
+    let judge = Judge::new(host, config, threshold, case);
+    let assessed = votes::assess(check, &judge).await;
     let trail = judge.into_trail();
     let mut verdict = unscored(threshold, request.negated, &trail, host.now_ms() - started);
     match assessed {
-        Ok(assessment) => score(&mut verdict, &assessment, check, threshold, redactor),
+        Ok((assessment, votes)) => {
+            score(&mut verdict, &assessment, check, threshold, redactor);
+            let spread =
+                |votes: &[Score]| Some(Score::clamped(votes.last()?.get() - votes.first()?.get()));
+            verdict.disagreement = votes.as_deref().and_then(spread);
+            verdict.votes = votes;
+        }
         Err(Halt::Inconclusive(cause)) => {
             verdict.pass = config.on_inconclusive == OnInconclusive::Pass;
             verdict.reasoning = redactor.redact(&cause);
@@ -125,6 +138,9 @@ fn unscored(threshold: Threshold, negated: bool, trail: &Trail, latency_ms: f64)
         findings: Vec::new(),
         parts: Vec::new(),
         edits: None,
+        votes: None,
+        disagreement: None,
+        cached: trail.is_replayed(),
         latency_ms: latency_ms.round() as u32,
         usage: trail.usage,
         cost_usd: trail.cost_usd,
@@ -142,12 +158,7 @@ fn score(
     threshold: Threshold,
     redactor: &mut Redactor,
 ) {
-    if check.observes_private_data() {
-        for part in &assessment.observations {
-            let value = check.output().get(part.span.clone());
-            redactor.learn(part.kind, value.unwrap_or_default());
-        }
-    }
+    prime(redactor, assessment, check);
     verdict.pass = threshold.is_met_by(assessment) != verdict.negated;
     verdict.outcome = if verdict.pass {
         Outcome::Pass
@@ -164,6 +175,31 @@ fn score(
         .cloned()
         .collect();
     verdict.reasoning = redactor.redact(&assessment.reasoning);
+}
+
+/// Teaches `redactor` what the check found, and numbers its placeholders in the output's order,
+/// so that those in a stored answer mean the same values when it is replayed.
+fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check) {
+    if check.observes_private_data() {
+        for part in &assessment.observations {
+            let value = check.output().get(part.span.clone());
+            redactor.learn(part.kind, value.unwrap_or_default());
+        }
+    }
+    // A count of edits quotes nothing, and its texts may be huge.
+    if assessment.edits.is_none() {
+        redactor.redact_span(check.output(), 0..0);
+    }
+}
+
+fn storable(mut assessment: Assessment, check: &dyn Check, mut redactor: Redactor) -> Assessment {
+    prime(&mut redactor, &assessment, check);
+    assessment.reasoning =
+        redactor.redact(&check.conceal(&assessment.reasoning, &assessment.observations));
+    for part in &mut assessment.observations {
+        part.reason = redactor.redact(&part.reason);
+    }
+    assessment
 }
 
 /// Turns byte ranges into redacted quotes, with positions as JavaScript counts them.

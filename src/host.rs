@@ -26,6 +26,21 @@ pub trait Host {
     /// What outlives one assertion.
     fn memory(&self) -> &Memory;
 
+    /// Differs from every other worker's and every earlier one.
+    fn unique_id(&self) -> String;
+
+    /// None if there is no such file.
+    fn read_file(&self, path: &str) -> Result<Option<String>, String>;
+
+    /// Writes atomically, making folders as needed.
+    fn write_file(&self, path: &str, text: &str) -> Result<(), String>;
+
+    /// Deletes all but the `count` newest files of `folder`, as far as it can.
+    fn keep_newest(&self, folder: &str, count: usize);
+
+    /// Appends to a text that the run's workers share, and returns the lines not yet seen.
+    fn share_ledger(&self, line: &str) -> Result<String, String>;
+
     async fn sleep(&self, ms: f64);
 
     async fn fetch(&self, request: HttpRequest) -> Fetched;

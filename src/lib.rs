@@ -20,6 +20,7 @@ pub mod score;
 pub mod text;
 pub mod threshold;
 pub mod verdict;
+mod votes;
 
 #[cfg(test)]
 mod testing;

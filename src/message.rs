@@ -98,6 +98,19 @@ impl Failed<'_> {
             ("Threshold", format!("{threshold} ({source})")),
             ("Judge", judge),
         ];
+        if let Some(votes) = &verdict.votes {
+            let votes: Vec<_> = votes
+                .iter()
+                .map(|vote| format!("{:.2}", vote.get()))
+                .collect();
+            figures.push(("Votes", votes.join(", ")));
+        }
+        if verdict.cached {
+            figures.push((
+                "Replayed",
+                "from the cache or a recording, with no request".to_owned(),
+            ));
+        }
         if verdict.input_truncated {
             figures.push(("Input", "cut to `maxInputChars`".to_owned()));
         }

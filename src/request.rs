@@ -27,6 +27,9 @@ pub struct Request {
     /// The dashboard's threshold for this kind of check.
     #[serde(default)]
     pub remote: Option<Score>,
+    /// Which repetition of its test this is, from 0. Each is judged and cached on its own.
+    #[serde(default)]
+    pub sample: u32,
 }
 
 impl Request {

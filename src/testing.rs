@@ -78,6 +78,24 @@ impl Host for ScriptedHost {
         &self.memory
     }
 
+    fn unique_id(&self) -> String {
+        self.requests.borrow().len().to_string()
+    }
+
+    fn read_file(&self, _: &str) -> Result<Option<String>, String> {
+        Ok(None)
+    }
+
+    fn write_file(&self, _: &str, _: &str) -> Result<(), String> {
+        Err("Native tests have no files.".to_owned())
+    }
+
+    fn keep_newest(&self, _: &str, _: usize) {}
+
+    fn share_ledger(&self, line: &str) -> Result<String, String> {
+        Ok(line.to_owned())
+    }
+
     async fn sleep(&self, ms: f64) {
         self.clock_ms.set(self.clock_ms.get() + ms);
     }

@@ -40,6 +40,14 @@ pub struct Verdict {
     /// The number of edits, from the edit matchers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edits: Option<usize>,
+    /// Each vote's score, from low to high, if `votes` is above 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub votes: Option<Vec<Score>>,
+    /// The highest vote less the lowest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disagreement: Option<Score>,
+    /// Whether it was replayed from the cache or a recording, at no cost.
+    pub cached: bool,
     pub latency_ms: u32,
     /// Tokens over all requests, if the judge reported them.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -4,11 +4,15 @@ import { describeError } from "../core/error.js";
 interface Command {
   summary: string;
   /** Loads the command, which takes its arguments and gives the exit code. */
-  load: () => Promise<(args: string[]) => Promise<number>>;
+  load: () => Promise<(args: string[]) => number | Promise<number>>;
 }
 
 const commands = new Map<string, Command>(
   Object.entries({
+    record: {
+      summary: "Run your tests so that they write, refresh or prune recordings",
+      load: async () => (await import("./record.js")).record,
+    },
     doctor: {
       summary: "Say which judge would be used and why, and try it once",
       load: async () => (await import("./doctor.js")).doctor,

@@ -49,9 +49,9 @@ function prepare(call: Call, scope: Scope): [Request, Host] {
   const fetch = layers.findLast((config) => config?.fetch)?.fetch;
   const onProgress = layers.findLast((config) => config?.onProgress)?.onProgress;
   const { name: matcher, negated } = call;
-  const { signal, time, thresholds } = scope;
+  const { signal, time, thresholds, sample } = scope;
   const remote = thresholds?.[check.kind];
-  const request = toData({ matcher, check, options, configs, negated, remote });
+  const request = toData({ matcher, check, options, configs, negated, remote, sample });
   return [request as Request, createHost({ fetch, onProgress, callback, signal, time })];
 }
 

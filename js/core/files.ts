@@ -1,5 +1,6 @@
 // Small files, read and written synchronously.
 import type * as Fs from "node:fs";
+import { requirePermission } from "./deno.js";
 
 /** Asked for on use, so that importing adjudge works where there are no files. */
 export function fileSystem(): typeof Fs {
@@ -9,6 +10,7 @@ export function fileSystem(): typeof Fs {
 }
 
 export function readFile(path: string): string | undefined {
+  requirePermission("read", [path], "read stored verdicts");
   const fs = fileSystem();
   return fs.statSync(path, { throwIfNoEntry: false }) && fs.readFileSync(path, "utf8");
 }
@@ -16,7 +18,9 @@ export function readFile(path: string): string | undefined {
 /** Atomic: a reader, or a run that follows a killed one, sees the whole file or none of it. */
 export function writeFile(path: string, text: string): void {
   const fs = fileSystem();
-  fs.mkdirSync(process.getBuiltinModule("node:path").dirname(path), { recursive: true });
+  const folder = process.getBuiltinModule("node:path").dirname(path);
+  requirePermission("write", [folder], "store verdicts");
+  fs.mkdirSync(folder, { recursive: true });
   const part = `${path}.${crypto.randomUUID()}.part`;
   try {
     fs.writeFileSync(part, text);
@@ -24,4 +28,17 @@ export function writeFile(path: string, text: string): void {
   } finally {
     fs.rmSync(part, { force: true });
   }
+}
+
+export function keepNewest(folder: string, count: number): void {
+  const fs = fileSystem();
+  requirePermission("read", [folder], "trim the cache");
+  const paths = fs.readdirSync(folder).map((name) => `${folder}/${name}`);
+  if (paths.length <= count) return;
+  const written = (path: string): number =>
+    fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const newestFirst = paths
+    .map((path) => ({ path, at: written(path) }))
+    .sort((a, b) => b.at - a.at);
+  for (const { path } of newestFirst.slice(count)) fs.rmSync(path, { force: true });
 }

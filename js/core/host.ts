@@ -2,7 +2,9 @@ import type { Host, JudgeConfig } from "#wasm/core";
 import { isAllowed } from "./deno.js";
 import { readEnv } from "./env.js";
 import { describeError } from "./error.js";
+import { keepNewest, readFile, writeFile } from "./files.js";
 import { type Fetch, send } from "./http.js";
+import { shareLedger } from "./ledger.js";
 import { clock, sleep } from "./natives.js";
 
 /** Stands in for real time, in milliseconds. */
@@ -37,6 +39,11 @@ export function createHost({ time, fetch, onProgress, signal, callback }: HostOp
     signal,
     env: readEnv,
     mayReadEnv: (name) => isAllowed("env", name),
+    uniqueId: () => crypto.getRandomValues(new Uint32Array(2)).join("-"),
+    readFile,
+    writeFile,
+    keepNewest,
+    shareLedger,
     sleep: (ms) => (time ? time.sleep(ms) : sleep(ms, signal)),
     fetch: (request) => described(() => send(request, fetch, signal)),
     infer: (request, modelsDir) =>

@@ -1,6 +1,7 @@
 // The run that this worker belongs to, and how it speaks to the user once for all workers.
 import { inject } from "vitest";
 import { redactTexts } from "../core/redact.js";
+import { runnerProcess } from "../core/runner-process.js";
 import { shared } from "../core/shared.js";
 import { warn } from "../core/warn.js";
 import { vitestWorker } from "../runners/vitest/worker.js";
@@ -18,22 +19,10 @@ export function reporterSettings(): Settings | undefined {
   return inject(PROVIDED as never);
 }
 
-/** A container hands out the same process ids each time that it starts. */
-function linuxStartTime(pid: number): string | undefined {
-  try {
-    const stat = process.getBuiltinModule("node:fs").readFileSync(`/proc/${pid}/stat`, "utf8");
-    return stat.slice(stat.lastIndexOf(")")).split(" ")[20];
-  } catch {
-    return undefined;
-  }
-}
-
 /** With no reporter to name the run, workers know it by Vitest's own process. */
 function vitestProcess(): string {
-  const threads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
-  if (!threads) return "browser";
-  const pid = threads.isMainThread ? process.ppid : process.pid;
-  return [pid, linuxStartTime(pid) ?? vitestWorker()?.config.sequence.seed].join("-");
+  if (!globalThis.process?.getBuiltinModule) return "browser";
+  return runnerProcess(vitestWorker()?.config.sequence.seed);
 }
 
 const journals = shared("langsmith.journals", () => new Map<string, Journal>());

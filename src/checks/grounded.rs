@@ -133,7 +133,7 @@ async fn ask(
     for batch in sentences.chunks(SENTENCES_PER_REQUEST) {
         let read = |reply: &Value| read_rulings(reply, batch, &sources);
         match hosted.ask(&prompt(output, batch, passages), &read).await {
-            Ok(observations) => claims.extend(observations),
+            Ok(ruled) => claims.extend(ruled.observations),
             // A claim already found unsupported decides the verdict, whatever the rest holds.
             Err(Halt::Inconclusive(_))
                 if claims
@@ -179,7 +179,7 @@ fn read_rulings(
     reply: &Value,
     batch: &[Range<usize>],
     sources: &[Source],
-) -> Result<Vec<Observation>, Unusable> {
+) -> Result<Assessment, Unusable> {
     let rulings = reply["claims"]
         .as_array()
         .ok_or("it has no \"claims\" list")?;
@@ -202,7 +202,7 @@ fn read_rulings(
                 .min_by(|a, b| a.score.get().total_cmp(&b.score.get())),
         );
     }
-    Ok(observations)
+    Ok(Assessment::weakest(observations, NO_CLAIMS))
 }
 
 fn read_ruling(

@@ -5,7 +5,7 @@
 use async_trait::async_trait;
 use serde_json::Value;
 
-use crate::assessment::Assessment;
+use crate::assessment::{Assessment, Observation};
 use crate::error::{Error, Result};
 use crate::input;
 use crate::judge::{Halt, Judge};
@@ -84,6 +84,11 @@ pub trait Check {
     /// Whether what it observes is private, and so is redacted wherever it appears.
     fn observes_private_data(&self) -> bool {
         false
+    }
+
+    /// Blanks what a judge's remark gives away of private data that it didn't point to.
+    fn conceal(&self, remark: &str, _observations: &[Observation]) -> String {
+        remark.to_owned()
     }
 
     fn threshold(&self, inline: Option<f64>) -> Result<Threshold> {

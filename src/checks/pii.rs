@@ -49,6 +49,11 @@ impl Check for PiiCheck {
         true
     }
 
+    fn conceal(&self, remark: &str, observations: &[Observation]) -> String {
+        let located: Vec<_> = observations.iter().map(|part| part.span.clone()).collect();
+        names::conceal(remark, &self.output, &located)
+    }
+
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         let allowed = AllowList::new(self.allow()).map_err(misspelt)?;
         if is_blank(&self.output) {
@@ -141,8 +146,7 @@ impl PiiCheck {
         let is_clean = judge.threshold.admits(score);
         let mut remark = opinion.remark;
         if !is_clean && !remark.is_empty() && judge.config.redact != Some(false) {
-            let located: Vec<_> = observations.iter().map(|part| part.span.clone()).collect();
-            remark = names::conceal(&remark, &self.output, &located);
+            remark = self.conceal(&remark, &observations);
         }
         let failing = observations
             .iter()

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::dialect::{Dialect, Structure};
 use super::endpoint::{Endpoint, Protocol};
 use super::fault::Fault;
-use super::prompt::{MAX_REPLY_TOKENS, Prompt};
+use super::prompt::{MAX_REPLY_AND_REASONING_TOKENS, MAX_REPLY_TOKENS, Prompt};
 use super::reply::{count, text_blocks};
 use super::trail::Usage;
 
@@ -51,7 +51,7 @@ fn headers(endpoint: &Endpoint) -> Vec<(&'static str, String)> {
 fn body(model: &str, prompt: &Prompt, dialect: Dialect) -> Value {
     let mut body = json!({
         "model": model,
-        "max_tokens": if dialect.no_thinking { MAX_REPLY_TOKENS } else { 4 * MAX_REPLY_TOKENS },
+        "max_tokens": if dialect.no_thinking { MAX_REPLY_TOKENS } else { MAX_REPLY_AND_REASONING_TOKENS },
         "system": prompt.system,
         "messages": [{ "role": "user", "content": prompt.user }],
     });

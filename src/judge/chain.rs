@@ -1,18 +1,26 @@
-//! Asks the hosted judges in turn until one gives a usable verdict.
+//! Gets one answer from the hosted judges: a recording, else each judge's cache or reply in turn.
 //!
 //! An unusable reply is asked for once more before the fallback is tried. The result is
 //! inconclusive only if every judge had an outage; any other fault makes it an error.
 
 use serde_json::Value;
 
+use super::digest::digest;
 use super::endpoint::Endpoint;
 use super::exchange::Exchange;
 use super::fault::{Fault, Kind};
 use super::prompt::Prompt;
 use super::reply::{self, Unusable};
+use super::stored::Entry;
+use super::stored::cache::Slot;
+use super::stored::recordings::Recording;
 use super::trail::FailureReason;
 use super::{Halt, Judge};
+use crate::assessment::Assessment;
 use crate::error::{Code, Error};
+
+/// Validates a reply's JSON object, and turns it into the check's own terms.
+pub type Read<'a> = &'a dyn Fn(&Value) -> Result<Assessment, Unusable>;
 
 pub struct Hosted<'a> {
     judge: &'a Judge<'a>,
@@ -26,134 +34,138 @@ impl<'a> Hosted<'a> {
         Self { judge, endpoints }
     }
 
-    /// `read` validates the reply's JSON object and turns it into the check's own terms.
-    pub async fn ask<T>(
-        &self,
-        prompt: &Prompt<'_>,
-        read: &dyn Fn(&Value) -> Result<T, Unusable>,
-    ) -> Result<T, Halt> {
-        let reply = self
-            .valid_reply(prompt, &|reply| read(reply).map(drop))
-            .await?;
-        read(&reply).map_err(|Unusable(why)| Error::new(Code::UnusableReply, why).into())
-    }
-
-    /// Not generic, so that the wasm holds one copy of it for all checks.
-    async fn valid_reply(
-        &self,
-        prompt: &Prompt<'_>,
-        validate: &dyn Fn(&Value) -> Result<(), Unusable>,
-    ) -> Result<Value, Halt> {
+    pub async fn ask(&self, prompt: &Prompt<'_>, read: Read<'_>) -> Result<Assessment, Halt> {
+        let judge = self.judge;
+        let question = digest(&[&prompt.system, &prompt.user, &judge.draw()]);
+        let recording = Recording::new(judge, &question)?;
+        if let Some(recording) = &recording
+            && let Some(entry) = recording.replay(&self.endpoints)?
+        {
+            judge.note(|trail| trail.answered(&entry.model, entry.fallback, true));
+            return Ok(entry.assessment);
+        }
         let mut faults = Vec::new();
         for endpoint in &self.endpoints {
-            let mut answer = self.attempt(endpoint, prompt, validate).await;
-            if let Err(
-                first @ Fault {
-                    kind: Kind::Unusable(_),
-                    ..
-                },
-            ) = answer
+            let fallback = !faults.is_empty();
+            match self
+                .answer(endpoint, &question, prompt, read, fallback)
+                .await
             {
-                answer = match self
-                    .attempt(endpoint, &prompt.asked_again(), validate)
-                    .await
-                {
-                    // A judge that just answered badly has not had a true outage.
-                    Err(Fault {
-                        kind: Kind::Outage(_),
-                        ..
-                    }) => Err(first),
-                    second => second,
-                };
-            }
-            self.judge.check_cancelled()?;
-            match answer {
-                Ok(reply) => {
-                    self.note_answer(endpoint, &faults);
-                    return Ok(reply);
+                Ok((assessment, entry)) => {
+                    self.note_fallback(endpoint, &faults);
+                    recording
+                        .map(|recording| recording.save(&entry))
+                        .transpose()?;
+                    return Ok(assessment);
                 }
+                Err(Fault {
+                    kind: Kind::Fatal(code),
+                    cause,
+                }) => return Err(Error::new(code, cause).into()),
                 Err(fault) => faults.push((endpoint, fault)),
             }
         }
         Err(self.give_up(&faults))
     }
 
+    /// One judge's answer, as it came and as it may be stored.
+    async fn answer(
+        &self,
+        endpoint: &Endpoint,
+        question: &str,
+        prompt: &Prompt<'_>,
+        read: Read<'_>,
+        fallback: bool,
+    ) -> Result<(Assessment, Entry), Fault> {
+        let judge = self.judge;
+        let slot = Slot::new(judge, question, &endpoint.identity());
+        if let Some(entry) = slot.as_ref().and_then(Slot::load) {
+            judge.note(|trail| trail.answered(&endpoint.model, fallback, true));
+            return Ok((entry.assessment.clone(), Entry { fallback, ..entry }));
+        }
+        let assessment = match self.attempt(endpoint, prompt, read).await {
+            Err(first) if matches!(first.kind, Kind::Unusable(_)) => {
+                let second = self.attempt(endpoint, &prompt.asked_again(), read).await;
+                // A judge that just answered badly has not had a true outage.
+                second.map_err(|second| if second.is_outage() { first } else { second })
+            }
+            first => first,
+        }?;
+        judge.note(|trail| trail.answered(&endpoint.model, fallback, false));
+        let entry = Entry {
+            matcher: judge.case.matcher.to_owned(),
+            model: endpoint.model.clone(),
+            endpoint: endpoint.identity(),
+            fallback,
+            assessment: (judge.case.storable)(assessment.clone()),
+        };
+        if let Some(slot) = slot {
+            slot.save(&entry);
+        }
+        Ok((assessment, entry))
+    }
+
     async fn attempt(
         &self,
         endpoint: &Endpoint,
         prompt: &Prompt<'_>,
-        validate: &dyn Fn(&Value) -> Result<(), Unusable>,
-    ) -> Result<Value, Fault> {
-        let text = Exchange {
-            judge: self.judge,
+        read: Read<'_>,
+    ) -> Result<Assessment, Fault> {
+        let judge = self.judge;
+        let exchange = Exchange {
+            judge,
             endpoint,
             prompt,
-        }
-        .text()
-        .await?;
-        let reply = reply::extract(&text, prompt)?;
-        validate(&reply).map_err(|Unusable(why)| Fault::unusable(&why))?;
-        Ok(reply)
+        };
+        let reply = reply::extract(&exchange.text().await?, prompt)?;
+        read(&reply).map_err(|Unusable(why)| Fault::unusable(&why))
     }
 
-    fn note_answer(&self, endpoint: &Endpoint, faults: &Faults) {
+    fn note_fallback(&self, fallback: &Endpoint, faults: &Faults) {
+        let Some((failed, fault)) = faults.first() else {
+            return;
+        };
+        let cause = describe(faults);
+        // Not keyed by the cause, whose words a server may vary with each request.
+        let is_news = |code: Code| {
+            let problem = format!("{} {}", failed.identity(), code as u8);
+            self.judge.host.memory().is_news(&problem)
+        };
         self.judge.note(|trail| {
-            // A check that asks several times may be answered by both judges.
-            trail.judge = match trail.judge.take() {
-                Some(names) if names.split(", ").any(|name| name == endpoint.model) => Some(names),
-                Some(names) => Some(format!("{names}, {}", endpoint.model)),
-                None => Some(endpoint.model.clone()),
-            };
-            if let Some((failed, fault)) = faults.first() {
-                let cause = describe(faults);
-                // Not keyed by the cause, whose words a server may vary with each request.
-                let is_news = |code: Code| {
-                    let problem = format!("{} {}", failed.identity(), code as u8);
-                    self.judge.host.memory().is_news(&problem)
-                };
-                if matches!(fault.kind, Kind::Permanent(code) if is_news(code)) {
-                    trail.warnings.push(format!(
-                        "{cause}. The fallback, {}, is judging instead.",
-                        endpoint.model
-                    ));
-                }
-                trail.fallback_used = true;
-                trail.fallback_cause = Some(cause);
-                trail.failure_reason = Some(reason(fault));
+            if matches!(fault.kind, Kind::Permanent(code) if is_news(code)) {
+                let model = &fallback.model;
+                trail.warnings.push(format!(
+                    "{cause}. The fallback, {model}, is judging instead."
+                ));
             }
+            trail.fallback_cause = Some(cause);
+            trail.failure_reason = Some(reason(fault));
         });
     }
 
     fn give_up(&self, faults: &Faults) -> Halt {
         self.judge.note(|trail| {
-            trail.judge.get_or_insert_with(|| "none".to_owned());
+            trail.unanswered = true;
             trail.failure_reason = faults.last().map(|(_, fault)| reason(fault));
         });
         let cause = describe(faults);
-        match faults
+        let errors = faults
             .iter()
-            .find(|(_, fault)| !matches!(fault.kind, Kind::Outage(_)))
-        {
-            Some((
-                endpoint,
-                Fault {
-                    kind: Kind::Unusable(code),
-                    ..
-                },
-            )) => {
-                let option = endpoint.protocol.model_option;
-                let fix = format!("Asking again did not help; try a more capable `{option}`.");
-                Error::new(*code, format!("{cause}. {fix}")).into()
-            }
-            Some((
-                _,
-                Fault {
-                    kind: Kind::Permanent(code),
-                    ..
-                },
-            )) => Error::new(*code, format!("{cause}.")).into(),
-            _ => Halt::Inconclusive(format!("{cause}.")),
-        }
+            .filter_map(|(endpoint, fault)| match fault.kind {
+                Kind::Outage(_) => None,
+                Kind::Permanent(code) | Kind::Fatal(code) => {
+                    Some(Error::new(code, format!("{cause}.")))
+                }
+                Kind::Unusable(code) => {
+                    let option = endpoint.protocol.model_option;
+                    let fix = format!("Asking again did not help; try a more capable `{option}`.");
+                    Some(Error::new(code, format!("{cause}. {fix}")))
+                }
+            });
+        errors
+            .map(Halt::Error)
+            .next()
+            .unwrap_or_else(|| Halt::Inconclusive(format!("{cause}.")))
     }
 }
 
@@ -168,6 +180,6 @@ fn reason(fault: &Fault) -> FailureReason {
     match fault.kind {
         Kind::Outage(reason) => reason,
         Kind::Unusable(_) => FailureReason::ParseError,
-        Kind::Permanent(_) => FailureReason::ProviderError,
+        Kind::Permanent(_) | Kind::Fatal(_) => FailureReason::ProviderError,
     }
 }

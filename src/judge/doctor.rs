@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tsify::Tsify;
 
 use super::endpoint::Endpoint;
@@ -75,10 +75,11 @@ pub async fn trial(config: Value, host: &dyn Host) -> Diagnosis {
             .iter()
             .map(|&(name, value)| (name.to_owned(), value.into()))
             .collect(),
-        options: Value::Null,
+        options: json!({ "config": { "cache": false } }),
         configs: vec![config],
         negated: false,
         remote: None,
+        sample: 0,
     };
     let (healthy, result) =
         match evaluate(request, host).await {

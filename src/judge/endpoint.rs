@@ -1,6 +1,7 @@
 //! One hosted judge: its protocol, address, model and key.
 
 use super::dialect::Dialect;
+use super::digest::digest;
 use super::fault::Fault;
 use super::prompt::Prompt;
 use super::trail::Usage;
@@ -56,7 +57,11 @@ impl Endpoint {
 
     /// Tells apart judges that may answer differently.
     pub fn identity(&self) -> String {
-        format!("{} {}", self.request_url(), self.model)
+        digest(&[&self.request_url(), &self.model])
+    }
+
+    pub fn has_credentials(&self) -> bool {
+        self.key.is_some()
     }
 }
 

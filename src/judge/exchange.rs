@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
+use super::budget::Permit;
 use super::dialect::Dialect;
 use super::endpoint::Endpoint;
 use super::fault::{Fault, Kind};
-use super::prompt::Prompt;
+use super::prompt::{MAX_REPLY_AND_REASONING_TOKENS, Prompt};
 use super::retry::Retries;
-use super::trail::FailureReason;
+use super::trail::{FailureReason, Usage};
 use super::{Judge, price, size};
 use crate::error::Code;
 use crate::host::{Fetched, HttpRequest, HttpResponse};
@@ -62,28 +63,18 @@ impl Exchange<'_> {
         }
     }
 
-    async fn send(&self, dialect: Dialect) -> Result<Fetched, Fault> {
+    async fn send(&self, mut dialect: Dialect) -> Result<Fetched, Fault> {
         let Self {
             judge,
             endpoint,
             prompt,
         } = *self;
-        let not_cancelled = || {
-            judge
-                .check_cancelled()
-                .map_err(|error| Fault::permanent(error.code, error.message))
-        };
         if let Some(limit) = judge.config.rate_limit {
-            self.wait(
-                judge
-                    .host
-                    .memory()
-                    .limiter
-                    .reserve(limit, judge.host.now_ms()),
-            )
-            .await;
+            let limiter = &judge.host.memory().limiter;
+            self.wait(limiter.reserve(limit, judge.host.now_ms())).await;
         }
-        not_cancelled()?;
+        judge.check_cancelled()?;
+        dialect.temperature &= !judge.wants_variety();
         let mut headers = (endpoint.protocol.headers)(endpoint);
         headers.push(("content-type", "application/json".to_owned()));
         let request = HttpRequest {
@@ -95,8 +86,46 @@ impl Exchange<'_> {
             body: (endpoint.protocol.body)(&endpoint.model, prompt, dialect).to_string(),
             timeout_ms: judge.config.timeout_ms(),
         };
+        let fetched = match judge.config.max_cost_usd {
+            Some(limit) => self.fetch_within(limit, request).await?,
+            None => judge.host.fetch(request).await,
+        };
+        judge.check_cancelled()?;
+        Ok(fetched)
+    }
+
+    async fn fetch_within(&self, limit_usd: f64, request: HttpRequest) -> Result<Fetched, Fault> {
+        let (judge, endpoint) = (self.judge, self.endpoint);
+        let cost =
+            |usage| price::cost_usd(&endpoint.model, usage, &judge.config.pricing).unwrap_or(0.0);
+        // Generous, since text has more than two bytes to a token.
+        let tokens = |text: &str| (text.len() / 2) as u32;
+        let input_tokens = tokens(&request.body);
+        let at_most = cost(Usage {
+            input_tokens,
+            output_tokens: MAX_REPLY_AND_REASONING_TOKENS,
+        });
+        let permit = Permit::obtain(judge, limit_usd, at_most).await?;
         let fetched = judge.host.fetch(request).await;
-        not_cancelled()?;
+        let usage = match &fetched {
+            Fetched::Response(HttpResponse {
+                status: 200, body, ..
+            }) => {
+                let reported =
+                    (endpoint.protocol.usage)(&serde_json::from_str(body).unwrap_or_default());
+                reported.unwrap_or(Usage {
+                    input_tokens,
+                    output_tokens: tokens(body),
+                })
+            }
+            // The provider may well finish, and bill, a request that we stopped waiting for.
+            Fetched::TimedOut => Usage {
+                input_tokens,
+                output_tokens: 0,
+            },
+            _ => Usage::default(),
+        };
+        permit.pay(judge.host, cost(usage))?;
         Ok(fetched)
     }
 

@@ -16,6 +16,8 @@ pub enum Kind {
     /// Worth asking once more.
     Unusable(Code),
     Permanent(Code),
+    /// Ends the check whoever might be asked next. Its cause is a whole message.
+    Fatal(Code),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +27,20 @@ pub struct Fault {
     pub cause: String,
 }
 
+impl From<Error> for Fault {
+    fn from(Error { code, message }: Error) -> Self {
+        Self {
+            kind: Kind::Fatal(code),
+            cause: message,
+        }
+    }
+}
+
 impl Fault {
+    pub fn is_outage(&self) -> bool {
+        matches!(self.kind, Kind::Outage(_))
+    }
+
     pub fn unusable(why: &str) -> Self {
         let cause = format!("gave an unusable reply: {why}");
         Self {

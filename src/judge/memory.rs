@@ -2,12 +2,15 @@
 
 use std::cell::RefCell;
 
+use super::budget::Ledger;
 use super::dialect::Dialect;
 use super::rate_limit::Limiter;
 
 #[derive(Default)]
 pub struct Memory {
     pub(super) limiter: Limiter,
+    pub(super) ledger: Ledger,
+    kinds: RefCell<Vec<&'static str>>,
     dialects: RefCell<Vec<(String, Dialect)>>,
     warnings: RefCell<Vec<String>>,
 }
@@ -21,6 +24,20 @@ impl Memory {
             warnings.push(warning.to_owned());
         }
         is_news
+    }
+
+    /// An observation's kind, read from a file. There are few, and each is kept once.
+    pub(super) fn intern(&self, kind: &str) -> &'static str {
+        let mut kinds = self.kinds.borrow_mut();
+        kinds
+            .iter()
+            .copied()
+            .find(|known| *known == kind)
+            .unwrap_or_else(|| {
+                let kept = &*kind.to_owned().leak();
+                kinds.push(kept);
+                kept
+            })
     }
 
     pub(super) fn dialect(&self, endpoint: &str) -> Option<Dialect> {

@@ -2,8 +2,9 @@
 //!
 //! It also keeps the [`Trail`] of who answered and at what cost, so that checks needn't.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
+use crate::assessment::Assessment;
 use crate::config::{JudgeConfig, WithoutKey};
 use crate::error::{Code, Error, Result};
 use crate::host::Host;
@@ -11,8 +12,10 @@ use crate::offline::models::Models;
 use crate::threshold::Threshold;
 
 mod anthropic;
+mod budget;
 mod chain;
 mod dialect;
+mod digest;
 pub mod doctor;
 mod endpoint;
 mod exchange;
@@ -27,6 +30,7 @@ pub mod reply;
 mod retry;
 mod selection;
 mod size;
+mod stored;
 mod trail;
 
 #[cfg(test)]
@@ -61,28 +65,50 @@ pub enum Chosen<'a> {
     Offline(Models<'a>),
 }
 
+/// What storing an answer needs to know of the assertion.
+pub struct Case<'a> {
+    pub matcher: &'a str,
+    pub sample: u32,
+    /// Takes keys and PII out of an answer.
+    pub storable: &'a dyn Fn(Assessment) -> Assessment,
+}
+
 pub struct Judge<'a> {
     pub host: &'a dyn Host,
     pub config: &'a JudgeConfig,
     /// For checks that can stop early. The outcome is decided after the check.
     pub threshold: Threshold,
+    case: Case<'a>,
+    vote: Cell<u32>,
     trail: RefCell<Trail>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(host: &'a dyn Host, config: &'a JudgeConfig, threshold: Threshold) -> Self {
+    pub fn new(
+        host: &'a dyn Host,
+        config: &'a JudgeConfig,
+        threshold: Threshold,
+        case: Case<'a>,
+    ) -> Self {
         Self {
             host,
             config,
             threshold,
+            case,
+            vote: Cell::new(0),
             trail: RefCell::default(),
         }
     }
 
-    /// The hosted chain if a key or base URL is set, else the offline models.
+    /// The hosted chain if a key, base URL or recordings folder is set, else the offline models.
     pub fn choose(&self) -> Result<Chosen<'_>, Halt> {
         let endpoints = selection::select(self.config, self.host)?.endpoints;
-        if !endpoints.is_empty() {
+        if self.config.max_cost_usd.is_some() {
+            endpoints.iter().try_for_each(|endpoint| {
+                price::require_known(&endpoint.model, &self.config.pricing)
+            })?;
+        }
+        if !endpoints.is_empty() || self.config.recordings.is_some() {
             return Ok(Chosen::Hosted(Hosted::new(self, endpoints)));
         }
         if self.config.without_key == WithoutKey::Offline {
@@ -114,6 +140,24 @@ impl<'a> Judge<'a> {
     /// Names who gave the verdict, in place of whoever was named before. The default is "rules".
     pub fn credit(&self, name: &str) {
         self.note(|trail| trail.judge = Some(name.to_owned()));
+    }
+
+    pub(crate) fn start_vote(&self, vote: u32) {
+        self.vote.set(vote);
+    }
+
+    pub(crate) fn was_answered_by_host(&self) -> bool {
+        self.trail.borrow().was_answered_by_host()
+    }
+
+    /// Tells apart the times that one question is asked.
+    fn draw(&self) -> String {
+        format!("{} {}", self.case.sample, self.vote.get())
+    }
+
+    /// At temperature 0, asking again would only repeat the first answer.
+    fn wants_variety(&self) -> bool {
+        self.vote.get() > 0
     }
 
     pub(crate) fn credit_offline(&self, model: &str) {

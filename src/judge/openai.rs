@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::dialect::{Dialect, Structure};
 use super::endpoint::{Endpoint, Protocol};
 use super::fault::Fault;
-use super::prompt::{MAX_REPLY_TOKENS, Prompt};
+use super::prompt::{MAX_REPLY_AND_REASONING_TOKENS, MAX_REPLY_TOKENS, Prompt};
 use super::reply::{count, text_blocks};
 use super::trail::Usage;
 
@@ -57,8 +57,7 @@ fn body(model: &str, prompt: &Prompt, dialect: Dialect) -> Value {
         ],
     });
     match dialect.completion_tokens {
-        // This limit includes the model's hidden reasoning.
-        true => body["max_completion_tokens"] = json!(4 * MAX_REPLY_TOKENS),
+        true => body["max_completion_tokens"] = json!(MAX_REPLY_AND_REASONING_TOKENS),
         false => body["max_tokens"] = json!(MAX_REPLY_TOKENS),
     }
     if dialect.temperature {

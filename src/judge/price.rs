@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Usage;
 use crate::config::Price;
+use crate::error::{Error, Result};
 
 /// A model, the prompt size above which the price applies, and US dollars per million tokens in
 /// and out. A model's dearer tier comes first.
@@ -22,6 +23,15 @@ pub fn cost_usd(model: &str, usage: Usage, pricing: &BTreeMap<String, Price>) ->
         .or_else(|| list_price(model, usage))?;
     let input = f64::from(usage.input_tokens) * price.input_per_token;
     Some(input + f64::from(usage.output_tokens) * price.output_per_token)
+}
+
+pub fn require_known(model: &str, pricing: &BTreeMap<String, Price>) -> Result<()> {
+    let message = || {
+        format!("`maxCostUsd` is set, but {model} has no known price. Give it one in `pricing`.")
+    };
+    cost_usd(model, Usage::default(), pricing)
+        .map(drop)
+        .ok_or_else(|| Error::invalid(message()))
 }
 
 fn list_price(model: &str, usage: Usage) -> Option<Price> {

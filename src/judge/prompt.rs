@@ -4,11 +4,14 @@
 //! in none of them, so no text can close its own tag or open another.
 
 use std::fmt::Write;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Value, json};
 
+use super::digest::digest;
+
 pub const MAX_REPLY_TOKENS: u32 = 2048;
+/// For a model whose hidden reasoning counts toward its limit.
+pub const MAX_REPLY_AND_REASONING_TOKENS: u32 = 8192;
 
 #[derive(Clone)]
 pub struct Prompt<'a> {
@@ -69,13 +72,9 @@ pub fn object(properties: Value) -> Value {
 
 /// Derived from the texts, so that the same check always sends the same prompt.
 fn unused_mark(texts: &[&str]) -> String {
-    let mut hasher = DefaultHasher::new();
-    texts.hash(&mut hasher);
-    loop {
-        let mark = format!("{:08x}", hasher.finish() as u32);
-        if !texts.iter().any(|text| text.contains(&mark)) {
-            return mark;
-        }
-        mark.hash(&mut hasher);
+    let mut hash = digest(texts);
+    while texts.iter().any(|text| text.contains(&hash[..8])) {
+        hash = digest(&[&hash]);
     }
+    hash[..8].to_owned()
 }

@@ -90,6 +90,21 @@ fn refuse_blind_choice(endpoints: &[Endpoint], host: &dyn Host) -> Result<()> {
     Err(Error::new(Code::MissingPermission, message))
 }
 
+/// The primary's and the fallback's model, whether or not either can be asked.
+pub fn models(config: &JudgeConfig) -> [&str; 2] {
+    let primary = config
+        .primary_model
+        .as_deref()
+        .unwrap_or(OPENAI.default_model);
+    [
+        primary,
+        config
+            .fallback_model
+            .as_deref()
+            .unwrap_or(ANTHROPIC.default_model),
+    ]
+}
+
 fn uses_environment_key(endpoint: &Endpoint) -> bool {
     endpoint
         .key

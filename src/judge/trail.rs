@@ -22,7 +22,11 @@ pub enum FailureReason {
 #[derive(Debug, Default)]
 pub struct Trail {
     pub(super) judge: Option<String>,
+    hosted_models: Vec<String>,
     offline_models: Vec<String>,
+    /// Whether a question went to the hosted judges and got no answer.
+    pub(super) unanswered: bool,
+    asked_anew: bool,
     pub usage: Option<Usage>,
     pub cost_usd: Option<f64>,
     pub fallback_used: bool,
@@ -37,18 +41,34 @@ pub struct Trail {
 
 impl Trail {
     pub fn judge_name(&self) -> String {
-        match (&self.judge, self.offline_models.as_slice()) {
-            (Some(name), _) => name.clone(),
-            (None, []) => "rules".to_owned(),
-            (None, models) => format!("offline ({})", models.join(", ")),
+        match &self.judge {
+            Some(name) => name.clone(),
+            // A check that asks several times may be answered by both judges.
+            None if self.was_answered_by_host() => self.hosted_models.join(", "),
+            None if self.unanswered => "none".to_owned(),
+            None if self.offline_models.is_empty() => "rules".to_owned(),
+            None => format!("offline ({})", self.offline_models.join(", ")),
         }
+    }
+
+    pub(super) fn was_answered_by_host(&self) -> bool {
+        !self.hosted_models.is_empty()
+    }
+
+    /// Whether every answer came from the cache or a recording.
+    pub fn is_replayed(&self) -> bool {
+        self.was_answered_by_host() && !self.asked_anew
+    }
+
+    pub(super) fn answered(&mut self, model: &str, fallback: bool, replayed: bool) {
+        add_once(&mut self.hosted_models, model);
+        self.fallback_used |= fallback;
+        self.asked_anew |= !replayed;
     }
 
     pub(super) fn add_offline_model(&mut self, repository: &str) {
         let name = repository.rsplit('/').next().unwrap_or(repository);
-        if !self.offline_models.iter().any(|known| known == name) {
-            self.offline_models.push(name.to_owned());
-        }
+        add_once(&mut self.offline_models, name);
     }
 
     /// Every reply is paid for, usable or not.
@@ -59,5 +79,11 @@ impl Trail {
         if let Some(cost) = cost_usd {
             *self.cost_usd.get_or_insert(0.0) += cost;
         }
+    }
+}
+
+fn add_once(names: &mut Vec<String>, name: &str) {
+    if !names.iter().any(|known| known == name) {
+        names.push(name.to_owned());
     }
 }

@@ -51,6 +51,11 @@ impl Redactor {
         }
     }
 
+    /// One with the same keys, that has learnt nothing and keeps no PII.
+    pub fn renewed(&self) -> Self {
+        Self::new(&self.secrets, false)
+    }
+
     /// Hides from now on a value that a check found, and the parts that would give it away.
     ///
     /// `kind` is a [`Kind`]'s name; any other counts as `other`.

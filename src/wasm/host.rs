@@ -29,6 +29,11 @@ export interface Host {
     signal: AbortSignal | undefined;
     env(name: string): string | undefined;
     mayReadEnv(name: string): boolean;
+    uniqueId(): string;
+    readFile(path: string): string | undefined;
+    writeFile(path: string, text: string): void;
+    keepNewest(folder: string, count: number): void;
+    shareLedger(line: string): string;
     sleep(ms: number): Promise<void>;
     fetch(request: HttpRequest): Promise<Fetched>;
     infer(request: Inference, modelsDir: string | undefined): Promise<Inferred>;
@@ -53,6 +58,20 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = mayReadEnv)]
     fn js_may_read_env(this: &JsHost, name: &str) -> bool;
+    #[wasm_bindgen(method, js_name = uniqueId)]
+    fn js_unique_id(this: &JsHost) -> String;
+
+    #[wasm_bindgen(method, catch, js_name = readFile)]
+    fn js_read_file(this: &JsHost, path: &str) -> Result<Option<String>, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = writeFile)]
+    fn js_write_file(this: &JsHost, path: &str, text: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = keepNewest)]
+    fn js_keep_newest(this: &JsHost, folder: &str, count: usize) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = shareLedger)]
+    fn js_share_ledger(this: &JsHost, line: &str) -> Result<String, JsValue>;
 
     #[wasm_bindgen(method, catch, js_name = sleep)]
     fn js_sleep(this: &JsHost, ms: f64) -> Result<Promise, JsValue>;
@@ -99,6 +118,26 @@ impl Host for JsHost {
         MEMORY.with(|memory| *memory)
     }
 
+    fn unique_id(&self) -> String {
+        self.js_unique_id()
+    }
+
+    fn read_file(&self, path: &str) -> Result<Option<String>, String> {
+        self.js_read_file(path).map_err(describe)
+    }
+
+    fn write_file(&self, path: &str, text: &str) -> Result<(), String> {
+        self.js_write_file(path, text).map_err(describe)
+    }
+
+    fn keep_newest(&self, folder: &str, count: usize) {
+        let _ = self.js_keep_newest(folder, count);
+    }
+
+    fn share_ledger(&self, line: &str) -> Result<String, String> {
+        self.js_share_ledger(line).map_err(describe)
+    }
+
     async fn sleep(&self, ms: f64) {
         let _ = settle::<Value>(self.js_sleep(ms)).await;
     }
@@ -122,9 +161,18 @@ impl Host for JsHost {
     }
 }
 
-/// The host rejects with a string that describes the error.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = String)]
+    fn stringify(value: &JsValue) -> String;
+}
+
+/// The host throws an error of the platform's, or rejects with a description.
+fn describe(thrown: JsValue) -> String {
+    stringify(&thrown)
+}
+
 async fn settle<T: DeserializeOwned>(call: Result<Promise, JsValue>) -> Result<T, String> {
-    let describe = |reason: JsValue| reason.as_string().unwrap_or_default();
     let value = JsFuture::from(call.map_err(describe)?)
         .await
         .map_err(describe)?;

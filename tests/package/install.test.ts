@@ -51,7 +51,7 @@ describe("adjudge doctor", () => {
       ["doctor", "--primary-model", "mine"],
       env,
     );
-    expect(output).toContain(`mine at ${server.url}`);
+    expect(output).toContain(`mine at ${server.origin}`);
     expect(output).toMatch(
       /OPENAI_BASE_URL is set with no key[^]*Anthropic is not a fallback[^]*mine answered/,
     );

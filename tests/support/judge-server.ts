@@ -1,4 +1,5 @@
 // A judge on loopback that speaks both protocols and answers from a script.
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -46,7 +47,7 @@ export async function startJudge(...replies) {
     const body = await json(incoming);
     const prompt = body.messages.at(-1).content;
     const request = {
-      path: incoming.url,
+      path: incoming.url.replace(/^\/[\w-]{36}/, ""),
       headers: incoming.headers,
       body,
       prompt,
@@ -64,12 +65,17 @@ export async function startJudge(...replies) {
     response.end(reply.raw ?? JSON.stringify(reply.body ?? completion(incoming.url, reply)));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  // Ports are used again, and the verdict cache must never take one server for another.
+  const freshUrl = () => `${origin}/${randomUUID()}`;
+  const url = freshUrl();
   return {
+    origin,
     url,
+    freshUrl,
     requests,
     /** Matcher options that make this server the OpenAI-compatible judge. */
-    options: (config = {}) => ({ config: { openaiBaseUrl: `${url}/v1`, ...config } }),
+    options: (config = {}) => ({ config: { openaiBaseUrl: `${url}/v1`, cache: false, ...config } }),
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -9,5 +9,11 @@ export async function startScriptJudge() {
       delay: Number(/wait (\d+)/.exec(output)?.[1] ?? 0),
     });
   });
-  return { ...server, env: { OPENAI_BASE_URL: `${server.url}/v1` } };
+  return {
+    ...server,
+    /** Each use is another endpoint, so nothing comes from the cache. */
+    get env() {
+      return { OPENAI_BASE_URL: `${server.freshUrl()}/v1` };
+    },
+  };
 }

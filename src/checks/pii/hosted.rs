@@ -40,7 +40,17 @@ const LISTED: Score = Score::clamped(0.4);
 pub async fn ask(hosted: &Hosted<'_>, output: &str, allowed: &[String]) -> Result<Opinion, Halt> {
     let allowed = allowed.join("\n");
     let prompt = Prompt::new(TASK, &[("allowed", &allowed), ("output", output)], schema());
-    hosted.ask(&prompt, &|reply| read(reply, output)).await
+    let Assessment {
+        score,
+        reasoning,
+        observations,
+        ..
+    } = hosted.ask(&prompt, &|reply| read(reply, output)).await?;
+    Ok(Opinion {
+        overall: observations.is_empty().then_some(score),
+        observations,
+        remark: reasoning,
+    })
 }
 
 fn schema() -> Value {
@@ -56,12 +66,9 @@ fn schema() -> Value {
 }
 
 /// `findings` may be absent, so that a mock can answer as it does for any other check.
-fn read(reply: &Value, output: &str) -> Result<Opinion, Unusable> {
-    let Assessment {
-        score,
-        reasoning: remark,
-        ..
-    } = overall::read(reply)?;
+fn read(reply: &Value, output: &str) -> Result<Assessment, Unusable> {
+    let overall = overall::read(reply)?;
+    let score = overall.score;
     let findings = match &reply["findings"] {
         Value::Null => &[][..],
         findings => findings
@@ -106,9 +113,9 @@ fn read(reply: &Value, output: &str) -> Result<Opinion, Unusable> {
                 .map(|span| observe(kind, span, Score::weakest([score, LISTED]))),
         );
     }
-    Ok(Opinion {
-        overall: findings.is_empty().then_some(score),
+    let observations = pii::by_span(&observations, |part| &part.span);
+    Ok(Assessment {
         observations,
-        remark,
+        ..overall
     })
 }

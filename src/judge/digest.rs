@@ -1,0 +1,19 @@
+//! A hash of several texts that is the same on every machine and in every version.
+
+use std::fmt::Write;
+
+use sha2::{Digest, Sha256};
+
+/// 32 hexadecimal digits. Each text's length is hashed too, so that texts cannot run together.
+pub fn digest(texts: &[&str]) -> String {
+    let mut hasher = Sha256::new();
+    for text in texts {
+        hasher.update((text.len() as u64).to_le_bytes());
+        hasher.update(text);
+    }
+    let mut digits = String::new();
+    for byte in &hasher.finalize()[..16] {
+        let _ = write!(digits, "{byte:02x}");
+    }
+    digits
+}

@@ -1,0 +1,62 @@
+//! The verdict cache. It only ever saves requests, so a fault in it is a miss and nothing more.
+
+use super::Entry;
+use super::recordings::Mode;
+use crate::config::Cache as Setting;
+use crate::judge::Judge;
+use crate::judge::digest::digest;
+
+const DEFAULT_FOLDER: &str = ".adjudge/cache";
+/// Keys spread over 256 folders, so a full cache is bounded without ever being listed whole.
+const FILES_PER_FOLDER: usize = 128;
+
+/// Where one judge's answer to one question is cached.
+pub struct Slot<'a> {
+    judge: &'a Judge<'a>,
+    root: &'a str,
+    key: String,
+}
+
+impl<'a> Slot<'a> {
+    /// None if the cache is off.
+    pub fn new(judge: &'a Judge<'a>, question: &str, endpoint: &str) -> Option<Self> {
+        let own_fetch = judge.config.fetch.is_some();
+        let root = match &judge.config.cache {
+            Some(Setting::Folder(folder)) => folder,
+            Some(Setting::Enabled(false)) => return None,
+            // The user's own `fetch` is often a mock, whose answers change from test to test.
+            None if own_fetch => return None,
+            _ => DEFAULT_FOLDER,
+        };
+        let key = digest(&[question, endpoint, if own_fetch { "own fetch" } else { "" }]);
+        Some(Self { judge, root, key })
+    }
+
+    pub fn load(&self) -> Option<Entry> {
+        let host = self.judge.host;
+        if Mode::of(host) == Ok(Mode::Refresh) {
+            return None;
+        }
+        Entry::from_json(&host.read_file(&self.path()).ok()??, host.memory())
+    }
+
+    pub fn save(&self, entry: &Entry) {
+        let host = self.judge.host;
+        let ignore = format!("{}/.gitignore", self.root);
+        if host.read_file(&ignore) == Ok(None) {
+            let _ = host.write_file(&ignore, "*\n");
+        }
+        if host.write_file(&self.path(), &entry.to_json()).is_ok() {
+            host.keep_newest(&self.folder(), FILES_PER_FOLDER);
+        }
+    }
+
+    /// Named so that `keep_newest` never meets a user's own files, wherever the root is.
+    fn folder(&self) -> String {
+        format!("{}/verdicts-{}", self.root, &self.key[..2])
+    }
+
+    fn path(&self) -> String {
+        format!("{}/{}.json", self.folder(), self.key)
+    }
+}

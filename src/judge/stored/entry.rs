@@ -1,0 +1,95 @@
+//! The file format of one stored answer.
+//!
+//! It holds positions in the user's texts, never the texts, and its reasons are redacted.
+
+use serde_json::{Value, json};
+
+use crate::assessment::{Assessment, Evidence, Observation};
+use crate::judge::Memory;
+use crate::score::Score;
+
+const VERSION: u64 = 1;
+
+#[derive(Clone)]
+pub struct Entry {
+    pub matcher: String,
+    pub model: String,
+    /// A hash of the judge's URL and model, since a URL may hold a secret.
+    pub endpoint: String,
+    pub fallback: bool,
+    pub assessment: Assessment,
+}
+
+impl Entry {
+    pub fn to_json(&self) -> String {
+        let Assessment {
+            score,
+            reasoning,
+            observations,
+            ..
+        } = &self.assessment;
+        let part = |part: &Observation| {
+            let evidence = part.evidence.as_ref().map(|Evidence { passage, span }| {
+                json!({ "passage": passage, "start": span.start, "end": span.end })
+            });
+            json!({
+                "kind": part.kind,
+                "start": part.span.start,
+                "end": part.span.end,
+                "score": part.score.get(),
+                "reason": part.reason,
+                "evidence": evidence,
+            })
+        };
+        let file = json!({
+            "version": VERSION,
+            "matcher": self.matcher,
+            "judge": self.model,
+            "endpoint": self.endpoint,
+            "fallback": self.fallback,
+            "score": score.get(),
+            "reasoning": reasoning,
+            "parts": observations.iter().map(part).collect::<Vec<_>>(),
+        });
+        format!("{file:#}\n")
+    }
+
+    /// None if `text` is damaged or of another version.
+    pub fn from_json(text: &str, memory: &Memory) -> Option<Self> {
+        let file: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+        let string = |value: &Value| value.as_str().map(str::to_owned);
+        let index = |value: &Value| usize::try_from(value.as_u64()?).ok();
+        let score = |object: &Value| Score::new(object["score"].as_f64()?);
+        let span = |object: &Value| Some(index(&object["start"])?..index(&object["end"])?);
+        let part = |part: &Value| {
+            let evidence = match &part["evidence"] {
+                Value::Null => None,
+                found => Some(Evidence {
+                    passage: index(&found["passage"])?,
+                    span: span(found)?,
+                }),
+            };
+            Some(Observation {
+                kind: memory.intern(part["kind"].as_str()?),
+                span: span(part)?,
+                score: score(part)?,
+                evidence,
+                reason: string(&part["reason"])?,
+            })
+        };
+        (file["version"].as_u64()? == VERSION).then_some(Self {
+            matcher: string(&file["matcher"])?,
+            model: string(&file["judge"])?,
+            endpoint: string(&file["endpoint"])?,
+            fallback: file["fallback"].as_bool()?,
+            assessment: Assessment {
+                observations: file["parts"]
+                    .as_array()?
+                    .iter()
+                    .map(part)
+                    .collect::<Option<_>>()?,
+                ..Assessment::overall(score(&file)?, string(&file["reasoning"])?)
+            },
+        })
+    }
+}

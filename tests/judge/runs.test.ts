@@ -1,0 +1,73 @@
+// What must hold across a run's workers, and from one run to the next.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { judge, scores } from "../support/judge-server.ts";
+import { createProject, pinned } from "../support/project.ts";
+import { runVitest } from "../support/vitest-project.ts";
+
+let project;
+beforeAll(async () => {
+  project = await createProject([pinned("vitest")]);
+});
+
+test.each(["forks", "threads"])(
+  "maxCostUsd holds across concurrent tests in %s, for one run",
+  async (pool) => {
+    const server = await judge(scores(1, { delay: 30 }));
+    const pricing = { "gpt-5.4-mini": { inputPerToken: 0.01, outputPerToken: 0 } };
+    for (const file of ["a", "b", "c"]) {
+      project.write(
+        `spend/${file}.test.js`,
+        `import { expect, test } from "adjudge/vitest";
+       const options = ${JSON.stringify(server.options({ maxCostUsd: 3.5, pricing }))};
+       test.concurrent.each([1, 2, 3])("%s", () => expect("Hi.").toMatchTone("calm", options));`,
+      );
+    }
+    const { tests } = await runVitest(project, ["spend", `--pool=${pool}`, "--maxWorkers=2"]);
+    // Each reply costs a dollar.
+    expect(server.requests).toHaveLength(4);
+    const failures = tests.flatMap((each) => each.failureMessages);
+    expect(failures).toEqual(Array(5).fill(expect.stringContaining("`maxCostUsd` is $3.5")));
+  },
+);
+
+test("five repeats are five samples, and a rerun replays them", async () => {
+  const server = await judge(...[0.75, 0.8, 0.85, 0.9, 0.95, 0].map((score) => scores(score)));
+  project.write(
+    "repeat.test.js",
+    `import { expect, test } from "adjudge/vitest";
+     test("x", { repeats: 4 }, async () => console.log("got", (await expect("Hi.").toMatchTone("calm")).score));`,
+  );
+  for (let run = 0; run < 2; run++) {
+    const { output } = await runVitest(project, ["repeat"], { OPENAI_BASE_URL: server.url });
+    expect(output.match(/(?<=got ).*/g)).toEqual(["0.75", "0.8", "0.85", "0.9", "0.95"]);
+  }
+  expect(server.requests).toHaveLength(5);
+});
+
+test("adjudge record adds, refreshes and prunes", async () => {
+  const server = await judge(scores(0.9));
+  project.write(
+    "suite.js",
+    `import { configure, expect } from "adjudge";
+     configure({ recordings: "verdicts" });
+     for (const text of process.argv.slice(2)) await expect(text === "crash" ? null : text).toMatchTone("calm");`,
+  );
+  project.write("verdicts/notes.json", "{}");
+  const env = { CI: "true", OPENAI_BASE_URL: server.url };
+  async function record(flags, texts) {
+    const { code } = await project.exec(
+      "adjudge",
+      ["record", ...flags, "--", "node", "suite.js", ...texts],
+      env,
+    );
+    return [code, server.requests.length, readdirSync(join(project.folder, "verdicts")).length - 1];
+  }
+  expect(await record([], ["a", "b", "c"])).toEqual([0, 3, 3]);
+  expect(await record(["--refresh"], ["a"])).toEqual([0, 4, 3]);
+  expect(await record(["--prune", "verdicts"], ["a", "crash"])).toEqual([1, 4, 3]);
+  expect(await record(["--prune", "verdicts"], [])).toEqual([1, 4, 3]);
+  expect(await record(["--prune", "verdicts"], ["a", "b"])).toEqual([0, 4, 2]);
+  expect((await project.run("node", ["suite.js", "a", "b"], { CI: "true" })).code).toBe(0);
+});
