@@ -92,6 +92,11 @@ async fn run(
                 |votes: &[Score]| Some(Score::clamped(votes.last()?.get() - votes.first()?.get()));
             verdict.disagreement = votes.as_deref().and_then(spread);
             verdict.votes = votes;
+            if trail.input_truncated {
+                verdict
+                    .reasoning
+                    .push_str(" Only the start of the input was judged.");
+            }
         }
         Err(Halt::Inconclusive(cause)) => {
             verdict.pass = config.on_inconclusive == OnInconclusive::Pass;

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tsify::Tsify;
 
-use super::{Check, Wording, blank_output, is_blank};
+use super::{Check, Wording, blank_output, is_blank, says_nothing};
 use crate::assessment::{Assessment, Evidence, Observation};
 use crate::error::Error;
 use crate::judge::prompt::{self, Prompt};
@@ -20,7 +20,8 @@ use crate::judge::{Chosen, Halt, Hosted, Judge};
 use crate::offline::{self, language};
 use crate::score::Score;
 use crate::text::quote::Source;
-use crate::text::{claims, sentences};
+use crate::text::words::{self, Word, slice};
+use crate::text::{claims, quantities, sentences};
 use crate::verdict::{Finding, Verdict};
 
 const TASK: &str = "\
@@ -71,7 +72,7 @@ impl Check for GroundedCheck {
                            Pass the text that the output should be based on.";
             return Err(Error::invalid(message).into());
         }
-        if is_blank(&self.output) {
+        if says_nothing(&self.output) {
             return Ok(blank_output());
         }
         let mut texts = vec![self.output.as_str()];
@@ -131,7 +132,7 @@ async fn ask(
         .collect();
     let mut claims: Vec<Observation> = Vec::new();
     for batch in sentences.chunks(SENTENCES_PER_REQUEST) {
-        let read = |reply: &Value| read_rulings(reply, batch, &sources);
+        let read = |reply: &Value| read_rulings(reply, output, batch, &sources);
         match hosted.ask(&prompt(output, batch, passages), &read).await {
             Ok(ruled) => claims.extend(ruled.observations),
             // A claim already found unsupported decides the verdict, whatever the rest holds.
@@ -177,6 +178,7 @@ fn prompt<'a>(output: &'a str, batch: &[Range<usize>], passages: &[&'a str]) -> 
 
 fn read_rulings(
     reply: &Value,
+    output: &str,
     batch: &[Range<usize>],
     sources: &[Source],
 ) -> Result<Assessment, Unusable> {
@@ -193,8 +195,11 @@ fn read_rulings(
             return Err(format!("it skips sentence {id}").into());
         }
         let mut claims = Vec::new();
-        for ruling in rulings.filter(|ruling| ruling["isClaim"] != false) {
-            claims.push(read_ruling(ruling, span.clone(), sources)?);
+        let sentence = slice(output, span);
+        for ruling in
+            rulings.filter(|ruling| ruling["isClaim"] != false || states_a_figure(sentence))
+        {
+            claims.push(read_ruling(ruling, sentence, span.clone(), sources)?);
         }
         observations.extend(
             claims
@@ -205,8 +210,34 @@ fn read_rulings(
     Ok(Assessment::weakest(observations, NO_CLAIMS))
 }
 
+/// Such a sentence is a claim, whatever the judge calls it.
+fn states_a_figure(sentence: &str) -> bool {
+    let claims = claims::select(sentence, &sentences::split(sentence));
+    let has_figure = |span| {
+        quantities::find(slice(sentence, span))
+            .iter()
+            .any(|figure| !figure.is_weak())
+    };
+    claims.iter().any(has_figure)
+}
+
+/// A word or two is in any context, so it is evidence only if it is a figure or the claim's own.
+fn is_telling(quote: &str, claim: &str) -> bool {
+    const PHRASE_BYTES: usize = 12;
+    let stems = |text| {
+        words::split(text)
+            .into_iter()
+            .filter(Word::is_content)
+            .map(|word| word.stem())
+    };
+    quote.trim().len() >= PHRASE_BYTES
+        || !quantities::find(quote).is_empty()
+        || stems(quote).any(|stem| stems(claim).any(|other| other == stem))
+}
+
 fn read_ruling(
     ruling: &Value,
+    claim: &str,
     span: Range<usize>,
     sources: &[Source],
 ) -> Result<Observation, Unusable> {
@@ -222,11 +253,12 @@ fn read_ruling(
     let pieces = pieces
         .flat_map(|quote| quote.split("..."))
         .filter(|piece| piece.contains(char::is_alphanumeric));
+    let is_quoted = pieces.clone().any(|quote| is_telling(quote, claim));
     let located: Vec<Option<Evidence>> = pieces.map(|quote| locate(quote, sources)).collect();
-    let is_proven = !located.is_empty() && located.iter().all(Option::is_some);
+    let is_proven = is_quoted && located.iter().all(Option::is_some);
     if !is_proven && score.get() >= 0.5 {
         score = Score::ZERO;
-        reason = match located.is_empty() {
+        reason = match !is_quoted {
             true => "The judge called it supported, but quoted no evidence.".to_owned(),
             false => {
                 "The judge called it supported, but its evidence is not in the context.".to_owned()

@@ -137,6 +137,20 @@ fn is_blank(text: &str) -> bool {
     text.chars().all(unseen)
 }
 
+/// Blank, or JSON with nothing in it, such as `{"answer": ""}`.
+fn says_nothing(output: &str) -> bool {
+    fn is_empty(value: &Value) -> bool {
+        match value {
+            Value::Null => true,
+            Value::String(text) => is_blank(text),
+            Value::Array(items) => items.iter().all(is_empty),
+            Value::Object(fields) => fields.values().all(is_empty),
+            Value::Bool(_) | Value::Number(_) => false,
+        }
+    }
+    is_blank(output) || serde_json::from_str(output).is_ok_and(|value| is_empty(&value))
+}
+
 fn require_text(name: &str, text: &str) -> Result<()> {
     match is_blank(text) {
         true => Err(Error::invalid(format!(

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::{Check, Wording, blank_output, is_blank, require_text};
+use super::{Check, Wording, blank_output, require_text, says_nothing};
 use crate::assessment::Assessment;
 use crate::judge::{Chosen, Halt, Judge, overall};
 use crate::offline::{self, language};
@@ -37,7 +37,7 @@ impl Check for ToneCheck {
 
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         require_text("tone", &self.tone)?;
-        if is_blank(&self.output) {
+        if says_nothing(&self.output) {
             return Ok(blank_output());
         }
         let [output, tone] = judge.fit([&self.output, &self.tone])?;

@@ -143,6 +143,22 @@ impl Fault {
             _ if says(&["overloaded", "unavailable", "server_error", "try again"]) => 503,
             _ => 400,
         };
+        // Gateways pass on permanent faults under statuses that would otherwise mean an outage.
+        let status = match status {
+            429 if says(&["request too large"]) => 413,
+            500..
+                if says(&[
+                    "invalid_api_key",
+                    "authentication_error",
+                    "incorrect api key",
+                ]) =>
+            {
+                401
+            }
+            500.. if says(&["model_not_found"]) => 404,
+            501 | 505 => 400,
+            status => status,
+        };
         let words = error.and_then(|error| error["message"].as_str().or(error.as_str()));
         let words = excerpt(words.unwrap_or(&response.body));
         let heard = format!("HTTP {}: {words}", response.status);

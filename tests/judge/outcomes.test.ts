@@ -93,6 +93,10 @@ describe("a misconfiguration is an error at once, under .not too", () => {
       "request_rejected",
       /Unknown field/,
     ],
+    [rejects(429, { message: "Request too large: limit 30000" }), "input_too_large", /30000/],
+    [rejects(500, { code: "invalid_api_key" }), "bad_key", /API key/],
+    [rejects(502, { code: "model_not_found" }), "unknown_model", /primaryModel/],
+    [rejects(501), "request_rejected", /HTTP 501/],
     [rejects(307, {}, { location: "/elsewhere" }), "bad_endpoint", /redirect/],
   ])("%j", async (reply, code, cause) => {
     const server = await judge(reply);

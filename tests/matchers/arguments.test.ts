@@ -66,6 +66,7 @@ describe("the output", () => {
     ["Response", new Response("Hi.")],
     ["Uint8Array", Buffer.from("Hi.")],
     ["circular", circular],
+    ["Reply", new (class Reply { #text = "Hi."; get text() { return this.#text; } })()],
   ])("%s is an error, with no request", async (cause, output) => {
     const server = await judge(scores(1));
     const error = await check(output)
@@ -92,6 +93,11 @@ describe("the output", () => {
         reasoning: "The output is blank.",
       });
     }
+  });
+
+  test.each([[{}], [[]], [{ answer: "", sources: [null] }]])("%j is blank too", async (output) => {
+    expect((await check(output).toBeGroundedIn("It is free.")).score).toBe(0);
+    expect((await check(output).toMatchTone("professional")).score).toBe(0);
   });
 
   test("cannot repaint the terminal or flood it", async () => {

@@ -60,6 +60,7 @@ test.each([
   [["Shipping costs $5.", "Opened items are welcome."]],
   [[]],
   [["..."]],
+  [["be"]],
 ])("support from the evidence %j doesn't count", async (evidence) => {
   const server = await judge(rules(greeting, shipping, ruling(3, 1, evidence)));
   const verdict = await check(REPLY).toBeGroundedIn(POLICY, server.options());
@@ -78,6 +79,11 @@ test.each([
   await expect(check(REPLY).toBeGroundedIn(POLICY, (await judge(reply)).options())).rejects.toThrow(
     cause,
   );
+});
+
+test("a sentence with a figure is a claim, whatever the judge calls it", async () => {
+  const options = (await judge(rules(greeting))).options();
+  expect((await check("Returns take 90 days.").toBeGroundedIn(POLICY, options)).pass).toBe(false);
 });
 
 test("an output with no claims passes, and says so", async () => {
