@@ -13,6 +13,10 @@ const commands = new Map<string, Command>(
       summary: "Run your tests so that they write, refresh or prune recordings",
       load: async () => (await import("./record.js")).record,
     },
+    calibrate: {
+      summary: "Measure a matcher and its judge against your own labelled rows",
+      load: async () => (await import("./calibrate.js")).calibrate,
+    },
     doctor: {
       summary: "Say which judge would be used and why, and try it once",
       load: async () => (await import("./doctor.js")).doctor,

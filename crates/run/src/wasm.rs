@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::error::{Error, Result};
 
+mod calibrate;
 mod evals;
 mod ingest;
 mod record;
