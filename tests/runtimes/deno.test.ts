@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vitest";
@@ -113,4 +114,12 @@ test("a forgotten await fails the run where no hook could be added", async () =>
   );
   expect(output).toContain("toMatchTone");
   expect(code).toBe(1);
+});
+
+test("recordings name their flags, then work", async () => {
+  const recordings = join(project.folder, "deno/recordings");
+  const options = { config: { recordings }, env: { ...judge.env, CI: "" } };
+  expect(await ask(HOSTED, "toSemanticMatch", options)).toMatch(/--allow-(read|write)/);
+  expect(await ask([...HOSTED, "-R", "-W"], "toSemanticMatch", options)).toBe("pass");
+  expect(existsSync(recordings)).toBe(true);
 });

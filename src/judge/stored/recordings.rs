@@ -28,6 +28,11 @@ pub enum Mode {
 impl Mode {
     /// `npx adjudge record` sets the variable.
     pub fn of(host: &dyn Host) -> Result<Self> {
+        if !host.may_read_env("CI") || !host.may_read_env("ADJUDGE_RECORD") {
+            let message = "Deno's permission is needed to see whether recordings may be written. \
+                           Add --allow-env, or only --allow-env=CI,ADJUDGE_RECORD";
+            return Err(Error::new(Code::MissingPermission, message));
+        }
         let in_ci = host
             .env("CI")
             .is_some_and(|ci| !matches!(ci.as_str(), "" | "0" | "false"));
