@@ -75,7 +75,8 @@ function compileTypeScript() {
 
 setUpRust();
 installDependencies();
-buildWasm("adjudge", "core");
+buildWasm("adjudge-core-module", "core");
+buildWasm("adjudge-judge-module", "judge");
 buildWasm("adjudge-run", "run");
 buildWasm("adjudge-offline", "offline");
 compileTypeScript();

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tsify::Tsify;
 
 use crate::assessment::{Assessment, Observation};
-use crate::checks::Check;
+use crate::checks::{Check, Registry};
 use crate::config::{JudgeConfig, OnInconclusive};
 use crate::error::{Error, Result};
 use crate::host::Host;
@@ -35,11 +35,11 @@ pub struct Evaluation {
     pub private: Vec<(String, String)>,
 }
 
-pub async fn evaluate(request: Request, host: &dyn Host) -> Result<Evaluation> {
+pub async fn evaluate(request: Request, registry: Registry, host: &dyn Host) -> Result<Evaluation> {
     let matcher = request.matcher.clone();
     let (config, mut redactor) = configure(&request.config_layers(), host);
     let evaluation = match config {
-        Ok(config) => run(request, &config, host, &mut redactor).await,
+        Ok(config) => run(request, registry, &config, host, &mut redactor).await,
         Err(error) => Err(error),
     };
     evaluation.map_err(|error| presentable(error, &matcher, &mut redactor))
@@ -69,11 +69,12 @@ fn presentable(error: Error, caller: &str, redactor: &mut Redactor) -> Error {
 
 async fn run(
     request: Request,
+    registry: Registry,
     config: &JudgeConfig,
     host: &dyn Host,
     redactor: &mut Redactor,
 ) -> Result<Evaluation> {
-    let (check, threshold) = request::read_check(request.check, request.options)?;
+    let (check, threshold) = request::read_check(registry, request.check, request.options)?;
     let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
     let started = host.now_ms();
     let case = Case {

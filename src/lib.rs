@@ -25,4 +25,4 @@ mod votes;
 #[cfg(test)]
 mod testing;
 #[cfg(target_arch = "wasm32")]
-mod wasm;
+pub mod wasm;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
-use crate::checks::{self, Check};
+use crate::checks::{Check, Registry};
 use crate::error::{Error, Result};
 use crate::input;
 use crate::score::Score;
@@ -41,6 +41,7 @@ impl Request {
 
 /// Builds the check that `fields` and the matcher's `options` describe, with its threshold.
 pub fn read_check(
+    registry: Registry,
     mut fields: Map<String, Value>,
     options: Value,
 ) -> Result<(Box<dyn Check>, Threshold)> {
@@ -57,7 +58,8 @@ pub fn read_check(
         .get("kind")
         .and_then(Value::as_str)
         .unwrap_or_default();
-    let reader = checks::reader(kind)?;
+    let reader = registry(kind)
+        .ok_or_else(|| Error::invalid(format!("There is no check of kind `{kind}` here.")))?;
     let known = [&["threshold", "config"], reader.options].concat();
     let mut threshold = None;
     for (name, value) in options {

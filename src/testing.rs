@@ -36,7 +36,12 @@ impl ScriptedHost {
 
     pub fn evaluate(&self, check: Value, options: Value) -> Result<Evaluation> {
         let request = json!({ "matcher": "toTest", "check": check, "options": options, "configs": [], "negated": false });
-        without_waiting(evaluate(serde_json::from_value(request).unwrap(), self)).unwrap()
+        without_waiting(evaluate(
+            serde_json::from_value(request).unwrap(),
+            crate::checks::any,
+            self,
+        ))
+        .unwrap()
     }
 }
 

@@ -78,7 +78,8 @@ async function evaluateAsync(call: Call, scope: Scope, ready?: Promise<Call>): P
   try {
     const [request, host] = prepare(ready ? await ready : call, scope);
     witness?.asked(request);
-    return announce(await core().evaluate(request, host), scope, witness);
+    const { judges } = await import("./judge-wasm.js");
+    return announce(await judges().evaluate(request, host), scope, witness);
   } catch (thrown) {
     witness?.failed(toError(thrown));
     rethrow(thrown);

@@ -24,8 +24,17 @@ pub mod semantic_close;
 pub mod semantic_match;
 pub mod tone;
 
+macro_rules! reader {
+    ($check:ident, $options:tt) => {
+        Reader {
+            options: &$options,
+            read: |fields| Ok(Box::new(input::read::<$check>("", fields)?)),
+        }
+    };
+}
+
 macro_rules! checks {
-    ($($kind:tt => $check:ident in $module:ident, options $options:tt;)*) => {
+    ($($kind:tt => $check:ident in $module:ident, needs $needs:ident, options $options:tt;)*) => {
         $(use $module::$check;)*
 
         /// Exists only to generate the TypeScript union of all checks.
@@ -35,13 +44,18 @@ macro_rules! checks {
             $(#[serde(rename = $kind)] $check($check),)*
         }
 
-        pub fn reader(kind: &str) -> Result<Reader> {
+        /// The checks that answer at once. What only the others use stays out of the core module.
+        pub fn exact(kind: &str) -> Option<Reader> {
             match kind {
-                $($kind => Ok(Reader {
-                    options: &$options,
-                    read: |fields| Ok(Box::new(input::read::<$check>("", fields)?)),
-                }),)*
-                _ => Err(Error::invalid(format!("There is no check of kind `{kind}`."))),
+                $($kind if const { matches!(Needs::$needs, Needs::Nothing) } => Some(reader!($check, $options)),)*
+                _ => None,
+            }
+        }
+
+        pub fn any(kind: &str) -> Option<Reader> {
+            match kind {
+                $($kind => Some(reader!($check, $options)),)*
+                _ => None,
             }
         }
     };
@@ -49,15 +63,24 @@ macro_rules! checks {
 
 // `options` are the check's fields that users set through the matcher's options.
 checks! {
-    "edit" => EditCheck in edit, options ["minSimilarity", "maxDistance"];
-    "format" => FormatCheck in format, options [];
-    "grounded" => GroundedCheck in grounded, options [];
-    "pii" => PiiCheck in pii, options ["allow"];
-    "prompt" => PromptCheck in prompt, options [];
-    "semanticClose" => SemanticCloseCheck in semantic_close, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
-    "semanticMatch" => SemanticMatchCheck in semantic_match, options [];
-    "tone" => ToneCheck in tone, options [];
+    "edit" => EditCheck in edit, needs Nothing, options ["minSimilarity", "maxDistance"];
+    "format" => FormatCheck in format, needs Waiting, options [];
+    "grounded" => GroundedCheck in grounded, needs Waiting, options [];
+    "pii" => PiiCheck in pii, needs Waiting, options ["allow"];
+    "prompt" => PromptCheck in prompt, needs Waiting, options [];
+    "semanticClose" => SemanticCloseCheck in semantic_close, needs Waiting, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
+    "semanticMatch" => SemanticMatchCheck in semantic_match, needs Waiting, options [];
+    "tone" => ToneCheck in tone, needs Waiting, options [];
 }
+
+enum Needs {
+    Nothing,
+    /// For a judge, a model or a callback.
+    Waiting,
+}
+
+/// Finds the reader of a kind of check: [`exact`] or [`any`].
+pub type Registry = fn(&str) -> Option<Reader>;
 
 pub struct Reader {
     pub options: &'static [&'static str],

@@ -8,6 +8,7 @@ use tsify::Tsify;
 
 use super::endpoint::Endpoint;
 use super::{HOW_TO_HOST, selection};
+use crate::checks;
 use crate::config::JudgeConfig;
 use crate::error::Result;
 use crate::evaluate::{Evaluation, evaluate};
@@ -82,7 +83,7 @@ pub async fn trial(config: Value, host: &dyn Host) -> Diagnosis {
         sample: 0,
     };
     let (healthy, result) =
-        match evaluate(request, host).await {
+        match evaluate(request, checks::any, host).await {
             Err(error) => (false, format!("failed. {}", error.message)),
             Ok(Evaluation {
                 verdict, warnings, ..

@@ -5,23 +5,16 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
+use crate::checks;
 use crate::config::JudgeConfig;
 use crate::error::{Error, Result};
 use crate::evaluate::{self as pipeline, without_waiting};
-use crate::judge::{self, Usage, doctor};
+use crate::judge::{self, Usage};
 
 mod distance;
 mod host;
 
-use host::JsHost;
-
-#[wasm_bindgen(unchecked_return_type = "Evaluation")]
-pub async fn evaluate(
-    #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-    host: JsHost,
-) -> Result<JsValue, JsValue> {
-    respond(async { pipeline::evaluate(from_js(request)?, &host).await }.await)
-}
+pub use host::JsHost;
 
 /// For checks that ask no judge.
 #[wasm_bindgen(js_name = evaluateSync, unchecked_return_type = "Evaluation")]
@@ -30,7 +23,7 @@ pub fn evaluate_sync(
     host: &JsHost,
 ) -> Result<JsValue, JsValue> {
     respond(from_js(request).and_then(|request| {
-        without_waiting(pipeline::evaluate(request, host))
+        without_waiting(pipeline::evaluate(request, checks::exact, host))
             .unwrap_or_else(|| Err(Error::invalid("This check must be awaited.")))
     }))
 }
@@ -49,16 +42,6 @@ pub fn validate_config(config: JsValue, host: &JsHost) -> Result<(), JsValue> {
     respond(from_js(config).and_then(validate)).map(drop)
 }
 
-#[wasm_bindgen(js_name = describeJudges, unchecked_return_type = "string")]
-pub fn describe_judges(config: JsValue, host: &JsHost) -> Result<JsValue, JsValue> {
-    respond(from_js(config).and_then(|config| doctor::set_up(config, host)))
-}
-
-#[wasm_bindgen(js_name = tryJudge, unchecked_return_type = "Diagnosis")]
-pub async fn try_judge(config: JsValue, host: JsHost) -> Result<JsValue, JsValue> {
-    respond(async { Ok(doctor::trial(from_js(config)?, &host).await) }.await)
-}
-
 /// `config` may hold `pricing`.
 #[wasm_bindgen(js_name = costUsd, unchecked_return_type = "number | null")]
 pub fn cost_usd(model: JsValue, usage: JsValue, config: JsValue) -> Result<JsValue, JsValue> {
@@ -75,7 +58,7 @@ pub fn cost_usd(model: JsValue, usage: JsValue, config: JsValue) -> Result<JsVal
 }
 
 /// Goes by way of `Value`, so that the wasm holds one deserializer for each type, not two.
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
     let value = serde_wasm_bindgen::from_value(value);
     crate::input::read(
         "",
@@ -88,7 +71,7 @@ fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serializer).unwrap_or_else(JsValue::from)
 }
 
-fn respond(result: Result<impl Serialize>) -> Result<JsValue, JsValue> {
+pub fn respond(result: Result<impl Serialize>) -> Result<JsValue, JsValue> {
     result
         .map(|value| to_js(&value))
         .map_err(|error| to_js(&error))

@@ -1,0 +1,6 @@
+// Imported on the first judged assertion, so that exact checks neither fetch nor compile it.
+import * as exports from "#wasm/judge";
+import { base64 } from "#wasm/judge-bytes";
+import { inlined } from "./inlined.js";
+
+export const judges = inlined(exports, base64);
