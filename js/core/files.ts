@@ -10,16 +10,16 @@ export function fileSystem(): typeof Fs {
 }
 
 export function readFile(path: string): string | undefined {
-  requirePermission("read", [path], "read stored verdicts");
+  requirePermission("read", [path], "read there");
   const fs = fileSystem();
   return fs.statSync(path, { throwIfNoEntry: false }) && fs.readFileSync(path, "utf8");
 }
 
 /** Atomic: a reader, or a run that follows a killed one, sees the whole file or none of it. */
-export function writeFile(path: string, text: string): void {
+export function writeFile(path: string, text: string | Uint8Array): void {
   const fs = fileSystem();
   const folder = process.getBuiltinModule("node:path").dirname(path);
-  requirePermission("write", [folder], "store verdicts");
+  requirePermission("write", [folder], "write there");
   fs.mkdirSync(folder, { recursive: true });
   const part = `${path}.${crypto.randomUUID()}.part`;
   try {

@@ -24,10 +24,13 @@ function revealed(this: Record<string, unknown>, key: string, json: unknown): un
   if (tag === "Set") return [...(value as Set<unknown>)];
   if (tag === "Error") return { ...value, message: (value as Error).message };
   // Such as a Response, or a class with only private fields. A plain object has no grandparent.
-  const isInstance = Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) !== null;
+  const isInstance =
+    Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) !== null;
   const isOpaque = isInstance && Object.keys(value).length === 0;
   if (isOpaque || ArrayBuffer.isView(value) || Symbol.asyncIterator in value) {
-    throw new Error(`it is or holds a ${tag === "Object" ? value.constructor.name : tag}. Read its text first`);
+    throw new Error(
+      `it is or holds a ${tag === "Object" ? value.constructor.name : tag}. Read its text first`,
+    );
   }
   return value;
 }

@@ -1,9 +1,10 @@
 // The folder of run records. crates/run names the files, and chooses which to read and delete.
-import { randomUUID } from "node:crypto";
+
 import * as fs from "node:fs";
 import { join } from "node:path";
 import type { RunRecord } from "#wasm/run";
 import { AdjudgeError, describeError, rethrow } from "../core/error.js";
+import { writeFile } from "../core/files.js";
 import { runCore } from "./wasm.js";
 
 export const RUNS_DIR = ".adjudge/runs";
@@ -16,13 +17,7 @@ export function saveRecord(record: RunRecord, folder: string, keep?: number): st
   const isOurs = (each: string): boolean => runCore().latestRecords([each]).length > 0;
   if (fs.readdirSync(folder).every(isOurs)) fs.writeFileSync(join(folder, ".gitignore"), "*\n");
 
-  const part = join(folder, `.part-${randomUUID()}`);
-  try {
-    fs.writeFileSync(part, record.bytes());
-    fs.renameSync(part, join(folder, name));
-  } finally {
-    fs.rmSync(part, { force: true });
-  }
+  writeFile(join(folder, name), record.bytes());
   for (const old of runCore().expiredRecords(fs.readdirSync(folder), name, keep)) {
     fs.rmSync(join(folder, old), { force: true });
   }

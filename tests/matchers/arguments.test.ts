@@ -66,7 +66,15 @@ describe("the output", () => {
     ["Response", new Response("Hi.")],
     ["Uint8Array", Buffer.from("Hi.")],
     ["circular", circular],
-    ["Reply", new (class Reply { #text = "Hi."; get text() { return this.#text; } })()],
+    [
+      "Reply",
+      new (class Reply {
+        #text = "Hi.";
+        get text() {
+          return this.#text;
+        }
+      })(),
+    ],
   ])("%s is an error, with no request", async (cause, output) => {
     const server = await judge(scores(1));
     const error = await check(output)

@@ -53,7 +53,13 @@ export class JudgeClient implements JudgeEvaluator {
     const args = [systemPrompt, this.#config];
     const call = { name: "JudgeClient", matcher, received: userPrompt, args, negated: false };
     const { configs, signal, title } = test ?? {};
-    const scope = { configs, signal, title, time: this.#clock };
+    // Whoever asks a question of their own twice expects two answers, unless they set `cache`.
+    const scope = {
+      configs: [{ cache: false }, ...(configs ?? [])],
+      signal,
+      title,
+      time: this.#clock,
+    };
     const asked = Promise.resolve(evaluate(call, scope, ({ verdict }) => verdict));
     const verdict = await (test?.track(asked) ?? asked);
     const { score, reasoning, judge, latencyMs, fallbackUsed, backoffMs, usage, costUsd } = verdict;
