@@ -49,12 +49,13 @@ function inline(name) {
 }
 
 function compileTypeScript() {
-  const inputs = ["js", "tsconfig.json", "package.json", "package-lock.json", "pkg/wasm"];
+  const inputs = ["js", "scripts", "tsconfig.json", "package.json", "package-lock.json", "pkg/wasm"];
   whenChanged("pkg/js/.stamp", inputs, () => {
     announce("compiling TypeScript");
     rmSync(join(root, "pkg/js"), { recursive: true, force: true });
     run(process.execPath, ["node_modules/typescript/bin/tsc"]);
     chmodSync(join(root, "pkg/js/cli/main.js"), 0o755);
+    run(process.execPath, ["scripts/pages.mjs"]);
   });
 }
 

@@ -8,6 +8,7 @@ pub mod evals;
 pub mod options;
 pub mod provenance;
 pub mod record;
+pub mod report;
 pub mod stats;
 pub mod store;
 pub mod summary;

@@ -56,10 +56,9 @@ pub fn by_key<'a>(tests: impl IntoIterator<Item = &'a [Sample]>) -> Vec<KeyStats
             }
         };
         for each in samples.iter().flat_map(|sample| &sample.assertions) {
-            let key = format!("{}{}", if each.negated { "not." } else { "" }, each.matcher);
             let verdict = each.verdict.as_ref();
             add(
-                key,
+                each.key(),
                 each.negated,
                 verdict.and_then(|verdict| verdict.score),
                 verdict,
@@ -73,6 +72,11 @@ pub fn by_key<'a>(tests: impl IntoIterator<Item = &'a [Sample]>) -> Vec<KeyStats
     keys.into_iter()
         .map(|(key, scores)| scores.describe(key))
         .collect()
+}
+
+/// Whether there were checks, and every one was inconclusive.
+pub fn nothing_checked(keys: &[KeyStats]) -> bool {
+    !keys.is_empty() && keys.iter().all(|key| key.count == 0)
 }
 
 impl Scores {

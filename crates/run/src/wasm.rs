@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 
 mod evals;
 mod record;
+mod report;
 
 /// Goes by way of `Value`, so that an error can name the field.
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {

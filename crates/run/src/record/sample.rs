@@ -68,6 +68,13 @@ pub struct Assertion {
     pub error: Option<Problem>,
 }
 
+impl Assertion {
+    /// What its scores are gathered under.
+    pub fn key(&self) -> String {
+        format!("{}{}", if self.negated { "not." } else { "" }, self.matcher)
+    }
+}
+
 /// An evaluator's result, or feedback that the test logged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

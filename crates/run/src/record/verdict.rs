@@ -59,6 +59,13 @@ pub struct Verdict {
     pub votes: Option<Vec<f64>>,
 }
 
+impl Verdict {
+    /// Why it is inconclusive, if it is.
+    pub fn cause(&self) -> &str {
+        self.failure_reason.as_deref().unwrap_or("no judge")
+    }
+}
+
 /// Tokens over all of a verdict's requests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -23,7 +23,7 @@ pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
     let keys = stats::by_key(run.cases.iter().map(|case| &case.samples[..]));
     let mut head = vec![tests(run)];
     let outages: usize = keys.iter().map(|key| key.inconclusive).sum();
-    if outages > 0 && keys.iter().all(|key| key.count == 0) {
+    if stats::nothing_checked(&keys) {
         let checks = counted(outages, "check");
         head.insert(
             0,
@@ -101,9 +101,7 @@ fn inconclusives(run: &Run) -> Vec<String> {
     let is_outage = |verdict: &&Verdict| verdict.outcome == Outcome::Inconclusive;
     checks_by_cause(run, |case| {
         let outages = case.verdicts().filter(is_outage);
-        outages
-            .map(|verdict| verdict.failure_reason.as_deref().unwrap_or("no judge"))
-            .collect()
+        outages.map(Verdict::cause).collect()
     })
 }
 

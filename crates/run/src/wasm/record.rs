@@ -50,7 +50,7 @@ pub fn latest_records(names: Vec<String>) -> Vec<String> {
 /// A run, held on this side. Cases cross one at a time, and the whole leaves as bytes, so that
 /// JavaScript's limit on a string's length is no limit on a run.
 #[wasm_bindgen]
-pub struct RunRecord(Run);
+pub struct RunRecord(pub(super) Run);
 
 #[wasm_bindgen]
 impl RunRecord {
