@@ -19,11 +19,24 @@ function notices(moduleIds) {
   return `/*! ${texts.join("\n\n")} */\n`;
 }
 
+const BYTES = /^#wasm\/(.+-bytes)$/;
+
+/** The package holds each wasm module once, so a page reads it from an element of that name. */
+const bytesFromDocument = {
+  name: "bytes-from-document",
+  resolveId: (id) => (BYTES.test(id) ? id : null),
+  load: (id) =>
+    BYTES.test(id)
+      ? id.replace(BYTES, 'export const base64 = document.getElementById("$1").textContent;')
+      : null,
+};
+
 async function bundlePage(name) {
   const source = join(root, "js", name, "page");
   const { output } = await build({
     input: join(source, "main.tsx"),
     platform: "browser",
+    plugins: [bytesFromDocument],
     write: false,
     output: { format: "esm", minify: true, codeSplitting: false },
   });

@@ -34,6 +34,8 @@ export interface Scope {
   sample?: number;
   /** Keeps every call for the run record. */
   log?: { witness(call: Call): Witness };
+  /** Stands between the core and the outside world, for a check that may ask a judge. */
+  adaptHost?: (host: Host) => Host;
 }
 
 function prepare(call: Call, scope: Scope): [Request, Host] {
@@ -70,7 +72,11 @@ async function evaluateAsync(call: Call, scope: Scope): Promise<Evaluation> {
   try {
     const [request, host] = prepare(call, scope);
     witness?.asked(request);
-    return announce(await core().evaluate(request, host), scope, witness);
+    return announce(
+      await core().evaluate(request, scope.adaptHost?.(host) ?? host),
+      scope,
+      witness,
+    );
   } catch (thrown) {
     witness?.failed(toError(thrown));
     rethrow(thrown);

@@ -12,13 +12,17 @@ const CHUNK_BYTES = 1 << 20;
 
 let wasm: Promise<unknown> | undefined;
 
+function compile(): Promise<unknown> {
+  return (wasm ??= platform.wasm().then((bytes) => init({ module_or_path: bytes })));
+}
+
 export async function load(repository: Repository, modelsDir?: string): Promise<Model> {
   try {
     const url = /^https?:\/\//i.test(modelsDir ?? "") ? modelsDir : undefined;
     const given = modelsDir === undefined || url ? undefined : platform.folder(modelsDir);
     // Even with a prepared copy at hand: a wrong folder should not work on one machine only.
     if (given) refuse(given, repository, await findMissing(given, repository));
-    await (wasm ??= platform.wasm().then((bytes) => init({ module_or_path: bytes })));
+    await compile();
     const model = await loadOrPrepare(repository, given, url);
     announce(repository, "ready");
     return model;
@@ -52,6 +56,12 @@ function preparedName(repository: Repository): string {
   const hash = platform.sha256();
   for (const file of FILE_NAMES) hash.update(repository.files[file].sha256);
   return `${repository.name}/prepared-v${preparedVersion()}-${hash.digest("hex").slice(0, 16)}`;
+}
+
+/** The name that `load` looks for in the cache. */
+export async function findPreparedName(repository: Repository): Promise<string> {
+  await compile();
+  return preparedName(repository);
 }
 
 /** Undefined if it is absent or damaged, either of which is mended by preparing it again. */
