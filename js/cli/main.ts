@@ -17,6 +17,10 @@ const commands = new Map<string, Command>(
       summary: "Download the offline judge's models ahead of time, or list them",
       load: async () => (await import("./models.js")).models,
     },
+    playground: {
+      summary: "Try the matchers in a browser, or write that page for hosting",
+      load: async () => (await import("./playground.js")).playground,
+    },
     report: {
       summary: "Write the latest run, or the records named, as one HTML file",
       load: async () => (await import("./report.js")).report,
