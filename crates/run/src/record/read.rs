@@ -19,7 +19,11 @@ struct Versioned {
 
 /// `name` is what errors call the file.
 pub fn read(name: &str, json: &[u8]) -> Result<Run> {
-    let unreadable = |problem: String| refuse(format!("{name} is not a run record: {problem}."));
+    let unreadable = |problem: String| {
+        refuse(format!(
+            "{name} is not a run record: {problem}. Run the tests again to write a new one."
+        ))
+    };
     let Versioned { version } =
         serde_json::from_slice(json).map_err(|error| unreadable(error.to_string()))?;
     if version > VERSION {
