@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { Case, Feedback, Problem, Sample } from "#wasm/run";
 import { Capped, Disclosure, Labelled } from "./blocks.js";
-import { figure } from "./format.js";
+import { measure } from "./format.js";
 import { MarkedText, Value } from "./marked-text.js";
 import { Badge, StatusIcon } from "./status.js";
 import { Text } from "./text.js";
@@ -24,22 +24,23 @@ function Values({ values }: { values: Record<string, unknown> }): VNode | null {
   );
 }
 
-/** A failed check's card says it better, so the runner's message then starts closed. */
-function Errors({ errors, samples }: { errors: Problem[]; samples: Sample[] }): VNode {
+/** A failed check's card says it better, so the runner's messages then start closed. */
+function Errors({ errors, samples }: { errors: Problem[]; samples: Sample[] }): VNode | null {
+  if (errors.length === 0) return null;
   const checks = samples.flatMap(({ assertions }) => assertions);
   const told = checks.filter(({ verdict }) => !verdict?.pass).map(({ matcher }) => matcher);
+  const isTold = ({ message }: Problem): boolean => told.some((name) => message.includes(name));
+  const label = errors.length > 1 ? `${errors.length} failure messages` : "Failure message";
   return (
-    <Capped items={errors} limit={5}>
-      {({ message }) => (
-        <Disclosure
-          class="thrown"
-          summary={<span class="label">Failure message</span>}
-          open={!told.some((matcher) => message.includes(matcher))}
-        >
-          <MarkedText text={message} mono />
-        </Disclosure>
-      )}
-    </Capped>
+    <Disclosure
+      class="thrown"
+      summary={<span class="label">{label}</span>}
+      open={samples.length > 1 ? !errors.some(isTold) : !errors.every(isTold)}
+    >
+      <Capped items={errors} limit={5}>
+        {({ message }) => <MarkedText text={message} mono />}
+      </Capped>
+    </Disclosure>
   );
 }
 
@@ -56,7 +57,7 @@ function FeedbackCard({ feedback, output }: { feedback: Feedback; output: unknow
           <Text>{key}</Text>
         </code>
         <Badge>feedback</Badge>
-        {score !== undefined && <b>{typeof score === "number" ? figure(score) : `${score}`}</b>}
+        {score !== undefined && <b>{typeof score === "number" ? measure(score) : `${score}`}</b>}
       </div>
       {comment && <MarkedText text={comment} />}
       <Values values={{ value, correction, details }} />

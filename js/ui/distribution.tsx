@@ -21,11 +21,22 @@ interface DistributionProps {
   onSelect?: (index?: number) => void;
 }
 
+/** The bars are one stop for Tab, and the arrow keys move between them. */
+function step(event: KeyboardEvent): void {
+  const bar = event.target as HTMLButtonElement;
+  const bars = [...(bar.parentElement?.querySelectorAll<HTMLElement>(":enabled") ?? [])];
+  const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!move) return;
+  event.preventDefault();
+  bars[bars.indexOf(bar) + move]?.focus();
+}
+
 export function Distribution(props: DistributionProps): VNode {
   const { label, bins, noun = "test", selected, onSelect } = props;
   const tallest = Math.max(1, ...bins.map((bin) => bin.count));
   // One failure among thousands must still show.
   const height = (part: number): string => (part ? `max(3px, ${(part / tallest) * 100}%)` : "0");
+  const stop = bins[selected ?? -1]?.count ? selected : bins.findIndex((bin) => bin.count > 0);
   const bar = (bin: Bin, index: number): VNode => {
     const failed = bin.failed ? `, ${count(bin.failed)} failed` : "";
     const name = `${figure(bin.from)} to ${figure(bin.to)}: ${counted(bin.count, noun)}${failed}`;
@@ -33,6 +44,9 @@ export function Distribution(props: DistributionProps): VNode {
       <button
         type="button"
         title={name}
+        aria-label={name}
+        tabIndex={index === stop ? 0 : -1}
+        onKeyDown={step}
         disabled={!onSelect || bin.count === 0}
         aria-pressed={index === selected}
         onClick={() => onSelect?.(index === selected ? undefined : index)}
@@ -43,7 +57,7 @@ export function Distribution(props: DistributionProps): VNode {
     );
   };
   return (
-    <div class="distribution" role="group" aria-label={label}>
+    <div class="distribution" role="toolbar" aria-label={label}>
       <div class="bars">{bins.map(bar)}</div>
       <div class="axis" aria-hidden="true">
         <span>{figure(bins[0]?.from)}</span>

@@ -1,8 +1,8 @@
 // An output with its findings marked, and beside it each finding's evidence and reason.
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Finding, Verdict } from "#wasm/run";
 import { Capped, Disclosure, Labelled } from "./blocks.js";
-import { count, figure, words } from "./format.js";
+import { counted, figure, words } from "./format.js";
 import { MarkedText } from "./marked-text.js";
 import type { Tone } from "./status.js";
 import { Text } from "./text.js";
@@ -39,12 +39,21 @@ function Note({ finding, tone, number }: NoteProps): VNode {
   );
 }
 
-export function Findings({ verdict, output }: { verdict: Verdict; output?: string }): VNode {
+interface FindingsProps {
+  verdict: Verdict;
+  output?: string;
+  /** Goes under the output, or beside it if there are no findings. */
+  children?: ComponentChildren;
+}
+
+export function Findings({ verdict, output, children }: FindingsProps): VNode {
   // Under `.not`, or where the whole passes anyway, a part that falls short is no failure.
   const tone: Tone = verdict.pass || verdict.negated ? "neutral" : "fail";
-  const { findings } = verdict;
+  const { findings, reasoning } = verdict;
   const met = verdict.parts.filter((part) => part.pass);
   const marks = findings.map(({ start, end }, index) => ({ start, end, tone, number: index + 1 }));
+  const unsaid = (finding: Finding): Finding =>
+    finding.reason === reasoning ? { ...finding, reason: "" } : finding;
   return (
     <div class="findings">
       {output !== undefined && (
@@ -53,12 +62,15 @@ export function Findings({ verdict, output }: { verdict: Verdict; output?: strin
         </Labelled>
       )}
       {findings.length + met.length > 0 && (
-        <div class="stack tight">
+        <div class="notes stack tight">
           <Capped items={findings} limit={5}>
-            {(finding, index) => <Note finding={finding} tone={tone} number={index + 1} />}
+            {(finding, index) => <Note finding={unsaid(finding)} tone={tone} number={index + 1} />}
           </Capped>
           {met.length > 0 && (
-            <Disclosure summary={`${count(met.length)} met the threshold`} open={!findings.length}>
+            <Disclosure
+              summary={`${counted(met.length, "part")} met the threshold`}
+              open={!findings.length}
+            >
               <div class="stack tight">
                 <Capped items={met} limit={5}>
                   {(part) => <Note finding={part} tone={verdict.negated ? "neutral" : "pass"} />}
@@ -68,6 +80,7 @@ export function Findings({ verdict, output }: { verdict: Verdict; output?: strin
           )}
         </div>
       )}
+      {children}
     </div>
   );
 }

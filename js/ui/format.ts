@@ -20,6 +20,11 @@ export function figure(value: number | null | undefined): string {
   return size >= 1000 ? count(Math.round(value)) : value.toFixed(2);
 }
 
+/** For a value that matters even when small, such as a standard error or a price. */
+export function measure(value: number | null | undefined): string {
+  return value && Math.abs(value) < 0.01 ? value.toPrecision(1) : figure(value);
+}
+
 /** With as many digits as tell `score` from `threshold`, so 0.699 never fails as "0.70". */
 export function figureBeside(score: number, threshold: number): string {
   const apart = (digits: number): boolean => score.toFixed(digits) !== threshold.toFixed(digits);

@@ -41,8 +41,8 @@ function draw(
     return getComputedStyle(element).color;
   };
   const axis = { stroke: themed("var(--muted)"), font: "11px system-ui", ticks: { show: false } };
-  const span = (low: number, high: number): [number, number] =>
-    low === high ? [low - DAY_MS, high + DAY_MS] : [low, high];
+  const [first = 0, last = 0] = [times[0], times.at(-1)];
+  const margin = first === last ? 2 * DAY_MS : 0;
   const options: uPlot.Options = {
     width: element.clientWidth,
     height: HEIGHT,
@@ -51,7 +51,7 @@ function draw(
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
-      x: { range: (_, low, high) => span(low, high) },
+      x: { range: [first - margin, last + margin] },
       y: { range: (_, low, high) => [Math.min(0, low), max ?? (high > 0 ? high * 1.1 : 1)] },
     },
     axes: [

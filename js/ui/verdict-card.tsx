@@ -30,13 +30,13 @@ function Score({ verdict }: { verdict: Verdict }): VNode {
   const onScale = edits === undefined || !Number.isInteger(threshold);
   const limit = onScale ? `needs ${negated ? "<" : "≥"} ${threshold}` : `threshold ${threshold}`;
   return (
-    <>
-      <span class="muted small">
+    <span class="row">
+      <span class="limit muted small">
         {edits !== undefined && `${counted(edits, "edit")}, `}
         {limit}
       </span>
       <ScoreBar score={score} threshold={onScale ? threshold : undefined} tone={outcome} />
-    </>
+    </span>
   );
 }
 
@@ -82,6 +82,22 @@ function Argument({ name, value }: { name: string; value: unknown }): VNode {
   );
 }
 
+/** The longest come first, which puts texts before switches. */
+function Arguments({ given }: { given: Record<string, unknown> }): VNode | null {
+  const size = ([, value]: [string, unknown]): number => JSON.stringify(value)?.length ?? 0;
+  const shown = Object.entries(given).filter(size);
+  if (shown.length === 0) return null;
+  return (
+    <div class="stack tight">
+      {shown
+        .sort((a, b) => size(b) - size(a))
+        .map(([name, value]) => (
+          <Argument key={name} name={name} value={value} />
+        ))}
+    </div>
+  );
+}
+
 export function VerdictCard(props: VerdictCardProps): VNode {
   const { name, verdict, error, output, given = {} } = props;
   const tone = verdict?.outcome ?? "fail";
@@ -100,7 +116,6 @@ export function VerdictCard(props: VerdictCardProps): VNode {
     </>
   );
   const reason = verdict?.reasoning ?? error?.message;
-  const shown = Object.entries(given).filter(([, value]) => value !== undefined);
   return (
     <Disclosure class={`verdict ${tone}`} summary={summary} open={props.open ?? tone !== "pass"}>
       <div class="stack">
@@ -109,11 +124,13 @@ export function VerdictCard(props: VerdictCardProps): VNode {
             <MarkedText text={reason} />
           </div>
         )}
-        {verdict && <Findings verdict={verdict} output={output} />}
-        {!verdict && output !== undefined && <Argument name="output" value={output} />}
-        {shown.map(([name, value]) => (
-          <Argument key={name} name={name} value={value} />
-        ))}
+        {verdict ? (
+          <Findings verdict={verdict} output={output}>
+            <Arguments given={given} />
+          </Findings>
+        ) : (
+          <Arguments given={{ output, ...given }} />
+        )}
         {verdict && <Provenance verdict={verdict} />}
       </div>
     </Disclosure>

@@ -51,7 +51,7 @@ function spending({ usd, unpriced, inputTokens, outputTokens }: Cost): Stat {
   return {
     label: "Judge cost",
     value: unpriced && !usd ? "Unknown" : dollars(usd) + (unpriced ? "+" : ""),
-    note: tokens ? counted(tokens, "token") + unknown : "no tokens used",
+    note: tokens ? counted(tokens, "token") + unknown : "no tokens recorded",
   };
 }
 

@@ -25,8 +25,8 @@ export function Report({ overview, entries, loading = false }: ReportProps): VNo
         </EmptyState>
       ) : (
         <div class="results">
-          <Tests {...{ overview, entries, loading, view, change }} />
           <Scores {...{ overview, view, change }} />
+          <Tests {...{ overview, entries, loading, view, change }} />
         </div>
       )}
     </Shell>

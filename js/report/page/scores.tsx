@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import type { KeyDistribution, RunOverview } from "#wasm/run";
 import { Capped, Facts } from "../../ui/blocks.js";
 import { Distribution } from "../../ui/distribution.js";
-import { count, counted, figure } from "../../ui/format.js";
+import { count, counted, measure } from "../../ui/format.js";
 import { Text, visible } from "../../ui/text.js";
 import type { View } from "./view.js";
 
@@ -17,7 +17,7 @@ function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
   const failed = bins.reduce((sum, bin) => sum + bin.failed, 0);
   const facts = [
     counted(stats.count, "score"),
-    failed > 0 && <span class="fail toned">{count(failed)} failed</span>,
+    failed > 0 && <span class="fail toned">failed in {counted(failed, "test")}</span>,
     inconclusive > 0 && <span class="inconclusive toned">{count(inconclusive)} inconclusive</span>,
     negated && "lower is better",
   ];
@@ -27,8 +27,8 @@ function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
         <code class="grow">
           <Text>{key}</Text>
         </code>
-        <b>{figure(mean)}</b>
-        {standardError !== undefined && <span class="muted small">± {figure(standardError)}</span>}
+        <b>{measure(mean)}</b>
+        {standardError !== undefined && <span class="muted small">± {measure(standardError)}</span>}
       </div>
       <Facts items={facts} />
       {bins.length > 0 && (

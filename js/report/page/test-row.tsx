@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Entry, Standing } from "#wasm/run";
 import { Disclosure } from "../../ui/blocks.js";
 import { CaseDetail } from "../../ui/case-detail.js";
-import { counted, dollars, duration, figure } from "../../ui/format.js";
+import { counted, dollars, duration, measure } from "../../ui/format.js";
 import { Badge, StatusIcon, type Tone } from "../../ui/status.js";
 import { Text } from "../../ui/text.js";
 
@@ -46,7 +46,8 @@ export function TestRow({ entry, scored, open }: TestRowProps): VNode {
         )}
       </span>
       <span class="test-facts">
-        {score && <Badge tone={score.failed ? "fail" : "neutral"}>{figure(score.mean)}</Badge>}
+        {score && <Badge tone={score.failed ? "fail" : "neutral"}>{measure(score.mean)}</Badge>}
+        {standing === "passed" && test.samples.length === 0 && <Badge>no checks</Badge>}
         {attempts > 1 && <Badge>{counted(attempts, "attempt")}</Badge>}
         <Text>{place}</Text>
         {cost.usd > 0 && <span>{dollars(cost.usd)}</span>}

@@ -113,7 +113,7 @@ export function Tests(props: TestsProps): VNode {
       <div class="section-head">
         <h2 class="grow" aria-live="polite">
           {loading ? "Loading…" : outcome ? `${outcome} tests` : counted(entries.length, "test")}
-          {bin && `, scoring ${figure(bin.from)} to ${figure(bin.to)}`}
+          {bin && !loading && `, scoring ${figure(bin.from)} to ${figure(bin.to)}`}
         </h2>
         {isFiltered && (
           <button type="button" class="quiet small" onClick={clear}>

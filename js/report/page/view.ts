@@ -24,14 +24,18 @@ export function useView(): [View, (change: Partial<View>) => void] {
   }, []);
   useEffect(() => {
     const fields = new URLSearchParams(Object.entries(view).filter(([, value]) => value));
-    history.replaceState(null, "", `#${fields}`);
+    try {
+      history.replaceState(null, "", `#${fields}`);
+    } catch {
+      // An embedded page may have no address of its own. It works without one.
+    }
   }, [view]);
   return [view, (change) => setView((now) => ({ ...now, page: "", ...change }))];
 }
 
 const searchTexts = new WeakMap<Entry, string>();
 
-/** Names, inputs, outputs, reasons and errors: every text, but no field's name. */
+/** Names, inputs, outputs, reasons and errors: every text, but none of the record's field names. */
 function searchText(entry: Entry): string {
   let text = searchTexts.get(entry);
   if (text === undefined) {
@@ -40,8 +44,8 @@ function searchText(entry: Entry): string {
       if (typeof value === "string") texts.add(value);
       else if (typeof value === "object" && value) Object.values(value).forEach(collect);
     };
-    collect(entry.test);
-    const { input, expected, samples } = entry.test;
+    const { project, file, suite, name, errors, input, expected, metadata, samples } = entry.test;
+    collect([project, file, suite, name, errors, input, expected, metadata, samples]);
     // The user's own data is shown as JSON, with its numbers and field names.
     const data = [input, expected, ...samples.map(({ output }) => output)];
     for (const value of data) if (typeof value !== "string") texts.add(JSON.stringify(value) ?? "");
