@@ -49,7 +49,14 @@ function inline(name) {
 }
 
 function compileTypeScript() {
-  const inputs = ["js", "scripts", "tsconfig.json", "package.json", "package-lock.json", "pkg/wasm"];
+  const inputs = [
+    "js",
+    "scripts",
+    "tsconfig.json",
+    "package.json",
+    "package-lock.json",
+    "pkg/wasm",
+  ];
   whenChanged("pkg/js/.stamp", inputs, () => {
     announce("compiling TypeScript");
     rmSync(join(root, "pkg/js"), { recursive: true, force: true });
