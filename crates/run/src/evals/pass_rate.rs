@@ -9,7 +9,7 @@ use tsify::Tsify;
 use crate::record::PassRate;
 
 /// The normal quantile of a 95% interval.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct RateDecision {

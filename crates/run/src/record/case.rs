@@ -91,9 +91,12 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// A replayed verdict made no request, so it costs nothing.
     pub fn of<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Self {
-        let verdicts = samples.into_iter().flat_map(Sample::verdicts);
+        Self::of_verdicts(samples.into_iter().flat_map(Sample::verdicts))
+    }
+
+    /// A replayed verdict made no request, so it costs nothing.
+    pub fn of_verdicts<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Self {
         let costs = verdicts.filter(|verdict| !verdict.cached).map(|verdict| {
             let usage = verdict.usage.unwrap_or_default();
             Self {

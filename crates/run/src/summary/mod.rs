@@ -3,7 +3,7 @@
 //! Every list is cut at a fixed length, so ten thousand cases read like ten. Users' text goes
 //! through [`one_line`], and can neither steer the terminal nor pose as a line of ours.
 
-mod scores;
+pub(crate) mod scores;
 #[cfg(test)]
 mod tests;
 
@@ -32,12 +32,13 @@ pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
     }
     let head = head.iter().map(|line| format!("adjudge: {line}")).collect();
 
+    let spent = run.cases.iter().map(|case| case.cost).sum();
     let facts = [
         ("Pass rates", pass_rates(run)),
         ("Inconclusive", inconclusives(run)),
         ("No verdict", errors(run)),
-        ("Judges", judges(run)),
-        ("Cost", cost(run).into_iter().collect()),
+        ("Judges", judges(run.cases.iter().flat_map(Case::verdicts))),
+        ("Cost", Vec::from_iter(cost(spent))),
     ];
     let notes = notes
         .iter()
@@ -150,9 +151,8 @@ fn checks_by_cause(run: &Run, causes_of: impl Fn(&Case) -> Vec<&str>) -> Vec<Str
     lines
 }
 
-fn judges(run: &Run) -> Vec<String> {
+pub(crate) fn judges<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Vec<String> {
     let mut judges = BTreeMap::<&str, Vec<&Verdict>>::new();
-    let verdicts = run.cases.iter().flat_map(Case::verdicts);
     for verdict in verdicts.filter(|verdict| verdict.outcome != Outcome::Inconclusive) {
         judges.entry(&verdict.judge).or_default().push(verdict);
     }
@@ -171,8 +171,7 @@ fn judges(run: &Run) -> Vec<String> {
 }
 
 /// An unknown price is never shown as zero.
-fn cost(run: &Run) -> Option<String> {
-    let cost: Cost = run.cases.iter().map(|case| case.cost).sum();
+pub(crate) fn cost(cost: Cost) -> Option<String> {
     if cost == Cost::default() {
         return None;
     }
@@ -198,7 +197,7 @@ fn nonzero(counts: &[(usize, &str)]) -> impl Iterator<Item = String> {
     counts.map(|(count, what)| format!("{count} {what}"))
 }
 
-fn first(items: impl ExactSizeIterator<Item = String>, limit: usize) -> Vec<String> {
+pub(crate) fn first(items: impl ExactSizeIterator<Item = String>, limit: usize) -> Vec<String> {
     let more = items.len().saturating_sub(limit);
     items
         .take(limit)
@@ -206,12 +205,12 @@ fn first(items: impl ExactSizeIterator<Item = String>, limit: usize) -> Vec<Stri
         .collect()
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Cuts from the middle, since long names tend to differ at their ends.
-fn one_line(text: &str, width: usize) -> String {
+pub(crate) fn one_line(text: &str, width: usize) -> String {
     let text = printable(text).replace(['\n', '\t', '\u{2028}', '\u{2029}'], " ");
     // GitHub Actions obeys a log line that opens with "::", even after spaces.
     let escape = if text.trim_start().starts_with("::") {

@@ -39,7 +39,7 @@ pub fn table(mut keys: Vec<KeyStats>) -> Vec<String> {
 }
 
 /// Feedback may be on any scale, such as dollars or milliseconds.
-fn figure(value: Option<f64>) -> String {
+pub fn figure(value: Option<f64>) -> String {
     match value {
         None => "-".to_owned(),
         Some(value) if value == 0.0 || (0.001..1e5).contains(&value.abs()) => format!("{value:.3}"),
