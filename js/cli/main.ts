@@ -9,6 +9,10 @@ interface Command {
 
 const commands = new Map<string, Command>(
   Object.entries({
+    compare: {
+      summary: "Compare two runs, and exit with 1 on a regression beyond noise",
+      load: async () => (await import("./compare.js")).compare,
+    },
     doctor: {
       summary: "Say which judge would be used and why, and try it once",
       load: async () => (await import("./doctor.js")).doctor,

@@ -3,6 +3,7 @@
 //! It is a wasm module of its own, so that a plain assertion never loads it. Like the core, it
 //! has no I/O and no clock.
 
+pub mod compare;
 pub mod error;
 pub mod evals;
 pub mod options;

@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::error::{Error, Result};
 
+mod compare;
 mod evals;
 mod record;
 mod report;

@@ -1,0 +1,143 @@
+//! Reduces each case to one pair of numbers for each key.
+//!
+//! Repetitions of a case are averaged, so they sharpen its score and never count as more cases.
+//! If one run has more of them, only as many as the other has are used: a mean of ten and a
+//! single draw differ lopsidedly even for one system, which would break the test's premise.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::cases::{Match, passes, ran};
+use crate::record::{Case, FeedbackScore, Outcome, Status, Verdict};
+
+pub struct Pair<'a> {
+    pub case: &'a Case,
+    pub base: f64,
+    pub head: f64,
+}
+
+/// What both runs hold of one key.
+#[derive(Default)]
+pub struct Series<'a> {
+    pub pairs: Vec<Pair<'a>>,
+    /// Cases with a score in the base, for which the head has an outage, an error or a skip.
+    pub unchecked: usize,
+    pub in_base: bool,
+    pub negated: bool,
+    /// Whether a score is neither 0 nor 1.
+    pub graded: bool,
+    /// Whether a score lies outside 0 to 1.
+    pub unbounded: bool,
+    pub uneven_repeats: bool,
+    pub base_judges: BTreeSet<&'a str>,
+    pub head_judges: BTreeSet<&'a str>,
+    pub judge_changed: bool,
+    pub threshold_changed: bool,
+}
+
+/// What one case holds of one key. With no score, the check was tried and gave none.
+#[derive(Default)]
+struct Reading<'a> {
+    /// One for each sample.
+    scores: Vec<f64>,
+    judges: BTreeSet<&'a str>,
+    threshold: Option<f64>,
+    negated: bool,
+}
+
+fn read(case: &Case) -> BTreeMap<String, Reading<'_>> {
+    let mut readings = BTreeMap::<String, Reading>::new();
+    for sample in &case.samples {
+        let asserted = sample.assertions.iter().map(|each| {
+            let score = each.verdict.as_ref().and_then(|verdict| verdict.score);
+            (each.key(), each.negated, score, each.verdict.as_ref())
+        });
+        let scoring = (sample.feedback.iter()).filter(|f| f.score.is_some() || f.verdict.is_some());
+        let logged = scoring.map(|each| {
+            let score = each.score.map(FeedbackScore::get);
+            (each.key.clone(), false, score, each.verdict.as_ref())
+        });
+        let mut entries = Vec::from_iter(asserted.chain(logged));
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        for group in entries.chunk_by(|a, b| a.0 == b.0) {
+            let reading = readings.entry(group[0].0.clone()).or_default();
+            let mut scores = Vec::new();
+            for &(_, negated, score, verdict) in group {
+                reading.negated |= negated;
+                let is_outage = |verdict: &Verdict| verdict.outcome == Outcome::Inconclusive;
+                if let Some(score) = score.filter(|_| !verdict.is_some_and(is_outage)) {
+                    scores.push(score);
+                    reading.judges.extend(verdict.map(|each| &*each.judge));
+                    reading.threshold = reading.threshold.or(verdict.map(|each| each.threshold));
+                }
+            }
+            reading.scores.extend(mean(&scores));
+        }
+    }
+    readings
+}
+
+pub fn mean(values: &[f64]) -> Option<f64> {
+    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+}
+
+impl<'a> Series<'a> {
+    fn add(&mut self, case: &'a Case, base: &Reading<'a>, head: &Reading<'a>) {
+        let shared = base.scores.len().min(head.scores.len());
+        let (before, after) = (&base.scores[..shared], &head.scores[..shared]);
+        let (Some(base_mean), Some(head_mean)) = (mean(before), mean(after)) else {
+            self.unchecked += usize::from(!base.scores.is_empty());
+            return;
+        };
+        self.pairs.push(Pair {
+            case,
+            base: base_mean,
+            head: head_mean,
+        });
+        for score in before.iter().chain(after) {
+            self.graded |= *score != 0.0 && *score != 1.0;
+            self.unbounded |= !(0.0..=1.0).contains(score);
+        }
+        self.uneven_repeats |= base.scores.len() != head.scores.len();
+        self.judge_changed |= base.judges != head.judges;
+        self.threshold_changed |= base.threshold != head.threshold;
+        self.base_judges.extend(&base.judges);
+        self.head_judges.extend(&head.judges);
+    }
+}
+
+pub fn by_key<'a>(matches: &[Match<'a>]) -> BTreeMap<String, Series<'a>> {
+    let mut keys = BTreeMap::<String, Series>::new();
+    for each in matches {
+        let [base, mut head] = [each.base, each.head].map(|c| ran(c).map(read).unwrap_or_default());
+        for (key, before) in base {
+            let after = head.remove(&key);
+            let series = keys.entry(key).or_default();
+            series.in_base = true;
+            series.negated |= before.negated;
+            match (each.head, after) {
+                (Some(case), Some(after)) => series.add(case, &before, &after),
+                // The test never reached the check. Had it passed, the check was removed.
+                (Some(case), None) if case.status != Status::Passed => {
+                    series.add(case, &before, &Reading::default());
+                }
+                _ => {}
+            }
+        }
+        for (key, after) in head {
+            keys.entry(key).or_default().negated |= after.negated;
+        }
+    }
+    keys
+}
+
+pub fn pass_rate<'a>(matches: &[Match<'a>]) -> Series<'a> {
+    let reading = |case| Reading {
+        scores: passes(case).into_iter().map(f64::from).collect(),
+        ..Reading::default()
+    };
+    let mut series = Series::default();
+    for (base, head) in matches.iter().filter_map(Match::both) {
+        series.add(head, &reading(base), &reading(head));
+    }
+    series
+}

@@ -1,0 +1,173 @@
+use super::ComparisonOutcome::*;
+use super::*;
+use crate::record::{Case, PassRate, RunError, SampleStatus, Status};
+use crate::testing::{case, run};
+
+fn suite(count: usize, score: impl Fn(usize) -> Option<f64>) -> Run {
+    let cases = (0..count).map(|at| case(&format!("{at}.test.ts"), &[score(at)]));
+    run(cases.collect())
+}
+
+fn with(mut run: Run, change: impl Fn(&mut Case)) -> Run {
+    run.cases.iter_mut().for_each(change);
+    run
+}
+
+fn failing(count: usize, failed: usize) -> Run {
+    let mut run = with(suite(count, |_| None), |case| case.samples.clear());
+    for case in &mut run.cases[..failed] {
+        case.status = Status::Failed;
+    }
+    run
+}
+
+fn of(base: &Run, head: &Run) -> Comparison {
+    compare(base, head, &CompareOptions::default()).unwrap()
+}
+
+fn notes(base: &Run, head: &Run) -> String {
+    of(base, head).notes.into_iter().map(String::from).collect()
+}
+
+#[test]
+fn pairing_finds_a_small_drop_among_very_different_cases() {
+    let base = suite(30, |at| Some(0.1 + at as f64 / 40.0));
+    let mut head = suite(30, |at| Some(0.08 + at as f64 / 40.0));
+    head.cases.reverse();
+    let result = of(&base, &head);
+    assert_eq!((result.outcome, result.keys[1].worse), (Regression, 30));
+    assert!((result.keys[1].change.unwrap() + 0.02).abs() < 1e-12);
+    assert_eq!(of(&head, &base).outcome, Improvement);
+    assert_eq!(of(&base, &base).outcome, NoChange);
+}
+
+#[test]
+fn six_failures_are_beyond_noise_and_five_are_not() {
+    assert_eq!(of(&failing(100, 0), &failing(100, 6)).outcome, Regression);
+    assert_eq!(of(&failing(100, 0), &failing(100, 5)).outcome, NoChange);
+    assert_eq!(of(&failing(5, 0), &failing(5, 5)).outcome, TooFew);
+    assert_eq!(of(&failing(10, 0), &failing(10, 3)).outcome, TooFew);
+}
+
+#[test]
+fn repetitions_are_not_more_cases() {
+    let repeated = |score| {
+        with(suite(3, |_| Some(score)), |case| {
+            case.samples = vec![case.samples[0].clone(); 50];
+        })
+    };
+    let result = of(&repeated(0.9), &repeated(0.5));
+    assert_eq!((result.outcome, result.keys[1].pairs), (TooFew, 3));
+}
+
+#[test]
+fn a_repeated_test_counts_by_its_samples() {
+    let passing = |passed: usize| {
+        with(suite(20, |_| Some(0.9)), |case| {
+            case.pass_rate = Some(PassRate::default());
+            case.samples = vec![case.samples[0].clone(); 10];
+            case.samples[passed..]
+                .iter_mut()
+                .for_each(|each| each.status = SampleStatus::Failed);
+        })
+    };
+    let result = of(&passing(10), &passing(8));
+    assert_eq!(result.outcome, Regression);
+    assert!(result.cases.newly_failing.is_empty());
+}
+
+#[test]
+fn a_rise_is_the_regression_where_lower_is_better() {
+    let [low, high] = [0.1, 0.4].map(|score| suite(20, |_| Some(score)));
+    let options = CompareOptions {
+        lower_is_better: vec!["toMatchTone".into()],
+        ..CompareOptions::default()
+    };
+    assert_eq!(compare(&low, &high, &options).unwrap().outcome, Regression);
+    let negate = |case: &mut Case| case.samples[0].assertions[0].negated = true;
+    let [low, high] = [low, high].map(|run| with(run, negate));
+    assert_eq!(of(&low, &high).outcome, Regression);
+    assert_eq!(of(&high, &low).outcome, Improvement);
+    let unknown = compare(&low, &high, &options).unwrap_err().message;
+    assert!(unknown.contains("Did you mean \"not.toMatchTone\"?"));
+}
+
+#[test]
+fn a_head_that_checked_little_is_incomplete() {
+    let base = suite(20, |_| Some(0.9));
+    let outages = |count| suite(20, move |at| (at >= count).then_some(0.9));
+    let skipped = with(base.clone(), |case| case.status = Status::Skipped);
+    let unasserted = with(base.clone(), |case| case.samples.clear());
+    let mut stopped = base.clone();
+    stopped.interrupted = true;
+    let mut unloaded = suite(19, |_| Some(0.9));
+    assert_eq!(of(&base, &unloaded).outcome, NoChange);
+    unloaded.errors.push(RunError {
+        file: Some("19.test.ts".into()),
+        message: "SyntaxError".into(),
+    });
+    for head in [
+        outages(20),
+        outages(11),
+        skipped,
+        unasserted,
+        stopped,
+        unloaded,
+        run(vec![]),
+    ] {
+        assert_eq!(of(&base, &head).outcome, Incomplete);
+    }
+    assert_eq!(of(&outages(20), &base).outcome, Incomplete);
+    let few = of(&base, &outages(2));
+    assert_eq!(
+        (few.outcome, few.keys[1].head.map(f64::round)),
+        (NoChange, Some(1.0))
+    );
+    assert_eq!((few.keys[1].pairs, few.cases.unchecked.len()), (18, 2));
+}
+
+#[test]
+fn an_outage_mends_no_test() {
+    let base = with(suite(9, |_| Some(0.1)), |case| case.status = Status::Failed);
+    assert!(
+        of(&base, &suite(9, |_| None))
+            .cases
+            .newly_passing
+            .is_empty()
+    );
+    assert_eq!(
+        of(&base, &suite(9, |_| Some(0.9)))
+            .cases
+            .newly_passing
+            .len(),
+        9
+    );
+}
+
+#[test]
+fn says_what_else_changed() {
+    let base = suite(20, |_| Some(0.9));
+    assert_eq!(notes(&base, &base), "");
+    let head = with(base.clone(), |case| {
+        let verdict = case.samples[0].assertions[0].verdict.as_mut().unwrap();
+        (verdict.judge, verdict.threshold) = ("large-model".into(), 0.5);
+        case.input = Some(1.into());
+    });
+    let notes = notes(&base, &head);
+    assert!(notes.contains("toMatchTone (was small-model; now large-model)"));
+    assert!(notes.contains("threshold changed") && notes.contains("changed in 20 paired cases"));
+}
+
+#[test]
+fn no_score_breaks_it() {
+    let extremes = [0.0, f64::MAX, f64::MIN, 5e-324, -1.0, 1e200];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let [base, head] = [(); 2].map(|()| {
+            let scores = [(); 8].map(|()| random.choice(extremes));
+            suite(random.usize(0..8), |at| scores[at])
+        });
+        let result = of(&base, &head);
+        assert!(render(&result, ComparisonFormat::Text).contains(&result.headline));
+    }
+}
