@@ -46,7 +46,7 @@ export function compare(args: string[]): Promise<number> {
     console.log(text);
     return Promise.resolve(exitCode);
   } catch (thrown) {
-    rethrow(thrown);
+    return rethrow(thrown);
   } finally {
     base?.free();
     head?.free();

@@ -89,7 +89,10 @@ test("merges shards, and refuses to pass without one", async () => {
   const save = (index) => {
     const cases = run.cases.filter((_, at) => at % 2 === index - 1);
     const name = `2026-01-01T00-00-00-000Z-00000000-shard-${index}-of-2.json`;
-    writeFileSync(join(folder, name), JSON.stringify({ ...run, cases, shard: { index, count: 2 } }));
+    writeFileSync(
+      join(folder, name),
+      JSON.stringify({ ...run, cases, shard: { index, count: 2 } }),
+    );
   };
   save(1);
   expect((await compare(folders.base, folder)).code).toBe(2);
@@ -101,7 +104,7 @@ test.each([
   "`<img src=x>` @zed #7 [a](http://b.test)",
   "a \\| b | c\n\n# @zed ``` <!-- \\",
   "::error::@zed\x1b[2J\u202e\r\n::stop::",
-])("%j stays text", async (text) => {
+])("markup and controls stay text (%#)", async (text) => {
   const spoil = (judge) => (run) => {
     run.git = { branch: text };
     for (const each of run.cases) {

@@ -149,6 +149,9 @@ pub fn cautions(base: &Run, head: &Run, matches: &[Match], keys: &[KeyChange]) -
             "Cases with no score in the head run are left out of",
             |key| key.unchecked > 0 && !is_mostly_lost(key),
         ),
+        about(keys, "Nothing could be compared for", |key| {
+            key.traits.in_base && key.pairs == 0
+        }),
         about(keys, borderline, is_borderline),
         about(
             keys,

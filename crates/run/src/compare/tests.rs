@@ -148,6 +148,8 @@ fn an_outage_mends_no_test() {
 fn says_what_else_changed() {
     let base = suite(20, |_| Some(0.9));
     assert_eq!(notes(&base, &base), "");
+    let unasserted = with(base.clone(), |case| case.samples.clear());
+    assert!(notes(&base, &unasserted).contains("Nothing could be compared for: toMatchTone."));
     let head = with(base.clone(), |case| {
         let verdict = case.samples[0].assertions[0].verdict.as_mut().unwrap();
         (verdict.judge, verdict.threshold) = ("large-model".into(), 0.5);
