@@ -1,11 +1,20 @@
-import type { Host } from "#wasm/core";
+import type { Host, JudgeConfig } from "#wasm/core";
+import { isAllowed } from "./deno.js";
 import { readEnv } from "./env.js";
 import { describeError } from "./error.js";
-import { type Fetch, post } from "./http.js";
+import { type Fetch, send } from "./http.js";
 import { clock, sleep } from "./natives.js";
 
+/** Stands in for real time, in milliseconds. */
+export interface Clock {
+  now(): number;
+  sleep(ms: number): Promise<void>;
+}
+
 export interface HostOptions {
+  time?: Clock;
   fetch?: Fetch;
+  onProgress?: JudgeConfig["onProgress"];
   /** Aborts when the test that asked is stopped. */
   signal?: AbortSignal;
   callback?: (argument: never) => Promise<unknown>;
@@ -22,16 +31,17 @@ async function described<T>(work: () => Promise<T> | undefined): Promise<T> {
 }
 
 /** The outside world, as the core sees it during one assertion. */
-export function createHost({ fetch, signal, callback }: HostOptions = {}): Host {
+export function createHost({ time, fetch, onProgress, signal, callback }: HostOptions = {}): Host {
   return {
-    clock,
+    clock: time ? { now: () => time.now(), timeOrigin: 0 } : clock,
     signal,
     env: readEnv,
-    sleep: (ms) => sleep(ms, signal),
-    fetch: (request) => described(() => post(request, fetch, signal)),
+    mayReadEnv: (name) => isAllowed("env", name),
+    sleep: (ms) => (time ? time.sleep(ms) : sleep(ms, signal)),
+    fetch: (request) => described(() => send(request, fetch, signal)),
     infer: (request, modelsDir) =>
       described(async () =>
-        (await import("../offline/index.js")).infer(request, { modelsDir, signal }),
+        (await import("#offline")).infer(request, { modelsDir, signal, onProgress }),
       ),
     callBack: (argument) => described(() => callback?.(argument as never)),
   };

@@ -1,18 +1,20 @@
 import type { Fetched, HttpRequest, JudgeConfig } from "#wasm/core";
+import { requireHost } from "./deno.js";
 import * as natives from "./natives.js";
 
 export type Fetch = NonNullable<JudgeConfig["fetch"]>;
 
 /** Sends one request. A network failure rejects; the core decides what it means. */
-export async function post(
-  request: HttpRequest,
+export async function send(
+  request: Omit<HttpRequest, "body"> & { body?: string },
   fetch: Fetch = natives.fetch,
   cancelled?: AbortSignal,
 ): Promise<Fetched> {
+  if (fetch === natives.fetch) requireHost(request.url, "ask the judge");
   const controller = new natives.AbortController();
   const exchange = async (): Promise<Fetched> => {
     const response = await fetch(request.url, {
-      method: "POST",
+      method: request.body === undefined ? "GET" : "POST",
       headers: Object.fromEntries(request.headers),
       body: request.body,
       // A redirect would carry the user's text to a host that they did not choose.

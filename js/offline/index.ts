@@ -5,19 +5,28 @@ import { AdjudgeError, describeError } from "../core/error.js";
 import { catalog, type Entry } from "./catalog.js";
 import { load } from "./load.js";
 import { Memo } from "./memo.js";
+import { type OnProgress, withListener } from "./progress.js";
 import { run } from "./run.js";
 
 const models = new Memo();
 const answers = new Memo(32_000_000);
 
+export interface InferOptions {
+  modelsDir?: string;
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
+}
+
 export async function infer(
   request: Inference,
-  { modelsDir, signal }: { modelsDir?: string; signal?: AbortSignal } = {},
+  { modelsDir, signal, onProgress }: InferOptions = {},
 ): Promise<Inferred> {
   const entry = catalog.get(request.role);
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
   const { name } = entry.repository;
-  const model = await open(entry, modelsDir ?? undefined);
+  const model = await withListener(entry.repository, onProgress, () =>
+    open(entry, modelsDir ?? undefined),
+  );
 
   async function answer<Input, Answer>(
     inputs: Input[],
@@ -50,9 +59,9 @@ export async function infer(
     }
   } catch (error) {
     const cause = `${name} could not run: ${describeError(error)}.`;
-    throw error instanceof RangeError
-      ? new AdjudgeError("input_too_large", `${cause} Check the text in smaller parts.`)
-      : new AdjudgeError("model_unavailable", cause);
+    // To the core, whatever is thrown means that the model is unavailable.
+    if (!(error instanceof RangeError)) throw new AdjudgeError("model_unavailable", cause);
+    return { model: name, tooLarge: `${cause} Check the text in smaller parts.` };
   } finally {
     model.free();
   }

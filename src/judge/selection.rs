@@ -10,7 +10,7 @@ use super::anthropic::ANTHROPIC;
 use super::endpoint::{BaseUrl, Endpoint, Protocol, Setting};
 use super::openai::{self, OPENAI};
 use crate::config::JudgeConfig;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::host::Host;
 
 pub struct Selection {
@@ -58,8 +58,36 @@ pub fn select(config: &JudgeConfig, host: &dyn Host) -> Result<Selection> {
             fallback = None;
         }
     }
-    let endpoints = primary.into_iter().chain(fallback).collect();
+    let endpoints: Vec<_> = primary.into_iter().chain(fallback).collect();
+    refuse_blind_choice(&endpoints, host)?;
     Ok(Selection { endpoints, remarks })
+}
+
+/// A variable that may not be read could hold a key, or a base URL to use in a vendor's place.
+fn refuse_blind_choice(endpoints: &[Endpoint], host: &dyn Host) -> Result<()> {
+    let hidden: Vec<&str> = [&OPENAI, &ANTHROPIC]
+        .iter()
+        .flat_map(|protocol| {
+            protocol
+                .key_variables
+                .iter()
+                .chain([&protocol.url_variable])
+        })
+        .copied()
+        .filter(|name| !host.may_read_env(name))
+        .collect();
+    let is_settled = |endpoint: &Endpoint| {
+        endpoint.url_source.is_some() || !hidden.contains(&endpoint.protocol.url_variable)
+    };
+    if hidden.is_empty() || (!endpoints.is_empty() && endpoints.iter().all(is_settled)) {
+        return Ok(());
+    }
+    let message = format!(
+        "Deno's permission is needed to see which judge is set up. Add --allow-env, or only \
+         --allow-env={}\nA hosted judge also needs --allow-net, and the offline judge --allow-read.",
+        hidden.join(",")
+    );
+    Err(Error::new(Code::MissingPermission, message))
 }
 
 fn uses_environment_key(endpoint: &Endpoint) -> bool {
@@ -136,11 +164,19 @@ fn variable(host: &dyn Host, name: &'static str) -> Option<Setting> {
     setting(&host.env(name)?, name)
 }
 
+/// Keys of the services that records are sent to. A reporter puts its `apiKey` in the last.
+const DESTINATION_KEYS: [&str; 4] = [
+    "LANGSMITH_API_KEY",
+    "LANGCHAIN_API_KEY",
+    "LLMASSERT_API_KEY",
+    "ADJUDGE_DASHBOARD_KEY",
+];
+
 /// Every key that the user has set, used or not, so that none is ever shown.
 ///
 /// Reads the raw layers, because the error about an invalid configuration is redacted too.
 pub fn secrets(layers: &[Value], host: &dyn Host) -> Vec<String> {
-    let mut secrets = Vec::new();
+    let mut secrets = Vec::from_iter(DESTINATION_KEYS.iter().filter_map(|name| host.env(name)));
     for protocol in [&OPENAI, &ANTHROPIC] {
         let values = |option: &str, variables: &[&str]| -> Vec<String> {
             let options = layers

@@ -6,6 +6,7 @@
 pub mod compare;
 pub mod error;
 pub mod evals;
+pub mod ingest;
 pub mod langsmith;
 pub mod options;
 pub mod provenance;

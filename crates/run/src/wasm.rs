@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 
 mod compare;
 mod evals;
+mod ingest;
 mod record;
 mod report;
 
