@@ -9,7 +9,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::error::{Error, Result};
 
+mod compare;
 mod evals;
+mod ingest;
 mod record;
 mod report;
 
