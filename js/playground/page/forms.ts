@@ -162,7 +162,7 @@ const ROWS: Record<string, Row> = {
     passesWhen: "the response makes the calls expected",
     unjudged: true,
     fields: [
-      output('{\n  "role": "assistant",\n  "content": [\n    { "type": "tool_use", "id": "1", "name": "book_hotel", "input": { "city": "Porto", "nights": 2 } }\n  ]\n}', "json"),
+      output('{\n  "role": "assistant",\n  "content": [\n    {\n      "type": "tool_use",\n      "id": "1",\n      "name": "book_hotel",\n      "input": { "city": "Porto", "nights": 2 }\n    }\n  ]\n}', "json"),
       field("calls", "Expected calls", '[{ "name": "book_hotel", "args": { "nights": 3 } }]', "json"),
     ],
   },

@@ -40,8 +40,9 @@ function escape(text: string): string {
 }
 
 function literal(value: unknown): string {
-  const flat = JSON.stringify(value);
-  const json = flat.length > 70 ? JSON.stringify(value, null, 2) : flat;
+  const indented = JSON.stringify(value, null, 2);
+  const flat = indented.replace(/(?<=\[)\n *|\n *(?=\])/g, "").replace(/\n */g, " ");
+  const json = flat.length > 70 ? indented : flat;
   return (
     json
       .replace(UNSEEN, escape)
