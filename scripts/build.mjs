@@ -58,7 +58,7 @@ function shieldFromFakeTimers(name) {
 function compileTypeScript() {
   const inputs = [
     "js",
-    "scripts/bundle.mjs",
+    "scripts",
     "tsconfig.json",
     "package.json",
     "package-lock.json",
@@ -70,6 +70,7 @@ function compileTypeScript() {
     run(process.execPath, ["node_modules/typescript/bin/tsc"]);
     run(process.execPath, ["scripts/bundle.mjs"]);
     chmodSync(join(root, "pkg/js/cli/main.js"), 0o755);
+    run(process.execPath, ["scripts/pages.mjs"]);
   });
 }
 

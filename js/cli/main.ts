@@ -17,6 +17,10 @@ const commands = new Map<string, Command>(
       summary: "Measure a matcher and its judge against your own labelled rows",
       load: async () => (await import("./calibrate.js")).calibrate,
     },
+    compare: {
+      summary: "Compare two runs, and exit with 1 on a regression beyond noise",
+      load: async () => (await import("./compare.js")).compare,
+    },
     doctor: {
       summary: "Say which judge would be used and why, and try it once",
       load: async () => (await import("./doctor.js")).doctor,
@@ -24,6 +28,14 @@ const commands = new Map<string, Command>(
     models: {
       summary: "Download the offline judge's models ahead of time, or list them",
       load: async () => (await import("./models.js")).models,
+    },
+    playground: {
+      summary: "Try the matchers in a browser, or write that page for hosting",
+      load: async () => (await import("./playground.js")).playground,
+    },
+    report: {
+      summary: "Write the latest run, or the records named, as one HTML file",
+      load: async () => (await import("./report.js")).report,
     },
   }),
 );

@@ -39,6 +39,8 @@ export interface Scope {
   time?: Clock;
   /** The call to judge in place of `call`, if anything must be waited for first. */
   ready?(call: Call): Promise<Call> | undefined;
+  /** Stands between the core and the outside world, for a check that may ask a judge. */
+  adaptHost?: (host: Host) => Host;
 }
 
 function prepare(call: Call, scope: Scope): [Request, Host] {
@@ -79,7 +81,8 @@ async function evaluateAsync(call: Call, scope: Scope, ready?: Promise<Call>): P
     const [request, host] = prepare(ready ? await ready : call, scope);
     witness?.asked(request);
     const { judges } = await import("./judge-wasm.js");
-    return announce(await judges().evaluate(request, host), scope, witness);
+    const adapted = scope.adaptHost?.(host) ?? host;
+    return announce(await judges().evaluate(request, adapted), scope, witness);
   } catch (thrown) {
     witness?.failed(toError(thrown));
     rethrow(thrown);

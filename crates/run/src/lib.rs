@@ -4,6 +4,7 @@
 //! has no I/O and no clock.
 
 pub mod calibrate;
+pub mod compare;
 pub mod error;
 pub mod evals;
 pub mod ingest;
@@ -11,6 +12,7 @@ pub mod langsmith;
 pub mod options;
 pub mod provenance;
 pub mod record;
+pub mod report;
 pub mod stats;
 pub mod store;
 pub mod summary;

@@ -10,9 +10,11 @@ use wasm_bindgen::prelude::*;
 use crate::error::{Error, Result};
 
 mod calibrate;
+mod compare;
 mod evals;
 mod ingest;
 mod record;
+mod report;
 
 /// Goes by way of `Value`, so that an error can name the field.
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
