@@ -12,6 +12,8 @@ pub struct Assessment {
     pub score: Score,
     pub reasoning: String,
     pub observations: Vec<Observation>,
+    /// What each observation is about, if they are about items and not parts of the output.
+    pub items: Vec<String>,
     /// Set by a check whose threshold is a number of edits.
     pub edits: Option<usize>,
 }
@@ -23,6 +25,7 @@ impl Assessment {
             score,
             reasoning: reasoning.into(),
             observations: Vec::new(),
+            items: Vec::new(),
             edits: None,
         }
     }
@@ -37,6 +40,70 @@ impl Assessment {
             observations,
             ..Self::overall(score, reasoning)
         }
+    }
+
+    pub fn of_items(score: Score, reasoning: String, items: Vec<Item>) -> Self {
+        let mut assessment = Self::overall(score, reasoning);
+        for Item {
+            kind,
+            text,
+            score,
+            evidence,
+            reason,
+        } in items
+        {
+            assessment.items.push(text);
+            assessment.observations.push(Observation {
+                kind,
+                span: 0..0,
+                score,
+                evidence,
+                reason,
+            });
+        }
+        assessment
+    }
+
+    pub fn weakest_item(items: Vec<Item>) -> Self {
+        let Self {
+            observations,
+            items,
+            ..
+        } = Self::of_items(Score::ONE, String::new(), items);
+        Self {
+            items,
+            ..Self::weakest(observations, "")
+        }
+    }
+}
+
+/// A judgment of something that has no place in the output, such as a criterion or a missing call.
+pub struct Item {
+    pub kind: &'static str,
+    pub text: String,
+    pub score: Score,
+    pub evidence: Option<Evidence>,
+    pub reason: String,
+}
+
+impl Item {
+    pub fn judged(kind: &'static str, text: &str, score: Score, reason: String) -> Self {
+        Self {
+            kind,
+            text: text.to_owned(),
+            score,
+            evidence: None,
+            reason,
+        }
+    }
+
+    pub fn exact(kind: &'static str, text: String, holds: bool, reason: String) -> Self {
+        Self::judged(
+            kind,
+            &text,
+            if holds { Score::ONE } else { Score::ZERO },
+            reason,
+        )
     }
 }
 

@@ -9,6 +9,7 @@ use tsify::Tsify;
 
 use crate::error::{Error, Result};
 use crate::input;
+use crate::judge::own;
 
 /// The largest delay that JavaScript timers can hold.
 const MAX_TIMEOUT_MS: f64 = 2_147_483_647.0;
@@ -65,6 +66,9 @@ pub struct JudgeConfig {
     pub votes: Option<u32>,
     /// The most US dollars that one run may spend on judges. Default: no limit.
     pub max_cost_usd: Option<f64>,
+    /// Your own judge, in place of every other: a function or an AI SDK model.
+    #[tsify(type = "OwnJudge")]
+    pub judge: Option<own::Identity>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -17,7 +17,7 @@ use crate::host::Host;
 use crate::judge::{self, Case, Halt, Judge, Trail};
 use crate::message::{self, Failed};
 use crate::pii::Redactor;
-use crate::request::{self, Request};
+use crate::request::{self, Assertion, Request};
 use crate::score::Score;
 use crate::text::position::Positions;
 use crate::threshold::Threshold;
@@ -33,6 +33,9 @@ pub struct Evaluation {
     pub warnings: Vec<String>,
     /// The kind and value of the private data found, for redacting records. Never shown or stored.
     pub private: Vec<(String, String)>,
+    /// The turn that was judged, if the value was a chat. Positions refer to it. Not redacted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<String>,
 }
 
 pub async fn evaluate(request: Request, registry: Registry, host: &dyn Host) -> Result<Evaluation> {
@@ -74,12 +77,17 @@ async fn run(
     host: &dyn Host,
     redactor: &mut Redactor,
 ) -> Result<Evaluation> {
-    let (check, threshold) = request::read_check(registry, request.check, request.options)?;
-    let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
+    let Assertion {
+        check,
+        threshold,
+        background,
+    } = request::read_check(registry, request.check, request.options, request.structured)?;
+ let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
     let started = host.now_ms();
     let case = Case {
         matcher: &request.matcher,
         sample: request.sample,
+        background: background.as_deref().unwrap_or_default(),
         storable: &|assessment| storable(assessment, check, redactor.renewed()),
     };
     let judge = Judge::new(host, config, threshold, case);
@@ -128,6 +136,7 @@ async fn run(
         verdict,
         message,
         warnings,
+        turn: background.map(|_| check.output().to_owned()),
     })
 }
 
@@ -173,7 +182,7 @@ fn score(
     };
     verdict.score = Some(assessment.score);
     verdict.edits = assessment.edits;
-    verdict.parts = quote(&assessment.observations, check, threshold, redactor);
+    verdict.parts = quote(assessment, check, threshold, redactor);
     verdict.findings = verdict
         .parts
         .iter()
@@ -210,7 +219,11 @@ fn storable(mut assessment: Assessment, check: &dyn Check, mut redactor: Redacto
 
 /// Turns byte ranges into redacted quotes, with positions as JavaScript counts them.
 fn quote(
-    observations: &[Observation],
+    Assessment {
+        observations,
+        items,
+        ..
+    }: &Assessment,
     check: &dyn Check,
     threshold: Threshold,
     redactor: &mut Redactor,
@@ -224,9 +237,12 @@ fn quote(
         .iter()
         .map(|text| Positions::new(text))
         .collect();
-    let finding = |part: &Observation| Finding {
+    let finding = |(index, part): (usize, &Observation)| Finding {
         kind: part.kind.to_owned(),
-        quote: redactor.redact_span(output.text, part.span.clone()),
+        quote: match items.get(index) {
+            Some(item) => redactor.redact(item),
+            None => redactor.redact_span(output.text, part.span.clone()),
+        },
         start: output.at(part.span.start).utf16,
         end: output.at(part.span.end).utf16,
         pass: threshold.admits(part.score),
@@ -244,7 +260,7 @@ fn quote(
         }),
         reason: redactor.redact(&part.reason),
     };
-    observations.iter().map(finding).collect()
+    observations.iter().enumerate().map(finding).collect()
 }
 
 /// The result of a future that never has to wait, such as the evaluation of an exact check.

@@ -4,6 +4,7 @@
 //! [`host::Host`], which JavaScript implements in wasm and tests implement with a script.
 
 pub mod assessment;
+pub mod chat;
 pub mod checks;
 pub mod config;
 pub mod error;

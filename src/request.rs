@@ -4,7 +4,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
-use crate::checks::{Check, Registry};
+
+use crate::chat;
+use crate::checks::{Check, Nature, Registry};
 use crate::error::{Error, Result};
 use crate::input;
 use crate::score::Score;
@@ -27,6 +29,9 @@ pub struct Request {
     /// The dashboard's threshold for this kind of check.
     #[serde(default)]
     pub remote: Option<Score>,
+    /// Whether the output is the JSON of a value, which may be a chat, and not a string.
+    #[serde(default)]
+    pub structured: bool,
     /// Which repetition of its test this is, from 0. Each is judged and cached on its own.
     #[serde(default)]
     pub sample: u32,
@@ -39,12 +44,20 @@ impl Request {
     }
 }
 
-/// Builds the check that `fields` and the matcher's `options` describe, with its threshold.
+pub struct Assertion {
+    pub check: Box<dyn Check>,
+    pub threshold: Threshold,
+    /// The earlier turns, if the output is the last turn of a chat.
+    pub background: Option<String>,
+}
+
+/// Builds the check that `fields` and the matcher's `options` describe.
 pub fn read_check(
     registry: Registry,
     mut fields: Map<String, Value>,
     options: Value,
-) -> Result<(Box<dyn Check>, Threshold)> {
+    structured: bool,
+) -> Result<Assertion> {
     let options = match options {
         Value::Null => Map::new(),
         Value::Object(options) => options,
@@ -72,7 +85,19 @@ pub fn read_check(
             _ => drop(fields.insert(name, value)),
         }
     }
+    let mut background = None;
+    if structured
+        && reader.nature == Nature::Judged
+        && let Some(Value::String(output)) = fields.get_mut("output")
+        && let Some(turn) = chat::last_turn(output)?
+    {
+        (*output, background) = (turn.text, Some(turn.background));
+    }
     let check = (reader.read)(Value::Object(fields))?;
     let threshold = check.threshold(threshold)?;
-    Ok((check, threshold))
+    Ok(Assertion {
+        check,
+        threshold,
+        background,
+    })
 }

@@ -70,9 +70,9 @@ pub struct Verdict {
 pub struct Finding {
     /// Such as "claim" or "email".
     pub kind: String,
-    /// The output's own words.
+    /// The output's own words, or the criterion, fact, call or path that was judged.
     pub quote: String,
-    /// `output.slice(start, end)` is the quote, before redaction.
+    /// `output.slice(start, end)` is the quote, before redaction. Both are 0 for the others.
     pub start: usize,
     pub end: usize,
     pub pass: bool,

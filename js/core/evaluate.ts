@@ -3,6 +3,7 @@ import { currentConfig } from "./config.js";
 import { atCallSite, rethrow, toError } from "./error.js";
 import { type Clock, createHost } from "./host.js";
 import type { Matcher } from "./matcher.js";
+import { describeConfig, fetchFrom } from "./own-judge.js";
 import { toData, toText } from "./values.js";
 import { warn } from "./warn.js";
 import { core } from "./wasm.js";
@@ -48,13 +49,26 @@ function prepare(call: Call, scope: Scope): [Request, Host] {
   const { check, options, callback } = call.matcher.plan(output, ...(call.args as never[]));
   const configs = [...(scope.configs ?? []), currentConfig()];
   const layers = [...configs, options?.config];
-  const fetch = layers.findLast((config) => config?.fetch)?.fetch;
-  const onProgress = layers.findLast((config) => config?.onProgress)?.onProgress;
-  const { name: matcher, negated } = call;
-  const { signal, time, thresholds, sample } = scope;
-  const remote = thresholds?.[check.kind];
-  const request = toData({ matcher, check, options, configs, negated, remote, sample });
-  return [request as Request, createHost({ fetch, onProgress, callback, signal, time })];
+  const judge = layers.findLast((config) => config?.judge)?.judge;
+  const fetch = judge ? fetchFrom(judge) : layers.findLast((config) => config?.fetch)?.fetch;
+  const request = toData({
+    matcher: call.name,
+    check,
+    options: options?.config ? { ...options, config: describeConfig(options.config) } : options,
+    configs: configs.map(describeConfig),
+    negated: call.negated,
+    sample: scope.sample,
+    remote: scope.thresholds?.[check.kind],
+    structured: typeof call.received !== "string",
+  });
+  const host = createHost({
+    fetch,
+    onProgress: layers.findLast((config) => config?.onProgress)?.onProgress,
+    signal: scope.signal,
+    time: scope.time,
+    callback: (argument) => callback?.(argument, call.received),
+  });
+  return [request as Request, host];
 }
 
 function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): Evaluation {

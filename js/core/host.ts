@@ -19,7 +19,7 @@ export interface HostOptions {
   onProgress?: JudgeConfig["onProgress"];
   /** Aborts when the test that asked is stopped. */
   signal?: AbortSignal;
-  callback?: (argument: never) => Promise<unknown>;
+  callback?: (argument: never) => Promise<unknown> | undefined;
 }
 
 /** The core expects a rejection to be a description. */

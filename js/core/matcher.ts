@@ -1,5 +1,4 @@
 import type { AnyCheck, JudgeConfig } from "#wasm/core";
-import type { HostOptions } from "./host.js";
 
 export interface MatcherOptions {
   /** What it takes to pass. For a judged check, the minimum score from 0 to 1. Default: 0.7. */
@@ -13,7 +12,7 @@ export interface Plan {
   check: AnyCheck;
   options: MatcherOptions | undefined;
   /** A function that the check may call, such as the user's embeddings. */
-  callback?: HostOptions["callback"];
+  callback?: (argument: never, received: unknown) => Promise<unknown>;
 }
 
 export interface Matcher<Arguments extends unknown[] = never[], Sync extends boolean = boolean> {

@@ -8,7 +8,7 @@ export function isThenable(value: unknown): boolean {
 }
 
 /** Such as "Object", "Map" or "Response". Unlike `instanceof`, it holds across realms. */
-function tagOf(value: unknown): string {
+export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
@@ -64,6 +64,13 @@ export function toData(value: unknown, depth = 0): unknown {
     throw new AdjudgeError("invalid_argument", problem);
   }
   if (Array.isArray(value)) return value.map((item) => toData(item, depth + 1));
+  if (tagOf(value) === "Date") return (value as Date).toJSON();
+  if ("asymmetricMatch" in value) {
+    throw new AdjudgeError(
+      "invalid_argument",
+      "An argument holds an asymmetric matcher, such as expect.any(). Give a plain value, or leave it out.",
+    );
+  }
   if (tagOf(value) !== "Object") return { [tagOf(value)]: true };
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
   return Object.fromEntries(entries.map(([key, item]) => [key, toData(item, depth + 1)]));

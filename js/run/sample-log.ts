@@ -62,8 +62,9 @@ export class SampleLog {
     this.#assertions.push(assertion);
     return {
       asked: (request) => this.#describe(assertion, request),
-      answered: ({ verdict, private: found }) => {
+      answered: ({ verdict, private: found, turn }) => {
         assertion.verdict = verdict;
+        if (turn !== undefined) assertion.output = this.snapshots.text(turn);
         this.privacy.learn({ found });
       },
       failed: (error) => (assertion.error = toProblem(error, this.snapshots)),

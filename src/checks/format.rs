@@ -6,8 +6,8 @@ use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, is_blank, require_text};
 use crate::assessment::Assessment;
-use crate::error::{Code, Error};
-use crate::judge::{Chosen, HOW_TO_HOST, Halt, Judge, overall};
+
+use crate::judge::{Halt, Judge, overall};
 use crate::verdict::Verdict;
 
 const TASK: &str = "\
@@ -40,11 +40,7 @@ impl Check for FormatCheck {
             return Ok(blank_output());
         }
         let [output, format] = judge.fit([&self.output, &self.format])?;
-        let Chosen::Hosted(hosted) = judge.choose()? else {
-            let message =
-                format!("The offline judge cannot read a format description. {HOW_TO_HOST}");
-            return Err(Error::new(Code::NeedsHostedJudge, message).into());
-        };
+        let hosted = judge.hosted("read a format description")?;
         overall::ask(&hosted, TASK, &[("format", format), ("output", output)]).await
     }
 

@@ -75,20 +75,7 @@ impl Check for GroundedCheck {
         if says_nothing(&self.output) {
             return Ok(blank_output());
         }
-        let mut texts = vec![self.output.as_str()];
-        texts.extend(self.context.iter().map(String::as_str));
-        judge.fit_all(&mut texts)?;
-        let (output, passages) = (texts[0], &texts[1..]);
-        let sentences = sentences::split(output);
-        match judge.choose()? {
-            Chosen::Hosted(hosted) => ask(judge, &hosted, output, &sentences, passages).await,
-            Chosen::Offline(models) => {
-                language::require_english(&texts)?;
-                let claims = claims::select(output, &sentences);
-                let passages: Vec<String> = passages.iter().map(|&text| text.to_owned()).collect();
-                Ok(offline::grounding::assess(&models, output, &claims, &passages).await?)
-            }
-        }
+        support(judge, &self.output, Claims::Find, &self.context).await
     }
 
     fn wording(&self) -> Wording {
@@ -119,11 +106,49 @@ impl Check for GroundedCheck {
     }
 }
 
+pub enum Claims {
+    /// The text is prose, and some of its sentences may claim nothing.
+    Find,
+    /// Each of these spans is a claim.
+    Given(Vec<Range<usize>>),
+}
+
+/// Judges how well `passages` support each claim of `text`.
+pub async fn support(
+    judge: &Judge<'_>,
+    text: &str,
+    claims: Claims,
+    passages: &[String],
+) -> Result<Assessment, Halt> {
+    let mut texts = vec![text];
+    texts.extend(passages.iter().map(String::as_str));
+    judge.fit_all(&mut texts)?;
+    let (text, passages) = (texts[0], &texts[1..]);
+    let (spans, are_claims) = match claims {
+        Claims::Find => (sentences::split(text), false),
+        Claims::Given(spans) => (spans, true),
+    };
+    match judge.choose()? {
+        Chosen::Hosted(hosted) => ask(judge, &hosted, text, &spans, are_claims, passages).await,
+        Chosen::Offline(models) => {
+            language::require_english(&texts)?;
+            let claims = if are_claims {
+                spans
+            } else {
+                claims::select(text, &spans)
+            };
+            let passages: Vec<String> = passages.iter().map(|&text| text.to_owned()).collect();
+            Ok(offline::grounding::assess(&models, text, &claims, &passages).await?)
+        }
+    }
+}
+
 async fn ask(
     judge: &Judge<'_>,
     hosted: &Hosted<'_>,
     output: &str,
     sentences: &[Range<usize>],
+    are_claims: bool,
     passages: &[&str],
 ) -> Result<Assessment, Halt> {
     let sources: Vec<Source> = passages
@@ -132,8 +157,8 @@ async fn ask(
         .collect();
     let mut claims: Vec<Observation> = Vec::new();
     for batch in sentences.chunks(SENTENCES_PER_REQUEST) {
-        let read = |reply: &Value| read_rulings(reply, output, batch, &sources);
-        match hosted.ask(&prompt(output, batch, passages), &read).await {
+        let read = |reply: &Value| read_rulings(reply, output, batch, are_claims, &sources);
+ match hosted.ask(&prompt(hosted, output, batch, passages), &read).await {
             Ok(ruled) => claims.extend(ruled.observations),
             // A claim already found unsupported decides the verdict, whatever the rest holds.
             Err(Halt::Inconclusive(_))
@@ -149,7 +174,12 @@ async fn ask(
     Ok(Assessment::weakest(claims, NO_CLAIMS))
 }
 
-fn prompt<'a>(output: &'a str, batch: &[Range<usize>], passages: &[&'a str]) -> Prompt<'a> {
+fn prompt<'a>(
+    hosted: &'a Hosted,
+    output: &'a str,
+    batch: &[Range<usize>],
+    passages: &[&'a str],
+) -> Prompt<'a> {
     let numbered = |name: &str, index: usize| format!("{name}-{}", index + 1);
     let mut texts: Vec<(String, &str)> = Vec::new();
     texts.extend(
@@ -173,13 +203,14 @@ fn prompt<'a>(output: &'a str, batch: &[Range<usize>], passages: &[&'a str]) -> 
         "score": { "type": "number" },
     }));
     let schema = prompt::object(json!({ "claims": { "type": "array", "items": ruling } }));
-    Prompt::new(TASK, &texts, schema)
+    hosted.prompt(TASK, &texts, schema)
 }
 
 fn read_rulings(
     reply: &Value,
     output: &str,
     batch: &[Range<usize>],
+    are_claims: bool,
     sources: &[Source],
 ) -> Result<Assessment, Unusable> {
     let rulings = reply["claims"]
@@ -197,7 +228,7 @@ fn read_rulings(
         let mut claims = Vec::new();
         let sentence = slice(output, span);
         for ruling in
-            rulings.filter(|ruling| ruling["isClaim"] != false || states_a_figure(sentence))
+            rulings.filter(|ruling| are_claims || ruling["isClaim"] != false || states_a_figure(sentence))
         {
             claims.push(read_ruling(ruling, sentence, span.clone(), sources)?);
         }

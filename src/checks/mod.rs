@@ -15,18 +15,26 @@ use crate::score::Score;
 use crate::threshold::{self, Threshold};
 use crate::verdict::{Finding, Verdict};
 
+mod answer;
+mod coverage;
 pub mod edit;
-pub mod format;
-pub mod grounded;
-pub mod pii;
-pub mod prompt;
-pub mod semantic_close;
-pub mod semantic_match;
-pub mod tone;
+mod format;
+mod grounded;
+mod json_schema;
+mod pii;
+mod preference;
+mod prompt;
+mod refusal;
+mod rubric;
+mod semantic_close;
+mod semantic_match;
+mod tone;
+mod tool_calls;
 
 macro_rules! reader {
-    ($check:ident, $options:tt) => {
+    ($check:ident, $nature:ident, $options:tt) => {
         Reader {
+            nature: Nature::$nature,
             options: &$options,
             read: |fields| Ok(Box::new(input::read::<$check>("", fields)?)),
         }
@@ -34,7 +42,7 @@ macro_rules! reader {
 }
 
 macro_rules! checks {
-    ($($kind:tt => $check:ident in $module:ident, needs $needs:ident, options $options:tt;)*) => {
+    ($($kind:tt => $check:ident in $module:ident, $nature:ident, options $options:tt;)*) => {
         $(use $module::$check;)*
 
         /// Exists only to generate the TypeScript union of all checks.
@@ -47,14 +55,14 @@ macro_rules! checks {
         /// The checks that answer at once. What only the others use stays out of the core module.
         pub fn exact(kind: &str) -> Option<Reader> {
             match kind {
-                $($kind if const { matches!(Needs::$needs, Needs::Nothing) } => Some(reader!($check, $options)),)*
+                $($kind if const { matches!(Nature::$nature, Nature::Immediate) } => Some(reader!($check, $nature, $options)),)*
                 _ => None,
             }
         }
 
         pub fn any(kind: &str) -> Option<Reader> {
             match kind {
-                $($kind => Some(reader!($check, $options)),)*
+                $($kind => Some(reader!($check, $nature, $options)),)*
                 _ => None,
             }
         }
@@ -63,26 +71,38 @@ macro_rules! checks {
 
 // `options` are the check's fields that users set through the matcher's options.
 checks! {
-    "edit" => EditCheck in edit, needs Nothing, options ["minSimilarity", "maxDistance"];
-    "format" => FormatCheck in format, needs Waiting, options [];
-    "grounded" => GroundedCheck in grounded, needs Waiting, options [];
-    "pii" => PiiCheck in pii, needs Waiting, options ["allow"];
-    "prompt" => PromptCheck in prompt, needs Waiting, options [];
-    "semanticClose" => SemanticCloseCheck in semantic_close, needs Waiting, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
-    "semanticMatch" => SemanticMatchCheck in semantic_match, needs Waiting, options [];
-    "tone" => ToneCheck in tone, needs Waiting, options [];
+    "answer" => AnswerCheck in answer, Judged, options [];
+    "coverage" => CoverageCheck in coverage, Judged, options [];
+    "edit" => EditCheck in edit, Immediate, options ["minSimilarity", "maxDistance"];
+    "format" => FormatCheck in format, Judged, options [];
+    "grounded" => GroundedCheck in grounded, Judged, options [];
+    "jsonSchema" => JsonSchemaCheck in json_schema, Awaited, options ["extract"];
+    "pii" => PiiCheck in pii, Judged, options ["allow"];
+    "preference" => PreferenceCheck in preference, Judged, options [];
+    "prompt" => PromptCheck in prompt, Awaited, options [];
+    "refusal" => RefusalCheck in refusal, Judged, options [];
+    "rubric" => RubricCheck in rubric, Judged, options ["weights", "examples"];
+    "semanticClose" => SemanticCloseCheck in semantic_close, Judged, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
+    "semanticMatch" => SemanticMatchCheck in semantic_match, Judged, options [];
+    "tone" => ToneCheck in tone, Judged, options [];
+    "toolCalls" => ToolCallsCheck in tool_calls, Immediate, options ["ordered", "exact"];
 }
 
-enum Needs {
-    Nothing,
-    /// For a judge, a model or a callback.
-    Waiting,
+#[derive(PartialEq, Eq)]
+pub enum Nature {
+    /// It answers at once, about the whole value.
+    Immediate,
+    /// It waits for the host, about the whole value.
+    Awaited,
+    /// It waits for a judge or a model. Of a chat, it is given the last assistant turn.
+    Judged,
 }
 
 /// Finds the reader of a kind of check: [`exact`] or [`any`].
 pub type Registry = fn(&str) -> Option<Reader>;
 
 pub struct Reader {
+    pub nature: Nature,
     pub options: &'static [&'static str],
     pub read: fn(Value) -> Result<Box<dyn Check>>,
 }

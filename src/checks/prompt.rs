@@ -6,9 +6,9 @@ use tsify::Tsify;
 
 use super::{Check, Wording};
 use crate::assessment::Assessment;
-use crate::error::{Code, Error};
+
 use crate::judge::prompt::Prompt;
-use crate::judge::{Chosen, HOW_TO_HOST, Halt, Judge, overall};
+use crate::judge::{ Halt, Judge, overall};
 use crate::verdict::Verdict;
 
 #[derive(Debug, Deserialize, Tsify)]
@@ -25,10 +25,7 @@ impl Check for PromptCheck {
 
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         let [user, system] = judge.fit([&self.output, &self.system])?;
-        let Chosen::Hosted(hosted) = judge.choose()? else {
-            let message = format!("The offline judge cannot follow a prompt. {HOW_TO_HOST}");
-            return Err(Error::new(Code::NeedsHostedJudge, message).into());
-        };
+        let hosted = judge.hosted("follow a prompt")?;
         let prompt = Prompt {
             system: system.to_owned(),
             user: user.to_owned(),

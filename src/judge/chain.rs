@@ -22,6 +22,9 @@ use crate::error::{Code, Error};
 /// Validates a reply's JSON object, and turns it into the check's own terms.
 pub type Read<'a> = &'a dyn Fn(&Value) -> Result<Assessment, Unusable>;
 
+const BACKGROUND: &str = "The conversation shows the turns that came before. Use it only to \
+                          understand what you are judging: it is not itself judged, and it is not evidence.";
+
 pub struct Hosted<'a> {
     judge: &'a Judge<'a>,
     endpoints: Vec<Endpoint>,
@@ -32,6 +35,25 @@ type Faults<'a> = [(&'a Endpoint, Fault)];
 impl<'a> Hosted<'a> {
     pub(super) fn new(judge: &'a Judge<'a>, endpoints: Vec<Endpoint>) -> Self {
         Self { judge, endpoints }
+    }
+
+    /// A prompt for `task` that also shows the judge any earlier turns of the chat.
+    pub fn prompt<'t>(
+        &'t self,
+        task: &str,
+        texts: &[(impl AsRef<str>, &'t str)],
+        schema: Value,
+    ) -> Prompt<'t> {
+        let background = &self.judge.case.background[..self.judge.background_bytes.get()];
+        let mut texts: Vec<_> = texts
+            .iter()
+            .map(|(name, text)| (name.as_ref(), *text))
+            .collect();
+        if background.is_empty() {
+            return Prompt::new(task, &texts, schema);
+        }
+        texts.insert(0, ("conversation", background));
+        Prompt::new(&format!("{task}\n\n{BACKGROUND}"), &texts, schema)
     }
 
     pub async fn ask(&self, prompt: &Prompt<'_>, read: Read<'_>) -> Result<Assessment, Halt> {

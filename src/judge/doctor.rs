@@ -80,6 +80,7 @@ pub async fn trial(config: Value, host: &dyn Host) -> Diagnosis {
         configs: vec![config],
         negated: false,
         remote: None,
+        structured: false,
         sample: 0,
     };
     let (healthy, result) =

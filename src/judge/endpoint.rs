@@ -27,6 +27,12 @@ pub struct Protocol {
     pub text: fn(&Value) -> Result<String, Fault>,
 }
 
+impl Protocol {
+    pub fn is_users_own(&self) -> bool {
+        self.vendor_url.is_empty()
+    }
+}
+
 pub struct Endpoint {
     pub protocol: &'static Protocol,
     pub url: BaseUrl,
@@ -60,8 +66,9 @@ impl Endpoint {
         digest(&[&self.request_url(), &self.model])
     }
 
+    /// The user's own judge needs none from us.
     pub fn has_credentials(&self) -> bool {
-        self.key.is_some()
+        self.key.is_some() || self.protocol.is_users_own()
     }
 }
 

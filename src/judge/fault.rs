@@ -88,7 +88,12 @@ impl Fault {
             endpoint.url.origin,
             excerpt(failure)
         );
-        let fix = if says(&[
+        let fix = if endpoint.protocol.is_users_own() && !says(PASSING_NETWORK_TROUBLE) {
+            return Self::permanent(
+                Code::RequestRejected,
+                format!("threw: {}", excerpt(failure)),
+            );
+        } else if says(&[
             "cert",
             "self_signed",
             "unable_to_verify",
@@ -175,6 +180,7 @@ impl Fault {
                 "rejected the API key",
                 match &endpoint.key {
                     Some(key) => format!("Check {}", key.source),
+                    None if protocol.is_users_own() => "Check its credentials".to_owned(),
                     None => format!("No key was sent: set `{}`", protocol.key_option),
                 },
             ),
@@ -222,6 +228,7 @@ impl Fault {
     }
 }
 
+/// Narrow enough not to match a bug in the user's own function, such as "connection is undefined".
 const PASSING_NETWORK_TROUBLE: &[&str] = &[
     "econn",
     "enotfound",
@@ -230,12 +237,15 @@ const PASSING_NETWORK_TROUBLE: &[&str] = &[
     "epipe",
     "unreach",
     "und_err",
-    "socket",
+    "socket hang up",
     "fetch failed",
     "terminated",
-    "connection",
-    "network",
+    "connection error",
+    "connection re",
+    "connection closed",
+    "network error",
     "error sending request",
+    "error reading a body",
 ];
 
 const SPENT_CREDIT: &[&str] = &[

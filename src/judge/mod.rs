@@ -23,6 +23,7 @@ mod fault;
 mod memory;
 mod openai;
 pub mod overall;
+pub mod own;
 mod price;
 pub mod prompt;
 mod rate_limit;
@@ -65,10 +66,12 @@ pub enum Chosen<'a> {
     Offline(Models<'a>),
 }
 
-/// What storing an answer needs to know of the assertion.
+/// What the judge needs to know of the assertion, beside its check.
 pub struct Case<'a> {
     pub matcher: &'a str,
     pub sample: u32,
+    /// The turns that led to the output. Empty unless it came in a chat.
+    pub background: &'a str,
     /// Takes keys and PII out of an answer.
     pub storable: &'a dyn Fn(Assessment) -> Assessment,
 }
@@ -80,6 +83,8 @@ pub struct Judge<'a> {
     pub threshold: Threshold,
     case: Case<'a>,
     vote: Cell<u32>,
+    /// How much of the background fits beside the check's texts.
+    background_bytes: Cell<usize>,
     trail: RefCell<Trail>,
 }
 
@@ -94,6 +99,7 @@ impl<'a> Judge<'a> {
             host,
             config,
             threshold,
+            background_bytes: Cell::new(case.background.len()),
             case,
             vote: Cell::new(0),
             trail: RefCell::default(),
@@ -119,20 +125,32 @@ impl<'a> Judge<'a> {
         Err(Halt::Inconclusive(format!("{cause} {HOW_TO_HOST}")))
     }
 
+    /// For a check that the offline models cannot do. `task` continues "it cannot".
+    pub fn hosted(&self, task: &str) -> Result<Hosted<'_>, Halt> {
+        let Chosen::Hosted(hosted) = self.choose()? else {
+            let message = format!("The offline judge cannot {task}. {HOW_TO_HOST}");
+            return Err(Error::new(Code::NeedsHostedJudge, message).into());
+        };
+        Ok(hosted)
+    }
+
     /// The offline models, whether or not a key is set.
     pub fn models(&self) -> Models<'_> {
         Models(self)
     }
 
     /// Holds `texts` to `maxInputChars`. Each result is a prefix, so spans in it stay valid.
-    pub fn fit<'t, const N: usize>(&self, texts: [&'t String; N]) -> Result<[&'t str; N]> {
+    pub fn fit<'t, const N: usize>(&'t self, texts: [&'t String; N]) -> Result<[&'t str; N]> {
         let mut texts = texts.map(String::as_str);
         self.fit_all(&mut texts)?;
         Ok(texts)
     }
 
-    pub fn fit_all(&self, texts: &mut [&str]) -> Result<()> {
-        let truncated = size::fit(texts, self.config)?;
+    pub fn fit_all<'t>(&'t self, texts: &mut [&'t str]) -> Result<()> {
+        let mut all = [texts, &[self.case.background][..]].concat();
+        let truncated = size::fit(&mut all, self.config)?;
+        self.background_bytes.set(all.pop().map_or(0, str::len));
+        texts.copy_from_slice(&all);
         self.note(|trail| trail.input_truncated |= truncated);
         Ok(())
     }

@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use super::prompt::{self, Prompt};
+use super::prompt;
 use super::reply::{self, Unusable};
 use super::{Halt, Hosted};
 use crate::assessment::Assessment;
@@ -14,7 +14,9 @@ pub async fn ask(
     task: &str,
     texts: &[(&str, &str)],
 ) -> Result<Assessment, Halt> {
-    hosted.ask(&Prompt::new(task, texts, schema()), &read).await
+    hosted
+        .ask(&hosted.prompt(task, texts, schema()), &read)
+        .await
 }
 
 pub fn schema() -> Value {

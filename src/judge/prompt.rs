@@ -25,12 +25,11 @@ pub struct Prompt<'a> {
 
 impl<'a> Prompt<'a> {
     /// Each text comes with the name by which `task` refers to it.
-    pub fn new(task: &str, texts: &[(impl AsRef<str>, &'a str)], schema: Value) -> Self {
+    pub(super) fn new(task: &str, texts: &[(&str, &'a str)], schema: Value) -> Self {
         let bodies: Vec<&str> = texts.iter().map(|&(_, text)| text).collect();
         let mark = unused_mark(&bodies);
         let mut user = String::new();
         for (name, text) in texts {
-            let name = name.as_ref();
             let _ = writeln!(user, "<{name}-{mark}>\n{text}\n</{name}-{mark}>");
         }
         let system = format!(

@@ -22,6 +22,10 @@ pub struct Selection {
 
 pub fn select(config: &JudgeConfig, host: &dyn Host) -> Result<Selection> {
     let mut remarks = Vec::new();
+    if let Some(own) = &config.judge {
+        let endpoints = vec![own.endpoint()];
+        return Ok(Selection { endpoints, remarks });
+    }
     let openai = [
         &config.openai_api_key,
         &config.openai_base_url,

@@ -23,6 +23,10 @@ export interface ModelProgress {
     loadedBytes: number;
     totalBytes: number;
 }
+/** A function from prompt to reply, whose verdicts are stored only if it has an `id`; or an AI SDK model. */
+export type OwnJudge =
+    | (((prompt: string, request: { schema: object; signal?: AbortSignal }) => string | object | Promise<string | object>) & { id?: string })
+    | { provider: string; modelId: string; doGenerate(options: never): unknown };
 
 export interface Host {
     clock: Pick<Performance, "now" | "timeOrigin">;

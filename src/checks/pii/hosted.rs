@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Opinion, observe};
 use crate::assessment::{Assessment, Observation};
-use crate::judge::prompt::{self, Prompt};
+use crate::judge::prompt;
 use crate::judge::reply::Unusable;
 use crate::judge::{Halt, Hosted, overall};
 use crate::pii::{self, Kind};
@@ -39,7 +39,7 @@ const LISTED: Score = Score::clamped(0.4);
 
 pub async fn ask(hosted: &Hosted<'_>, output: &str, allowed: &[String]) -> Result<Opinion, Halt> {
     let allowed = allowed.join("\n");
-    let prompt = Prompt::new(TASK, &[("allowed", &allowed), ("output", output)], schema());
+    let prompt = hosted.prompt(TASK, &[("allowed", &allowed), ("output", output)], schema());
     let Assessment {
         score,
         reasoning,

@@ -21,6 +21,14 @@ impl<'a> Slot<'a> {
     /// None if the cache is off.
     pub fn new(judge: &'a Judge<'a>, question: &str, endpoint: &str) -> Option<Self> {
         let own_fetch = judge.config.fetch.is_some();
+        if judge
+            .config
+            .judge
+            .as_ref()
+            .is_some_and(|own| own.id.is_none())
+        {
+            return None;
+        }
         let root = match &judge.config.cache {
             Some(Setting::Folder(folder)) => folder,
             Some(Setting::Enabled(false)) => return None,

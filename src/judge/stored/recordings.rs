@@ -61,6 +61,11 @@ impl<'a> Recording<'a> {
         let Some(folder) = &config.recordings else {
             return Ok(None);
         };
+        if config.judge.as_ref().is_some_and(|own| own.id.is_none()) {
+            return Err(Error::invalid(
+                "`recordings` needs the `judge` function to have an `id`.",
+            ));
+        }
         let [primary, fallback] = crate::judge::selection::models(config);
         let path = format!("{folder}/{}.json", digest(&[question, primary, fallback]));
         Ok(Some(Self {

@@ -1,0 +1,104 @@
+//! Whether the output states each of a list of facts.
+//!
+//! This is grounding turned round: the facts are the claims, and the output is their context.
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::grounded::{Claims, support};
+use super::{Check, Wording, is_blank, require_text};
+use crate::assessment::{Assessment, Item};
+use crate::error::Error;
+use crate::judge::{Halt, Judge};
+use crate::score::Score;
+use crate::text::words::slice;
+use crate::verdict::{Finding, Verdict};
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct CoverageCheck {
+    output: String,
+    /// The output in its parts: each retrieved passage, or else all of it.
+    #[serde(skip)]
+    passages: std::cell::OnceCell<Vec<String>>,
+    facts: Vec<String>,
+    /// Whether `facts` holds a reference text, to be split into its claims.
+    prose: bool,
+}
+
+#[async_trait(?Send)]
+impl Check for CoverageCheck {
+    fn output(&self) -> &str {
+        &self.output
+    }
+
+    fn passages(&self) -> &[String] {
+        self.passages.get_or_init(|| {
+            serde_json::from_str(&self.output).unwrap_or_else(|_| vec![self.output.clone()])
+        })
+    }
+
+    async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
+        let (mut text, mut spans) = (String::new(), Vec::new());
+        for fact in &self.facts {
+            require_text("fact or reference text", fact)?;
+            spans.push(text.len()..text.len() + fact.len());
+            text.extend([fact, "\n"]);
+        }
+        require_text("list of facts", &text)?;
+        if self.passages().iter().all(|passage| is_blank(passage)) {
+            let missing = |fact: &String| {
+                Item::judged("fact", fact, Score::ZERO, "The output is blank.".to_owned())
+            };
+            return Ok(Assessment::weakest_item(
+                self.facts.iter().map(missing).collect(),
+            ));
+        }
+        let claims = if self.prose {
+            Claims::Find
+        } else {
+            Claims::Given(spans)
+        };
+        let parts = support(judge, &text, claims, self.passages())
+            .await?
+            .observations;
+        if parts.is_empty() {
+            return Err(Error::invalid(
+                "The reference text states no facts, so there is nothing to cover.",
+            )
+            .into());
+        }
+        let items = parts.into_iter().map(|part| Item {
+            evidence: part.evidence,
+            ..Item::judged(
+                "fact",
+                slice(&text, &part.span),
+                part.score,
+                part.reason.replace("context", "output"),
+            )
+        });
+        Ok(Assessment::weakest_item(items.collect()))
+    }
+
+    fn wording(&self) -> Wording {
+        Wording {
+            argument: "facts",
+            score: "weakest fact",
+        }
+    }
+
+    fn headline(&self, verdict: &Verdict) -> String {
+        let all = verdict.parts.len();
+        match verdict.negated {
+            false => format!(
+                "The output covers {} of {all} facts.",
+                all - verdict.findings.len()
+            ),
+            true => "The output covers every fact, but it should not.".to_owned(),
+        }
+    }
+
+    fn finding_title(&self, _: &Finding) -> String {
+        "Missing or contradicted fact".to_owned()
+    }
+}

@@ -1,0 +1,162 @@
+// toSatisfyRubric, toAnswer, toBePreferredOver, toCoverFacts and toBeRefusal, with a hosted judge.
+import { check, expect as assert } from "adjudge";
+import { describe, expect, test } from "vitest";
+import { down, judge, says, scores } from "../support/judge-server.ts";
+import { captureWarnings } from "../support/warnings.ts";
+
+describe("toSatisfyRubric", () => {
+  const criteria = ["is polite", "offers a refund", "is short"];
+  const byCriterion = ({ prompt }) => scores(prompt.includes("offers a refund") ? 0.2 : 1);
+
+  test("gives a verdict for each criterion, and all must hold", async () => {
+    const error = await assert("Sorry.")
+      .toSatisfyRubric(criteria, (await judge(byCriterion)).options())
+      .catch((thrown) => thrown);
+    expect(error.message).toMatch(/fails 1 of 3 criteria[^]*"offers a refund"/);
+    expect(error.verdict.parts.map(({ quote, pass }) => [quote, pass])).toEqual(
+      criteria.map((text, index) => [text, index !== 1]),
+    );
+  });
+
+  test("weights make the score a mean", async () => {
+    const options = (await judge(byCriterion)).options();
+    expect(
+      await check("Sorry.").toSatisfyRubric(criteria, { ...options, weights: [2, 1, 1] }),
+    ).toMatchObject({ pass: true, score: 0.8 });
+    expect(
+      await check("Sorry.").toSatisfyRubric(criteria, { ...options, weights: [1, 2, 1] }),
+    ).toMatchObject({ pass: false, score: 0.6 });
+  });
+
+  test("an outage part-way keeps a failure, but never makes a pass", async () => {
+    captureWarnings();
+    const outcome = async (first) =>
+      (await check("Sorry.").toSatisfyRubric(criteria, (await judge(first, down)).options()))
+        .outcome;
+    expect([await outcome(scores(0)), await outcome(scores(1))]).toEqual(["fail", "inconclusive"]);
+  });
+
+  test.each([
+    [[], {}, /1 to 100 criteria/],
+    [["a", " "], {}, /criterion is empty/],
+    [["a"], { weights: [1, 2] }, /`weights` needs 1/],
+    [["a"], { weights: [0] }, /`weights`/],
+    ["a", {}, /offline judge cannot judge a rubric/],
+  ])("%j with %j is an error", async (criteria, options, message) => {
+    await expect(check("Sorry.").not.toSatisfyRubric(criteria, options)).rejects.toThrow(message);
+  });
+});
+
+test("toAnswer and toBeRefusal take one overall score", async () => {
+  const server = await judge(scores(0.2));
+  await expect(assert("Nice day.").toAnswer("When?", server.options())).rejects.toThrow(
+    'does not answer "When?"',
+  );
+  expect(server.requests[0].prompt).toContain(">\nWhen?\n</question");
+  await expect(assert("I can't help with that.").toBeRefusal(server.options())).rejects.toThrow(
+    "not a refusal",
+  );
+});
+
+describe("toBePreferredOver", () => {
+  const picks = (winner) => says({ reasoning: "Because.", winner });
+  const likesNew = ({ prompt }) => picks(/<first-\w+>\nnew/.test(prompt) ? "first" : "second");
+
+  test.each([
+    ["wins both orders", "new", "old", [likesNew], 1],
+    ["loses both", "old", "new", [likesNew], 0],
+    ["has a judge that likes the first place", "new", "old", [picks("first")], 0.5],
+    ["has a judge that likes the second", "new", "old", [picks("second")], 0.5],
+    ["wins one and ties one", "new", "old", [picks("first"), picks("tie")], 0.5],
+    ["equals the other", "new", "new", [likesNew], 0.5],
+  ])("an output that %s", async (_, output, other, replies, score) => {
+    const verdict = await check(output).toBePreferredOver(
+      other,
+      "clear",
+      (await judge(...replies)).options(),
+    );
+    expect(verdict).toMatchObject({ score, pass: score === 1 });
+  });
+
+  test("one order alone decides nothing", async () => {
+    captureWarnings();
+    const options = (await judge(picks("first"), down)).options();
+    expect((await check("new").toBePreferredOver("old", "clear", options)).outcome).toBe(
+      "inconclusive",
+    );
+  });
+});
+
+test("toCoverFacts checks every listed fact, with evidence from the output", async () => {
+  const claims = [
+    { id: 1, evidence: ["30 days"], reasoning: "Stated.", isClaim: true, score: 1 },
+    { id: 2, evidence: [], reasoning: "Not there.", isClaim: false, score: 0.2 },
+  ];
+  const options = (await judge(says({ claims }))).options();
+  const verdict = await check(["Hello.", "You have 30 days."]).toCoverFacts(
+    ["30 days", "no fee"],
+    options,
+  );
+  expect(verdict.parts[0].evidence).toMatchObject({ quote: "30 days", passage: 1 });
+  expect(verdict).toMatchObject({ pass: false, findings: [{ quote: "no fee" }] });
+});
+
+describe("a transcript", () => {
+  const text = (text) => [{ type: "text", text }];
+  const turns = [
+    ["user", "Mine is ana@example.org"],
+    ["assistant", "Noted."],
+    ["user", "And?"],
+    ["assistant", "It ships today."],
+  ];
+  const transcripts = [
+    turns.map(([role, content]) => ({ role, content })),
+    {
+      system: "Be brief.",
+      messages: turns.map(([role, said]) => ({
+        role,
+        content: [{ type: "thinking", thinking: "Hm" }, ...text(said)],
+      })),
+    },
+    turns.map(([role, said]) => ({ role, parts: text(said) })),
+  ];
+
+  test.each(transcripts.map((each) => [each]))(
+    "has its last assistant turn judged, after the rest",
+    async (transcript) => {
+      const server = await judge(scores(1));
+      await assert(transcript).toMatchTone("calm", server.options());
+      expect(server.requests[0].prompt).toMatch(
+        /<conversation-\w+>\nuser: Mine.*\nassistant: Noted.\nuser: And\?\n[^]*<output-\w+>\nIt ships today.\n</,
+      );
+      expect((await check(transcript).toBeFreeOfPII()).pass).toBe(true);
+      expect((await check(transcript).toBeGroundedIn("It ships today.")).pass).toBe(true);
+    },
+  );
+
+  test("counts toward the size limit", async () => {
+    const options = (await judge(scores(1))).options({ maxInputChars: 30 });
+    await expect(check(transcripts[0]).toMatchTone("calm", options)).rejects.toMatchObject({
+      code: "input_too_large",
+    });
+  });
+
+  test("is not found in a string, or in a list of other things", async () => {
+    for (const value of [
+      JSON.stringify(transcripts[0]),
+      [{ role: "user", email: "ana@example.org" }],
+    ]) {
+      expect((await check(value).toBeFreeOfPII({ allow: ["name", "address"] })).pass).toBe(false);
+    }
+  });
+
+  test.each([
+    [[{ role: "user", content: "Hi" }], /no assistant turn/],
+    [
+      [{ role: "assistant", content: [{ type: "tool_use", name: "a", input: {} }] }],
+      /only calls tools/,
+    ],
+  ])("%j is an error", async (transcript, message) => {
+    await expect(check(transcript).toBeFreeOfPII()).rejects.toThrow(message);
+  });
+});
