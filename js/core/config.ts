@@ -27,3 +27,8 @@ export function configure(config: JudgeConfig = {}): void {
 export function currentConfig(): JudgeConfig {
   return state.config;
 }
+
+/** The configuration as the core reads it. */
+export function currentConfigData(): unknown {
+  return toData(describeConfig(state.config));
+}

@@ -1,8 +1,8 @@
 import type { Redaction } from "#wasm/core";
-import { currentConfig } from "./config.js";
+import { currentConfigData } from "./config.js";
 import { rethrow } from "./error.js";
 import { createHost } from "./host.js";
-import { toData } from "./values.js";
+
 import { core } from "./wasm.js";
 
 /**
@@ -13,7 +13,7 @@ export function redactTexts(
   texts: string[],
   { hints = [], found = [], configs = [] }: Partial<Omit<Redaction, "texts">> = {},
 ): string[] {
-  if (configs.length === 0) configs = [[toData(currentConfig())]];
+  if (configs.length === 0) configs = [[currentConfigData()]];
   try {
     return core().redact({ texts, hints, found, configs }, createHost()) ?? texts;
   } catch (thrown) {

@@ -1,7 +1,7 @@
 // Collects what one test does, for any runner, and gives it out as redacted plain JSON.
 import type { PassRate, Problem, Sample } from "#wasm/run";
-import { currentConfig } from "../core/config.js";
-import { toData } from "../core/values.js";
+import { currentConfigData } from "../core/config.js";
+
 import { type Knowledge, mapAttempt, mapData, redacted } from "./redaction.js";
 import { SampleLog, toProblem } from "./sample-log.js";
 import { Snapshots } from "./snapshot.js";
@@ -73,7 +73,7 @@ export class AttemptRecorder {
   /** Any value as plain JSON, redacted with what this test's checks have found so far. */
   redact(value: unknown, { keepPii = false } = {}): unknown {
     const { found, configs } = this.privacy.knowledge;
-    const keysOnly = [[toData(currentConfig()), ...configs.flat(), { redact: false }]];
+    const keysOnly = [[currentConfigData(), ...configs.flat(), { redact: false }]];
     const known = { found, configs: keepPii ? keysOnly : configs };
     return redacted(new Snapshots().take(value), mapData, known);
   }
