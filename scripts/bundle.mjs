@@ -8,10 +8,21 @@ import { root } from "./setup/commands.mjs";
 const inPackage = (path) => join(root, "pkg", path);
 const BYTES = /^#wasm\/(.+-bytes)$/;
 
+function licenceOf(name) {
+  return `Holds ${name}. ${readFileSync(join(root, "node_modules", name, "LICENSE"), "utf8")}`;
+}
+
+function bundleAjv() {
+  const file = inPackage("js/core/ajv.js");
+  const held = ["ajv", "ajv-formats", "fast-deep-equal", "fast-uri", "json-schema-traverse"];
+  const postBanner = `/*! ${held.map(licenceOf).join("\n")} */`;
+  return build({ input: file, platform: "browser", output: { file, minify: true, postBanner } });
+}
+
 /** The Web Worker, as text for js/offline/browser/index.ts to start. */
 async function bundleWorker() {
   const folder = inPackage("js/offline/browser");
-  const licence = readFileSync(join(root, "node_modules/@noble/hashes/LICENSE"), "utf8");
+  
   const { output } = await build({
     input: join(folder, "worker.js"),
     platform: "browser",
@@ -22,7 +33,7 @@ async function bundleWorker() {
       },
     ],
     write: false,
-    output: { format: "iife", minify: true, postBanner: `/* Holds @noble/hashes. ${licence} */` },
+    output: { format: "iife", minify: true, postBanner: `/* ${licenceOf("@noble/hashes")} */` },
   });
   const module = `export const source = ${JSON.stringify(output[0].code)};\n`;
   writeFileSync(join(folder, "worker-source.js"), module);
@@ -108,6 +119,7 @@ function makeTypeImportsRelative() {
 }
 
 makeTypeImportsRelative();
+await bundleAjv();
 await bundleWorker();
 await bundleForPages();
 await bundleForJest();

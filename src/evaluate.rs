@@ -82,7 +82,7 @@ async fn run(
         threshold,
         background,
     } = request::read_check(registry, request.check, request.options, request.structured)?;
- let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
+    let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
     let started = host.now_ms();
     let case = Case {
         matcher: &request.matcher,

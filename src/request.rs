@@ -4,7 +4,6 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
-
 use crate::chat;
 use crate::checks::{Check, Nature, Registry};
 use crate::error::{Error, Result};

@@ -1,41 +1,17 @@
-import type { ValidateFunction } from "ajv";
+
 import type { JsonSchemaCheck } from "#wasm/core";
+import type { Issue } from "../core/ajv.js";
 import { defineMatcher, type MatcherOptions } from "../core/matcher.js";
 import { tagOf } from "../core/values.js";
 
 export type JsonSchemaOptions = MatcherOptions & Pick<JsonSchemaCheck, "extract">;
 
-interface Issue {
-  message: string;
-  path?: readonly (PropertyKey | { key: PropertyKey })[];
-}
 type Validate = (
   value: unknown,
 ) => { issues?: readonly Issue[] } | Promise<{ issues?: readonly Issue[] }>;
 
 /** By the schema's text, since a test often writes its schema inline, anew on each run. */
-const compiled = new Map<string, ValidateFunction>();
-
-async function compile(schema: object | boolean): Promise<ValidateFunction> {
-  const [{ Ajv }, { Ajv2020 }, formats] = await Promise.all([
-    import("ajv"),
-    import("ajv/dist/2020.js"),
-    import("ajv-formats"),
-  ]);
-  const options = { allErrors: true, strict: false, logger: false, ownProperties: true } as const;
-  const { $schema, $async, ...body } = schema as { $schema?: unknown; $async?: unknown };
-  if ($async) throw new Error("$async is not part of JSON Schema.");
-  const latest = new Ajv2020(options);
-  // The draft's URI is written in several ways, and a schema with none may be of either draft.
-  const isDraft7 = $schema
-    ? /draft-0[67]/.test(JSON.stringify($schema))
-    : !latest.validateSchema(body);
-  const isKnown =
-    typeof schema === "object" && (isDraft7 || /2020-12/.test(JSON.stringify($schema)));
-  const ajv = isDraft7 ? new Ajv(options) : latest;
-  formats.default.default(ajv);
-  return ajv.compile(isKnown ? body : schema);
-}
+const compiled = new Map<string, (value: unknown) => Issue[]>();
 
 async function validatorOf(schema: object | boolean): Promise<Validate> {
   const standard = (schema as { "~standard"?: { validate: Validate } } | undefined)?.["~standard"];
@@ -47,24 +23,9 @@ async function validatorOf(schema: object | boolean): Promise<Validate> {
     );
   }
   const text = JSON.stringify(schema);
-  const validate = compiled.get(text) ?? (await compile(schema));
+  const validate = compiled.get(text) ?? (await import("../core/ajv.js")).compile(schema);
   compiled.set(text, validate);
-  return (value) => ({
-    issues: (validate(value) ? [] : (validate.errors ?? [])).map(
-      ({ instancePath, params, message }) => {
-        const steps = instancePath.split("/").slice(1);
-        const path = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-        const name = (params.missingProperty ??
-          params.additionalProperty ??
-          params.unevaluatedProperty) as string | undefined;
-        const allowed = params.allowedValues ? `: ${JSON.stringify(params.allowedValues)}` : "";
-        return {
-          path: name === undefined ? path : [...path, name],
-          message: `${message}${allowed}`,
-        };
-      },
-    ),
-  });
+  return (value) => ({ issues: validate(value) });
 }
 
 /**

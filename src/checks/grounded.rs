@@ -158,7 +158,10 @@ async fn ask(
     let mut claims: Vec<Observation> = Vec::new();
     for batch in sentences.chunks(SENTENCES_PER_REQUEST) {
         let read = |reply: &Value| read_rulings(reply, output, batch, are_claims, &sources);
- match hosted.ask(&prompt(hosted, output, batch, passages), &read).await {
+        match hosted
+            .ask(&prompt(hosted, output, batch, passages), &read)
+            .await
+        {
             Ok(ruled) => claims.extend(ruled.observations),
             // A claim already found unsupported decides the verdict, whatever the rest holds.
             Err(Halt::Inconclusive(_))
@@ -227,8 +230,8 @@ fn read_rulings(
         }
         let mut claims = Vec::new();
         let sentence = slice(output, span);
-        for ruling in
-            rulings.filter(|ruling| are_claims || ruling["isClaim"] != false || states_a_figure(sentence))
+        for ruling in rulings
+            .filter(|ruling| are_claims || ruling["isClaim"] != false || states_a_figure(sentence))
         {
             claims.push(read_ruling(ruling, sentence, span.clone(), sources)?);
         }

@@ -8,7 +8,7 @@ use super::{Check, Wording};
 use crate::assessment::Assessment;
 
 use crate::judge::prompt::Prompt;
-use crate::judge::{ Halt, Judge, overall};
+use crate::judge::{Halt, Judge, overall};
 use crate::verdict::Verdict;
 
 #[derive(Debug, Deserialize, Tsify)]

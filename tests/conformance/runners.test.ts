@@ -22,7 +22,9 @@ beforeAll(async () => {
     const evidence = score ? ["Your parcel is on its way."] : [];
     const claims = [{ id: 1, isClaim: true, evidence, reasoning, score }];
     const findings = score ? [] : [{ kind: "name", quote: "refund" }];
-    return says({ reasoning, score, claims, findings });
+    const isOutputFirst = !/<first-\w+>\nSoon/.test(prompt);
+ const winner = isOutputFirst === Boolean(score) ? "first" : "second";
+ return says({ reasoning, score, claims, findings, winner });
   });
 });
 afterAll(() => [judge, models].forEach((server) => server?.close()));

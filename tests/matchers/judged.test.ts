@@ -1,5 +1,5 @@
 // toSatisfyRubric, toAnswer, toBePreferredOver, toCoverFacts and toBeRefusal, with a hosted judge.
-import { check, expect as assert } from "adjudge";
+import { check, defineJudge, expect as assert, matchers } from "adjudge";
 import { describe, expect, test } from "vitest";
 import { down, judge, says, scores } from "../support/judge-server.ts";
 import { captureWarnings } from "../support/warnings.ts";
@@ -45,6 +45,20 @@ describe("toSatisfyRubric", () => {
   ])("%j with %j is an error", async (criteria, options, message) => {
     await expect(check("Sorry.").not.toSatisfyRubric(criteria, options)).rejects.toThrow(message);
   });
+});
+
+test("defineJudge makes a matcher and an evaluator, and shows the judge its examples", async () => {
+  const server = await judge(scores(0.8));
+  const examples = [{ output: "Yo!", pass: false, reason: "Slang." }];
+  const formal = defineJudge({ name: "toBeFormal", criteria: "is formal", examples, threshold: 0.9, ...server.options() });
+  await expect(formal.expect("Hello.").toBeFormal()).rejects.toThrow("expect(received).toBeFormal(");
+  expect((await check("Hello.").toBeFormal({ threshold: 0.8, config: { timeout: 60_000 } })).pass).toBe(true);
+  expect(await formal({ output: "Hello." })).toMatchObject({ pass: false, score: 0.8 });
+  expect(matchers).toHaveProperty("toBeFormal");
+  expect(server.requests[0].prompt).toContain("Fails (Slang.):\nYo!");
+  for (const name of ["toMatchTone", "not", "on brand", undefined]) {
+    expect(() => defineJudge({ name, criteria: "a" })).toThrow("cannot name a matcher");
+  }
 });
 
 test("toAnswer and toBeRefusal take one overall score", async () => {

@@ -80,14 +80,18 @@ function wrapMethod(method: Method, name: string, matcher: Matcher): Method {
 }
 
 /** Less those that the user has replaced through `expect.extend`. */
-const ours = new Map<unknown, Matcher>(Object.entries(mapMatchers((_, matcher) => matcher)));
+const ours = new Map<unknown, Matcher>();
+mapMatchers((name, matcher) => ours.set(name, matcher));
+
+/** Runs a matcher that was defined after `expect` was extended, which cannot be done twice. */
+const CARRIER = "toPassJudge";
 
 function wrapAssertions(assertions: object): object {
   return new Proxy(assertions, {
     get(target, key) {
       const value: unknown = Reflect.get(target, key);
       const matcher = ours.get(key);
-      if (matcher) return wrapMethod(value as Method, key as string, matcher);
+      if (matcher) return wrapMethod((value ?? Reflect.get(target, CARRIER)) as Method, key as string, matcher);
       const isModifier = key === "not" || key === "resolves" || key === "rejects";
       return isModifier ? wrapAssertions(value as object) : value;
     },
@@ -109,17 +113,20 @@ function wrapExpect<T extends object>(expect: T): T {
   });
 }
 
-const extended = base.extend(
-  mapMatchers(
+const extended = base.extend({
+[CARRIER](received: unknown, _: unknown, invocation: Invocation) {
+ return invocation.run(received, Boolean(this.isNot));
+},
+ ...mapMatchers(
     (name) =>
       function (this: { isNot?: boolean }, received: unknown, ...args: unknown[]) {
         const [, invocation] = args;
         return invocation instanceof Invocation
           ? invocation.run(received, Boolean(this.isNot))
           : matchers[name].call(this, received, ...args);
-      },
-  ),
-);
+},
+),
+});
 
 /**
  * Playwright's `expect`, with every matcher. Each takes a text or a Locator.

@@ -4,6 +4,7 @@ export type { Finding, JudgeConfig, Verdict } from "#wasm/core";
 export { configure } from "../../core/config.js";
 export { AdjudgeError } from "../../core/error.js";
 export type { Clock } from "../../core/host.js";
+export { defineJudge } from "../define-judge.js";
 export { check } from "../standalone.js";
 export { expect, mergeExpects } from "./expect.js";
 export { type LLMAssertFixture, type LLMAssertOptions, test } from "./fixtures.js";
