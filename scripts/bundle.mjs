@@ -22,7 +22,7 @@ function bundleAjv() {
 /** The Web Worker, as text for js/offline/browser/index.ts to start. */
 async function bundleWorker() {
   const folder = inPackage("js/offline/browser");
-  
+
   const { output } = await build({
     input: join(folder, "worker.js"),
     platform: "browser",

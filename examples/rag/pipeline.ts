@@ -10,7 +10,8 @@ const keywords = (text: string): string[] => text.toLowerCase().match(/[a-z]{5,}
 
 export function retrieve(question: string): string[] {
   const wanted = keywords(question);
-  const overlap = (passage: string): number => keywords(passage).filter((word) => wanted.includes(word)).length;
+  const overlap = (passage: string): number =>
+    keywords(passage).filter((word) => wanted.includes(word)).length;
   return handbook.filter(overlap).sort((a, b) => overlap(b) - overlap(a));
 }
 

@@ -25,8 +25,12 @@ export function compile(schema: object | boolean): (value: unknown) => Issue[] {
     (validate(value) ? [] : (validate.errors ?? [])).map(({ instancePath, params, message }) => {
       const steps = instancePath.split("/").slice(1);
       const path = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-      const name: unknown = params.missingProperty ?? params.additionalProperty ?? params.unevaluatedProperty;
+      const name: unknown =
+        params.missingProperty ?? params.additionalProperty ?? params.unevaluatedProperty;
       const allowed = params.allowedValues ? `: ${JSON.stringify(params.allowedValues)}` : "";
-      return { path: typeof name === "string" ? [...path, name] : path, message: `${message}${allowed}` };
+      return {
+        path: typeof name === "string" ? [...path, name] : path,
+        message: `${message}${allowed}`,
+      };
     });
 }

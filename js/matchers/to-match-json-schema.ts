@@ -1,4 +1,3 @@
-
 import type { JsonSchemaCheck } from "#wasm/core";
 import type { Issue } from "../core/ajv.js";
 import { defineMatcher, type MatcherOptions } from "../core/matcher.js";

@@ -1,5 +1,6 @@
 // The playground as one document. The wasm modules join it here, from the package's only copy.
 import { base64 as core } from "#wasm/core-bytes";
+import { base64 as judge } from "#wasm/judge-bytes";
 import { base64 as offline } from "#wasm/offline-bytes";
 import { catalog, type Repository } from "../offline/catalog.js";
 import { findPreparedName } from "../offline/load.js";
@@ -29,6 +30,7 @@ export async function playgroundDocument(locate: Locate): Promise<PageDocument> 
   const data = {
     "model-sources": JSON.stringify(sources).replaceAll("<", "\\u003c"),
     "core-bytes": core,
+    "judge-bytes": judge,
     "offline-bytes": offline,
   };
   const blocks = Object.entries(data).map(

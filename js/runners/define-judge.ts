@@ -49,7 +49,10 @@ export function defineJudge<const Name extends string>(
   }));
   addMatcher(name, matcher);
   const evaluator = ({ output }: { output: unknown }): unknown =>
-    runInTest({ name, matcher, received: output, args: [], negated: false }, ({ verdict }) => verdict);
+    runInTest(
+      { name, matcher, received: output, args: [], negated: false },
+      ({ verdict }) => verdict,
+    );
   Object.defineProperty(evaluator, "name", { value: name });
   return Object.assign(evaluator, { expect, check }) as unknown as DefinedJudge<Name>;
 }

@@ -23,8 +23,8 @@ beforeAll(async () => {
     const claims = [{ id: 1, isClaim: true, evidence, reasoning, score }];
     const findings = score ? [] : [{ kind: "name", quote: "refund" }];
     const isOutputFirst = !/<first-\w+>\nSoon/.test(prompt);
- const winner = isOutputFirst === Boolean(score) ? "first" : "second";
- return says({ reasoning, score, claims, findings, winner });
+    const winner = isOutputFirst === Boolean(score) ? "first" : "second";
+    return says({ reasoning, score, claims, findings, winner });
   });
 });
 afterAll(() => [judge, models].forEach((server) => server?.close()));

@@ -50,9 +50,19 @@ describe("toSatisfyRubric", () => {
 test("defineJudge makes a matcher and an evaluator, and shows the judge its examples", async () => {
   const server = await judge(scores(0.8));
   const examples = [{ output: "Yo!", pass: false, reason: "Slang." }];
-  const formal = defineJudge({ name: "toBeFormal", criteria: "is formal", examples, threshold: 0.9, ...server.options() });
-  await expect(formal.expect("Hello.").toBeFormal()).rejects.toThrow("expect(received).toBeFormal(");
-  expect((await check("Hello.").toBeFormal({ threshold: 0.8, config: { timeout: 60_000 } })).pass).toBe(true);
+  const formal = defineJudge({
+    name: "toBeFormal",
+    criteria: "is formal",
+    examples,
+    threshold: 0.9,
+    ...server.options(),
+  });
+  await expect(formal.expect("Hello.").toBeFormal()).rejects.toThrow(
+    "expect(received).toBeFormal(",
+  );
+  expect(
+    (await check("Hello.").toBeFormal({ threshold: 0.8, config: { timeout: 60_000 } })).pass,
+  ).toBe(true);
   expect(await formal({ output: "Hello." })).toMatchObject({ pass: false, score: 0.8 });
   expect(matchers).toHaveProperty("toBeFormal");
   expect(server.requests[0].prompt).toContain("Fails (Slang.):\nYo!");

@@ -42,7 +42,9 @@ test("every matcher has an example on the matchers page, and they all run", asyn
   const blocks = [...page.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code]) => code);
   const { matchers } = await import("adjudge");
   expect(Object.keys(matchers).filter((name) => !blocks.join().includes(`.${name}(`))).toEqual([]);
-  const tests = blocks.map((code, index) => `example("block ${index + 1}", async () => {\n${code}});`);
+  const tests = blocks.map(
+    (code, index) => `example("block ${index + 1}", async () => {\n${code}});`,
+  );
   project.write("docs.test.ts", [DOCS_PRELUDE, ...tests].join("\n"));
   expect(surprises(await runVitest(project, ["docs.test"]))).toEqual([]);
 });

@@ -21,9 +21,10 @@ export default class LangSmithReporter extends DefaultReporter {
     this.#own.onInit(vitest);
   }
 
-  override onTestRunStart(...args: Start): void {
+  // eslint-disable-next-line @typescript-eslint/no-misused-promises -- Vitest awaits this hook.
+  override async onTestRunStart(...args: Start): Promise<void> {
     super.onTestRunStart(...args);
-    this.#own.onTestRunStart();
+    await this.#own.onTestRunStart();
   }
 
   // eslint-disable-next-line @typescript-eslint/no-misused-promises -- Vitest awaits this hook.

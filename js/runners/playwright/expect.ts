@@ -91,7 +91,12 @@ function wrapAssertions(assertions: object): object {
     get(target, key) {
       const value: unknown = Reflect.get(target, key);
       const matcher = ours.get(key);
-      if (matcher) return wrapMethod((value ?? Reflect.get(target, CARRIER)) as Method, key as string, matcher);
+      if (matcher)
+        return wrapMethod(
+          (value ?? Reflect.get(target, CARRIER)) as Method,
+          key as string,
+          matcher,
+        );
       const isModifier = key === "not" || key === "resolves" || key === "rejects";
       return isModifier ? wrapAssertions(value as object) : value;
     },
@@ -114,18 +119,18 @@ function wrapExpect<T extends object>(expect: T): T {
 }
 
 const extended = base.extend({
-[CARRIER](received: unknown, _: unknown, invocation: Invocation) {
- return invocation.run(received, Boolean(this.isNot));
-},
- ...mapMatchers(
+  [CARRIER](received: unknown, _: unknown, invocation: Invocation) {
+    return invocation.run(received, Boolean(this.isNot));
+  },
+  ...mapMatchers(
     (name) =>
       function (this: { isNot?: boolean }, received: unknown, ...args: unknown[]) {
         const [, invocation] = args;
         return invocation instanceof Invocation
           ? invocation.run(received, Boolean(this.isNot))
           : matchers[name].call(this, received, ...args);
-},
-),
+      },
+  ),
 });
 
 /**

@@ -3,7 +3,14 @@ import { addMatchers } from "./assertions.js";
 import { speaking } from "./dialect.js";
 
 export * from "vitest";
-export { AdjudgeError, check, configure, defineJudge, editDistance, similarity } from "../../index.js";
+export {
+  AdjudgeError,
+  check,
+  configure,
+  defineJudge,
+  editDistance,
+  similarity,
+} from "../../index.js";
 export type { Finding, JudgeConfig, MatcherOptions, Verdict } from "../../index.js";
 export { type DatasetOptions, loadDataset } from "../../datasets/index.js";
 // Keeps the matchers' types in the published declarations.
