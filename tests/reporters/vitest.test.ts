@@ -45,7 +45,7 @@ describe.each(VITESTS)("the reporter in %s", (vitest) => {
     const settings = { test: { reporters, pool: "threads" } };
     project.write("vitest.config.js", `export default ${JSON.stringify(settings)};`);
   }
-  const run = (...args) => project.exec("vitest", ["run", ...args], env);
+  const run = (...args) => project.exec("vitest", ["run", ...args], { ...env, ...judge.env });
 
   beforeAll(async () => {
     project = await createProject([vitest]);
