@@ -5,8 +5,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { findChromium, NO_CHROMIUM } from "./setup/chromium.mjs";
-import { announce, attempt, root, run, stop } from "./setup/commands.mjs";
+import { setUpChromium } from "./setup/chromium.mjs";
+import { announce, attempt, root, run } from "./setup/commands.mjs";
 import { setUpNode } from "./setup/node.mjs";
 import { setUpRustLinters, WASM_TARGET } from "./setup/rust.mjs";
 
@@ -46,7 +46,7 @@ function testJavaScript() {
   rmSync(folder, { recursive: true });
 }
 
-if (!findChromium()) stop(NO_CHROMIUM);
+setUpChromium();
 setUpRustLinters();
 setUpNode();
 run("node", ["pkg/js/cli/main.js", "models", "pull"]);

@@ -1,6 +1,7 @@
-// Finds a browser for the tests. Installing one needs root, so that is left to the user or to CI.
+// Finds a browser for the tests. Installing one needs root, so only a container or CI gets one.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { announce, attempt, outputOf, stop } from "./commands.mjs";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const APPLICATIONS = [
@@ -17,4 +18,15 @@ export function findChromium() {
   const { CHROMIUM_PATH, PATH = "" } = process.env;
   const onPath = NAMES.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name)));
   return (CHROMIUM_PATH ? [CHROMIUM_PATH] : [...onPath, ...APPLICATIONS]).find(existsSync);
+}
+
+export function setUpChromium() {
+  if (findChromium()) return;
+  if (process.getuid?.() === 0 && outputOf("apt-get", ["--version"])) {
+    announce("installing Debian's Chromium");
+    const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+    attempt("apt-get", ["update", "-qq"], { env });
+    attempt("apt-get", ["install", "-qq", "-y", "--no-install-recommends", "chromium"], { env });
+  }
+  if (!findChromium()) stop(NO_CHROMIUM);
 }
