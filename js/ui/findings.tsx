@@ -1,6 +1,6 @@
 // An output with its findings marked, and beside it each finding's evidence and reason.
 import type { ComponentChildren, VNode } from "preact";
-import type { Finding, Verdict } from "#wasm/run";
+import type { Citation, Finding, Verdict } from "#wasm/run";
 import { Capped, Disclosure, Labelled } from "./blocks.js";
 import { counted, figure, words } from "./format.js";
 import { MarkedText } from "./marked-text.js";
@@ -12,6 +12,10 @@ interface NoteProps {
   tone: Tone;
   number?: number;
 }
+
+/** An uploaded finding has no line. */
+const placeOf = ({ passage, line }: Citation): string =>
+  line ? `: passage ${passage + 1}, line ${line}` : "";
 
 function Note({ finding, tone, number }: NoteProps): VNode {
   const { kind, quote, score, evidence, reason } = finding;
@@ -29,7 +33,7 @@ function Note({ finding, tone, number }: NoteProps): VNode {
       )}
       {evidence && (
         <div class="evidence">
-          <Labelled label={`Evidence: passage ${evidence.passage + 1}, line ${evidence.line}`}>
+          <Labelled label={`Evidence${placeOf(evidence)}`}>
             <MarkedText text={evidence.quote} />
           </Labelled>
         </div>

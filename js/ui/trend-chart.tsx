@@ -22,6 +22,7 @@ export interface TrendChartProps {
   times: number[];
   series: Series[];
   format?: (value: number) => string;
+  formatTime?: (time: number) => string;
   /** The top of the scale. Default: above the greatest value. */
   max?: number;
   /** Called on a click or Enter, with an index into `times`. */
@@ -43,6 +44,9 @@ function draw(
   const axis = { stroke: themed("var(--muted)"), font: "11px system-ui", ticks: { show: false } };
   const [first = 0, last = 0] = [times[0], times.at(-1)];
   const margin = first === last ? 2 * DAY_MS : 0;
+  // Scores bunch near the top of a closed scale, so it starts at a round figure below them.
+  const bottom = (low: number): number =>
+    max ? Math.max(0, Math.floor((low / max) * 5 - 0.1) / 5) * max : Math.min(0, low);
   const options: uPlot.Options = {
     width: element.clientWidth,
     height: HEIGHT,
@@ -52,7 +56,7 @@ function draw(
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
       x: { range: [first - margin, last + margin] },
-      y: { range: (_, low, high) => [Math.min(0, low), max ?? (high > 0 ? high * 1.1 : 1)] },
+      y: { range: (_, low, high) => [bottom(low), max ?? (high > 0 ? high * 1.1 : 1)] },
     },
     axes: [
       { ...axis, grid: { show: false }, size: 36, space: 70 },
@@ -67,7 +71,8 @@ function draw(
       {},
       ...series.map((_, index) => {
         const stroke = themed(colourOf(index));
-        const points = { size: 5, fill: stroke };
+        // Without its points, a series of one value would not show.
+        const points = { show: true, size: times.length > 30 ? 3 : 5, fill: stroke };
         return { stroke, points, width: 2, spanGaps: true, dash: index < COLOURS ? [] : [6, 4] };
       }),
     ],
@@ -77,7 +82,7 @@ function draw(
 }
 
 function Chart(props: TrendChartProps): VNode {
-  const { label, times, series, format = figure, max, onOpen } = props;
+  const { label, times, series, format = figure, formatTime = dateTime, max, onOpen } = props;
   const element = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | null>(null);
   const [cursor, setCursor] = useState<number | undefined>(undefined);
@@ -123,7 +128,7 @@ function Chart(props: TrendChartProps): VNode {
         onClick={() => onOpen?.(at)}
       />
       <figcaption aria-live="polite">
-        <span class="muted">{dateTime(times[at] ?? NaN)}</span>
+        <span class="muted">{formatTime(times[at] ?? NaN)}</span>
         {series.map(({ label, values }, index) => (
           <span>
             <i style={{ background: colourOf(index) }} />
