@@ -6,7 +6,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::reply::{self, DashboardReply, Fault, Kind};
-use super::{Level, MAX_EVALUATIONS, Notice, Preflight, Severity, TYPES, fit};
+use super::{Level, MAX_EVALUATIONS, Notice, Preflight, Severity, TYPES, fit, limits};
 use crate::error::{Error, Result};
 use crate::options::ReporterOptions;
 
@@ -63,10 +63,7 @@ impl Dashboard {
         if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
             return invalid("`apiKey` holds a space or another character that no key has.");
         }
-        let is_slug = |slug: &&str| {
-            let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-            slug.len() <= 100 && slug.bytes().all(is_allowed)
-        };
+        let is_slug = |slug: &&str| limits::is_slug(slug);
         let Some(slug) = given(&options.project_slug).filter(is_slug) else {
             return invalid(
                 "With an `apiKey`, `projectSlug` is required: 1 to 100 lowercase letters, digits \

@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{TYPES, fit};
+use super::{FAILURE_REASONS, THRESHOLD_SOURCES, TYPES, fit, limits};
 use crate::record::{
     Assertion, Case, Feedback, FeedbackScore, Finding, Outcome, Sample, SampleStatus, Verdict,
 };
@@ -14,7 +14,6 @@ use crate::record::{
 const MAX_BYTES: usize = 900_000;
 const MAX_FINDINGS: usize = 20;
 const MAX_SUITES: usize = 20;
-const FAILURE_REASONS: [&str; 4] = ["provider_error", "rate_limited", "timeout", "parse_error"];
 
 /// Each is JSON. Only a retried test's last attempt is in the record, so only that one counts.
 pub fn of_case(case: &Case) -> Vec<String> {
@@ -59,10 +58,10 @@ fn as_assertion(feedback: &Feedback, sample: &Sample) -> Option<Assertion> {
 
 /// Texts within their own limits can still be too many bytes, as an escape takes six.
 fn fitted(case: &Case, sample: usize, assertion: &Assertion) -> String {
-    let whole = fit::json(&evaluation(case, sample, assertion, 50_000));
+    let whole = fit::json(&evaluation(case, sample, assertion, limits::TEXT));
     match whole.len() <= MAX_BYTES {
         true => whole,
-        false => fit::json(&evaluation(case, sample, assertion, 25_000)),
+        false => fit::json(&evaluation(case, sample, assertion, limits::TEXT / 2)),
     }
 }
 
@@ -93,19 +92,19 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
     let wire_type = TYPES.iter().find(|(kind, _)| *kind == assertion.kind);
     // A replayed verdict made no request.
     let usage = verdict.usage.filter(|_| !verdict.cached);
-    let tokens = |count: u32| (count > 0).then(|| count.min(500_000));
+    let tokens = |count: u32| (count > 0).then(|| count.min(limits::MAX_TOKENS));
     let among = |known: &[&str], value: &String| known.contains(&value.as_str());
     let suites = case.suite.iter().take(MAX_SUITES);
     let findings = verdict.findings.iter().take(MAX_FINDINGS);
 
     let added = without_nulls(json!({
         "kind": assertion.kind,
-        "matcher": fit::text(&assertion.matcher, 200),
+        "matcher": fit::text(&assertion.matcher, limits::ADDED_NAME),
         "negated": assertion.negated,
-        "test_id": fit::text(&case.id, 200),
+        "test_id": fit::text(&case.id, limits::ADDED_NAME),
         "test_status": case.status,
-        "project": case.project.as_ref().map(|name| fit::text(name, 200)),
-        "suite": suites.map(|name| fit::text(name, 200)).collect::<Vec<_>>(),
+        "project": case.project.as_ref().map(|name| fit::text(name, limits::ADDED_NAME)),
+        "suite": suites.map(|name| fit::text(name, limits::ADDED_NAME)).collect::<Vec<_>>(),
         "sample": sample,
         "attempts": case.attempts,
         "cached": verdict.cached,
@@ -117,22 +116,22 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
     }));
     let mut fields = without_nulls(json!({
         "assertion_type": wire_type.map_or("fuzzy", |(_, name)| name),
-        "test_name": fit::required(&case.name, 500),
-        "test_file": fit::text(&case.file, 1000),
+        "test_name": fit::required(&case.name, limits::TEST_NAME),
+        "test_file": fit::text(&case.file, limits::TEST_FILE),
         "input_text": fit::required(output, limit),
         "context_text": context.map(|text| fit::text(&text, 2 * limit)),
         "expected_value": expected.map(|text| fit::text(&text, limit)),
         "result": verdict.outcome,
-        "reasoning": fit::required(&verdict.reasoning, 5000),
-        "judge_model": fit::required(&verdict.judge, 100),
+        "reasoning": fit::required(&verdict.reasoning, limits::REASONING),
+        "judge_model": fit::required(&verdict.judge, limits::JUDGE_MODEL),
         "judge_latency_ms": verdict.latency_ms,
         "judge_input_tokens": usage.and_then(|it| tokens(it.input_tokens)),
         "judge_output_tokens": usage.and_then(|it| tokens(it.output_tokens)),
-        "judge_cost_usd": usage.and(verdict.cost_usd).map(|usd| usd.clamp(0.0, 100.0)),
+        "judge_cost_usd": usage.and(verdict.cost_usd).map(|usd| usd.clamp(0.0, limits::MAX_COST_USD)),
         "fallback_used": verdict.fallback_used,
         "threshold": threshold.clamp(0.0, 1.0),
         "threshold_source": Some(&verdict.threshold_source)
-            .filter(|it| among(&["inline", "remote", "default"], it)),
+            .filter(|it| among(&THRESHOLD_SOURCES, it)),
         "input_truncated": verdict.input_truncated,
         "rate_limited": was_rate_limited(verdict),
         "judge_backoff_ms": verdict.backoff_ms,

@@ -6,7 +6,8 @@
 
 mod dashboard;
 mod evaluation;
-mod fit;
+pub(crate) mod fit;
+pub(crate) mod limits;
 mod notice;
 mod payload;
 mod reply;
@@ -21,13 +22,17 @@ pub use reply::DashboardReply;
 pub use upload::Upload;
 
 /// Our kinds of check that the wire format has a type for, and those types.
-const TYPES: [(&str, &str); 5] = [
+pub(crate) const TYPES: [(&str, &str); 5] = [
     ("grounded", "groundedness"),
     ("pii", "pii"),
     ("tone", "sentiment"),
     ("format", "schema"),
     ("semanticMatch", "fuzzy"),
 ];
+
+pub(crate) const FAILURE_REASONS: [&str; 4] =
+    ["provider_error", "rate_limited", "timeout", "parse_error"];
+pub(crate) const THRESHOLD_SOURCES: [&str; 3] = ["inline", "remote", "default"];
 
 /// The most that one request may hold.
 pub const MAX_EVALUATIONS: usize = 500;

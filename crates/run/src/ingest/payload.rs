@@ -7,7 +7,7 @@ use std::ops::Range;
 use serde_json::{Map, Value, json};
 
 use super::evaluation::{self, was_rate_limited, without_nulls};
-use super::{Level, MAX_BYTES, MAX_EVALUATIONS, Notice, fit};
+use super::{Level, MAX_BYTES, MAX_EVALUATIONS, Notice, fit, limits};
 use crate::record::{Case, Run, Verdict};
 
 /// More than a batch's id and the punctuation around the evaluations take.
@@ -105,9 +105,9 @@ fn run_fields(run: &Run, metadata: Map<String, Value>) -> Map<String, Value> {
         "finished_at": run.finished_at,
         "ci_provider": run.ci.as_ref().map(|ci| &ci.provider),
         // A cut address would lead nowhere.
-        "ci_run_url": url.filter(|url| !fit::exceeds(url, 2000) && !url.contains(' ')),
-        "branch": git.branch.map(|name| fit::text(&name, 500)),
-        "commit_sha": git.commit.map(|sha| fit::text(&sha, 100)),
+        "ci_run_url": url.filter(|url| !fit::exceeds(url, limits::CI_RUN_URL) && !url.contains(' ')),
+        "branch": git.branch.map(|name| fit::text(&name, limits::BRANCH)),
+        "commit_sha": git.commit.map(|sha| fit::text(&sha, limits::COMMIT_SHA)),
         "metadata": (!metadata.is_empty()).then_some(metadata),
         "hardening_summary": {
             "total_input_rejected": count(|verdict| verdict.input_truncated),
