@@ -23,4 +23,11 @@ export default defineConfig(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },
   },
+  {
+    // A query is a tagged template.
+    files: ["js/dashboard/store/*.ts"],
+    rules: {
+      "@typescript-eslint/no-unused-expressions": ["error", { allowTaggedTemplates: true }],
+    },
+  },
 );

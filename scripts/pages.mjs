@@ -37,6 +37,19 @@ async function bundlePage(name) {
   writeFileSync(join(target, "style.css"), style.code);
 }
 
+/** The dashboard uses a small part of its HTTP framework, and only that part ships. */
+async function bundleFramework() {
+  const file = "js/dashboard/server/framework";
+  const { output } = await build({
+    input: join(root, `${file}.ts`),
+    platform: "node",
+    write: false,
+    output: { format: "esm", minify: true, codeSplitting: false },
+  });
+  writeFileSync(join(root, `pkg/${file}.js`), notices(output[0].moduleIds) + output[0].code);
+}
+
+await bundleFramework();
 for (const name of readdirSync(join(root, "js"))) {
   if (existsSync(join(root, "js", name, "page/main.tsx"))) await bundlePage(name);
 }

@@ -25,6 +25,14 @@ const commands = new Map<string, Command>(
       summary: "Write the latest run, or the records named, as one HTML file",
       load: async () => (await import("./report.js")).report,
     },
+    serve: {
+      summary: "Run the dashboard, to which reporters upload their results",
+      load: async () => (await import("./serve.js")).serve,
+    },
+    keys: {
+      summary: "Create, list and revoke the dashboard's keys, or get a sign-in link",
+      load: async () => (await import("./keys.js")).keys,
+    },
   }),
 );
 

@@ -4,6 +4,7 @@
 //! has no I/O and no clock.
 
 pub mod compare;
+pub mod dashboard;
 pub mod error;
 pub mod evals;
 pub mod ingest;

@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use crate::error::{Error, Result};
 
 mod compare;
+mod dashboard;
 mod evals;
 mod ingest;
 mod record;

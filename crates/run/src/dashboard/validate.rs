@@ -1,0 +1,204 @@
+//! Holds a payload to the wire format. One bad field refuses the whole batch, and is named.
+//!
+//! Two things are looser than the format. A request may be far larger, so that a saved file
+//! replays whole. And an output or reason may be empty, as LLMAssert's reporter sends those.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::wire::{Evaluation, Payload, RunFields};
+use crate::ingest::{FAILURE_REASONS, THRESHOLD_SOURCES, TYPES, fit, limits};
+use crate::record::Outcome;
+
+pub const MAX_BYTES: usize = 32 << 20;
+const MAX_EVALUATIONS: usize = 50_000;
+const MAX_ISSUES: usize = 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Issue {
+    /// Such as `evaluations[3].score`.
+    pub path: String,
+    pub message: String,
+}
+
+/// Collects the issues of one object.
+struct Fields<'a> {
+    prefix: String,
+    issues: &'a mut Vec<Issue>,
+}
+
+pub fn read(json: &str) -> Result<Payload, Vec<Issue>> {
+    let payload = parse(json).map_err(|issue| vec![issue])?;
+    let mut issues = Vec::new();
+    Fields::at("", &mut issues).payload(&payload);
+    Fields::at("run.", &mut issues).run(&payload.run);
+    for (index, evaluation) in payload.evaluations.iter().enumerate() {
+        Fields::at(format!("evaluations[{index}]."), &mut issues).evaluation(evaluation);
+    }
+    issues.is_empty().then_some(payload).ok_or(issues)
+}
+
+fn parse(json: &str) -> Result<Payload, Issue> {
+    // Both parts may quote the sender at any length.
+    let issue = |path: &str, message: String| Issue {
+        path: fit::text(path, 100),
+        message: fit::text(&message, 300),
+    };
+    if !json.trim_start().starts_with('{') {
+        return Err(issue("body", "must be a JSON object".into()));
+    }
+    let not_json = |error: &serde_json::Error| issue("body", format!("is not JSON: {error}"));
+    let mut reader = serde_json::Deserializer::from_str(json);
+    let payload = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        let (path, error) = (error.path().to_string(), error.inner());
+        let path = if path == "." { "body" } else { &path };
+        match error.is_data() {
+            true => issue(path, format!("can't be read: {error}")),
+            false => not_json(error),
+        }
+    })?;
+    reader.end().map_err(|error| not_json(&error))?;
+    Ok(payload)
+}
+
+/// With milliseconds, so that times sort as text.
+pub fn timestamp(text: &str) -> Option<String> {
+    let time = humantime::parse_rfc3339(text).ok()?;
+    Some(humantime::format_rfc3339_millis(time).to_string())
+}
+
+/// The first evaluation's place in its run, from a `batch_id` of the form `RUN_ID:FIRST-END`.
+pub fn first_position(payload: &Payload) -> Option<u32> {
+    let range = payload.batch_id.as_ref()?.strip_prefix(&payload.run_id)?;
+    let (first, end) = range.strip_prefix(':')?.split_once('-')?;
+    let (first, end): (u32, u32) = (first.parse().ok()?, end.parse().ok()?);
+    (end.checked_sub(first)? as usize == payload.evaluations.len()).then_some(first)
+}
+
+fn is_uuid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.bytes().all(|it| it == b'-' || it.is_ascii_hexdigit())
+}
+
+impl<'a> Fields<'a> {
+    fn at(prefix: impl Into<String>, issues: &'a mut Vec<Issue>) -> Self {
+        let prefix = prefix.into();
+        Self { prefix, issues }
+    }
+
+    fn payload(&mut self, payload: &Payload) {
+        let slug = "1 to 100 lowercase letters, digits and hyphens";
+        self.must("project_slug", limits::is_slug(&payload.project_slug), slug);
+        self.must("run_id", is_uuid(&payload.run_id), "a UUID");
+        let fits = (1..=MAX_EVALUATIONS).contains(&payload.evaluations.len());
+        self.must(
+            "evaluations",
+            fits,
+            format_args!("a list of 1 to {MAX_EVALUATIONS}"),
+        );
+        let is_range = payload.batch_id.is_none() || first_position(payload).is_some();
+        let range = "RUN_ID:FIRST-END, where END - FIRST is the number of evaluations, or absent";
+        self.must("batch_id", is_range, range);
+    }
+
+    fn run(&mut self, run: &RunFields) {
+        let times = [
+            ("started_at", Some(&run.started_at)),
+            ("finished_at", run.finished_at.as_ref()),
+        ];
+        for (name, time) in times {
+            let is_time = time.is_none_or(|it| timestamp(it).is_some());
+            self.must(name, is_time, "a time in UTC, such as 2026-01-31T12:00:00Z");
+        }
+        self.text("ci_provider", &run.ci_provider, limits::CI_PROVIDER);
+        self.text("ci_run_url", &run.ci_run_url, limits::CI_RUN_URL);
+        self.text("branch", &run.branch, limits::BRANCH);
+        self.text("commit_sha", &run.commit_sha, limits::COMMIT_SHA);
+        let fits = (run.metadata.as_ref()).is_none_or(|it| fit::metadata(it).1.is_empty());
+        self.must("metadata", fits, "at most 50 keys and 100,000 bytes");
+        let runner = run
+            .adjudge
+            .runner
+            .iter()
+            .flat_map(|it| [&it.name, &it.version]);
+        self.text("adjudge.runner", runner, limits::ADDED_NAME);
+    }
+
+    fn evaluation(&mut self, it: &Evaluation) {
+        self.among(
+            "assertion_type",
+            [&it.assertion_type],
+            &TYPES.map(|(_, name)| name),
+        );
+        self.must(
+            "test_name",
+            !it.test_name.is_empty(),
+            "at least 1 character",
+        );
+        self.text("test_name", [&it.test_name], limits::TEST_NAME);
+        self.text("test_file", &it.test_file, limits::TEST_FILE);
+        self.text("input_text", [&it.input_text], limits::TEXT);
+        self.text("context_text", &it.context_text, 2 * limits::TEXT);
+        self.text("expected_value", &it.expected_value, limits::TEXT);
+        self.text("reasoning", [&it.reasoning], limits::REASONING);
+        self.must(
+            "judge_model",
+            !it.judge_model.is_empty(),
+            "at least 1 character",
+        );
+        self.text("judge_model", [&it.judge_model], limits::JUDGE_MODEL);
+        let is_scored = it.score.is_some() || it.result == Outcome::Inconclusive;
+        self.must(
+            "score",
+            is_scored,
+            "a number, unless the result is inconclusive",
+        );
+        self.number("score", it.score, 1.0);
+        self.number("threshold", Some(it.threshold), 1.0);
+        let most = limits::MAX_TOKENS.into();
+        self.number(
+            "judge_input_tokens",
+            it.judge_input_tokens.map(f64::from),
+            most,
+        );
+        self.number(
+            "judge_output_tokens",
+            it.judge_output_tokens.map(f64::from),
+            most,
+        );
+        self.number("judge_cost_usd", it.judge_cost_usd, limits::MAX_COST_USD);
+        self.number("judge_backoff_ms", it.judge_backoff_ms, u32::MAX.into());
+        self.among("threshold_source", &it.threshold_source, &THRESHOLD_SOURCES);
+        self.among("failure_reason", &it.failure_reason, &FAILURE_REASONS);
+        if let Some(added) = &it.adjudge {
+            let names = [&added.kind, &added.matcher, &added.test_id].into_iter();
+            let names = names.chain(&added.project).chain(&added.suite);
+            self.text("adjudge", names.chain(&added.error), limits::ADDED_NAME);
+            let fits = fit::json(&(&added.findings, &added.suite)).len() <= 500_000;
+            self.must("adjudge", fits, "at most 500,000 bytes");
+        }
+    }
+
+    fn must(&mut self, name: &str, holds: bool, be: impl std::fmt::Display) {
+        if !holds && self.issues.len() < MAX_ISSUES {
+            let (path, message) = (format!("{}{name}", self.prefix), format!("must be {be}"));
+            self.issues.push(Issue { path, message });
+        }
+    }
+
+    fn text<'t>(&mut self, name: &str, texts: impl IntoIterator<Item = &'t String>, most: usize) {
+        let fits = !texts.into_iter().any(|text| fit::exceeds(text, most));
+        self.must(name, fits, format_args!("at most {most} characters"));
+    }
+
+    fn number(&mut self, name: &str, number: Option<f64>, most: f64) {
+        let fits = number.is_none_or(|it| (0.0..=most).contains(&it));
+        self.must(name, fits, format_args!("from 0 to {most}"));
+    }
+
+    fn among<'t>(&mut self, name: &str, given: impl IntoIterator<Item = &'t String>, all: &[&str]) {
+        if !given.into_iter().all(|it| all.contains(&it.as_str())) {
+            self.must(name, false, format_args!("one of {}", all.join(", ")));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+import { notFound } from "../refusal.js";
+import type { Database } from "../store/database.js";
+import { type Branch, findBranch, type Project, recentBranches } from "../store/projects.js";
+import { findRun, type RunRow } from "../store/runs.js";
+
+const BRANCH_CHOICES = 50;
+
+/** What a project's page is made from. */
+export interface Scope {
+  db: Database;
+  project: Project;
+  /** The parameters of the address, from its path and its query. */
+  given: Partial<Record<string, string>>;
+}
+
+export function chosenBranch({ db, project, given }: Scope): Branch | undefined {
+  if (given.branch === undefined) return undefined;
+  return findBranch(db, project, given.branch) ?? notFound("branch");
+}
+
+export function chosenRun({ db, project, given }: Scope, parameter: string): RunRow | undefined {
+  const uuid = given[parameter];
+  return uuid === undefined ? undefined : (findRun(db, project, uuid) ?? notFound("run"));
+}
+
+export function branchChoices({ db, project, given }: Scope): string[] {
+  const names = recentBranches(db, project, BRANCH_CHOICES).map(({ name }) => name);
+  return [...new Set([...names, ...(given.branch === undefined ? [] : [given.branch])])];
+}
