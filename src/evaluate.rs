@@ -10,17 +10,19 @@ use serde_json::Value;
 use tsify::Tsify;
 
 use crate::assessment::{Assessment, Observation};
-use crate::checks::Check;
+use crate::checks::{Check, Registry};
 use crate::config::{JudgeConfig, OnInconclusive};
 use crate::error::{Error, Result};
 use crate::host::Host;
-use crate::judge::{self, Halt, Judge, Trail};
+use crate::judge::{self, Case, Halt, Judge, Trail};
 use crate::message::{self, Failed};
 use crate::pii::Redactor;
-use crate::request::{self, Request};
+use crate::request::{self, Assertion, Request};
+use crate::score::Score;
 use crate::text::position::Positions;
 use crate::threshold::Threshold;
 use crate::verdict::{Citation, Finding, Outcome, Verdict};
+use crate::votes;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Evaluation {
@@ -31,13 +33,16 @@ pub struct Evaluation {
     pub warnings: Vec<String>,
     /// The kind and value of the private data found, for redacting records. Never shown or stored.
     pub private: Vec<(String, String)>,
+    /// The turn that was judged, if the value was a chat. Positions refer to it. Not redacted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<String>,
 }
 
-pub async fn evaluate(request: Request, host: &dyn Host) -> Result<Evaluation> {
+pub async fn evaluate(request: Request, registry: Registry, host: &dyn Host) -> Result<Evaluation> {
     let matcher = request.matcher.clone();
     let (config, mut redactor) = configure(&request.config_layers(), host);
     let evaluation = match config {
-        Ok(config) => run(request, &config, host, &mut redactor).await,
+        Ok(config) => run(request, registry, &config, host, &mut redactor).await,
         Err(error) => Err(error),
     };
     evaluation.map_err(|error| presentable(error, &matcher, &mut redactor))
@@ -67,19 +72,41 @@ fn presentable(error: Error, caller: &str, redactor: &mut Redactor) -> Error {
 
 async fn run(
     request: Request,
+    registry: Registry,
     config: &JudgeConfig,
     host: &dyn Host,
     redactor: &mut Redactor,
 ) -> Result<Evaluation> {
-    let (check, threshold) = request::read_check(request.check, request.options)?;
+    let Assertion {
+        check,
+        threshold,
+        background,
+    } = request::read_check(registry, request.check, request.options, request.structured)?;
     let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
     let started = host.now_ms();
-    let judge = Judge::new(host, config, threshold);
-    let assessed = check.assess(&judge).await;
+    let case = Case {
+        matcher: &request.matcher,
+        sample: request.sample,
+        background: background.as_deref().unwrap_or_default(),
+        storable: &|assessment| storable(assessment, check, redactor.renewed()),
+    };
+    let judge = Judge::new(host, config, threshold, case);
+    let assessed = votes::assess(check, &judge).await;
     let trail = judge.into_trail();
     let mut verdict = unscored(threshold, request.negated, &trail, host.now_ms() - started);
     match assessed {
-        Ok(assessment) => score(&mut verdict, &assessment, check, threshold, redactor),
+        Ok((assessment, votes)) => {
+            score(&mut verdict, &assessment, check, threshold, redactor);
+            let spread =
+                |votes: &[Score]| Some(Score::clamped(votes.last()?.get() - votes.first()?.get()));
+            verdict.disagreement = votes.as_deref().and_then(spread);
+            verdict.votes = votes;
+            if trail.input_truncated {
+                verdict
+                    .reasoning
+                    .push_str(" Only the start of the input was judged.");
+            }
+        }
         Err(Halt::Inconclusive(cause)) => {
             verdict.pass = config.on_inconclusive == OnInconclusive::Pass;
             verdict.reasoning = redactor.redact(&cause);
@@ -109,6 +136,7 @@ async fn run(
         verdict,
         message,
         warnings,
+        turn: background.map(|_| check.output().to_owned()),
     })
 }
 
@@ -125,6 +153,9 @@ fn unscored(threshold: Threshold, negated: bool, trail: &Trail, latency_ms: f64)
         findings: Vec::new(),
         parts: Vec::new(),
         edits: None,
+        votes: None,
+        disagreement: None,
+        cached: trail.is_replayed(),
         latency_ms: latency_ms.round() as u32,
         usage: trail.usage,
         cost_usd: trail.cost_usd,
@@ -142,12 +173,7 @@ fn score(
     threshold: Threshold,
     redactor: &mut Redactor,
 ) {
-    if check.observes_private_data() {
-        for part in &assessment.observations {
-            let value = check.output().get(part.span.clone());
-            redactor.learn(part.kind, value.unwrap_or_default());
-        }
-    }
+    prime(redactor, assessment, check);
     verdict.pass = threshold.is_met_by(assessment) != verdict.negated;
     verdict.outcome = if verdict.pass {
         Outcome::Pass
@@ -156,7 +182,7 @@ fn score(
     };
     verdict.score = Some(assessment.score);
     verdict.edits = assessment.edits;
-    verdict.parts = quote(&assessment.observations, check, threshold, redactor);
+    verdict.parts = quote(assessment, check, threshold, redactor);
     verdict.findings = verdict
         .parts
         .iter()
@@ -166,9 +192,38 @@ fn score(
     verdict.reasoning = redactor.redact(&assessment.reasoning);
 }
 
+/// Teaches `redactor` what the check found, and numbers its placeholders in the output's order,
+/// so that those in a stored answer mean the same values when it is replayed.
+fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check) {
+    if check.observes_private_data() {
+        for part in &assessment.observations {
+            let value = check.output().get(part.span.clone());
+            redactor.learn(part.kind, value.unwrap_or_default());
+        }
+    }
+    // A count of edits quotes nothing, and its texts may be huge.
+    if assessment.edits.is_none() {
+        redactor.redact_span(check.output(), 0..0);
+    }
+}
+
+fn storable(mut assessment: Assessment, check: &dyn Check, mut redactor: Redactor) -> Assessment {
+    prime(&mut redactor, &assessment, check);
+    assessment.reasoning =
+        redactor.redact(&check.conceal(&assessment.reasoning, &assessment.observations));
+    for part in &mut assessment.observations {
+        part.reason = redactor.redact(&part.reason);
+    }
+    assessment
+}
+
 /// Turns byte ranges into redacted quotes, with positions as JavaScript counts them.
 fn quote(
-    observations: &[Observation],
+    Assessment {
+        observations,
+        items,
+        ..
+    }: &Assessment,
     check: &dyn Check,
     threshold: Threshold,
     redactor: &mut Redactor,
@@ -182,9 +237,12 @@ fn quote(
         .iter()
         .map(|text| Positions::new(text))
         .collect();
-    let finding = |part: &Observation| Finding {
+    let finding = |(index, part): (usize, &Observation)| Finding {
         kind: part.kind.to_owned(),
-        quote: redactor.redact_span(output.text, part.span.clone()),
+        quote: match items.get(index) {
+            Some(item) => redactor.redact(item),
+            None => redactor.redact_span(output.text, part.span.clone()),
+        },
         start: output.at(part.span.start).utf16,
         end: output.at(part.span.end).utf16,
         pass: threshold.admits(part.score),
@@ -202,7 +260,7 @@ fn quote(
         }),
         reason: redactor.redact(&part.reason),
     };
-    observations.iter().map(finding).collect()
+    observations.iter().enumerate().map(finding).collect()
 }
 
 /// The result of a future that never has to wait, such as the evaluation of an exact check.

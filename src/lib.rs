@@ -4,6 +4,7 @@
 //! [`host::Host`], which JavaScript implements in wasm and tests implement with a script.
 
 pub mod assessment;
+pub mod chat;
 pub mod checks;
 pub mod config;
 pub mod error;
@@ -20,8 +21,9 @@ pub mod score;
 pub mod text;
 pub mod threshold;
 pub mod verdict;
+mod votes;
 
 #[cfg(test)]
 mod testing;
 #[cfg(target_arch = "wasm32")]
-mod wasm;
+pub mod wasm;

@@ -36,7 +36,12 @@ impl ScriptedHost {
 
     pub fn evaluate(&self, check: Value, options: Value) -> Result<Evaluation> {
         let request = json!({ "matcher": "toTest", "check": check, "options": options, "configs": [], "negated": false });
-        without_waiting(evaluate(serde_json::from_value(request).unwrap(), self)).unwrap()
+        without_waiting(evaluate(
+            serde_json::from_value(request).unwrap(),
+            crate::checks::any,
+            self,
+        ))
+        .unwrap()
     }
 }
 
@@ -76,6 +81,24 @@ impl Host for ScriptedHost {
 
     fn memory(&self) -> &Memory {
         &self.memory
+    }
+
+    fn unique_id(&self) -> String {
+        self.requests.borrow().len().to_string()
+    }
+
+    fn read_file(&self, _: &str) -> Result<Option<String>, String> {
+        Ok(None)
+    }
+
+    fn write_file(&self, _: &str, _: &str) -> Result<(), String> {
+        Err("Native tests have no files.".to_owned())
+    }
+
+    fn keep_newest(&self, _: &str, _: usize) {}
+
+    fn share_ledger(&self, line: &str) -> Result<String, String> {
+        Ok(line.to_owned())
     }
 
     async fn sleep(&self, ms: f64) {

@@ -4,11 +4,19 @@ import { describeError } from "../core/error.js";
 interface Command {
   summary: string;
   /** Loads the command, which takes its arguments and gives the exit code. */
-  load: () => Promise<(args: string[]) => Promise<number>>;
+  load: () => Promise<(args: string[]) => number | Promise<number>>;
 }
 
 const commands = new Map<string, Command>(
   Object.entries({
+    record: {
+      summary: "Run your tests so that they write, refresh or prune recordings",
+      load: async () => (await import("./record.js")).record,
+    },
+    calibrate: {
+      summary: "Measure a matcher and its judge against your own labelled rows",
+      load: async () => (await import("./calibrate.js")).calibrate,
+    },
     compare: {
       summary: "Compare two runs, and exit with 1 on a regression beyond noise",
       load: async () => (await import("./compare.js")).compare,

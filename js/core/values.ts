@@ -8,7 +8,7 @@ export function isThenable(value: unknown): boolean {
 }
 
 /** Such as "Object", "Map" or "Response". Unlike `instanceof`, it holds across realms. */
-function tagOf(value: unknown): string {
+export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
@@ -23,9 +23,14 @@ function revealed(this: Record<string, unknown>, key: string, json: unknown): un
   if (tag === "Map") return Object.fromEntries(value as Map<string, unknown>);
   if (tag === "Set") return [...(value as Set<unknown>)];
   if (tag === "Error") return { ...value, message: (value as Error).message };
-  const isOpaque = tag !== "Object" && tag !== "String" && Object.keys(value).length === 0;
+  // Such as a Response, or a class with only private fields. A plain object has no grandparent.
+  const isInstance =
+    Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) !== null;
+  const isOpaque = isInstance && Object.keys(value).length === 0;
   if (isOpaque || ArrayBuffer.isView(value) || Symbol.asyncIterator in value) {
-    throw new Error(`it is or holds a ${tag}. Read its text first`);
+    throw new Error(
+      `it is or holds a ${tag === "Object" ? value.constructor.name : tag}. Read its text first`,
+    );
   }
   return value;
 }
@@ -59,6 +64,13 @@ export function toData(value: unknown, depth = 0): unknown {
     throw new AdjudgeError("invalid_argument", problem);
   }
   if (Array.isArray(value)) return value.map((item) => toData(item, depth + 1));
+  if (tagOf(value) === "Date") return (value as Date).toJSON();
+  if ("asymmetricMatch" in value) {
+    throw new AdjudgeError(
+      "invalid_argument",
+      "An argument holds an asymmetric matcher, such as expect.any(). Give a plain value, or leave it out.",
+    );
+  }
   if (tagOf(value) !== "Object") return { [tagOf(value)]: true };
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
   return Object.fromEntries(entries.map(([key, item]) => [key, toData(item, depth + 1)]));

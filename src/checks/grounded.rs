@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tsify::Tsify;
 
-use super::{Check, Wording, blank_output, is_blank};
+use super::{Check, Wording, blank_output, is_blank, says_nothing};
 use crate::assessment::{Assessment, Evidence, Observation};
 use crate::error::Error;
 use crate::judge::prompt::{self, Prompt};
@@ -20,7 +20,8 @@ use crate::judge::{Chosen, Halt, Hosted, Judge};
 use crate::offline::{self, language};
 use crate::score::Score;
 use crate::text::quote::Source;
-use crate::text::{claims, sentences};
+use crate::text::words::{self, Word, slice};
+use crate::text::{claims, quantities, sentences};
 use crate::verdict::{Finding, Verdict};
 
 const TASK: &str = "\
@@ -71,23 +72,10 @@ impl Check for GroundedCheck {
                            Pass the text that the output should be based on.";
             return Err(Error::invalid(message).into());
         }
-        if is_blank(&self.output) {
+        if says_nothing(&self.output) {
             return Ok(blank_output());
         }
-        let mut texts = vec![self.output.as_str()];
-        texts.extend(self.context.iter().map(String::as_str));
-        judge.fit_all(&mut texts)?;
-        let (output, passages) = (texts[0], &texts[1..]);
-        let sentences = sentences::split(output);
-        match judge.choose()? {
-            Chosen::Hosted(hosted) => ask(judge, &hosted, output, &sentences, passages).await,
-            Chosen::Offline(models) => {
-                language::require_english(&texts)?;
-                let claims = claims::select(output, &sentences);
-                let passages: Vec<String> = passages.iter().map(|&text| text.to_owned()).collect();
-                Ok(offline::grounding::assess(&models, output, &claims, &passages).await?)
-            }
-        }
+        support(judge, &self.output, Claims::Find, &self.context).await
     }
 
     fn wording(&self) -> Wording {
@@ -118,11 +106,49 @@ impl Check for GroundedCheck {
     }
 }
 
+pub enum Claims {
+    /// The text is prose, and some of its sentences may claim nothing.
+    Find,
+    /// Each of these spans is a claim.
+    Given(Vec<Range<usize>>),
+}
+
+/// Judges how well `passages` support each claim of `text`.
+pub async fn support(
+    judge: &Judge<'_>,
+    text: &str,
+    claims: Claims,
+    passages: &[String],
+) -> Result<Assessment, Halt> {
+    let mut texts = vec![text];
+    texts.extend(passages.iter().map(String::as_str));
+    judge.fit_all(&mut texts)?;
+    let (text, passages) = (texts[0], &texts[1..]);
+    let (spans, are_claims) = match claims {
+        Claims::Find => (sentences::split(text), false),
+        Claims::Given(spans) => (spans, true),
+    };
+    match judge.choose()? {
+        Chosen::Hosted(hosted) => ask(judge, &hosted, text, &spans, are_claims, passages).await,
+        Chosen::Offline(models) => {
+            language::require_english(&texts)?;
+            let claims = if are_claims {
+                spans
+            } else {
+                claims::select(text, &spans)
+            };
+            let passages: Vec<String> = passages.iter().map(|&text| text.to_owned()).collect();
+            Ok(offline::grounding::assess(&models, text, &claims, &passages).await?)
+        }
+    }
+}
+
 async fn ask(
     judge: &Judge<'_>,
     hosted: &Hosted<'_>,
     output: &str,
     sentences: &[Range<usize>],
+    are_claims: bool,
     passages: &[&str],
 ) -> Result<Assessment, Halt> {
     let sources: Vec<Source> = passages
@@ -131,9 +157,12 @@ async fn ask(
         .collect();
     let mut claims: Vec<Observation> = Vec::new();
     for batch in sentences.chunks(SENTENCES_PER_REQUEST) {
-        let read = |reply: &Value| read_rulings(reply, batch, &sources);
-        match hosted.ask(&prompt(output, batch, passages), &read).await {
-            Ok(observations) => claims.extend(observations),
+        let read = |reply: &Value| read_rulings(reply, output, batch, are_claims, &sources);
+        match hosted
+            .ask(&prompt(hosted, output, batch, passages), &read)
+            .await
+        {
+            Ok(ruled) => claims.extend(ruled.observations),
             // A claim already found unsupported decides the verdict, whatever the rest holds.
             Err(Halt::Inconclusive(_))
                 if claims
@@ -148,7 +177,12 @@ async fn ask(
     Ok(Assessment::weakest(claims, NO_CLAIMS))
 }
 
-fn prompt<'a>(output: &'a str, batch: &[Range<usize>], passages: &[&'a str]) -> Prompt<'a> {
+fn prompt<'a>(
+    hosted: &'a Hosted,
+    output: &'a str,
+    batch: &[Range<usize>],
+    passages: &[&'a str],
+) -> Prompt<'a> {
     let numbered = |name: &str, index: usize| format!("{name}-{}", index + 1);
     let mut texts: Vec<(String, &str)> = Vec::new();
     texts.extend(
@@ -172,14 +206,16 @@ fn prompt<'a>(output: &'a str, batch: &[Range<usize>], passages: &[&'a str]) -> 
         "score": { "type": "number" },
     }));
     let schema = prompt::object(json!({ "claims": { "type": "array", "items": ruling } }));
-    Prompt::new(TASK, &texts, schema)
+    hosted.prompt(TASK, &texts, schema)
 }
 
 fn read_rulings(
     reply: &Value,
+    output: &str,
     batch: &[Range<usize>],
+    are_claims: bool,
     sources: &[Source],
-) -> Result<Vec<Observation>, Unusable> {
+) -> Result<Assessment, Unusable> {
     let rulings = reply["claims"]
         .as_array()
         .ok_or("it has no \"claims\" list")?;
@@ -193,8 +229,11 @@ fn read_rulings(
             return Err(format!("it skips sentence {id}").into());
         }
         let mut claims = Vec::new();
-        for ruling in rulings.filter(|ruling| ruling["isClaim"] != false) {
-            claims.push(read_ruling(ruling, span.clone(), sources)?);
+        let sentence = slice(output, span);
+        for ruling in rulings
+            .filter(|ruling| are_claims || ruling["isClaim"] != false || states_a_figure(sentence))
+        {
+            claims.push(read_ruling(ruling, sentence, span.clone(), sources)?);
         }
         observations.extend(
             claims
@@ -202,11 +241,37 @@ fn read_rulings(
                 .min_by(|a, b| a.score.get().total_cmp(&b.score.get())),
         );
     }
-    Ok(observations)
+    Ok(Assessment::weakest(observations, NO_CLAIMS))
+}
+
+/// Such a sentence is a claim, whatever the judge calls it.
+fn states_a_figure(sentence: &str) -> bool {
+    let claims = claims::select(sentence, &sentences::split(sentence));
+    let has_figure = |span| {
+        quantities::find(slice(sentence, span))
+            .iter()
+            .any(|figure| !figure.is_weak())
+    };
+    claims.iter().any(has_figure)
+}
+
+/// A word or two is in any context, so it is evidence only if it is a figure or the claim's own.
+fn is_telling(quote: &str, claim: &str) -> bool {
+    const PHRASE_BYTES: usize = 12;
+    let stems = |text| {
+        words::split(text)
+            .into_iter()
+            .filter(Word::is_content)
+            .map(|word| word.stem())
+    };
+    quote.trim().len() >= PHRASE_BYTES
+        || !quantities::find(quote).is_empty()
+        || stems(quote).any(|stem| stems(claim).any(|other| other == stem))
 }
 
 fn read_ruling(
     ruling: &Value,
+    claim: &str,
     span: Range<usize>,
     sources: &[Source],
 ) -> Result<Observation, Unusable> {
@@ -222,11 +287,12 @@ fn read_ruling(
     let pieces = pieces
         .flat_map(|quote| quote.split("..."))
         .filter(|piece| piece.contains(char::is_alphanumeric));
+    let is_quoted = pieces.clone().any(|quote| is_telling(quote, claim));
     let located: Vec<Option<Evidence>> = pieces.map(|quote| locate(quote, sources)).collect();
-    let is_proven = !located.is_empty() && located.iter().all(Option::is_some);
+    let is_proven = is_quoted && located.iter().all(Option::is_some);
     if !is_proven && score.get() >= 0.5 {
         score = Score::ZERO;
-        reason = match located.is_empty() {
+        reason = match !is_quoted {
             true => "The judge called it supported, but quoted no evidence.".to_owned(),
             false => {
                 "The judge called it supported, but its evidence is not in the context.".to_owned()

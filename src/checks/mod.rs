@@ -5,7 +5,7 @@
 use async_trait::async_trait;
 use serde_json::Value;
 
-use crate::assessment::Assessment;
+use crate::assessment::{Assessment, Observation};
 use crate::error::{Error, Result};
 use crate::input;
 use crate::judge::{Halt, Judge};
@@ -15,17 +15,34 @@ use crate::score::Score;
 use crate::threshold::{self, Threshold};
 use crate::verdict::{Finding, Verdict};
 
+mod answer;
+mod coverage;
 pub mod edit;
-pub mod format;
-pub mod grounded;
-pub mod pii;
-pub mod prompt;
-pub mod semantic_close;
-pub mod semantic_match;
-pub mod tone;
+mod format;
+mod grounded;
+mod json_schema;
+mod pii;
+mod preference;
+mod prompt;
+mod refusal;
+mod rubric;
+mod semantic_close;
+mod semantic_match;
+mod tone;
+mod tool_calls;
+
+macro_rules! reader {
+    ($check:ident, $nature:ident, $options:tt) => {
+        Reader {
+            nature: Nature::$nature,
+            options: &$options,
+            read: |fields| Ok(Box::new(input::read::<$check>("", fields)?)),
+        }
+    };
+}
 
 macro_rules! checks {
-    ($($kind:tt => $check:ident in $module:ident, options $options:tt;)*) => {
+    ($($kind:tt => $check:ident in $module:ident, $nature:ident, options $options:tt;)*) => {
         $(use $module::$check;)*
 
         /// Exists only to generate the TypeScript union of all checks.
@@ -35,13 +52,18 @@ macro_rules! checks {
             $(#[serde(rename = $kind)] $check($check),)*
         }
 
-        pub fn reader(kind: &str) -> Result<Reader> {
+        /// The checks that answer at once. What only the others use stays out of the core module.
+        pub fn exact(kind: &str) -> Option<Reader> {
             match kind {
-                $($kind => Ok(Reader {
-                    options: &$options,
-                    read: |fields| Ok(Box::new(input::read::<$check>("", fields)?)),
-                }),)*
-                _ => Err(Error::invalid(format!("There is no check of kind `{kind}`."))),
+                $($kind if const { matches!(Nature::$nature, Nature::Immediate) } => Some(reader!($check, $nature, $options)),)*
+                _ => None,
+            }
+        }
+
+        pub fn any(kind: &str) -> Option<Reader> {
+            match kind {
+                $($kind => Some(reader!($check, $nature, $options)),)*
+                _ => None,
             }
         }
     };
@@ -49,17 +71,38 @@ macro_rules! checks {
 
 // `options` are the check's fields that users set through the matcher's options.
 checks! {
-    "edit" => EditCheck in edit, options ["minSimilarity", "maxDistance"];
-    "format" => FormatCheck in format, options [];
-    "grounded" => GroundedCheck in grounded, options [];
-    "pii" => PiiCheck in pii, options ["allow"];
-    "prompt" => PromptCheck in prompt, options [];
-    "semanticClose" => SemanticCloseCheck in semantic_close, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
-    "semanticMatch" => SemanticMatchCheck in semantic_match, options [];
-    "tone" => ToneCheck in tone, options [];
+    "answer" => AnswerCheck in answer, Judged, options [];
+    "coverage" => CoverageCheck in coverage, Judged, options [];
+    "edit" => EditCheck in edit, Immediate, options ["minSimilarity", "maxDistance"];
+    "format" => FormatCheck in format, Judged, options [];
+    "grounded" => GroundedCheck in grounded, Judged, options [];
+    "jsonSchema" => JsonSchemaCheck in json_schema, Awaited, options ["extract"];
+    "pii" => PiiCheck in pii, Judged, options ["allow"];
+    "preference" => PreferenceCheck in preference, Judged, options [];
+    "prompt" => PromptCheck in prompt, Awaited, options [];
+    "refusal" => RefusalCheck in refusal, Judged, options [];
+    "rubric" => RubricCheck in rubric, Judged, options ["weights", "examples"];
+    "semanticClose" => SemanticCloseCheck in semantic_close, Judged, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
+    "semanticMatch" => SemanticMatchCheck in semantic_match, Judged, options [];
+    "tone" => ToneCheck in tone, Judged, options [];
+    "toolCalls" => ToolCallsCheck in tool_calls, Immediate, options ["ordered", "exact"];
 }
 
+#[derive(PartialEq, Eq)]
+pub enum Nature {
+    /// It answers at once, about the whole value.
+    Immediate,
+    /// It waits for the host, about the whole value.
+    Awaited,
+    /// It waits for a judge or a model. Of a chat, it is given the last assistant turn.
+    Judged,
+}
+
+/// Finds the reader of a kind of check: [`exact`] or [`any`].
+pub type Registry = fn(&str) -> Option<Reader>;
+
 pub struct Reader {
+    pub nature: Nature,
     pub options: &'static [&'static str],
     pub read: fn(Value) -> Result<Box<dyn Check>>,
 }
@@ -84,6 +127,11 @@ pub trait Check {
     /// Whether what it observes is private, and so is redacted wherever it appears.
     fn observes_private_data(&self) -> bool {
         false
+    }
+
+    /// Blanks what a judge's remark gives away of private data that it didn't point to.
+    fn conceal(&self, remark: &str, _observations: &[Observation]) -> String {
+        remark.to_owned()
     }
 
     fn threshold(&self, inline: Option<f64>) -> Result<Threshold> {
@@ -130,6 +178,20 @@ pub trait Check {
 fn is_blank(text: &str) -> bool {
     let unseen = |c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{feff}');
     text.chars().all(unseen)
+}
+
+/// Blank, or JSON with nothing in it, such as `{"answer": ""}`.
+fn says_nothing(output: &str) -> bool {
+    fn is_empty(value: &Value) -> bool {
+        match value {
+            Value::Null => true,
+            Value::String(text) => is_blank(text),
+            Value::Array(items) => items.iter().all(is_empty),
+            Value::Object(fields) => fields.values().all(is_empty),
+            Value::Bool(_) | Value::Number(_) => false,
+        }
+    }
+    is_blank(output) || serde_json::from_str(output).is_ok_and(|value| is_empty(&value))
 }
 
 fn require_text(name: &str, text: &str) -> Result<()> {

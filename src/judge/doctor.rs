@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tsify::Tsify;
 
 use super::endpoint::Endpoint;
 use super::{HOW_TO_HOST, selection};
+use crate::checks;
 use crate::config::JudgeConfig;
 use crate::error::Result;
 use crate::evaluate::{Evaluation, evaluate};
@@ -75,13 +76,15 @@ pub async fn trial(config: Value, host: &dyn Host) -> Diagnosis {
             .iter()
             .map(|&(name, value)| (name.to_owned(), value.into()))
             .collect(),
-        options: Value::Null,
+        options: json!({ "config": { "cache": false } }),
         configs: vec![config],
         negated: false,
         remote: None,
+        structured: false,
+        sample: 0,
     };
     let (healthy, result) =
-        match evaluate(request, host).await {
+        match evaluate(request, checks::any, host).await {
             Err(error) => (false, format!("failed. {}", error.message)),
             Ok(Evaluation {
                 verdict, warnings, ..

@@ -1,6 +1,7 @@
 //! One hosted judge: its protocol, address, model and key.
 
 use super::dialect::Dialect;
+use super::digest::digest;
 use super::fault::Fault;
 use super::prompt::Prompt;
 use super::trail::Usage;
@@ -24,6 +25,12 @@ pub struct Protocol {
     pub usage: fn(&Value) -> Option<Usage>,
     /// The text of a reply, or why it has none.
     pub text: fn(&Value) -> Result<String, Fault>,
+}
+
+impl Protocol {
+    pub fn is_users_own(&self) -> bool {
+        self.vendor_url.is_empty()
+    }
 }
 
 pub struct Endpoint {
@@ -56,7 +63,12 @@ impl Endpoint {
 
     /// Tells apart judges that may answer differently.
     pub fn identity(&self) -> String {
-        format!("{} {}", self.request_url(), self.model)
+        digest(&[&self.request_url(), &self.model])
+    }
+
+    /// The user's own judge needs none from us.
+    pub fn has_credentials(&self) -> bool {
+        self.key.is_some() || self.protocol.is_users_own()
     }
 }
 

@@ -16,6 +16,8 @@ pub enum Kind {
     /// Worth asking once more.
     Unusable(Code),
     Permanent(Code),
+    /// Ends the check whoever might be asked next. Its cause is a whole message.
+    Fatal(Code),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +27,20 @@ pub struct Fault {
     pub cause: String,
 }
 
+impl From<Error> for Fault {
+    fn from(Error { code, message }: Error) -> Self {
+        Self {
+            kind: Kind::Fatal(code),
+            cause: message,
+        }
+    }
+}
+
 impl Fault {
+    pub fn is_outage(&self) -> bool {
+        matches!(self.kind, Kind::Outage(_))
+    }
+
     pub fn unusable(why: &str) -> Self {
         let cause = format!("gave an unusable reply: {why}");
         Self {
@@ -73,7 +88,12 @@ impl Fault {
             endpoint.url.origin,
             excerpt(failure)
         );
-        let fix = if says(&[
+        let fix = if endpoint.protocol.is_users_own() && !says(PASSING_NETWORK_TROUBLE) {
+            return Self::permanent(
+                Code::RequestRejected,
+                format!("threw: {}", excerpt(failure)),
+            );
+        } else if says(&[
             "cert",
             "self_signed",
             "unable_to_verify",
@@ -128,6 +148,22 @@ impl Fault {
             _ if says(&["overloaded", "unavailable", "server_error", "try again"]) => 503,
             _ => 400,
         };
+        // Gateways pass on permanent faults under statuses that would otherwise mean an outage.
+        let status = match status {
+            429 if says(&["request too large"]) => 413,
+            500..
+                if says(&[
+                    "invalid_api_key",
+                    "authentication_error",
+                    "incorrect api key",
+                ]) =>
+            {
+                401
+            }
+            500.. if says(&["model_not_found"]) => 404,
+            501 | 505 => 400,
+            status => status,
+        };
         let words = error.and_then(|error| error["message"].as_str().or(error.as_str()));
         let words = excerpt(words.unwrap_or(&response.body));
         let heard = format!("HTTP {}: {words}", response.status);
@@ -144,6 +180,7 @@ impl Fault {
                 "rejected the API key",
                 match &endpoint.key {
                     Some(key) => format!("Check {}", key.source),
+                    None if protocol.is_users_own() => "Check its credentials".to_owned(),
                     None => format!("No key was sent: set `{}`", protocol.key_option),
                 },
             ),
@@ -191,6 +228,7 @@ impl Fault {
     }
 }
 
+/// Narrow enough not to match a bug in the user's own function, such as "connection is undefined".
 const PASSING_NETWORK_TROUBLE: &[&str] = &[
     "econn",
     "enotfound",
@@ -199,12 +237,15 @@ const PASSING_NETWORK_TROUBLE: &[&str] = &[
     "epipe",
     "unreach",
     "und_err",
-    "socket",
+    "socket hang up",
     "fetch failed",
     "terminated",
-    "connection",
-    "network",
+    "connection error",
+    "connection re",
+    "connection closed",
+    "network error",
     "error sending request",
+    "error reading a body",
 ];
 
 const SPENT_CREDIT: &[&str] = &[

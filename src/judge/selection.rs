@@ -22,6 +22,10 @@ pub struct Selection {
 
 pub fn select(config: &JudgeConfig, host: &dyn Host) -> Result<Selection> {
     let mut remarks = Vec::new();
+    if let Some(own) = &config.judge {
+        let endpoints = vec![own.endpoint()];
+        return Ok(Selection { endpoints, remarks });
+    }
     let openai = [
         &config.openai_api_key,
         &config.openai_base_url,
@@ -88,6 +92,21 @@ fn refuse_blind_choice(endpoints: &[Endpoint], host: &dyn Host) -> Result<()> {
         hidden.join(",")
     );
     Err(Error::new(Code::MissingPermission, message))
+}
+
+/// The primary's and the fallback's model, whether or not either can be asked.
+pub fn models(config: &JudgeConfig) -> [&str; 2] {
+    let primary = config
+        .primary_model
+        .as_deref()
+        .unwrap_or(OPENAI.default_model);
+    [
+        primary,
+        config
+            .fallback_model
+            .as_deref()
+            .unwrap_or(ANTHROPIC.default_model),
+    ]
 }
 
 fn uses_environment_key(endpoint: &Endpoint) -> bool {
