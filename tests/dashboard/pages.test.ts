@@ -77,6 +77,7 @@ test("the keyboard leads from a trend to a run, a test's history and a compariso
   await link("Compare").press("Enter");
   await shows(page.getByRole("row", { name: /^toBeGroundedIn regression/ })).toBeVisible();
   await shows(link(/test 0$/)).toBeVisible();
+  await shows(page.getByText("toBeGroundedIn: Invented.").first()).toBeVisible();
 });
 
 test("a threshold saved on the page is what reporters then fetch", async () => {

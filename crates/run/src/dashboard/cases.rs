@@ -57,6 +57,14 @@ impl Cases {
         if evaluation.test_standing() == Standing::Failed {
             case.status = Status::Failed;
         }
+        // The runner's message is not uploaded, so a comparison quotes the first failed check.
+        if !with_texts && case.errors.is_empty() && evaluation.standing() == Standing::Failed {
+            let message = format!("{}: {}", evaluation.key(), evaluation.reasoning);
+            case.errors.push(Problem {
+                code: None,
+                message,
+            });
+        }
         let index = evaluation.adjudge.as_ref().map_or(0, |it| it.sample);
         let sample = samples.entry(index).or_default();
         sample.status = match (sample.status, evaluation.standing()) {
