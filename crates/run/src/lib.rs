@@ -5,6 +5,7 @@
 
 pub mod calibrate;
 pub mod compare;
+pub mod dashboard;
 pub mod error;
 pub mod evals;
 pub mod ingest;

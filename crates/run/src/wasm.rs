@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 
 mod calibrate;
 mod compare;
+mod dashboard;
 mod evals;
 mod ingest;
 mod record;
