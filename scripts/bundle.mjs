@@ -3,13 +3,16 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { build } from "rolldown";
+import { mergeEntry } from "./merge-entry.mjs";
 import { root } from "./setup/commands.mjs";
 
 const inPackage = (path) => join(root, "pkg", path);
 const BYTES = /^#wasm\/(.+-bytes)$/;
 
 function licenceOf(name) {
-  return `Holds ${name}. ${readFileSync(join(root, "node_modules", name, "LICENSE"), "utf8")}`;
+  const folder = join(root, "node_modules", name);
+  const file = readdirSync(folder).find((each) => each.startsWith("LICENSE"));
+  return `Holds ${name}. ${readFileSync(join(folder, file), "utf8")}`;
 }
 
 function bundleAjv() {
@@ -108,6 +111,22 @@ function typesForRequire(names) {
   ].join("\n");
 }
 
+/** As dependencies these would install 1.9 MB, nearly all of it builds for other loaders. */
+async function bundleParsers() {
+  const entries = { "csv-parse": "lib/sync.js", "jsonc-parser": "lib/esm/main.js" };
+  for (const [name, entry] of Object.entries(entries)) {
+    await build({
+      input: join(root, "node_modules", name, entry),
+      platform: "node",
+      output: {
+        file: inPackage(`js/datasets/${name}.cjs`),
+        format: "cjs",
+        postBanner: `/*! ${licenceOf(name)} */`,
+      },
+    });
+  }
+}
+
 /** TypeScript's `node10` resolution, common in Jest projects, would take `#` imports as `any`. */
 function makeTypeImportsRelative() {
   const files = readdirSync(inPackage("js"), { recursive: true });
@@ -123,3 +142,5 @@ await bundleAjv();
 await bundleWorker();
 await bundleForPages();
 await bundleForJest();
+await bundleParsers();
+await mergeEntry();

@@ -27,7 +27,7 @@ export function readJsonLines(text: string): LocatedRow[] {
 }
 
 class Reader {
-  readonly #jsonc = load<typeof Jsonc>("jsonc-parser");
+  readonly #jsonc = load<typeof Jsonc>("./jsonc-parser.cjs");
   #text = "";
   /** The last place whose line was asked for. Places are asked for in order. */
   #at = { offset: 0, line: 1 };

@@ -26,7 +26,7 @@ export function readRecords(
   dialect: Dialect,
   limit = Infinity,
 ): TextRecord[] {
-  const { parse, CsvError } = load<typeof Csv>("csv-parse/sync");
+  const { parse, CsvError } = load<typeof Csv>("./csv-parse.cjs");
   const bytes = Buffer.from(text);
   const records: TextRecord[] = [];
   let [line, offset] = [firstLine, 0];

@@ -26,7 +26,7 @@ export function countLineBreaks(text: string): number {
   return text.match(LINE_BREAK)?.length ?? 0;
 }
 
-/** A module of Node's or a dependency, synchronously. */
+/** A module of Node's, or a parser that scripts/bundle.mjs has put here, synchronously. */
 export function load<Module>(name: string): Module {
   const modules = globalThis.process?.getBuiltinModule?.("node:module");
   if (!modules) {
