@@ -72,6 +72,13 @@ export function toData(value: unknown, depth = 0): unknown {
     );
   }
   if (tagOf(value) !== "Object") return { [tagOf(value)]: true };
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return Object.fromEntries(entries.map(([key, item]) => [key, toData(item, depth + 1)]));
+  // Every assertion comes here, and a loop is quicker than `Object.fromEntries`.
+  const data: Record<string, unknown> = {};
+  for (const key of Object.keys(value)) {
+    const item = toData((value as Record<string, unknown>)[key], depth + 1);
+    if (item === undefined) continue;
+    if (key !== "__proto__") data[key] = item;
+    else Object.defineProperty(data, key, { value: item, enumerable: true });
+  }
+  return data;
 }

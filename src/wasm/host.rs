@@ -1,5 +1,7 @@
 //! The [`Host`] that JavaScript supplies.
 
+use std::cell::RefCell;
+
 use async_trait::async_trait;
 use js_sys::Promise;
 use serde::de::DeserializeOwned;
@@ -58,7 +60,7 @@ extern "C" {
     fn signal(this: &JsHost) -> Option<AbortSignal>;
 
     #[wasm_bindgen(method, js_name = env)]
-    fn js_env(this: &JsHost, name: &str) -> Option<String>;
+    fn js_env(this: &JsHost, name: &JsValue) -> Option<String>;
 
     #[wasm_bindgen(method, js_name = mayReadEnv)]
     fn js_may_read_env(this: &JsHost, name: &str) -> bool;
@@ -97,12 +99,25 @@ extern "C" {
 thread_local! {
     // Lives as long as the wasm instance.
     static MEMORY: &'static Memory = Box::leak(Box::default());
+    static VARIABLE_NAMES: RefCell<Vec<(String, JsValue)>> = RefCell::default();
+}
+
+/// Every assertion reads the same few variables, and decoding a name costs more than reading one.
+fn variable_name(name: &str) -> JsValue {
+    VARIABLE_NAMES.with_borrow_mut(|names| {
+        if let Some((_, decoded)) = names.iter().find(|(known, _)| known == name) {
+            return decoded.clone();
+        }
+        let decoded = JsValue::from(name);
+        names.push((name.to_owned(), decoded.clone()));
+        decoded
+    })
 }
 
 #[async_trait(?Send)]
 impl Host for JsHost {
     fn env(&self, name: &str) -> Option<String> {
-        self.js_env(name)
+        self.js_env(&variable_name(name))
     }
 
     fn may_read_env(&self, name: &str) -> bool {

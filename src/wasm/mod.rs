@@ -66,9 +66,12 @@ pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
     )
 }
 
+/// Goes by way of JSON, since one call into JavaScript is quicker than one for each field.
 fn to_js(value: &impl Serialize) -> JsValue {
-    let serializer = serde_wasm_bindgen::Serializer::json_compatible();
-    value.serialize(&serializer).unwrap_or_else(JsValue::from)
+    match serde_json::to_string(value) {
+        Ok(json) => js_sys::JSON::parse(&json).unwrap_or_else(|error| error),
+        Err(error) => JsError::from(error).into(),
+    }
 }
 
 pub fn respond(result: Result<impl Serialize>) -> Result<JsValue, JsValue> {
