@@ -1,14 +1,15 @@
 // Seeded pairs of texts for the edit distance benchmark. They stay in NFC and in the Basic
 // Multilingual Plane, where the peers, which count UTF-16 units, give the same answers.
 
-const WORDS = `the of and to a in is you that it for on are with as your be at this have from or by
+export const WORDS =
+  `the of and to a in is you that it for on are with as your be at this have from or by
   not but what all we when can an if will about how order return refund days within item shipping
   account please customer support policy receive payment contact delivery purchase available`.split(
-  /\s+/,
-);
+    /\s+/,
+  );
 
 /** Xorshift: returns a function that gives a whole number under its argument. */
-function seeded(state) {
+export function seeded(state) {
   return (below) => {
     state ^= state << 13;
     state ^= state >>> 17;
