@@ -10,6 +10,7 @@ use tsify::Tsify;
 use super::evaluation::Standing;
 use super::wire::{AddedFinding, Evaluation};
 use crate::error::{Error, Result};
+use crate::ingest::expected_argument;
 use crate::record::{
     Assertion, Case, Citation, Cost, Finding, Outcome, Problem, Sample, SampleStatus, Status,
     Verdict,
@@ -109,15 +110,10 @@ impl Evaluation {
         let is_bound =
             |text: &String| text.starts_with("score >= ") || text.starts_with("score < ");
         let expected = self.expected_value.filter(|text| !is_bound(text));
-        let expected_name = match kind.as_str() {
-            "tone" => "tone",
-            "format" => "format",
-            _ => "reference",
-        };
         let scale = added.max_edits.map(|_| "absolute".into());
         let given = [
             ("context", self.context_text),
-            (expected_name, expected),
+            (expected_argument(&kind), expected),
             ("scale", scale),
         ];
         let arguments = given.into_iter();

@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{FAILURE_REASONS, THRESHOLD_SOURCES, TYPES, fit, limits};
+use super::{FAILURE_REASONS, THRESHOLD_SOURCES, TYPES, expected_argument, fit, limits};
 use crate::record::{
     Assertion, Case, Feedback, FeedbackScore, Finding, Outcome, Sample, SampleStatus, Verdict,
 };
@@ -73,10 +73,10 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
         ..Verdict::default()
     };
     let verdict = assertion.verdict.as_ref().unwrap_or(&unjudged);
-    let argument = |name: &&str| assertion.arguments.get(*name).map(as_text);
+    let argument = |name: &str| assertion.arguments.get(name).map(as_text);
     let output = assertion.output.as_deref().unwrap_or_default();
-    let context = argument(&"context");
-    let expected = ["reference", "tone", "format"].iter().find_map(argument);
+    let context = argument("context");
+    let expected = argument(expected_argument(&assertion.kind));
     let is_cut = fit::exceeds(output, limit)
         || context.iter().any(|text| fit::exceeds(text, 2 * limit))
         || expected.iter().any(|text| fit::exceeds(text, limit));

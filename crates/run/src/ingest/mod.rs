@@ -30,6 +30,20 @@ pub(crate) const TYPES: [(&str, &str); 5] = [
     ("semanticMatch", "fuzzy"),
 ];
 
+/// The argument that a kind of check holds the output against, which travels as `expected_value`.
+pub(crate) fn expected_argument(kind: &str) -> &'static str {
+    match kind {
+        "tone" => "tone",
+        "format" => "format",
+        "answer" => "question",
+        "rubric" => "criteria",
+        "coverage" => "facts",
+        "preference" => "other",
+        "toolCalls" => "calls",
+        _ => "reference",
+    }
+}
+
 pub(crate) const FAILURE_REASONS: [&str; 4] =
     ["provider_error", "rate_limited", "timeout", "parse_error"];
 pub(crate) const THRESHOLD_SOURCES: [&str; 3] = ["inline", "remote", "default"];

@@ -135,6 +135,7 @@ fn any_text_fits_the_limits() {
     let mut run = scored(25);
     run.cases[0].name = "😀".repeat(300);
     for assertion in &mut run.cases[0].samples[0].assertions {
+        assertion.kind = "tone".into();
         assertion.output = Some(text());
         assertion
             .arguments
