@@ -7,6 +7,9 @@ import { toData } from "../core/values.js";
 import type { Knowledge } from "./redaction.js";
 import type { Snapshots } from "./snapshot.js";
 
+/** Fields of a check that no user gave: they tell the core how to read the others. */
+const INTERNAL = new Set(["replaced", "prose"]);
+
 /** `error` may have been serialized by the runner, so it is known by its name. */
 export function toProblem(error: unknown, snapshots: Snapshots): Problem {
   const { name, code, message } = Object(error) as Partial<Error & { code: string }>;
@@ -77,8 +80,7 @@ export class SampleLog {
     for (const [field, value] of Object.entries(check)) {
       if (field === "kind") assertion.kind = value as string;
       else if (field === "output") assertion.output = this.snapshots.text(value as string);
-      // `replaced` is no argument, only a way to carry lone surrogates into the core.
-      else if (field !== "replaced") assertion.arguments[field] = this.snapshots.take(value);
+      else if (!INTERNAL.has(field)) assertion.arguments[field] = this.snapshots.take(value);
     }
   }
 

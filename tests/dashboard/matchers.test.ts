@@ -1,0 +1,54 @@
+// What a Vitest run of the matchers that the wire format has no type for looks like once uploaded.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { judge, scores } from "../support/judge-server.ts";
+import { createProject, pinned } from "../support/project.ts";
+import { newFile } from "./support/fixture.ts";
+import { startDashboard } from "./support/server.mjs";
+
+const RUNS = ".adjudge/runs";
+const CALLS = [{ name: "track", args: { id: 7 } }];
+
+test("a run's page shows what each output was held against", async () => {
+  const project = await createProject([pinned("vitest")]);
+  const server = await startDashboard(newFile());
+  onTestFinished(() => server.stop());
+  await server.signIn();
+  const apiKey = await server.createKey("shop");
+  const upload = { dashboardUrl: server.url, projectSlug: "shop", apiKey };
+  const config = { test: { reporters: [["adjudge/vitest/reporter", upload]] } };
+  project.write("vitest.config.js", `export default ${JSON.stringify(config)};`);
+  project.write(
+    "bot.test.js",
+    `import { expect, test } from "adjudge/vitest";
+    const chat = [
+      { role: "user", content: "Hello" },
+      { role: "assistant", content: "On Friday." },
+    ];
+    test("a", () => expect(chat).toAnswer("When?"));
+    test("b", () => expect(chat).toSatisfyRubric(["is brief", "names a day"]));
+    test("c", () => expect(chat).toBePreferredOver("Soon.", "specific"));
+    test("d", () => expect(chat).toCoverFacts(["It comes on Friday."]));
+    test("e", () => expect(chat).toHaveToolCalls(${JSON.stringify(CALLS)}));`,
+  );
+  const { url } = await judge(scores(0.8));
+  const { output } = await project.exec("vitest", ["run"], { OPENAI_BASE_URL: `${url}/v1` });
+
+  const { runs } = await server.view("/projects/shop/runs");
+  expect(runs, output).toHaveLength(1);
+  const { results } = await server.view(`/projects/shop/runs/${runs[0].info.id}`);
+  const checks = results.map((it) => it.case.samples[0].assertions[0]);
+  const byMatcher = Object.fromEntries(checks.map((it) => [it.matcher, it]));
+  expect(byMatcher).toMatchObject({
+    toAnswer: { output: "On Friday.", arguments: { question: "When?" } },
+    toSatisfyRubric: { arguments: { criteria: "is brief\n\nnames a day" } },
+    toBePreferredOver: { arguments: { other: "Soon." } },
+    toCoverFacts: { arguments: { facts: "It comes on Friday." } },
+  });
+  expect(JSON.parse(byMatcher.toHaveToolCalls.arguments.calls)).toEqual(CALLS);
+
+  const [record] = readdirSync(join(project.folder, RUNS)).filter((it) => it.endsWith(".json"));
+  const covered = JSON.parse(project.read(`${RUNS}/${record}`)).cases.find((it) => it.name === "d");
+  expect(covered.samples[0].assertions[0].arguments).toEqual({ facts: ["It comes on Friday."] });
+});
