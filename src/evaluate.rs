@@ -189,7 +189,11 @@ fn score(
         .filter(|part| !part.pass)
         .cloned()
         .collect();
-    verdict.reasoning = redactor.redact(&assessment.reasoning);
+    verdict.reasoning = match assessment.edits {
+        // It is our own sentence around two counts, with nothing of the user's in it.
+        Some(_) => assessment.reasoning.clone(),
+        None => redactor.redact(&assessment.reasoning),
+    };
 }
 
 /// Teaches `redactor` what the check found, and numbers its placeholders in the output's order,

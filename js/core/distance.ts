@@ -14,8 +14,10 @@ const NO_MAX = 2 ** 29;
 
 /** Up to this many units, a loop copies faster than a call into the runtime. */
 const LOOP_UNITS = 80;
-/** Up to this many, joining the texts costs less than a second call, and no limit is near. */
-const JOIN_UNITS = 1024;
+/** Up to this many, joining the texts costs less than a second call. */
+const JOIN_UNITS = 256;
+/** The buffer starts with room for this many, and no limit is near. */
+const LEAST_UNITS = 1024;
 
 /** The time that `normalize` takes grows with the square of a run of combining marks. */
 const MAX_MARKS = 1000;
@@ -53,8 +55,8 @@ function requireComparableLength(text: string): void {
 /** Writes `a` and then `b` into the core's buffer, and returns where they end. */
 function load(a: string, b: string): number {
   const end = a.length + b.length;
-  if (end > JOIN_UNITS) requireComparableLength(a.length > b.length ? a : b);
-  if (end > units.length) reserve(Math.max(end, JOIN_UNITS));
+  if (end > LEAST_UNITS) requireComparableLength(a.length > b.length ? a : b);
+  if (end > units.length) reserve(Math.max(end, LEAST_UNITS));
   if (bytes && end > LOOP_UNITS && end <= JOIN_UNITS) {
     copy(a + b, 0);
   } else {
@@ -152,6 +154,7 @@ export function editCheck(
 ): EditCheck & { kind: "edit" } {
   const output = normalize(received);
   const reference = normalize(toText(expected, "expected text"));
-  const replaced: EditCheck["replaced"] = [replacedIn(output), replacedIn(reference)];
-  return { kind: "edit", scale, output, reference, replaced };
+  const check = { kind: "edit", scale, output, reference } as const;
+  if (output.isWellFormed() && reference.isWellFormed()) return check;
+  return { ...check, replaced: [replacedIn(output), replacedIn(reference)] };
 }
