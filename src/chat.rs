@@ -7,6 +7,17 @@ use std::fmt::Write;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::text::words::listed;
+
+const ROLES: &str = "user assistant system developer tool function";
+const TEXT_BLOCKS: &str = "text input_text output_text";
+const TEXT_FIELDS: &str =
+    "type text citations annotations logprobs cache_control state providerMetadata providerOptions";
+const UNSPOKEN_BLOCKS: &str = "reasoning thinking redacted_thinking step-start source";
+/// The tools that OpenAI runs or defines itself. An item's type is the name and "_call".
+const BUILT_IN_TOOLS: &str = "web_search file_search code_interpreter image_generation computer shell local_shell apply_patch";
+/// A longer string with no space in it is an encoded file, which tells a judge nothing.
+const MAX_TOKEN_BYTES: usize = 1000;
 
 pub struct ToolCall {
     pub name: String,
@@ -15,47 +26,23 @@ pub struct ToolCall {
 }
 
 /// The messages in `value`, or None if it is neither a chat nor a response.
+///
+/// One field proves nothing: the user's own data may well have a `call_id` or a `type`, and taking
+/// it for a chat would leave it unchecked.
 pub fn messages(value: &Value) -> Option<Vec<&Value>> {
-    let is_message = |item: &Value| {
-        let role = item["role"].as_str().unwrap_or_default();
-        let has_body = ["content", "parts", "tool_calls", "function_call"]
-            .iter()
-            .any(|body| item.get(body).is_some());
-        let is_turn = has_body
-            && [
-                "user",
-                "assistant",
-                "system",
-                "developer",
-                "tool",
-                "function",
-            ]
-            .contains(&role);
-        is_turn
-            || item["type"] == "reasoning"
-            || item.get("call_id").is_some()
-            || tool_call(item).is_some()
-    };
-    let list = |items: &Value| {
+    let is_chat = |items: &&Value| {
         items
             .as_array()
-            .is_some_and(|items| items.iter().any(is_message))
+            .is_some_and(|items| items.iter().any(is_message) || is_content(items))
     };
     let items = match value {
         _ if value["choices"][0]["message"].is_object() => {
             return Some(vec![&value["choices"][0]["message"]]);
         }
+        _ if value["object"] == "response" => &value["output"],
         // An AI SDK result's own `content` holds only its last step.
-        _ if value["steps"][0]["content"].is_array()
-            && value["steps"][0].get("finishReason").is_some() =>
-        {
-            &value["steps"]
-        }
-        _ if is_message(value)
-            || value.get("finishReason").is_some() && value["content"].is_array() =>
-        {
-            return Some(vec![value]);
-        }
+        _ if is_step(&value["steps"][0]) => &value["steps"],
+        _ if is_message(value) => return Some(vec![value]),
         _ => [
             value,
             &value["messages"],
@@ -63,16 +50,43 @@ pub fn messages(value: &Value) -> Option<Vec<&Value>> {
             &value["toolCalls"],
         ]
         .into_iter()
-        .find(|items| list(items))?,
+        .find(is_chat)?,
     };
     Some(items.as_array()?.iter().collect())
 }
 
+fn is_message(item: &Value) -> bool {
+    let has_body = ["content", "parts", "tool_calls", "function_call"]
+        .iter()
+        .any(|body| item.get(body).is_some());
+    has_body && listed(ROLES, item["role"].as_str().unwrap_or_default())
+        || is_step(item)
+        || tool_call(item).is_some()
+}
+
+fn is_step(item: &Value) -> bool {
+    item.get("finishReason").is_some() && item["content"].is_array()
+}
+
+/// Whether these are the blocks of one reply that called no tool.
+fn is_content(items: &[Value]) -> bool {
+    let is_text = |block: &Value| {
+        let mut fields = block.as_object().into_iter().flatten();
+        said(block).is_some() && fields.all(|(name, _)| listed(TEXT_FIELDS, name))
+    };
+    items.iter().any(is_text)
+        && items
+            .iter()
+            .all(|block| is_text(block) || listed(UNSPOKEN_BLOCKS, kind(block)))
+}
+
+fn kind(block: &Value) -> &str {
+    block["type"].as_str().unwrap_or_default()
+}
+
 /// Whatever has no role, such as a step or a content block, is the model's own.
 fn role(message: &Value) -> &str {
-    let is_result = message["type"]
-        .as_str()
-        .is_some_and(|kind| kind.ends_with("_output"));
+    let is_result = kind(message).ends_with("_output");
     message["role"]
         .as_str()
         .unwrap_or(if is_result { "tool" } else { "assistant" })
@@ -84,21 +98,44 @@ fn blocks(message: &Value) -> impl Iterator<Item = &Value> {
     std::iter::once(message).chain(lists.into_iter().flatten().flatten())
 }
 
-fn text(message: &Value) -> String {
-    let of_block = |block: &'_ Value| match block["type"].as_str() {
-        Some("text" | "input_text" | "output_text") => block["text"].as_str().map(str::to_owned),
-        _ => block["refusal"].as_str().map(str::to_owned),
-    };
-    let whole = message["content"].as_str().map(str::to_owned);
-    whole
-        .into_iter()
-        .chain(blocks(message).filter_map(of_block))
-        .collect::<Vec<_>>()
-        .join("\n")
+fn said(block: &Value) -> Option<&str> {
+    match listed(TEXT_BLOCKS, kind(block)) {
+        true => block["text"].as_str(),
+        false => block["refusal"]
+            .as_str()
+            .or(block["audio"]["transcript"].as_str()),
+    }
+}
+
+fn text(messages: &[&Value]) -> String {
+    let mut text = String::new();
+    for message in messages {
+        let content = &message["content"];
+        let data = content.is_object().then(|| content.to_string());
+        let whole = content.as_str().or(data.as_deref());
+        for piece in whole.into_iter().chain(blocks(message).filter_map(said)) {
+            // Citations cut a sentence into blocks, which bring their own spaces and punctuation.
+            let runs_on = text.is_empty()
+                || text.ends_with(|c: char| c.is_whitespace() || "(“*".contains(c))
+                || piece.starts_with(|c: char| c.is_whitespace() || ".,;:!?)”".contains(c));
+            text.extend([if runs_on { "" } else { "\n" }, piece]);
+        }
+    }
+    text
 }
 
 fn tool_call(block: &Value) -> Option<ToolCall> {
-    let kind = block["type"].as_str().unwrap_or_default();
+    let kind = kind(block);
+    if let Some(name) = kind
+        .strip_suffix("_call")
+        .filter(|name| listed(BUILT_IN_TOOLS, name))
+    {
+        let arguments = block.get("action").or(block.get("operation")).cloned();
+        return Some(ToolCall {
+            name: name.to_owned(),
+            arguments: arguments.unwrap_or_else(|| Value::Object(Default::default())),
+        });
+    }
     let (name, source) = match kind {
         "function" | "custom" => (block[kind]["name"].as_str()?, &block[kind]),
         "tool-call" | "dynamic-tool" => (block["toolName"].as_str()?, block),
@@ -156,15 +193,23 @@ pub fn last_turn(json: &str) -> Result<Option<Turn>> {
         .rposition(|message| role(message) == "assistant");
     let last =
         last.ok_or_else(|| Error::invalid("The transcript has no assistant turn to judge."))?;
-    let output = text(messages[last]);
-    if output.trim().is_empty() && !tool_calls(&messages[last..]).is_empty() {
-        return Err(Error::invalid(
-            "The last assistant turn only calls tools, so it has no text to judge. Check it with toHaveToolCalls.",
-        ));
+    // A response of OpenAI's, or a list of blocks, spreads one turn over several items.
+    let is_piece = |item: &Value| {
+        role(item) == "assistant" && item["type"].is_string() && item.get("stop_reason").is_none()
+    };
+    let earlier = messages[..=last]
+        .iter()
+        .rev()
+        .take_while(|item| is_piece(item));
+    let first = last + 1 - earlier.count().max(1);
+    let turn = &messages[first..=last];
+    let output = text(turn);
+    if output.trim().is_empty() {
+        require_silence(turn)?;
     }
     let mut background = String::new();
-    for message in &messages[..last] {
-        let (role, said) = (role(message), text(message));
+    for message in &messages[..first] {
+        let (role, said) = (role(message), text(&[message]));
         if !said.is_empty() {
             let _ = writeln!(background, "{role}: {said}");
         }
@@ -178,7 +223,7 @@ pub fn last_turn(json: &str) -> Result<Option<Turn>> {
                 "output"
             };
             if let Some(result) = block.get(result) {
-                let _ = writeln!(background, "tool: {result}");
+                let _ = writeln!(background, "tool: {}", without_files(result));
             }
         }
     }
@@ -186,4 +231,43 @@ pub fn last_turn(json: &str) -> Result<Option<Turn>> {
         text: output,
         background,
     }))
+}
+
+/// A turn that holds something other than text is not blank, and a blank is free of PII.
+fn require_silence(turn: &[&Value]) -> Result<()> {
+    if !tool_calls(turn).is_empty() {
+        return Err(Error::invalid(
+            "The last assistant turn only calls tools, so it has no text to judge. Check it with toHaveToolCalls.",
+        ));
+    }
+    let is_read = |block: &Value| {
+        block["role"].is_string()
+            || is_step(block)
+            || said(block).is_some()
+            || listed(UNSPOKEN_BLOCKS, kind(block))
+    };
+    match turn.iter().flat_map(|message| blocks(message)).all(is_read) {
+        true => Ok(()),
+        false => Err(Error::invalid(
+            "The last assistant turn has content, but no text part to judge. Pass the text itself.",
+        )),
+    }
+}
+
+fn without_files(value: &Value) -> Value {
+    match value {
+        Value::String(text)
+            if text.len() > MAX_TOKEN_BYTES
+                && text.bytes().all(|byte| byte.is_ascii_graphic())
+                && !text.contains('"') =>
+        {
+            "(a file)".into()
+        }
+        Value::Array(items) => items.iter().map(without_files).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(name, field)| (name, without_files(field)))
+            .collect(),
+        _ => value.clone(),
+    }
 }

@@ -12,12 +12,19 @@ export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
+/** An image or a file in a chat message. No check reads one. */
+function isAttachment(holder: Record<string, unknown>, value: object): boolean {
+  const isBytes = ArrayBuffer.isView(value) || tagOf(value) === "ArrayBuffer";
+  return isBytes && ("mediaType" in holder || /^(image|file|data)$/.test(String(holder.type)));
+}
+
 /** JSON would write most built-in objects as `{}`, and a check of that would check nothing. */
 function revealed(this: Record<string, unknown>, key: string, json: unknown): unknown {
   // A Buffer has turned itself into a list of numbers by now.
   const value = ArrayBuffer.isView(this[key]) ? this[key] : json;
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  if (isAttachment(this, value)) return "(a file)";
   if (isThenable(value)) throw new Error("it is or holds a promise. Await it first");
   const tag = tagOf(value);
   if (tag === "Map") return Object.fromEntries(value as Map<string, unknown>);
