@@ -30,6 +30,9 @@ interface SdkError {
   status?: number;
   $metadata?: { httpStatusCode?: number };
   responseHeaders?: Record<string, string>;
+  responseBody?: string;
+  /** What the AI SDK's own retries gave up on. */
+  lastError?: unknown;
 }
 
 function isModel(judge: unknown): judge is LanguageModel {
@@ -73,12 +76,14 @@ export function fetchFrom(judge: OwnJudge): Fetch {
       const question = JSON.parse(body as string) as Question;
       const { content, finishReason, usage } = await generate(judge, question, signal ?? undefined);
       return Response.json({ content, finishReason, usage });
-    } catch (error) {
-      const { statusCode, status, $metadata, responseHeaders } = Object(error) as SdkError;
-      const code = Number(statusCode ?? status ?? $metadata?.httpStatusCode);
-      if (!(code >= 400 && code < 600)) throw error;
-      const init = { status: code, headers: responseHeaders };
-      return Response.json({ error: { message: describeError(error) } }, init);
+    } catch (thrown) {
+      const error = (Object(thrown) as SdkError).lastError ?? thrown;
+      const sdk = Object(error) as SdkError;
+      const status = Number(sdk.statusCode ?? sdk.status ?? sdk.$metadata?.httpStatusCode);
+      if (!(status >= 400 && status < 600)) throw error;
+      // Only the server's own body tells spent credit from a rate limit.
+      const body = { error: { message: describeError(error), body: sdk.responseBody } };
+      return Response.json(body, { status, headers: sdk.responseHeaders });
     }
   };
 }

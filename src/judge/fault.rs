@@ -165,7 +165,11 @@ impl Fault {
             status => status,
         };
         let words = error.and_then(|error| error["message"].as_str().or(error.as_str()));
-        let words = excerpt(words.unwrap_or(&response.body));
+        let words = match status {
+            // A server may echo the key, and the key of the user's own client cannot be redacted.
+            401 if endpoint.protocol.is_users_own() => String::new(),
+            _ => excerpt(words.unwrap_or(&response.body)),
+        };
         let heard = format!("HTTP {}: {words}", response.status);
         let heard = heard.trim_end_matches([':', ' ']);
         let protocol = endpoint.protocol;

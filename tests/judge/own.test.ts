@@ -1,19 +1,20 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { check, configure } from "adjudge";
-import { APICallError } from "ai";
+import { APICallError, RetryError } from "ai";
 import { afterEach, expect, inject, test, vi } from "vitest";
 import { scriptedModel } from "../support/ai-model.ts";
 import { judge, scores } from "../support/judge-server.ts";
 
 const tone = (config) => check("Hello.").toMatchTone("calm", { config });
 const verdict = { reasoning: "Calm.", score: 0.9 };
-const failing = (statusCode) =>
+const failing = (statusCode, more = {}) =>
   new APICallError({
     message: "No.",
     url: "",
     statusCode,
     responseHeaders: { "retry-after": "0" },
+    ...more,
   });
 
 afterEach(() => configure({}));
@@ -68,7 +69,18 @@ test("only a true outage is inconclusive", async () => {
   expect(await outcome(() => Promise.reject(failing(503)))).toBe("inconclusive");
   expect(await outcome(() => new Promise(() => {}), 10)).toBe("inconclusive");
   expect(await outcome(() => Promise.reject(failing(401)))).toBe("bad_key");
+  const spent = failing(429, { responseBody: '{"error":{"code":"insufficient_quota"}}' });
+  expect(await outcome(() => Promise.reject(spent))).toBe("spent_credit");
+  const retried = new RetryError({ message: "Failed.", errors: [failing(503)] });
+  expect(await outcome(() => Promise.reject(retried))).toBe("inconclusive");
   expect(await outcome(() => undefined.connection)).toBe("request_rejected");
   expect(await outcome(() => undefined)).toBe("unusable_reply");
   expect(await outcome("openai/gpt-5.4-mini")).toBe("invalid_argument");
+});
+
+test("a key that only the user's client knows is not echoed", async () => {
+  const rejected = failing(401, { message: "Incorrect key: opensesame" });
+  const error = await tone({ judge: () => Promise.reject(rejected) }).catch((thrown) => thrown);
+  expect(error.message).toContain("(HTTP 401)");
+  expect(error.message).not.toContain("opensesame");
 });
