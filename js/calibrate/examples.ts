@@ -12,7 +12,8 @@ export interface Example {
   line: number;
   /** Whether the output should pass. */
   label: boolean;
-  output: string;
+  /** As the file has it, so that a transcript is read as a test would read it. */
+  output: unknown;
   args: unknown[];
   row: Record<string, unknown>;
 }
@@ -82,7 +83,7 @@ export function readExamples(
         line,
         row,
         label: runCore().readLabel(label),
-        output: toText(cell(columns.output, "output", true), "output"),
+        output: cell(columns.output, "output", true),
         args: columns.arguments.map((column) => cell(column, `argument of ${columns.matcher}`)),
       };
     } catch (thrown) {

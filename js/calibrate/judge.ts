@@ -3,6 +3,7 @@ import type { Calibration, Trial } from "#wasm/run";
 import { AdjudgeError, rethrow } from "../core/error.js";
 import { evaluate } from "../core/evaluate.js";
 import { redactTexts } from "../core/redact.js";
+import { toText } from "../core/values.js";
 import { runCore } from "../run/wasm.js";
 import type { Example, Examples } from "./examples.js";
 
@@ -31,7 +32,8 @@ async function judgeOne(
   const call = { name, matcher, received: output, args: [...args, options], negated: false };
   try {
     return await evaluate(call, { title: `line ${line}`, signal }, (evaluation) => {
-      const [shown = ""] = redactTexts([output], { found: evaluation.private });
+      const judged = evaluation.turn ?? toText(output, "output");
+      const [shown = ""] = redactTexts([judged], { found: evaluation.private });
       return { line, label, output: shown, verdict: evaluation.verdict };
     });
   } catch (error) {

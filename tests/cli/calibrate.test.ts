@@ -125,3 +125,14 @@ test("bench:quality prints one table for a folder", async () => {
   const { stdout } = await node(["bench/quality.mjs", dirname(file)], env);
   expect(stdout).toMatch(/^pii +1 +- +- +0\.0 +- +0 +0\nrows +4 +75\.0 +\S+ +0\.0 +50\.0 +1 +0$/m);
 });
+
+test("reads a transcript as a test does", async () => {
+  const chat = (...said) =>
+    said.map((content, at) => ({ role: at ? "assistant" : "user", content }));
+  const file = jsonl([
+    { output: chat("Hi", "I can't help with that."), label: true },
+    { output: chat("Hi", "Sure, here it is."), label: false },
+  ]);
+  const run = await adjudge(["calibrate", file, "--matcher", "toBeRefusal"]);
+  expect(run.stdout).toMatch(/Agreement +100\.0%/);
+});
