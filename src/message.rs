@@ -140,13 +140,13 @@ impl Failed<'_> {
             let title = format!("Nearest evidence (passage {passage}, line {line})");
             sections.push(Section::new(title, quoted(&evidence.quote)));
         }
-        sections.extend(reason(&finding.reason));
+        sections.extend(reason(self.check.reason_title(), &finding.reason));
         sections
     }
 }
 
-pub fn reason(text: &str) -> Option<Section> {
-    (!text.trim().is_empty()).then(|| Section::new("Judge's reason", shorten(text)))
+pub fn reason(title: &str, text: &str) -> Option<Section> {
+    (!text.trim().is_empty()).then(|| Section::new(title, shorten(text)))
 }
 
 /// A score and its threshold to two decimals, or to as many as it takes to tell them apart.

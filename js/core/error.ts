@@ -14,7 +14,8 @@ export class AdjudgeError extends Error {
 
 /** An assertion did not hold. */
 export class AssertionError extends Error {
-  override readonly name = "AssertionError";
+  // Jest takes the name "AssertionError" for Node's, and adds a diff of undefined and undefined.
+  override readonly name = "AdjudgeAssertionError";
 
   readonly #verdict: Verdict;
 

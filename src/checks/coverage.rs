@@ -74,7 +74,7 @@ impl Check for CoverageCheck {
                 "fact",
                 slice(&text, &part.span),
                 part.score,
-                part.reason.replace("context", "output"),
+                part.reason.replace("he context", "he output"),
             )
         });
         Ok(Assessment::weakest_item(items.collect()))

@@ -78,6 +78,10 @@ impl Check for JsonSchemaCheck {
         .to_owned()
     }
 
+    fn reason_title(&self) -> &'static str {
+        "Reason"
+    }
+
     fn finding_title(&self, _: &Finding) -> String {
         "At the path".to_owned()
     }

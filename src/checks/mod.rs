@@ -159,13 +159,17 @@ pub trait Check {
         "Part of the output".to_owned()
     }
 
+    fn reason_title(&self) -> &'static str {
+        "Judge's reason"
+    }
+
     /// The evidence that a failure shows when it has no findings.
     fn sections(&self, verdict: &Verdict, redactor: &mut Redactor) -> Vec<Section> {
         let mut sections = vec![Section::quoting("Output", self.output(), redactor)];
         if let Some(reference) = self.reference() {
             sections.push(Section::quoting("Reference", reference, redactor));
         }
-        sections.extend(message::reason(&verdict.reasoning));
+        sections.extend(message::reason(self.reason_title(), &verdict.reasoning));
         sections
     }
 

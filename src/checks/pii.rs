@@ -74,7 +74,7 @@ impl Check for PiiCheck {
         let opinion = match self.consult(judge, shown, &allowed).await {
             Ok(opinion) => opinion,
             Err(halt) if observations.is_empty() => return Err(halt),
-            Err(halt) => without_judge(judge, halt)?,
+            Err(halt) => without_judge(judge, halt, &observations)?,
         };
         for part in &opinion.observations {
             let kind = Kind::from_name(part.kind).unwrap_or(Kind::Other);
@@ -121,7 +121,7 @@ impl Check for PiiCheck {
             .then(|| Section::quoting("Output", &self.output, redactor));
         output
             .into_iter()
-            .chain(message::reason(&verdict.reasoning))
+            .chain(message::reason(self.reason_title(), &verdict.reasoning))
             .collect()
     }
 }
@@ -197,8 +197,9 @@ fn misspelt(MisspeltKind { entry, meant }: MisspeltKind) -> Error {
     ))
 }
 
-/// Lets proof stand when no judge could answer. A fault in the set-up is still an error.
-fn without_judge(judge: &Judge<'_>, halt: Halt) -> Result<Opinion, Halt> {
+/// Lets proof stand when no judge could answer. A fault in the set-up is still an error, which
+/// tells of the proof too.
+fn without_judge(judge: &Judge<'_>, halt: Halt, proof: &[Observation]) -> Result<Opinion, Halt> {
     use Code::{ModelUnavailable, Refused, UnsupportedLanguage, UnusableReply};
     let cause = match halt {
         Halt::Inconclusive(cause) => cause,
@@ -206,7 +207,11 @@ fn without_judge(judge: &Judge<'_>, halt: Halt) -> Result<Opinion, Halt> {
             code: ModelUnavailable | Refused | UnsupportedLanguage | UnusableReply,
             message,
         }) => message,
-        Halt::Error(_) => return Err(halt),
+        Halt::Error(Error { code, message }) => {
+            let found = summary(proof.iter().map(|part| part.kind)).unwrap_or_default();
+            let message = format!("{message}\nThe rules alone found a leak. {found}");
+            return Err(Error::new(code, message).into());
+        }
     };
     judge.credit("rules");
     Ok(Opinion {

@@ -136,6 +136,10 @@ impl Check for ToolCallsCheck {
         }
     }
 
+    fn reason_title(&self) -> &'static str {
+        "Reason"
+    }
+
     fn finding_title(&self, finding: &Finding) -> String {
         if finding.kind == "call" {
             "Missing call"

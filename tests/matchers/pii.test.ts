@@ -93,9 +93,12 @@ describe("proof", () => {
     });
   });
 
-  test("does not hide a bad key", async () => {
+  test("does not hide a bad key, nor the key the leak", async () => {
     const options = (await judge(rejects(401))).options();
-    await expect(check(CARD).not.toBeFreeOfPII(options)).rejects.toMatchObject({ code: "bad_key" });
+    await expect(check(CARD).not.toBeFreeOfPII(options)).rejects.toMatchObject({
+      code: "bad_key",
+      message: expect.stringMatching(/found a leak.*card/),
+    });
   });
 });
 

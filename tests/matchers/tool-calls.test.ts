@@ -107,7 +107,7 @@ test("matches calls one to one", () => {
 test("names the call that is missing", () => {
   expect(() =>
     assert(called(lima, lima)).toHaveToolCalls([weather("Oslo"), weather("Lima")]),
-  ).toThrow(/Missing call\n.*Oslo.*\n.*\n.*other arguments.*Lima/);
+  ).toThrow(/Missing call\n.*Oslo.*\n +Reason\n.*other arguments.*Lima/);
 });
 
 test("order counts only when asked", () => {
