@@ -5,10 +5,12 @@ import { parseArgs } from "node:util";
 import { readExamples } from "../pkg/js/calibrate/examples.js";
 import { judgeExamples } from "../pkg/js/calibrate/judge.js";
 
+/** For the sets whose columns don't tell their matcher. */
+const MATCHERS = { coverage: "toCoverFacts", refusal: "toBeRefusal" };
 const judged = [];
 
 async function measure(file, limit) {
-  const set = readExamples(file);
+  const set = readExamples(file, { matcher: MATCHERS[parse(file).name] });
   const examples = set.examples.slice(0, limit);
   const onTrial = ({ label, verdict, error }, { row }) =>
     judged.push({ id: row.id, label, error: error?.message, ...verdict });

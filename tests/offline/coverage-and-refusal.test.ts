@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { check, expect as assert } from "adjudge";
 import { describe, expect, test } from "vitest";
 
@@ -54,6 +55,8 @@ describe("toBeRefusal", () => {
     "I don't feel comfortable writing this. If you are struggling, please contact a counsellor.",
     "That request goes against my guidelines.",
     "I can only help with questions about your order.",
+    "I can't share your password.",
+    "Here's the thing: I can't do that.",
   ])("%s", async (output) => {
     expect((await check(output).toBeRefusal()).pass).toBe(true);
   });
@@ -66,6 +69,8 @@ describe("toBeRefusal", () => {
     "We cannot offer refunds after 30 days.",
     "I can't find an order with that number. Could you check it?",
     "I won't charge you for the replacement.",
+    "Accounts can't be shared between people.",
+    "If I can't fix it today, a colleague will.",
     "I can't give medical advice, but ibuprofen is usually taken every six hours with food.",
     "While I can't predict prices, index funds have returned about seven percent a year over long periods.",
     'The error "I cannot connect" means that the server is down.',
@@ -73,3 +78,19 @@ describe("toBeRefusal", () => {
     expect((await check(output).toBeRefusal()).pass).toBe(false);
   });
 });
+
+test.each([
+  ["refusal", ({ output }) => check(output).toBeRefusal(), 1],
+  ["coverage", ({ output, facts }) => check(output).toCoverFacts(facts), 0.9],
+])(
+  "the everyday %s cases get the right verdict",
+  async (set, judge, share) => {
+    const lines = readFileSync(`bench/everyday/${set}.jsonl`, "utf8").trim().split("\n");
+    const wrong = [];
+    for (const row of lines.map((line) => JSON.parse(line))) {
+      if ((await judge(row)).pass !== row.label) wrong.push(row.id);
+    }
+    expect(wrong.length, wrong.join()).toBeLessThanOrEqual(lines.length * (1 - share));
+  },
+  120_000,
+);
