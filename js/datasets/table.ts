@@ -4,23 +4,27 @@ import { type Dialect, readRecords, type TextRecord } from "./records.js";
 import { BrokenLine, type DatasetOptions, LINE_BREAK, type LocatedRow } from "./source.js";
 
 const DELIMITERS = [",", ";", "\t"];
-const TITLE_HINT = "If the column names are on a later line, give it as `headerLine`";
+const TITLE_HINT = "If a title is above the column names, give their line as `headerLine`";
+const USUAL_NAME =
+  /^(id|name|input|output|expected|question|answer|prompt|response|context|reference|text|label)s?$/i;
 /** Excel's own way to name the delimiter, on the first line. */
 const SEPARATOR_LINE = /^"?sep=(.)"?(?:\r\n|\r|\n)/i;
 /** How many records are looked at to tell the delimiter. */
 const SAMPLE = 20;
+const TITLE_LINES = 3;
 
 export function readTable(whole: string, options: DatasetOptions): LocatedRow[] {
   const declared = SEPARATOR_LINE.exec(whole)?.[1];
   const firstLine = options.headerLine ?? (declared ? 2 : 1);
   const text = fromLine(whole, firstLine);
+  if (options.headerLine === undefined) refuseTitle(text, firstLine, options.delimiter ?? declared);
   const isTsv = options.format === "tsv";
   const delimiter = options.delimiter ?? declared ?? findDelimiter(text, firstLine, isTsv);
   const dialect = { delimiter, trim: isPadded(text, firstLine, delimiter) };
   const [header, ...records] = readRecords(text, firstLine, dialect);
   if (!header) return [];
   const names = columnNames(header, records);
-  return records.map((record) => toRow(record, names, header));
+  return records.map((record, index) => toRow(record, names, header, index === 0));
 }
 
 function fromLine(text: string, line: number): string {
@@ -39,6 +43,23 @@ function sample(text: string, firstLine: number, dialect: Dialect, limit: number
   } catch (error) {
     if (error instanceof BrokenLine) return [];
     throw error;
+  }
+}
+
+/** A title with a delimiter in it can have as many cells as the table, and pass for its header. */
+function refuseTitle(text: string, firstLine: number, given: string | undefined): void {
+  const usual = ({ cells }: TextRecord): number =>
+    cells.filter((cell) => USUAL_NAME.test(cell.trim())).length;
+  for (const delimiter of given === undefined ? DELIMITERS : [given]) {
+    const [first, ...later] = sample(text, firstLine, { delimiter, trim: false }, TITLE_LINES + 1);
+    // One usual name could be a cell of data, unless a blank line sets it apart from the first.
+    const isApart = (record: TextRecord): boolean =>
+      record === later[0] && record.line > (first?.line ?? 0) + 1 && record.cells.length === 1;
+    const header = later.find((record) => usual(record) > (isApart(record) ? 0 : 1));
+    if (!first || !header || usual(first) > 0) continue;
+    const problem = `this looks like a title, with the column names on line ${header.line}`;
+    const fix = `Give \`headerLine: ${header.line}\`, or \`headerLine: ${first.line}\` if it is the header`;
+    throw new BrokenLine(first.line, `${problem}. ${fix}`);
   }
 }
 
@@ -111,15 +132,16 @@ function toRow(
   { line, cells }: TextRecord,
   names: (string | undefined)[],
   header: TextRecord,
+  isFirst: boolean,
 ): LocatedRow {
   const isShort = names.slice(cells.length).some((name) => name !== undefined);
   const isLong = cells.slice(names.length).some((cell) => cell.trim());
   if (isShort || isLong) {
     const problem = `the number of cells is ${cells.length} here, and ${names.length} in the header on line ${header.line}`;
     const fix = isShort
-      ? "An empty cell still needs its delimiter"
-      : `Put a cell that holds the delimiter in quotes. ${TITLE_HINT}`;
-    throw new BrokenLine(line, `${problem}. ${fix}`);
+      ? "An empty cell still needs its delimiter, and a note or total is not a row"
+      : "Put a cell that holds the delimiter in quotes";
+    throw new BrokenLine(line, `${problem}. ${fix}${isFirst || isLong ? `. ${TITLE_HINT}` : ""}`);
   }
   if (names.length > 1 && header.cells.every((name, column) => name === cells[column])) {
     throw new BrokenLine(line, "this row repeats the header. Delete it");

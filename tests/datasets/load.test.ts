@@ -64,6 +64,11 @@ test.each([
   ["csv", "a,b;c\n1,2;3", "Name one as `delimiter`"],
   ["csv", "Title,\na,b\n1,2", /rows.csv:1: column 2 has no name.*headerLine/],
   ["csv", "Title\na;b\n1;2", /rows.csv:1: the header has one column.*headerLine/],
+  ["csv", "Evals, May\n\ninput,expected\n1,2", /rows.csv:1: .* a title.*`headerLine: 3`/],
+  ["csv", "Evals, May\nBy support\nQuestion;Answer\n1;2", /a title.*`headerLine: 3`/],
+  ["csv", "Evals, May, draft\na,b\n1,2", /rows.csv:2: .*If a title is above/],
+  ["csv", "Evals\n\ninput\nx", /a title.*`headerLine: 3`/],
+  ["csv", "a,b\n1,2\n\nSaved on Monday", /rows.csv:4: .*a note or total/],
   ["csv", "a,b\n", "it has no rows"],
   ["csv", Buffer.from("a\ncafé", "latin1"), "it is not UTF-8 text"],
   ["jsonl", '{"a":1}\n\n{"a" 1}', "rows.jsonl:3: invalid JSON at column 6: colon expected"],
@@ -83,6 +88,8 @@ test("takes options and a URL, and explains bad ones", () => {
   const path = file("txt", "Title\n\na|b\n1|2");
   const options = { format: "csv", delimiter: "|", headerLine: 3 };
   expect(readDataset(pathToFileURL(path), options)).toEqual([{ line: 4, row: AB[0] }]);
+  const words = file("csv", "a,b\ninput,output");
+  expect(loadDataset(words, { headerLine: 1 })).toEqual([{ a: "input", b: "output" }]);
   expect(() => loadDataset(path, { delimeter: "|" })).toThrow("Did you mean `delimiter`?");
   expect(() => loadDataset(path, { headerLine: 0 })).toThrow("counted from 1");
   expect(() => loadDataset("missing.csv")).toThrow("no such file. A relative path starts at");
