@@ -5,6 +5,13 @@ import { attemptOf, type LLMAssertOptions } from "./attempt.js";
 
 export type { LLMAssertOptions };
 
+// So that a plain `defineConfig({ use: { judgeConfig } })` compiles, with no type argument.
+declare module "@playwright/test" {
+  interface PlaywrightTestOptions {
+    judgeConfig?: JudgeConfig;
+  }
+}
+
 export interface LLMAssertFixture {
   /** The judge configuration of this test, with all levels merged. */
   readonly judgeConfig: JudgeConfig;
@@ -17,7 +24,8 @@ function merged<T extends object>(layers: (T | undefined)[]): T {
 
 /** Playwright's `test`. It settles forgotten assertions and records them for the reporters. */
 export const test = base.extend<LLMAssertOptions & { llmAssert: LLMAssertFixture }>({
-  judgeConfig: [{}, { option: true }],
+  // After the declaration above, the types take this for an override, which cannot be an option.
+  judgeConfig: [{}, { option: true }] as never,
   settle: [{}, { option: true }],
   llmAssert: [
     async ({ judgeConfig, settle }, use, info) => {

@@ -29,6 +29,8 @@ type RowOptions<Row> = OwnOptions &
     Row extends { expected: infer Expected } ? Expected : any
   >;
 
+type RowBody<Row, Context> = (row: Row, context: vitest.TestContext & Context) => unknown;
+
 interface EvalRows {
   <Row extends Record<string, any> & { length?: never }>(
     rows: readonly Row[],
@@ -52,11 +54,61 @@ type EvalTest<Context> = {
     timeout?: number,
   ): void;
   each: EvalRows;
+  for<Row extends Record<string, any> & { length?: never }>(
+    rows: readonly Row[],
+  ): {
+    (name: Name, body: RowBody<Row, Context>): void;
+    (name: Name, options: RowOptions<Row>, body: RowBody<Row, Context>): void;
+  };
   skipIf(condition: unknown): TestAPI<Context>;
   runIf(condition: unknown): TestAPI<Context>;
 } & { [Key in Modifier | "fails"]: EvalTest<Context> };
 
-export type TestAPI<Context = object> = EvalTest<Context> & vitest.TestAPI<Context>;
+type Scope = "test" | "file" | "worker";
+type Make<Value, Context> = (
+  context: Context,
+  fixture: { onCleanup(cleanup: () => Awaitable<void>): void },
+) => Awaitable<Value>;
+type Plain<Value> = Value extends (...args: any[]) => any ? never : Value;
+
+type SetUp<Value, Context> = (
+  context: Context,
+  use: (value: Value) => Promise<void>,
+) => Promise<void>;
+type Fixture<Value, Context> = ((...args: any) => any) extends Value
+  ? SetUp<Value, Context>
+  : Value | SetUp<Value, Context>;
+type FixtureOptions<In = Scope> = { scope?: In; auto?: boolean; injected?: boolean };
+type Fixtures<Added, Context> = {
+  [Key in keyof Added]:
+    | Fixture<Added[Key], Omit<Added, Key> & Context>
+    | [Fixture<Added[Key], Omit<Added, Key> & Context>, FixtureOptions?];
+};
+
+/** Vitest reads from the `$__` fields which fixtures a wider scope may use. */
+type With<Context, Fixture, In extends Scope = "test"> = TestAPI<
+  Context & Fixture & { readonly [Key in `$__${In}`]?: Fixture }
+>;
+
+/** Vitest's forms of `extend` again, since its own give back a `test` without the eval form. */
+interface Extend<Context> {
+  <Key extends string, Value>(
+    name: Key,
+    make: Make<Value, Context & vitest.TestContext> | Plain<Value>,
+  ): With<Context, Record<Key, Value>>;
+  <Key extends string, Value, In extends Scope = "test">(
+    name: Key,
+    options: FixtureOptions<In>,
+    make: Make<Value, In extends "test" ? Context & vitest.TestContext : Context> | Plain<Value>,
+  ): With<Context, Record<Key, Value>, In>;
+  <Added extends Record<string, any> = object>(
+    fixtures: Fixtures<Added, Context & vitest.TestContext>,
+  ): TestAPI<Omit<Context, keyof Added> & Added>;
+}
+
+export type TestAPI<Context = object> = EvalTest<Context> & {
+  extend: Extend<Context>;
+} & vitest.TestAPI<Context>;
 
 type Factory = Parameters<vitest.SuiteAPI>[2];
 
