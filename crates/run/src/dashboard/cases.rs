@@ -110,11 +110,9 @@ impl Evaluation {
         let is_bound =
             |text: &String| text.starts_with("score >= ") || text.starts_with("score < ");
         let expected = self.expected_value.filter(|text| !is_bound(text));
-        let scale = added.max_edits.map(|_| "absolute".into());
         let given = [
             ("context", self.context_text),
             (expected_argument(&kind), expected),
-            ("scale", scale),
         ];
         let arguments = given.into_iter();
         let arguments = arguments.filter_map(|(name, text)| Some((name.into(), text?.into())));
@@ -141,6 +139,7 @@ impl Evaluation {
             backoff_ms: self.judge_backoff_ms.unwrap_or_default() as u32,
             input_truncated: self.input_truncated.unwrap_or_default(),
             cached: added.cached,
+            votes: added.votes,
             ..Verdict::default()
         });
         Assertion {

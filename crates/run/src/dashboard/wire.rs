@@ -78,6 +78,7 @@ pub struct Added {
     pub sample: u32,
     pub attempts: u32,
     pub cached: bool,
+    pub votes: Option<Vec<f64>>,
     pub edits: Option<u32>,
     pub max_edits: Option<f64>,
     pub findings: Vec<AddedFinding>,

@@ -108,6 +108,7 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
         "sample": sample,
         "attempts": case.attempts,
         "cached": verdict.cached,
+        "votes": verdict.votes,
         "edits": verdict.edits,
         "max_edits": max_edits,
         "findings": findings.map(finding).collect::<Vec<_>>(),
@@ -151,7 +152,7 @@ pub fn was_rate_limited(verdict: &Verdict) -> bool {
 
 /// The threshold, where it counts edits and is not a score.
 fn max_edits(assertion: &Assertion, verdict: &Verdict) -> Option<f64> {
-    let is_absolute = assertion.arguments.get("scale")? == "absolute";
+    let is_absolute = assertion.matcher == "toBeAbsoluteCloseTo";
     let is_count = verdict.score.is_some() && verdict.threshold.fract() == 0.0;
     (is_absolute && is_count).then_some(verdict.threshold)
 }
@@ -174,6 +175,7 @@ fn as_text(value: &Value) -> String {
         .as_array()
         .map_or(std::slice::from_ref(value), |it| it);
     let texts: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
+    let texts = texts.filter(|texts| !texts.is_empty());
     texts.map_or_else(|| value.to_string(), |texts| texts.join("\n\n"))
 }
 

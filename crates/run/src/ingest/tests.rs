@@ -200,6 +200,27 @@ fn errors_and_scores_travel_in_added_fields() {
 }
 
 #[test]
+fn other_checks_say_what_was_expected() {
+    let sent = |matcher: &str, kind: &str, arguments: Value| {
+        let mut run = scored(1);
+        let assertion = &mut run.cases[0].samples[0].assertions[0];
+        (assertion.matcher, assertion.kind) = (matcher.into(), kind.into());
+        assertion.arguments = arguments.as_object().unwrap().clone();
+        let verdict = assertion.verdict.as_mut().unwrap();
+        (verdict.threshold, verdict.votes) = (1.0, Some(vec![0.5, 0.9, 1.0]));
+        body(&upload(&run, json!({}), &[200]).0[0])["evaluations"][0].clone()
+    };
+    let arguments = json!({ "other": "Old.", "criteria": ["a", "b"] });
+    let preference = sent("toBePreferredOver", "preference", arguments);
+    assert_eq!(preference["expected_value"], "Old.");
+    assert_eq!(preference["adjudge"]["votes"], json!([0.5, 0.9, 1.0]));
+    let calls = sent("toHaveToolCalls", "toolCalls", json!({ "calls": [] }));
+    assert_eq!(calls["expected_value"], "[]");
+    let edits = sent("toBeAbsoluteCloseTo", "edit", json!({ "reference": "x" }));
+    assert_eq!(edits["adjudge"]["max_edits"], 1.0);
+}
+
+#[test]
 fn thresholds_are_keyed_by_our_kinds_and_checked() {
     let read = |data| dashboard(json!({})).read_thresholds(&reply(200, json!({ "data": data })));
     let good = read(json!({ "sentiment": 0, "fuzzy": 0.9, "other": 3 }));
