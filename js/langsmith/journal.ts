@@ -3,6 +3,9 @@
 
 type Line = [topic: string, text: string, author: string];
 
+/** Starts the topic of each experiment's link. Any other line is a warning. */
+export const EXPERIMENT_TOPIC = "experiment ";
+
 const node = globalThis.process?.getBuiltinModule?.bind(globalThis.process);
 
 export class Journal {

@@ -4,8 +4,19 @@ import type { Vitest } from "vitest/node";
 import type { ReporterOptions } from "#wasm/run";
 import { Snapshots } from "../run/snapshot.js";
 import { runCore } from "../run/wasm.js";
-import { Journal } from "./journal.js";
+import { EXPERIMENT_TOPIC, Journal } from "./journal.js";
 import { environment, PROVIDED, type Settings } from "./settings.js";
+
+const MAX_EXPERIMENTS = 5;
+
+/** Each suite is an experiment, so there may be hundreds. Every warning is kept. */
+function shortened(said: Map<string, string>): string[] {
+  const [links, warnings]: [string[], string[]] = [[], []];
+  for (const [topic, line] of said)
+    (topic.startsWith(EXPERIMENT_TOPIC) ? links : warnings).push(line);
+  const more = links.splice(MAX_EXPERIMENTS).length;
+  return [...links, ...(more > 0 ? [`and ${more} more`] : []), ...warnings];
+}
 
 /** Call it before a run's workers start. What it returns gives the summary's lines afterwards. */
 export function startSync(vitest: Vitest, runId: string, options: ReporterOptions): () => string[] {
@@ -16,7 +27,7 @@ export function startSync(vitest: Vitest, runId: string, options: ReporterOption
   vitest.provide(PROVIDED as never, settings as never);
   return () => {
     const journal = new Journal(runId);
-    const lines = [...journal.read().values()];
+    const lines = shortened(journal.read());
     journal.remove();
     if (lines.length > 0) return lines;
     const env = { ...environment(), ...vitest.config.env };

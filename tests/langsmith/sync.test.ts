@@ -178,3 +178,15 @@ describe("when LangSmith fails", () => {
     ]);
   });
 });
+
+test("the summary stays short with many experiments", async () => {
+  const server = await serve();
+  project.write(
+    "wide.test.js",
+    `import { describe, test } from "adjudge/vitest";
+    for (let n = 0; n < 8; n++) describe("suite " + n, () => test("t", { input: n }, () => n));`,
+  );
+  const { output } = await runReported(project, { langsmith: true }, ["wide.test"], server.env);
+  expect([server.sessions.length, count(output, "Experiment ")]).toEqual([8, 5]);
+  expect(output).toContain("and 3 more");
+});
