@@ -33,6 +33,9 @@ pub struct Evaluation {
     pub warnings: Vec<String>,
     /// The kind and value of the private data found, for redacting records. Never shown or stored.
     pub private: Vec<(String, String)>,
+    /// Each placeholder, with its value's kind and canonical form, so that a test can number all
+    /// of its verdicts together. Never shown or stored.
+    pub legend: Vec<(String, String, String)>,
     /// The turn that was judged, if the value was a chat. Positions refer to it. Not redacted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn: Option<String>,
@@ -133,6 +136,7 @@ async fn run(
     };
     Ok(Evaluation {
         private: crate::redaction::private_values(check, &verdict),
+        legend: redactor.legend(),
         verdict,
         message,
         warnings,
@@ -196,7 +200,7 @@ fn score(
     };
 }
 
-/// Teaches `redactor` what the check found, and numbers its placeholders in the output's order,
+/// Teaches `redactor` what the check found, and numbers its placeholders in the texts' order,
 /// so that those in a stored answer mean the same values when it is replayed.
 fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check) {
     if check.observes_private_data() {
@@ -208,6 +212,9 @@ fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check) {
     // A count of edits quotes nothing, and its texts may be huge.
     if assessment.edits.is_none() {
         redactor.redact_span(check.output(), 0..0);
+        for passage in check.passages() {
+            redactor.redact_span(passage, 0..0);
+        }
     }
 }
 

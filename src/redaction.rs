@@ -23,6 +23,10 @@ pub struct Redaction {
     pub hints: Vec<String>,
     /// The kind and value of what checks found.
     pub found: Vec<(String, String)>,
+    /// The kind and canonical form of the values that verdicts have numbered, in that order.
+    pub numbered: Vec<(String, String)>,
+    /// Keys that no configuration holds, such as that of a LangSmith client.
+    pub keys: Vec<String>,
     /// The layers of each configuration in use. PII is kept only if all of them say so.
     #[tsify(type = "unknown[][]")]
     pub configs: Vec<Vec<Value>>,
@@ -31,8 +35,12 @@ pub struct Redaction {
 /// The texts, redacted. `None` if they hold nothing to hide, which is the usual case.
 pub fn redact(request: &Redaction, host: &dyn Host) -> Option<Vec<String>> {
     let keep_pii = !request.configs.is_empty() && request.configs.iter().all(|c| keeps_pii(c));
-    let secrets = judge::secrets(&request.configs.concat(), host);
+    let mut secrets = judge::secrets(&request.configs.concat(), host);
+    secrets.extend_from_slice(&request.keys);
     let mut redactor = Redactor::new(&secrets, keep_pii);
+    for (kind, key) in &request.numbered {
+        redactor.reserve(kind, key);
+    }
     let mut long = Vec::new();
     for (kind, value) in &request.found {
         redactor.learn(kind, value);

@@ -11,11 +11,12 @@ import { core } from "./wasm.js";
  */
 export function redactTexts(
   texts: string[],
-  { hints = [], found = [], configs = [] }: Partial<Omit<Redaction, "texts">> = {},
+  { configs = [], ...known }: Partial<Omit<Redaction, "texts">> = {},
 ): string[] {
   if (configs.length === 0) configs = [[currentConfigData()]];
   try {
-    return core().redact({ texts, hints, found, configs }, createHost()) ?? texts;
+    const request = { hints: [], found: [], numbered: [], keys: [], ...known, texts, configs };
+    return core().redact(request, createHost()) ?? texts;
   } catch (thrown) {
     rethrow(thrown);
   }

@@ -3,9 +3,11 @@ import type { Example, Placement, Switches } from "#wasm/run";
 import { describeError } from "../core/error.js";
 import { redactTexts } from "../core/redact.js";
 import { runCore } from "../run/wasm.js";
+import { keysOf } from "../runners/vitest/declarations.js";
 import { type Api, statusOf, type Stored } from "./api.js";
 import { type Client, clientApi } from "./client.js";
 import { httpApi } from "./http.js";
+import { EXPERIMENT_TOPIC } from "./journal.js";
 import { checkout, currentSession } from "./session.js";
 
 const PARALLEL_REQUESTS = 16;
@@ -15,11 +17,6 @@ export interface Experiment {
   id: string;
   name: string;
   datasetId: string;
-}
-
-/** What the redactor must know besides the keys in the environment. */
-export function keyOf(client: Client | undefined): [kind: string, value: string][] {
-  return typeof client?.apiKey === "string" ? [["api_key", client.apiKey]] : [];
 }
 
 export class Destination {
@@ -61,7 +58,7 @@ export class Destination {
     const remedy = runCore().langsmithRemedy(statusOf(error), undefined, 0);
     const fatal = remedy.fatal && (error as { code?: string })?.code !== "invalid_argument";
     const [full = ""] = redactTexts([describeError(error).toWellFormed()], {
-      found: keyOf(this.client),
+      keys: keysOf(this.client),
     });
     const cause = full.replace(/[\p{Cc}\s]+/gu, " ").slice(0, LONGEST_CAUSE);
     const effect = fatal ? "Uploads have stopped" : "Some results were not uploaded";
@@ -104,7 +101,7 @@ export class Destination {
     const page = `${site}/o/${tenant}/datasets/${dataset.id}/compare?selectedSessions=${id}`;
     const [experiment, of] = [JSON.stringify(name), JSON.stringify(dataset.name)];
     const link = site && tenant ? `: ${page}` : "";
-    this.#session.say(id, `Experiment ${experiment} on dataset ${of}${link}`);
+    this.#session.say(EXPERIMENT_TOPIC + id, `Experiment ${experiment} on dataset ${of}${link}`);
   }
 
   /** True once `example` is in its dataset as the test declares it. */

@@ -8,8 +8,7 @@ import { mapData, redacted } from "../run/redaction.js";
 import { Snapshots } from "../run/snapshot.js";
 import { runCore } from "../run/wasm.js";
 import type { Declared } from "../runners/vitest/declarations.js";
-import type { Client } from "./client.js";
-import { type Destination, type Experiment, keyOf } from "./destination.js";
+import type { Destination, Experiment } from "./destination.js";
 import { reporterSettings } from "./session.js";
 import { CONTENT, Step, type StepConfig } from "./trace.js";
 
@@ -48,13 +47,12 @@ export class TrackedTest {
     const given = fields.filter(([, value]) => value !== undefined);
     const snapshots = new Snapshots();
     this.#fixture = Object.fromEntries(given.map(([name, value]) => [name, snapshots.take(value)]));
-    recorder.privacy.learn({ found: keyOf(options.client as Client | undefined) });
   }
 
   #withoutKeys<T>(value: T): T {
-    const { found, configs } = this.recorder.privacy.knowledge;
+    const { configs, ...rest } = this.recorder.privacy.knowledge;
     const keysOnly = [[...configs.flat(), toData(currentConfig()), { redact: false }]];
-    return redacted<unknown>(value, mapData, { found, configs: keysOnly }) as T;
+    return redacted<unknown>(value, mapData, { ...rest, configs: keysOnly }) as T;
   }
 
   experiment(): Promise<Experiment | undefined> {

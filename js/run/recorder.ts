@@ -1,8 +1,8 @@
 // Collects what one test does, for any runner, and gives it out as redacted plain JSON.
 import type { PassRate, Problem, Sample } from "#wasm/run";
 import { currentConfigData } from "../core/config.js";
-
-import { type Knowledge, mapAttempt, mapData, redacted } from "./redaction.js";
+import { Privacy } from "./privacy.js";
+import { mapAttempt, mapData, redacted } from "./redaction.js";
 import { SampleLog, toProblem } from "./sample-log.js";
 import { Snapshots } from "./snapshot.js";
 
@@ -31,26 +31,6 @@ export interface Ending {
   errors: unknown[];
 }
 
-/** What the checks of one test have found to be private, and the configurations they ran under. */
-class Privacy {
-  readonly #found = new Map<string, [string, string]>();
-  readonly #configs = new Map<string, unknown[]>();
-
-  learn({ found, configs }: Partial<Knowledge>): void {
-    for (const entry of found ?? []) this.#found.set(entry.join(), entry);
-    for (const layers of configs ?? []) this.#configs.set(JSON.stringify(layers), layers);
-  }
-
-  /** Grows whenever something new is learnt. */
-  get size(): number {
-    return this.#found.size + this.#configs.size;
-  }
-
-  get knowledge(): Knowledge {
-    return { found: [...this.#found.values()], configs: [...this.#configs.values()] };
-  }
-}
-
 export class AttemptRecorder {
   readonly snapshots = new Snapshots();
   passRate: PassRate | undefined;
@@ -72,9 +52,9 @@ export class AttemptRecorder {
 
   /** Any value as plain JSON, redacted with what this test's checks have found so far. */
   redact(value: unknown, { keepPii = false } = {}): unknown {
-    const { found, configs } = this.privacy.knowledge;
+    const { configs, ...rest } = this.privacy.knowledge;
     const keysOnly = [[currentConfigData(), ...configs.flat(), { redact: false }]];
-    const known = { found, configs: keepPii ? keysOnly : configs };
+    const known = { ...rest, configs: keepPii ? keysOnly : configs };
     return redacted(new Snapshots().take(value), mapData, known);
   }
 

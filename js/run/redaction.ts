@@ -4,7 +4,7 @@ import type { Finding, Problem, Sample, Verdict } from "#wasm/run";
 import { redactTexts } from "../core/redact.js";
 import type { RecordedAttempt } from "./recorder.js";
 
-export type Knowledge = Pick<Redaction, "found" | "configs">;
+export type Knowledge = Omit<Redaction, "texts" | "hints">;
 type Convert = (text: string, field?: string) => string;
 
 /** A number this long may be a phone, card or id number. */
@@ -38,17 +38,19 @@ function mapFields<T extends object>(
   return copy;
 }
 
-export function mapAttempt(attempt: RecordedAttempt, text: Convert): RecordedAttempt {
-  const data = (value: unknown): unknown => mapData(value, text);
-  const problem = (each: Problem): Problem => mapFields(each, { message: text });
+export function mapVerdict<T extends Verdict>(verdict: T, text: Convert): T {
+  // A count of edits quotes nothing, and reading thousands of those would show in a run's time.
+  if (verdict.edits !== undefined) return verdict;
   const finding = (each: Finding): Finding =>
     mapFields(each, { quote: text, reason: text, evidence: (e) => mapFields(e, { quote: text }) });
   const findings = (all: Finding[]): Finding[] => all.map(finding);
-  // A count of edits quotes nothing, and reading thousands of those would show in a run's time.
-  const verdict = (each: Verdict): Verdict =>
-    each.edits === undefined
-      ? mapFields(each, { reasoning: text, findings, parts: findings })
-      : each;
+  return mapFields<Verdict>(verdict, { reasoning: text, findings, parts: findings }) as T;
+}
+
+export function mapAttempt(attempt: RecordedAttempt, text: Convert): RecordedAttempt {
+  const data = (value: unknown): unknown => mapData(value, text);
+  const problem = (each: Problem): Problem => mapFields(each, { message: text });
+  const verdict = (each: Verdict): Verdict => mapVerdict(each, text);
   const values = (owner: object): object =>
     Object.fromEntries(Object.entries(owner).map(([name, value]) => [name, data(value)]));
   const ofAssertion = { output: text, arguments: values, verdict, error: problem };
@@ -78,7 +80,11 @@ export function mapAttempt(attempt: RecordedAttempt, text: Convert): RecordedAtt
 }
 
 /** `value` with all the texts that `map` reaches redacted. */
-export function redacted<T>(value: T, map: (value: T, convert: Convert) => T, known: Knowledge): T {
+export function redacted<T>(
+  value: T,
+  map: (value: T, convert: Convert) => T,
+  known: Partial<Knowledge>,
+): T {
   const [distinct, hints] = [new Set<string>(), new Set<string>()];
   map(value, (text, field) => {
     distinct.add(text);

@@ -4,11 +4,11 @@ import type { Assertion, Feedback, Problem, Sample, SampleStatus } from "#wasm/r
 import { currentConfig } from "../core/config.js";
 import type { Call, Witness } from "../core/evaluate.js";
 import { toData } from "../core/values.js";
-import type { Knowledge } from "./redaction.js";
+import type { Privacy } from "./privacy.js";
 import type { Snapshots } from "./snapshot.js";
 
-/** Fields of a check that no user gave: they tell the core how to read the others. */
-const INTERNAL = new Set(["replaced", "prose"]);
+/** Fields of a check that its matcher works out for the core. The user gave no such argument. */
+const INTERNAL = new Set(["replaced", "scale", "prose"]);
 
 /** `error` may have been serialized by the runner, so it is known by its name. */
 export function toProblem(error: unknown, snapshots: Snapshots): Problem {
@@ -33,7 +33,7 @@ export class SampleLog {
 
   constructor(
     readonly snapshots: Snapshots,
-    private readonly privacy: { learn(knowledge: Partial<Knowledge>): void },
+    private readonly privacy: Privacy,
   ) {}
 
   /** The test may change its configuration, and so its keys, before it ends. */
@@ -65,7 +65,9 @@ export class SampleLog {
     this.#assertions.push(assertion);
     return {
       asked: (request) => this.#describe(assertion, request),
-      answered: ({ verdict, private: found, turn }) => {
+      answered: (evaluation) => {
+        this.privacy.renumber(evaluation);
+        const { verdict, private: found, turn } = evaluation;
         assertion.verdict = verdict;
         if (turn !== undefined) assertion.output = this.snapshots.text(turn);
         this.privacy.learn({ found });

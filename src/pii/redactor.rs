@@ -70,6 +70,22 @@ impl Redactor {
         }
     }
 
+    /// Each placeholder made so far, in order, with the kind and canonical form of its value.
+    pub fn legend(&self) -> Vec<(String, String, String)> {
+        let mut legend = vec![Default::default(); self.placeholders.len()];
+        for ((kind, key), &id) in &self.ids {
+            if let (Some(entry), Some(shown)) = (legend.get_mut(id), self.placeholders.get(id)) {
+                *entry = (shown.clone(), kind.name().to_owned(), key.clone());
+            }
+        }
+        legend
+    }
+
+    /// Keeps the kind's next placeholder for a value of another redactor's legend.
+    pub fn reserve(&mut self, kind: &str, key: &str) {
+        self.id_of(Kind::from_name(kind).unwrap_or(Kind::Other), key.to_owned());
+    }
+
     /// Returns `text` with every value replaced. Redacting the result changes nothing.
     pub fn redact(&mut self, text: &str) -> String {
         let mut text = text.to_owned();
@@ -145,11 +161,7 @@ impl Redactor {
     }
 
     /// The id of the value's placeholder, which is made on first sight.
-    fn remember(&mut self, kind: Kind, value: &str) -> usize {
-        let mut key = canonical(kind, value);
-        if kind == Kind::Phone && key.starts_with('1') && key.len() == 11 {
-            key.remove(0);
-        }
+    fn id_of(&mut self, kind: Kind, key: String) -> usize {
         let next = self.placeholders.len();
         let id = *self.ids.entry((kind, key)).or_insert(next);
         if let (true, Some(count)) = (id == next, self.counts.get_mut(kind as usize)) {
@@ -157,6 +169,15 @@ impl Redactor {
             self.placeholders
                 .push(format!("[{}_{count}]", kind.name().to_ascii_uppercase()));
         }
+        id
+    }
+
+    fn remember(&mut self, kind: Kind, value: &str) -> usize {
+        let mut key = canonical(kind, value);
+        if kind == Kind::Phone && key.starts_with('1') && key.len() == 11 {
+            key.remove(0);
+        }
+        let id = self.id_of(kind, key);
         // A dummy key, or the "user:pass" of a URL, is also ordinary words.
         if kind != Kind::ApiKey || value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit())
         {

@@ -159,7 +159,23 @@ describe.each(VITESTS)("evals in %s", (vitest) => {
       errors: [{ message: "No order for [NAME_1]" }],
     });
     expect(attempts("Ottilie is found")[1].name).toBe("[NAME_1] is found on a retry");
+    expect(sample("a client's key").output).toBe("Sent [API_KEY_1]");
     expect(sample("kept on request").output).toBe("kept@example.org [API_KEY_1]");
+  });
+
+  test("a placeholder means one value throughout a test", () => {
+    const [{ input, errors, samples }] = attempts("one numbering");
+    const shown = samples[0].assertions.map((each) => [each.output, each.verdict.parts[0].quote]);
+    expect(shown).toEqual([
+      ["Ask [EMAIL_1]", "[EMAIL_1]"],
+      ["Ask [EMAIL_2]", "[EMAIL_2]"],
+    ]);
+    expect(errors[0].message).not.toContain("[EMAIL_1]");
+    expect(input).toBe("[EMAIL_3]");
+  });
+
+  test("only the user's own arguments are recorded", () => {
+    expect(sample("a name").assertions[0].arguments).toEqual({ reference: "[NAME_1]" });
   });
 
   test("no value loses a result", () => {

@@ -7,7 +7,7 @@ import type { SampleLog } from "../../run/sample-log.js";
 import type { TestScope } from "../assert.js";
 import { Pending } from "../pending.js";
 import { Deadline } from "./deadline.js";
-import { declarationOf } from "./declarations.js";
+import { declarationOf, keysOf } from "./declarations.js";
 import { THRESHOLDS, vitestWorker } from "./worker.js";
 
 const recorders = shared("vitest.recorders", () => new WeakMap<RunnerTestCase, TestRecorder>());
@@ -36,6 +36,7 @@ export class Attempt implements TestScope {
     readonly index = 0,
   ) {
     this.log = recorder.sample(index);
+    recorder.privacy.learn({ keys: keysOf(declarationOf(task).options.client) });
     this.#earlierErrors = task.result?.errors?.length ?? 0;
   }
 

@@ -44,6 +44,12 @@ export function inherit(outer: Declared, inner: Declared = {}): Declared {
   return { ...outer, ...Object.fromEntries(given), evaluators };
 }
 
+/** The key of a LangSmith `Client`, which the redactor cannot find in the environment. */
+export function keysOf(client: object | undefined): string[] {
+  const { apiKey } = Object(client) as { apiKey?: unknown };
+  return typeof apiKey === "string" ? [apiKey] : [];
+}
+
 export function optionsOf(task: RunnerTask | undefined): Declared {
   if (!task) return {};
   const own = declared.get(task);
