@@ -17,7 +17,9 @@ function installDependencies() {
 }
 
 function buildWasm(crate, name) {
-  run("cargo", ["build", "--locked", "--release", "--target", WASM_TARGET, "--package", crate]);
+  // Chosen here, since Cargo turns LTO off for a crate that declares both an rlib and a cdylib.
+  const library = ["--package", crate, "--lib", "--crate-type", "cdylib"];
+  run("cargo", ["rustc", "--locked", "--release", "--target", WASM_TARGET, ...library]);
   const metadata = JSON.parse(outputOf("cargo", ["metadata", "--no-deps", "--format-version=1"]));
   const file = `${crate.replaceAll("-", "_")}.wasm`;
   const module = join(metadata.target_directory, WASM_TARGET, "release", file);
