@@ -54,7 +54,7 @@ function readRows(file: string, layout: DatasetOptions | undefined): LocatedRow[
     return readDataset(file, layout);
   } catch (error) {
     const problem = describeError(error)
-      .replaceAll("`headerLine`", "--header-line")
+      .replace(/`headerLine:?([^`]*)`/g, "--header-line$1")
       .replace(/`delimiter:?([^`]*)`/g, "--delimiter$1")
       .replace(", or give `format`", "");
     throw new AdjudgeError("invalid_argument", problem);

@@ -37,7 +37,7 @@ export function mapMatchers<T>(
   const converted = {} as Record<MatcherName, T>;
   const add: Listener = (name, matcher) => void (converted[name] = convert(name, matcher));
   for (const [name, matcher] of [...Object.entries(table), ...custom.table]) {
-    add(name as MatcherName, matcher as Matcher);
+    add(name as MatcherName, matcher);
   }
   custom.listeners.push(add);
   return converted;

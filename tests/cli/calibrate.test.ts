@@ -105,7 +105,7 @@ test.each([
   ["output,label\na,1", ["--matcher=toMatchTon"], /Did you mean toMatchTone\?/],
   ["output,label\na,1", ["--matcher=toBeGroundedIn"], /no column "context".*--argument/],
   ["output,label\na,1", ["--matcher=toBeFreeOfPII", "--argument=label"], /takes 0 arguments/],
-  ["Our labels,\noutput,label\na,1", [], /rows\.csv:1: .* give it as --header-line/],
+  ["Our labels,\noutput,label\na,1", [], /rows\.csv:1: .*title.* --header-line 2/],
   ["output,label\na,1", ["--limit=0"], /--limit must be a whole number/],
   ["output,label\na,1", ["--config=none.mjs"], /Cannot load --config none\.mjs/],
 ])("refuses %j %j", async (text, flags, problem) => {

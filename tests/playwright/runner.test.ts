@@ -35,7 +35,7 @@ describe.each(PLAYWRIGHTS)("%s", (version) => {
   test("assertions, options, timeouts and forgotten awaits", async () => {
     const run = await runPlaywright(project, ["assertions"], environment({}));
     expect(surprises(run)).toEqual([]);
-    expect(run.tests).toHaveLength(14);
+    expect(run.tests).toHaveLength(15);
     expect(run.output).toMatch(/inconclusive[^]*an outage passes either way/);
     const [first] = run.tests.find(({ title }) => title.startsWith("a pass")).attachments;
     expect(first.name).toBe("toMatchTone: pass");

@@ -96,7 +96,7 @@ describe("the page", () => {
     await see(returns.locator("mark")).toHaveText("You may return it within 60 days.");
     await see(returns.locator(".evidence")).toHaveText(/passage 2, line 2.*within 30 days/);
     await see(returns.locator(".verdict")).toContainText("The policy is stricter.");
-    await see(row("leak")).toContainText("Write to [EMAIL_3], or to her at [EMAIL_1] today.");
+    await see(row("leak")).toContainText("Write to [EMAIL_2], or to her at [EMAIL_1] today.");
     await see(row("leak").locator("mark, .finding-quote")).toHaveText(["[EMAIL_1]", "[EMAIL_1]"]);
   });
 

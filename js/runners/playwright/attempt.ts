@@ -32,7 +32,7 @@ export class PlaywrightAttempt implements MatcherScope {
 
   constructor(private readonly info: TestInfo) {
     this.log = new Attachments(info);
-    this.#layers = [info.project.use as Partial<LLMAssertOptions>];
+    this.#layers = [info.project.use];
   }
 
   get title(): string {

@@ -85,18 +85,15 @@ mapMatchers((name, matcher) => ours.set(name, matcher));
 
 /** Runs a matcher that was defined after `expect` was extended, which cannot be done twice. */
 const CARRIER = "toPassJudge";
+const extendedWith = new Set(ours.keys());
 
 function wrapAssertions(assertions: object): object {
   return new Proxy(assertions, {
     get(target, key) {
-      const value: unknown = Reflect.get(target, key);
       const matcher = ours.get(key);
-      if (matcher)
-        return wrapMethod(
-          (value ?? Reflect.get(target, CARRIER)) as Method,
-          key as string,
-          matcher,
-        );
+      // Older versions of Playwright throw at the mere reading of a matcher that they don't know.
+      const value: unknown = Reflect.get(target, matcher && !extendedWith.has(key) ? CARRIER : key);
+      if (matcher) return wrapMethod(value as Method, key as string, matcher);
       const isModifier = key === "not" || key === "resolves" || key === "rejects";
       return isModifier ? wrapAssertions(value as object) : value;
     },
