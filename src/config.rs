@@ -52,6 +52,8 @@ pub struct JudgeConfig {
     pub on_inconclusive: OnInconclusive,
     /// A folder that holds the offline models, or the URL of such a folder or of a mirror.
     pub models_dir: Option<String>,
+    /// Another offline embedding model for the semantic matchers, such as a multilingual one.
+    pub embedding_model: Option<String>,
     /// Called while an offline model loads, in place of the printed progress lines.
     #[tsify(type = "(progress: ModelProgress) => void")]
     pub on_progress: Option<IgnoredAny>,

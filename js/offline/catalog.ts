@@ -107,6 +107,31 @@ const entries: Record<Role, Entry> = {
   tone: { repository: zeroShotDeberta },
 };
 
+const multilingualMiniLm: Repository = {
+  name: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+  revision: "main",
+  files: {
+    "config.json": {
+      size: 645,
+      sha256: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+    },
+    "tokenizer.json": {
+      size: 9_081_518,
+      sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    },
+    "model.safetensors": {
+      size: 470_641_600,
+      sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    },
+  },
+};
+
+/** What `embeddingModel` may name and have downloaded. */
+export const namedEmbeddings: Entry[] = [
+  { repository: multilingualMiniLm, window: 128 },
+  entries.embedding,
+];
+
 export const catalog = new Map(Object.entries(entries));
 
 export function downloadSize(repository: Repository): number {

@@ -5,9 +5,11 @@ import { AdjudgeError, describeError } from "../core/error.js";
 import { catalog, type Entry } from "./catalog.js";
 import { load } from "./load.js";
 import { Memo } from "./memo.js";
+import { findNamed } from "./named.js";
 import { type OnProgress, withListener } from "./progress.js";
 import { run } from "./run.js";
 
+const named = new Memo();
 const models = new Memo();
 const answers = new Memo(32_000_000);
 
@@ -21,7 +23,10 @@ export async function infer(
   request: Inference,
   { modelsDir, signal, onProgress }: InferOptions = {},
 ): Promise<Inferred> {
-  const entry = catalog.get(request.role);
+  const chosen = request.task === "embed" ? request.model : undefined;
+  const entry = chosen
+    ? await named.get(JSON.stringify([chosen, modelsDir]), () => findNamed(chosen, modelsDir))
+    : catalog.get(request.role);
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
   const { name } = entry.repository;
   const model = await withListener(entry.repository, onProgress, () =>
@@ -36,7 +41,7 @@ export async function infer(
     for (const input of inputs) {
       // Only between inputs: another test may be waiting for the one under way.
       signal?.throwIfAborted();
-      const key = JSON.stringify([request.task, request.role, input]);
+      const key = JSON.stringify([request.task, request.role, name, input]);
       results.push((await answers.get(key, () => run(start(input)))) as Answer);
     }
     return results;

@@ -26,17 +26,20 @@ export async function findMissing(
   return undefined;
 }
 
+export async function checksum(folder: Folder, path: string): Promise<string> {
+  const hash = platform.sha256();
+  for await (const chunk of folder.read(path)) hash.update(chunk);
+  return hash.digest("hex");
+}
+
 /** The files that are absent or fail their checksum. */
 export async function findDamaged(folder: Folder, repository: Repository): Promise<FileName[]> {
   const damaged: FileName[] = [];
   for (const file of FILE_NAMES) {
     const path = pathOf(repository, file);
     const { size, sha256 } = repository.files[file];
-    const hash = platform.sha256();
-    if ((await folder.size(path)) === size) {
-      for await (const chunk of folder.read(path)) hash.update(chunk);
-    }
-    if (hash.digest("hex") !== sha256) damaged.push(file);
+    const isWhole = (await folder.size(path)) === size;
+    if (!isWhole || (await checksum(folder, path)) !== sha256) damaged.push(file);
   }
   return damaged;
 }

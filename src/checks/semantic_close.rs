@@ -78,6 +78,8 @@ impl Check for SemanticCloseCheck {
             by_users_embeddings(judge, texts, self.algorithm).await?
         } else if let Some(assessment) = compare_equals(texts[0], texts[1]) {
             return Ok(assessment);
+        } else if let Some(similarity) = judge.models().similarity_by_named(texts).await? {
+            similarity
         } else {
             language::require_english(&texts)?;
             texts.into_iter().try_for_each(parts::require_words)?;

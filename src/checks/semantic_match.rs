@@ -1,5 +1,7 @@
 //! Whether the output says the same as a reference text.
 
+use std::collections::HashSet;
+
 use async_trait::async_trait;
 use serde::Deserialize;
 use tsify::Tsify;
@@ -8,6 +10,7 @@ use super::{Check, Wording, compare_blanks, compare_equals};
 use crate::assessment::Assessment;
 use crate::judge::{Chosen, Halt, Judge, overall};
 use crate::offline::{self, language};
+use crate::score::Score;
 use crate::verdict::{Finding, Verdict};
 
 const TASK: &str = "\
@@ -60,7 +63,14 @@ impl Check for SemanticMatchCheck {
                 if let Some(assessment) = compare_equals(output, reference) {
                     return Ok(assessment);
                 }
-                language::require_english(&[output, reference])?;
+                if let Err(foreign) = language::require_english(&[output, reference]) {
+                    let similarity = models.similarity_by_named([output, reference]).await?;
+                    return Ok(in_any_language(
+                        similarity.ok_or(foreign)?,
+                        output,
+                        reference,
+                    ));
+                }
                 Ok(offline::meaning::assess(&models, output, reference).await?)
             }
         }
@@ -83,4 +93,20 @@ impl Check for SemanticMatchCheck {
     fn finding_title(&self, _: &Finding) -> String {
         "Differs from the reference".to_owned()
     }
+}
+
+/// The entailment model reads only English, which leaves the embeddings and the digits.
+fn in_any_language(similarity: f64, output: &str, reference: &str) -> Assessment {
+    let digits = |text| str::split(text, |c: char| !c.is_numeric()).filter(|run| !run.is_empty());
+    let lacks = |a, b| {
+        let known: HashSet<&str> = digits(b).collect();
+        digits(a).any(|run| !known.contains(run))
+    };
+    if lacks(output, reference) && lacks(reference, output) {
+        return Assessment::overall(Score::ZERO, "The texts give different numbers.");
+    }
+    let reasoning = format!(
+        "The embeddings' similarity is {similarity:.3}. Outside English, a negation or a swapped role can be missed."
+    );
+    Assessment::overall(Score::clamped(similarity), reasoning)
 }

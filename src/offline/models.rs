@@ -22,6 +22,10 @@ pub enum Role {
 pub enum Inference<'a> {
     Embed {
         role: Role,
+        /// Takes the place of the role's own model.
+        #[tsify(type = "string | null")]
+        model: Option<&'a str>,
+
         texts: &'a [&'a str],
     },
     Classify {
@@ -93,7 +97,13 @@ impl Models<'_> {
         if texts.is_empty() {
             return Ok(Vec::new());
         }
-        let inferred = self.infer(Inference::Embed { role, texts }).await?;
+        let inferred = self
+            .infer(Inference::Embed {
+                role,
+                model: None,
+                texts,
+            })
+            .await?;
         one_each(inferred.vectors, texts.len())
     }
 
@@ -126,6 +136,21 @@ impl Models<'_> {
         let classified = self.classify(Role::Entailment, &inputs).await?.into_iter();
         let best = classified.filter_map(|windows| windows.into_iter().max_by(support));
         one_each(best.collect(), pairs.len())
+    }
+
+    /// The cosine of two texts by the user's `embeddingModel`, or None if they named none.
+    pub async fn similarity_by_named(&self, texts: [&str; 2]) -> Result<Option<f64>> {
+        let model @ Some(_) = self.0.config.embedding_model.as_deref() else {
+            return Ok(None);
+        };
+        let (role, texts) = (Role::Embedding, &texts);
+        let vectors = one_each(
+            self.infer(Inference::Embed { role, model, texts })
+                .await?
+                .vectors,
+            2,
+        )?;
+        Ok(Some(cosine(&vectors[0], &vectors[1])))
     }
 
     pub async fn tag(&self, text: &str) -> Result<Vec<Entity>> {

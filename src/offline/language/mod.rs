@@ -22,7 +22,8 @@ pub fn require_english(texts: &[&str]) -> Result<()> {
         Code::UnsupportedLanguage,
         "The offline judge reads only English, and some of this text is in another language. \
          Set OPENAI_API_KEY or ANTHROPIC_API_KEY for a hosted judge, or OPENAI_BASE_URL for a \
-         local one. For toBeSemanticCloseTo, pass a multilingual model as the `embeddings` option.",
+         local one. For the semantic matchers, name a multilingual model in `embeddingModel`, or \
+         pass toBeSemanticCloseTo the `embeddings` option.",
     ))
 }
 

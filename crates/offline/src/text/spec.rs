@@ -1,4 +1,4 @@
-//! Reads `tokenizer.json`, and refuses a pipeline other than BERT's or DeBERTa's.
+//! Reads `tokenizer.json`, and refuses a pipeline other than BERT's, DeBERTa's or XLM-R's.
 //!
 //! Its padding and truncation are ignored: long text is split into windows instead.
 
@@ -54,9 +54,9 @@ pub fn prepare(json: &[u8]) -> Result<Vec<(&'static str, Vec<u8>)>> {
         scheme: spec
             .scheme()
             .ok_or_else(|| unsupported("it is neither BERT's nor DeBERTa's"))?,
-        start: spec.special("[CLS]")?,
-        separator: spec.special("[SEP]")?,
-        unknown: spec.special("[UNK]")?,
+        start: spec.special(["[CLS]", "<s>"])?,
+        separator: spec.special(["[SEP]", "</s>"])?,
+        unknown: spec.special(["[UNK]", "<unk>"])?,
     };
     let special: BTreeSet<u32> = spec.added_tokens.iter().map(|token| token.id).collect();
     let mut pieces: Vec<(String, u32, f32)> = match spec.model.vocab {
@@ -98,7 +98,10 @@ impl Spec {
             Vocab::Unigram(pieces) => {
                 let known = ["Strip", "Precompiled", "NFKC", "Replace"];
                 let is_deberta = normalizers.iter().all(|step| known.contains(step))
-                    && splitters == ["Metaspace"]
+                    && matches!(
+                        splitters[..],
+                        ["Metaspace"] | ["WhitespaceSplit", "Metaspace"]
+                    )
                     && !self.model.byte_fallback;
                 let rarest = pieces.iter().map(|(_, score)| *score).fold(0.0, f32::min);
                 is_deberta.then_some(Scheme::Unigram {
@@ -108,11 +111,12 @@ impl Spec {
         }
     }
 
-    fn special(&self, content: &str) -> Result<u32> {
+    /// Takes the token's name in BERT and in XLM-R.
+    fn special(&self, names @ [content, _]: [&str; 2]) -> Result<u32> {
         let token = self
             .added_tokens
             .iter()
-            .find(|token| token.content == content);
+            .find(|token| names.contains(&token.content.as_str()));
         token
             .map(|token| token.id)
             .ok_or_else(|| unsupported(format!("it has no {content}")))
