@@ -17,6 +17,7 @@
 //! size. Nothing public may be generic or `#[inline]`, or the core would compile it instead.
 
 mod band;
+mod by_symbol;
 mod common;
 mod diagonals;
 mod pair;

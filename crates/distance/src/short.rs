@@ -1,44 +1,25 @@
 //! Fills a table whose rows fit one word. At this size, setting up a band costs more than it saves.
 
+use crate::by_symbol::BySymbol;
 use crate::word::{Carry, Word};
 
 #[derive(Default)]
 pub(crate) struct Short {
-    /// For each symbol, the rows that hold it. All zero between calls.
-    masks: Vec<u64>,
+    /// The rows that hold each symbol. All zero between calls.
+    masks: BySymbol<u64>,
 }
 
 impl Short {
     /// Requires at most [`BITS`](crate::word::BITS) rows.
     pub(crate) fn distance(&mut self, rows: &[u32], columns: &[u32]) -> usize {
-        let mut masks = self.masks.as_mut_slice();
-        let mut bit = 1;
-        for &symbol in rows {
-            if symbol as usize >= masks.len() {
-                masks = grow(&mut self.masks, symbol);
-            }
-            masks[symbol as usize] |= bit;
-            bit <<= 1;
-        }
+        self.masks
+            .enter(rows, 1, |bit| bit << 1, |mask, bit| mask | bit);
+        let mask_of = self.masks.reader();
         let mut word = Word::RISING;
         for &symbol in columns {
-            word.advance(
-                masks.get(symbol as usize).copied().unwrap_or(0),
-                Carry::of(1),
-            );
+            word.advance(mask_of(symbol), Carry::of(1));
         }
-        rows.iter().for_each(|&symbol| masks[symbol as usize] = 0);
+        self.masks.clear(rows);
         columns.len().saturating_add_signed(word.rise(rows.len()))
     }
-}
-
-/// Lengthens a table that is indexed by symbol until it has room for `symbol`.
-#[cold]
-#[inline(never)]
-pub(crate) fn grow<T: Clone + Default>(table: &mut Vec<T>, symbol: u32) -> &mut [T] {
-    table.resize(
-        (symbol as usize + 1).next_multiple_of(1 << 12),
-        T::default(),
-    );
-    table
 }

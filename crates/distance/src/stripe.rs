@@ -4,7 +4,7 @@
 //! behind the first, and all four advance together in two vectors. Only the differences along the
 //! stripe's lower edge are kept, and they are the upper edge of the next stripe.
 
-use crate::short::grow;
+use crate::by_symbol::BySymbol;
 use crate::word::{BITS, Carry, Slope, Word};
 use wide::u64x2;
 
@@ -31,7 +31,7 @@ const fn carry(slope: Slope) -> Carry<u64x2> {
 /// symbol, so a large alphabet costs only two bytes a code point.
 pub(crate) struct Stripe {
     /// For each symbol, the last row that holds it, counted from 1. All zero between calls.
-    slots: Vec<u16>,
+    slots: BySymbol<u16>,
     /// For each word and slot, the rows that hold the symbol. Slot 0 stays empty.
     masks: Box<[[u64; SLOTS]; WORDS]>,
 }
@@ -39,7 +39,7 @@ pub(crate) struct Stripe {
 impl Default for Stripe {
     fn default() -> Self {
         Self {
-            slots: Vec::new(),
+            slots: BySymbol::default(),
             masks: Box::new([[0; SLOTS]; WORDS]),
         }
     }
@@ -54,9 +54,11 @@ impl Stripe {
     pub(crate) fn fill(&mut self, rows: &[u32], columns: &[u32], edge: &mut [Slope]) -> isize {
         self.index(rows);
         let edge = &mut edge[..columns.len()];
+        let slot_of = self.slots.reader();
         let mut wave = Wave::new();
         for column in 0..columns.len() {
-            let below = wave.advance(&self.masks, self.slot(columns[column]), edge[column]);
+            let slot = usize::from(slot_of(columns[column])) % SLOTS;
+            let below = wave.advance(&self.masks, slot, edge[column]);
             if let Some(slope) = edge.get_mut(column.wrapping_sub(WORDS - 1)) {
                 *slope = below;
             }
@@ -70,43 +72,25 @@ impl Stripe {
                 *slope = below;
             }
         }
-        self.forget(rows);
+        self.slots.clear(rows);
         rise
     }
 
     /// Two passes, so that neither has a branch to mispredict.
     #[inline(never)]
     fn index(&mut self, rows: &[u32]) {
-        let mut slots = self.slots.as_mut_slice();
-        for (slot, &symbol) in (1..).zip(rows) {
-            if symbol as usize >= slots.len() {
-                slots = grow(&mut self.slots, symbol);
-            }
-            slots[symbol as usize] = slot;
-        }
+        self.slots.enter(rows, 1, |slot| slot + 1, |_, slot| slot);
+        let slot_of = self.slots.reader();
         for masks in self.masks.iter_mut() {
             masks[..=rows.len()].fill(0);
         }
         for (masks, rows) in self.masks.iter_mut().zip(rows.chunks(BITS)) {
             let mut bit = 1;
             for &symbol in rows {
-                masks[usize::from(slots[symbol as usize]) % SLOTS] |= bit;
+                masks[usize::from(slot_of(symbol)) % SLOTS] |= bit;
                 bit <<= 1;
             }
         }
-    }
-
-    #[inline(always)]
-    fn forget(&mut self, rows: &[u32]) {
-        let slots = self.slots.as_mut_slice();
-        rows.iter().for_each(|&symbol| slots[symbol as usize] = 0);
-    }
-
-    #[inline(always)]
-    fn slot(&self, symbol: u32) -> usize {
-        self.slots
-            .get(symbol as usize)
-            .map_or(0, |&slot| usize::from(slot) % SLOTS)
     }
 }
 
