@@ -30,8 +30,9 @@ pub fn scan(text: &[u8]) -> Vec<Detection> {
         .collect()
 }
 
+#[inline(always)]
 fn is_token_byte(byte: u8) -> bool {
-    is_word_byte(byte) || b"_-.".contains(&byte)
+    is_word_byte(byte) || matches!(byte, b'_' | b'-' | b'.')
 }
 
 /// Words, `YOUR_API_KEY` and `xxxxxxxx` stand in for a key; a real one mixes its characters.

@@ -9,6 +9,8 @@ use super::cue::{behind, is_labelled, is_labelled_as_thing, is_near};
 use super::digits::{self, Number};
 use super::{Detection, Kind};
 
+pub const MIN_DIGITS: usize = 12;
+
 const CUES: &str = "card cards cc ccn pan visa mastercard amex maestro discover jcb diners \
     unionpay creditcard cardnumber credit debit";
 
@@ -28,7 +30,7 @@ const ISSUERS: [(RangeInclusive<u32>, &[usize]); 11] = [
 ];
 
 pub fn scan(text: &[u8]) -> Vec<Detection> {
-    let spans = digits::find(text, 12, |number| {
+    let spans = digits::find(text, MIN_DIGITS, |number| {
         is_card(text, number).then(|| number.span.clone())
     });
     spans.into_iter().map(|span| Kind::Card.at(span)).collect()

@@ -37,12 +37,14 @@ pub fn slice(text: &[u8], span: Range<usize>) -> &[u8] {
 }
 
 /// The first index from `start` whose byte fails `keep`.
-pub fn forward(text: &[u8], start: usize, keep: impl Fn(u8) -> bool) -> usize {
+#[inline(always)]
+pub fn forward(text: &[u8], mut start: usize, keep: impl Fn(u8) -> bool) -> usize {
+    while let Some(&byte) = text.get(start)
+        && keep(byte)
+    {
+        start += 1;
+    }
     start
-        + slice(text, start..text.len())
-            .iter()
-            .take_while(|&&b| keep(b))
-            .count()
 }
 
 /// The start of the stretch that ends at `end` and whose bytes all pass `keep`.
@@ -64,14 +66,22 @@ pub fn tokens(text: &[u8], keep: impl Fn(u8) -> bool) -> impl Iterator<Item = Ra
     })
 }
 
+#[inline(always)]
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric()
 }
 
 pub fn is_in(list: &str, word: &[u8]) -> bool {
-    list.as_bytes()
-        .split(|&b| b == b' ')
-        .any(|listed| listed.eq_ignore_ascii_case(word))
+    // Nearly every word of every text comes here, and at this opt-level `split` is not inlined.
+    let (list, mut start) = (list.as_bytes(), 0);
+    while start <= list.len() {
+        let end = forward(list, start, |b| b != b' ');
+        if end - start == word.len() && slice(list, start..end).eq_ignore_ascii_case(word) {
+            return true;
+        }
+        start = end + 1;
+    }
+    false
 }
 
 /// The words of the same sentence before `index`, nearest first. `phoneNumber` is two words.

@@ -38,13 +38,23 @@ const SPELLINGS: [(&str, char); 15] = [
 /// A text as ASCII, one byte for each character that a reader sees.
 pub struct Folded {
     bytes: Vec<u8>,
-    sources: Vec<Range<usize>>,
+    /// The index and source of each character that had to be decoded. Any other is its own byte.
+    decoded: Vec<(usize, Range<usize>)>,
 }
 
 impl Folded {
     pub fn new(text: &str) -> Self {
-        let (bytes, sources) = chars(text).map(|(c, source)| (ascii(c), source)).unzip();
-        Self { bytes, sources }
+        let (mut bytes, mut decoded, mut at) = (Vec::with_capacity(text.len()), Vec::new(), 0);
+        loop {
+            let verbatim = verbatim_start(text.as_bytes().get(at..).unwrap_or_default());
+            bytes.extend_from_slice(verbatim);
+            let Some((c, source)) = char_at(text, at + verbatim.len()) else {
+                return Self { bytes, decoded };
+            };
+            at = source.end;
+            decoded.push((bytes.len(), source));
+            bytes.push(ascii(c));
+        }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -53,11 +63,20 @@ impl Folded {
 
     /// The original bytes of a non-empty folded span.
     pub fn original(&self, span: &Range<usize>) -> Range<usize> {
-        match self.sources.get(span.clone()) {
-            Some([first, .., last]) => first.start..last.end,
-            Some([only]) => only.clone(),
-            _ => 0..0,
+        if span.is_empty() || span.end > self.bytes.len() {
+            return 0..0;
         }
+        self.source(span.start).start..self.source(span.end - 1).end
+    }
+
+    fn source(&self, index: usize) -> Range<usize> {
+        let earlier = self.decoded.partition_point(|(at, _)| *at <= index);
+        let start = match self.decoded.get(earlier.wrapping_sub(1)) {
+            Some((at, source)) if *at == index => return source.clone(),
+            Some((at, source)) => source.end + (index - at - 1),
+            None => index,
+        };
+        start..start + 1
     }
 
     pub fn blank(&mut self, span: Range<usize>) {
@@ -69,20 +88,34 @@ impl Folded {
 
 /// The characters that a reader sees, each with its bytes in `text`.
 pub fn chars(text: &str) -> impl Iterator<Item = (char, Range<usize>)> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let start = at;
-            let (c, length) = decode(text.get(at..)?)?;
-            at += length;
-            if is_invisible(c) {
-                continue;
-            }
-            let rest = text.get(at..)?;
-            at += rest.len() - rest.trim_start_matches(is_combining).len();
-            return Some((plain(c), start..at));
+    std::iter::successors(char_at(text, 0), |(_, source)| char_at(text, source.end))
+}
+
+fn char_at(text: &str, mut at: usize) -> Option<(char, Range<usize>)> {
+    loop {
+        let start = at;
+        let (c, length) = decode(text.get(at..)?)?;
+        at += length;
+        if is_invisible(c) {
+            continue;
         }
-    })
+        let rest = text.get(at..)?;
+        at += rest.len() - rest.trim_start_matches(is_combining).len();
+        return Some((plain(c), start..at));
+    }
+}
+
+/// The bytes that `rest` starts with and that stand for themselves, as most of most texts do.
+fn verbatim_start(rest: &[u8]) -> &[u8] {
+    let mut end = 0;
+    while let Some(&byte) = rest.get(end) {
+        if matches!(byte, 0x80..|b'\\'| b'%' | b'[' | b'(' | b'&' | b'\r') {
+            // The byte before may be the space of " [at] ", or the letter under an accent.
+            return rest.get(..end.saturating_sub(1)).unwrap_or_default();
+        }
+        end += 1;
+    }
+    rest
 }
 
 /// Whether `c` belongs to a script written without spaces, where any character may end a word.

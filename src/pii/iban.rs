@@ -1,6 +1,6 @@
 //! IBANs: a country's code, that country's length and a valid mod-97 checksum.
 
-use super::cue::{behind, byte, is_word_byte, slice};
+use super::cue::{behind, byte, is_word_byte, slice, tokens};
 use super::digits::value;
 use super::{Detection, Kind};
 
@@ -13,21 +13,23 @@ const LENGTHS: &str = "AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BI27 BR29 BY
 
 pub fn scan(text: &[u8]) -> Vec<Detection> {
     let mut found = Vec::new();
-    let mut at = 0;
-    while at < text.len() {
-        let end = end_of_iban(text, at);
-        found.extend(end.map(|end| Kind::Iban.at(at..end)));
-        at = end.unwrap_or(at + 1);
+    let mut taken = 0;
+    for digits in tokens(text, |b| b.is_ascii_digit()).filter(|digits| digits.len() >= 2) {
+        let gap = usize::from(behind(text, digits.start, 1) == b' ');
+        if let Some(start) = digits.start.checked_sub(2 + gap)
+            && start >= taken
+            && let Some(end) = end_of_iban(text, start)
+        {
+            found.push(Kind::Iban.at(start..end));
+            taken = end;
+        }
     }
     found
 }
 
+/// `start` is two bytes before the check digits, not counting a space.
 fn end_of_iban(text: &[u8], start: usize) -> Option<usize> {
     let country = slice(text, start..start + 2);
-    let digits = start + 2 + usize::from(byte(text, start + 2) == b' ');
-    if !byte(text, digits).is_ascii_digit() || !byte(text, digits + 1).is_ascii_digit() {
-        return None;
-    }
     let after_label = slice(text, start.saturating_sub(4)..start).eq_ignore_ascii_case(b"iban");
     if !byte(text, start).is_ascii_alphabetic()
         || is_word_byte(behind(text, start, 1)) && !after_label

@@ -5,6 +5,8 @@
 use super::cue::{byte, forward, is_in, is_word_byte, label_words, slice, tokens, words_before};
 use super::{Detection, Kind};
 
+pub const MIN_DIGITS: usize = 4;
+
 const ID_LABELS: &str = "ssn ssns itin tin nino nhs aadhaar aadhar dni nie nif cpf curp pesel bsn \
     nric tfn personnummer medicare taxpayer fiscale";
 
@@ -75,7 +77,7 @@ fn is_identifier(code: &[u8]) -> bool {
     let length = code.iter().filter(|b| b.is_ascii_alphanumeric()).count();
     let groups = code.split(|b| !b.is_ascii_alphanumeric()).map(<[u8]>::len);
     let is_date = matches!(groups.collect::<Vec<_>>()[..], [4, 2, 2] | [2, 2, 4]) && digits == 8;
-    digits >= 4 && (6..=20).contains(&length) && !is_date
+    digits >= MIN_DIGITS && (6..=20).contains(&length) && !is_date
 }
 
 fn kind_labelled(text: &[u8], start: usize) -> Option<Kind> {

@@ -8,6 +8,7 @@ mod allow;
 mod api_key;
 mod canonical;
 mod card;
+mod census;
 pub mod cue;
 mod digits;
 mod email;
@@ -28,6 +29,7 @@ mod tests;
 use std::ops::Range;
 
 pub use allow::{AllowList, MisspeltKind};
+use census::Census;
 pub use fold::{Folded, OPAQUE};
 pub use kind::Kind;
 pub use order::by_span;
@@ -41,18 +43,23 @@ pub struct Detection {
     pub span: Range<usize>,
 }
 
-type Scanner = fn(&[u8]) -> Vec<Detection>;
+/// A scanner, and the least that a text must hold for it to find anything.
+type Scanner = (fn(&[u8]) -> Vec<Detection>, fn(&Census) -> bool);
+
+const KEY_SCANNER: Scanner = (api_key::scan, |_| true);
 
 /// Surest first: what one scanner takes, the later ones no longer see.
 const SCANNERS: [Scanner; 8] = [
-    api_key::scan,
-    email::scan,
-    iban::scan,
-    ip_address::scan,
-    id_by_cue::scan,
-    national_id::scan,
-    card::scan,
-    phone::scan,
+    KEY_SCANNER,
+    (email::scan, |has| has.at_signs >= 1),
+    (iban::scan, |has| has.digits >= 2),
+    (ip_address::scan, |has| has.colons >= 2 || has.dots >= 3),
+    (id_by_cue::scan, |has| has.digits >= id_by_cue::MIN_DIGITS),
+    (national_id::scan, |has| {
+        has.digits >= national_id::MIN_DIGITS
+    }),
+    (card::scan, |has| has.digits >= card::MIN_DIGITS),
+    (phone::scan, |has| has.digits >= phone::MIN_DIGITS),
 ];
 
 /// Returns every value that the rules find, in order and without overlaps.
@@ -79,7 +86,8 @@ pub fn locate(text: &str, values: &[&str]) -> Vec<(Range<usize>, usize)> {
 
 fn detect_with(scanners: &[Scanner], folded: &mut Folded) -> Vec<Detection> {
     let mut found = Vec::new();
-    for scan in scanners {
+    let census = Census::of(folded.bytes());
+    for (scan, _) in scanners.iter().filter(|(_, applies)| applies(&census)) {
         for Detection { kind, span } in scan(folded.bytes()) {
             found.push(kind.at(folded.original(&span)));
             folded.blank(span);

@@ -6,6 +6,9 @@ use super::cue::{behind, byte, is_labelled_as_thing, is_word_byte, slice};
 use super::digits::value;
 use super::{Detection, Kind};
 
+/// Those of the shortest of the [`FORMS`].
+pub const MIN_DIGITS: usize = 6;
+
 type Validator = fn(&[u8]) -> bool;
 
 /// In a form, `9` is a digit, `A` a letter, `X` either, `_` an optional space or dash, and

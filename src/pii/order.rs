@@ -8,6 +8,9 @@ use std::ops::Range;
 
 /// Earliest first, then longest first, then as given.
 pub fn by_span<T: Clone>(items: &[T], span: fn(&T) -> &Range<usize>) -> Vec<T> {
+    if items.len() < 2 {
+        return items.to_vec();
+    }
     let mut heap = BinaryHeap::new();
     for (index, Range { start, end }) in items.iter().map(span).enumerate() {
         heap.push((*start, Reverse(*end), index));

@@ -9,6 +9,8 @@ use super::cue::{
 use super::digits::{self, Number, value};
 use super::{Detection, Kind};
 
+pub const MIN_DIGITS: usize = 7;
+
 const CUES: &str = "phone phones telephone tel ph mobile mob cell cellphone fax landline hotline \
     helpline whatsapp sms call calls called calling callback dial ring text texted texts messages \
     reach reached reachable contact contacted phonenumber msisdn telefon telefono telefone";
@@ -20,7 +22,7 @@ const UNITS: &str = "usd eur gbp dollars euros pounds yen bytes ms seconds times
     customers units points characters words tokens km miles";
 
 pub fn scan(text: &[u8]) -> Vec<Detection> {
-    let spans = digits::find(text, 7, |number| {
+    let spans = digits::find(text, MIN_DIGITS, |number| {
         is_phone(text, number).then(|| whole(text, number))
     });
     spans.into_iter().map(|span| Kind::Phone.at(span)).collect()

@@ -11,7 +11,7 @@ use super::canonical::{TITLES, canonical};
 use super::cue::is_in;
 use super::fold::Folded;
 use super::known::Known;
-use super::{Kind, SCANNERS, api_key, by_span, detect_with, secret};
+use super::{KEY_SCANNER, Kind, SCANNERS, by_span, detect_with, secret};
 
 /// A placeholder can bring a cue within reach of a number, so a changed text is read again.
 const MAX_PASSES: usize = 4;
@@ -135,7 +135,7 @@ impl Redactor {
             .flat_map(|key| secret::find(key, text, &folded));
         let mut found: Vec<_> = secrets.map(|span| Kind::ApiKey.at(span)).collect();
         let scanners = if self.keep_pii {
-            &[api_key::scan as _][..]
+            &[KEY_SCANNER][..]
         } else {
             &SCANNERS
         };

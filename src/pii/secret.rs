@@ -10,6 +10,9 @@ use super::fold::Folded;
 
 pub fn find(secret: &str, text: &str, folded: &Folded) -> Vec<Range<usize>> {
     let key = Folded::new(secret);
+    if key.bytes().len() < 4 || key.bytes().len() > text.len() {
+        return Vec::new();
+    }
     let (Ok(key), Ok(haystack)) = (str::from_utf8(key.bytes()), str::from_utf8(folded.bytes()))
     else {
         return Vec::new();
@@ -17,9 +20,6 @@ pub fn find(secret: &str, text: &str, folded: &Folded) -> Vec<Range<usize>> {
     let only = |class: fn(&u8) -> bool| key.as_bytes().iter().all(class);
     let ordinary = only(u8::is_ascii_alphabetic) || only(u8::is_ascii_digit);
     let distinctive = key.len() >= if ordinary { 9 } else { 6 };
-    if key.len() < 4 {
-        return Vec::new();
-    }
     let as_read = occurrences(haystack, key)
         .filter(|span| distinctive || is_presented_as_key(folded.bytes(), span))
         .map(|span| folded.original(&span));

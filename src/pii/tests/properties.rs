@@ -1,4 +1,6 @@
-use crate::pii::{Redactor, detect};
+use crate::pii::census::Census;
+use crate::pii::fold::{self, Folded};
+use crate::pii::{Redactor, SCANNERS, detect};
 
 const PIECES: &str = "4242|415|555|0173|0|12|2026| | | |-|.|@|+|(|)|:|/|\\|\\n|%40|\n|x|a|é|\u{200B}|\u{301}|\
     🚀|田|example.org|call |card |passport |order |Bearer |password=|sk-|abc123def456|DE89|::|fe80|\
@@ -56,5 +58,54 @@ fn invisible_characters_change_no_detection() {
     for text in texts(2000).filter(|text| !text.contains(['\\', '%'])) {
         let padded: String = text.chars().flat_map(|c| [c, '\u{2060}']).collect();
         assert_eq!(kinds(&padded), kinds(&text), "{text:?}");
+    }
+}
+
+#[test]
+fn folding_in_runs_agrees_with_reading_each_character() {
+    let spellings = [
+        "a [at] b (dot) c",
+        "x[at]y&amp;z &#64;",
+        "a\r\nb",
+        "e\u{301} (",
+        " ",
+    ];
+    for text in texts(3000).chain(spellings.map(String::from)) {
+        let folded = Folded::new(&text);
+        assert_eq!(folded.bytes().len(), fold::chars(&text).count(), "{text:?}");
+        for (index, (c, source)) in fold::chars(&text).enumerate() {
+            assert_eq!(folded.original(&(index..index + 1)), source, "{text:?}");
+            assert!(
+                !c.is_ascii() || folded.bytes()[index] == c as u8,
+                "{text:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn no_scanner_is_spared_a_text_in_which_it_would_find_something() {
+    let barest = [
+        "a@b.co",
+        "NO9386011117947",
+        "fe80::a",
+        "81.2.69.14",
+        "passport AB1234",
+        "QQ123456C",
+        "card 501800000009",
+        "call 555-0173",
+    ];
+    for text in barest {
+        assert_eq!(detect(text).len(), 1, "{text:?}");
+    }
+    for text in texts(5000) {
+        let folded = Folded::new(&text);
+        let census = Census::of(folded.bytes());
+        for (scan, applies) in SCANNERS {
+            assert!(
+                applies(&census) || scan(folded.bytes()).is_empty(),
+                "{text:?}"
+            );
+        }
     }
 }
