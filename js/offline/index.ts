@@ -1,8 +1,8 @@
 // The host's side of the offline judge: runs the model that has the role the core asks for.
 import type { Entity, Inference, Inferred } from "#wasm/core";
-import type { Job, Model } from "#wasm/offline";
+import type { Job } from "#wasm/offline";
 import { AdjudgeError, describeError } from "../core/error.js";
-import { catalog, type Entry } from "./catalog.js";
+import { catalog } from "./catalog.js";
 import { load } from "./load.js";
 import { Memo } from "./memo.js";
 import { findNamed } from "./named.js";
@@ -28,10 +28,18 @@ export async function infer(
     ? await named.get(JSON.stringify([chosen, modelsDir]), () => findNamed(chosen, modelsDir))
     : catalog.get(request.role);
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
-  const { name } = entry.repository;
-  const model = await withListener(entry.repository, onProgress, () =>
-    open(entry, modelsDir ?? undefined),
+  const { repository, window, layers } = entry;
+  const { name } = repository;
+  const loaded = await withListener(repository, onProgress, () =>
+    models.get(JSON.stringify([name, modelsDir]), () => load(repository, modelsDir ?? undefined)),
   );
+  // A handle of our own to free. The weights behind it stay loaded.
+  const model = loaded.model.limited(window, layers);
+
+  async function complete(job: Job): Promise<unknown> {
+    await withListener(repository, onProgress, () => loaded.supply(job));
+    return run(job);
+  }
 
   async function answer<Input, Answer>(
     inputs: Input[],
@@ -42,7 +50,7 @@ export async function infer(
       // Only between inputs: another test may be waiting for the one under way.
       signal?.throwIfAborted();
       const key = JSON.stringify([request.task, request.role, name, input]);
-      results.push((await answers.get(key, () => run(start(input)))) as Answer);
+      results.push((await answers.get(key, () => complete(start(input)))) as Answer);
     }
     return results;
   }
@@ -63,6 +71,7 @@ export async function infer(
       }
     }
   } catch (error) {
+    if (error instanceof AdjudgeError) throw error;
     const cause = `${name} could not run: ${describeError(error)}.`;
     // To the core, whatever is thrown means that the model is unavailable.
     if (!(error instanceof RangeError)) throw new AdjudgeError("model_unavailable", cause);
@@ -70,10 +79,4 @@ export async function infer(
   } finally {
     model.free();
   }
-}
-
-/** A handle for the caller to free. The weights behind it stay loaded. */
-async function open({ repository, window, layers }: Entry, modelsDir?: string): Promise<Model> {
-  const key = JSON.stringify([repository.name, modelsDir]);
-  return (await models.get(key, () => load(repository, modelsDir))).limited(window, layers);
 }

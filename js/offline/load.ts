@@ -1,7 +1,7 @@
 // Gets a model into wasm memory by the cheapest route: its prepared form in the user's cache, else
 // its published files, which are downloaded unless `modelsDir` is a local folder.
 import { platform } from "#offline/platform";
-import init, { Loader, preparedVersion, Preparer, type Model } from "#wasm/offline";
+import { initSync, type Job, Loader, type Model, preparedVersion, Preparer } from "#wasm/offline";
 import { AdjudgeError, describeError } from "../core/error.js";
 import { FILE_NAMES, type FileName, type Repository } from "./catalog.js";
 import type { Folder } from "./platform.js";
@@ -12,20 +12,27 @@ const CHUNK_BYTES = 1 << 20;
 
 let wasm: Promise<unknown> | undefined;
 
+/** The bindings' asynchronous `init` looks at `Response`, and Node takes long to load that. */
 function compile(): Promise<unknown> {
-  return (wasm ??= platform.wasm().then((bytes) => init({ module_or_path: bytes })));
+  return (wasm ??= platform.wasm().then((module) => initSync({ module })));
 }
 
-export async function load(repository: Repository, modelsDir?: string): Promise<Model> {
+export interface Loaded {
+  model: Model;
+  /** Reads the words that `job` needs. If the cache no longer has them, it is filled again. */
+  supply(job: Job): Promise<void>;
+}
+
+export async function load(repository: Repository, modelsDir?: string): Promise<Loaded> {
   try {
     const url = /^https?:\/\//i.test(modelsDir ?? "") ? modelsDir : undefined;
     const given = modelsDir === undefined || url ? undefined : platform.folder(modelsDir);
     // Even with a prepared copy at hand: a wrong folder should not work on one machine only.
     if (given) refuse(given, repository, await findMissing(given, repository));
     await compile();
-    const model = await loadOrPrepare(repository, given, url);
+    const loaded = await loadOrPrepare(repository, given, url);
     announce(repository, "ready");
-    return model;
+    return loaded;
   } catch (error) {
     if (error instanceof AdjudgeError) throw error;
     const message = `The model ${repository.name} could not be loaded: ${describeError(error)}.`;
@@ -33,7 +40,11 @@ export async function load(repository: Repository, modelsDir?: string): Promise<
   }
 }
 
-async function loadOrPrepare(repository: Repository, given?: Folder, url?: string): Promise<Model> {
+async function loadOrPrepare(
+  repository: Repository,
+  given?: Folder,
+  url?: string,
+): Promise<Loaded> {
   const cache = platform.cache();
   const name = preparedName(repository);
   const create = async (): Promise<Model> => {
@@ -48,7 +59,34 @@ async function loadOrPrepare(repository: Repository, given?: Folder, url?: strin
   };
   // Whoever had the turn before us has probably done the work.
   const createOnce = async (): Promise<Model> => (await readPrepared(cache, name)) ?? create();
-  return (await readPrepared(cache, name)) ?? inTurn(cache, repository, createOnce);
+  const model = (await readPrepared(cache, name)) ?? (await inTurn(cache, repository, createOnce));
+
+  async function supply(job: Job): Promise<void> {
+    if (readWords(cache, name, model, job)) return;
+    await inTurn(cache, repository, async () => {
+      if (readWords(cache, name, model, job)) return;
+      const whole = await create();
+      model.swapWords(whole);
+      whole.free();
+      announce(repository, "ready");
+    });
+  }
+  return { model, supply };
+}
+
+/** False if the prepared form has been deleted or damaged since the model was loaded. */
+function readWords(cache: Folder, name: string, model: Model, job: Job): boolean {
+  const offsets = job.missingWords();
+  if (offsets.length === 0) return true;
+  try {
+    model.supplyWords(
+      offsets,
+      cache.readParts?.(name, offsets, model.wordBytes()) ?? new Uint8Array(),
+    );
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Named for what it was made from and how, so that versions of adjudge can share a cache. */
@@ -69,7 +107,7 @@ async function readPrepared(cache: Folder, name: string): Promise<Model | undefi
   const size = await cache.size(name);
   if (size === undefined) return undefined;
   try {
-    return await feed(new Loader(size), cache.read(name));
+    return await feed(new Loader(size, !cache.readParts), cache.read(name));
   } catch {
     return undefined;
   }
@@ -91,7 +129,7 @@ async function prepare(folder: Folder, repository: Repository): Promise<Model> {
 
 async function feed(builder: Loader | Preparer, chunks: AsyncIterable<Uint8Array>): Promise<Model> {
   try {
-    for await (const chunk of chunks) builder.push(chunk);
+    for await (const chunk of chunks) if (!builder.push(chunk)) break;
   } catch (error) {
     builder.free();
     throw error;
@@ -100,9 +138,10 @@ async function feed(builder: Loader | Preparer, chunks: AsyncIterable<Uint8Array
 }
 
 function* preparedChunks(model: Model): Iterable<Uint8Array> {
-  for (let offset = 0; ; offset += CHUNK_BYTES) {
+  for (let offset = 0; ;) {
     const chunk = model.prepared(offset, CHUNK_BYTES);
     if (chunk.length === 0) return;
+    offset += chunk.length;
     yield chunk;
   }
 }

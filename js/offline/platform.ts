@@ -11,6 +11,11 @@ export interface Folder {
   size(name: string): Promise<number | undefined>;
   /** Each chunk is good only until the next is asked for. */
   read(name: string): AsyncIterable<Uint8Array>;
+  /**
+   * `length` bytes from each offset, one part after another. Only where that is quick: a model
+   * in such a folder leaves its word table there.
+   */
+  readParts?(name: string, offsets: Uint32Array, length: number): Uint8Array;
   /** Readers see the whole file or none of it. If `chunks` throws, nothing is kept. */
   write(name: string, chunks: Chunks): Promise<void>;
   /**

@@ -9,6 +9,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { models } from "../../pkg/js/cli/models.js";
 import { catalog } from "../../pkg/js/offline/catalog.js";
 import { load } from "../../pkg/js/offline/load.js";
+import { embedWith } from "./support/embed.mjs";
 import { repositoryOf, tinyModel } from "./support/tiny-model.js";
 
 const files = tinyModel();
@@ -51,7 +52,7 @@ afterEach(() => {
 const weightRequests = () => requests.filter(({ url }) => url.endsWith(".safetensors")).length;
 const cached = (name = "") => join(root, "cache/acme/tiny", name);
 const preparedFile = () => cached(readdirSync(cached()).find((name) => /^prepared/.test(name)));
-const embed = async (modelsDir?) => (await load(repository, modelsDir)).embed("red green").finish();
+const embed = async (modelsDir?) => embedWith(await load(repository, modelsDir), "red green");
 const wholeCache = [...Object.keys(files), expect.stringMatching(/^prepared-v\d+-\w+$/)];
 
 function worker() {
@@ -163,15 +164,42 @@ describe("the cache", () => {
   test("mends a damaged prepared form, and a damaged file behind it", async () => {
     const first = await embed();
     const prepared = readFileSync(preparedFile());
-    writeFileSync(preparedFile(), prepared.with(-20, prepared.at(-20) ^ 1));
-    expect(await embed()).toEqual(first);
-    expect(readFileSync(preparedFile())).toEqual(prepared);
+    const flipped = (at) => prepared.with(at, prepared.at(at) ^ 1);
+    // The head, the body, and the word table's row for "green", which is the last but one.
+    const damages = [0, 7, 8, 1000, -40].map(flipped);
+    damages.push(prepared.subarray(0, -1), Buffer.concat([prepared, Buffer.of(0)]));
+    for (const damaged of damages) {
+      writeFileSync(preparedFile(), damaged);
+      expect(await embed()).toEqual(first);
+      expect(readFileSync(preparedFile())).toEqual(prepared);
+    }
     expect(weightRequests()).toBe(1);
 
     writeFileSync(preparedFile(), "");
     writeFileSync(cached("model.safetensors"), flipLastByte(weights));
     expect(await embed()).toEqual(first);
     expect(weightRequests()).toBe(2);
+  });
+
+  test("keeps the word table, of which a model reads only the rows that a text needs", async () => {
+    const first = await embed();
+    const loaded = await load(repository);
+    const missing = (text) => loaded.model.embed(text).missingWords().length;
+    expect(() => loaded.model.embed("red").finish()).toThrow("not given the words");
+    expect(missing("red green red")).toBe(4);
+    expect(await embedWith(loaded, "red green")).toEqual(first);
+    expect([missing("green red"), missing("blue")]).toEqual([0, 1]);
+  });
+
+  test("may be deleted while a model is in use", async () => {
+    const prepared = await load(repository);
+    const texts = ["red", "green", "blue"];
+    const embedAll = (loaded) => Promise.all(texts.map((text) => embedWith(loaded, text)));
+    const loaded = await load(repository);
+    rmSync(join(root, "cache"), { recursive: true });
+    expect(await embedAll(loaded)).toEqual(await embedAll(prepared));
+    expect(weightRequests()).toBe(2);
+    expectOnlyWholeFiles();
   });
 
   test("is under XDG_CACHE_HOME unless ADJUDGE_CACHE_DIR is set", async () => {

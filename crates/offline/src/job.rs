@@ -51,16 +51,22 @@ impl Job {
         }
     }
 
-    /// Runs one layer. False once there is nothing left to run.
+    /// Where the rows of the word table that this job still needs start in the prepared file.
+    pub fn missing_words(&self) -> Vec<usize> {
+        let ids = self.passes.iter().flat_map(|pass| pass.ids.iter().copied());
+        self.model.prepared().words.borrow().missing(ids)
+    }
+
+    /// Runs one layer. False once there is nothing left that can be run.
     pub fn step(&mut self) -> bool {
         let Some(sequence) = self.passes.get(self.finished.len()) else {
             return false;
         };
         let encoder = &self.model.encoder;
-        let (layer, states) = self
-            .under_way
-            .take()
-            .unwrap_or_else(|| (0, encoder.look_up(sequence)));
+        let first = || Some((0, encoder.look_up(sequence)?));
+        let Some((layer, states)) = self.under_way.take().or_else(first) else {
+            return false;
+        };
         let is_last = layer + 1 == self.model.layers;
         // A text's labels are read from its first token alone.
         let only_first = is_last && matches!(self.goal, Goal::Labels);
@@ -77,6 +83,9 @@ impl Job {
     /// Runs whatever is left, and gives the answer.
     pub fn finish(mut self) -> Result<Output> {
         while self.step() {}
+        if self.finished.len() < self.passes.len() {
+            return Err(Error::model("it was not given the words that it needs"));
+        }
         if !self
             .finished
             .iter()

@@ -20,8 +20,10 @@ impl Preparer {
         Ok(Self(crate::Preparer::new(config, tokenizer)?))
     }
 
-    pub fn push(&mut self, chunk: &[u8]) -> Result<(), JsValue> {
-        Ok(self.0.push(chunk)?)
+    /// True, since it wants the whole file.
+    pub fn push(&mut self, chunk: &[u8]) -> Result<bool, JsValue> {
+        self.0.push(chunk)?;
+        Ok(true)
     }
 
     pub fn finish(self) -> Result<Model, JsValue> {
@@ -31,25 +33,22 @@ impl Preparer {
 
 /// Builds a model from its prepared form.
 #[wasm_bindgen]
-pub struct Loader(Vec<u8>);
+pub struct Loader(crate::Loader);
 
 #[wasm_bindgen]
 impl Loader {
     #[wasm_bindgen(constructor)]
-    pub fn new(size: usize) -> Result<Self, JsValue> {
-        Ok(Self(Prepared::buffer(size)?))
+    pub fn new(size: usize, with_words: bool) -> Self {
+        Self(crate::Loader::new(size, with_words))
     }
 
-    pub fn push(&mut self, chunk: &[u8]) -> Result<(), JsValue> {
-        if chunk.len() > self.0.capacity() - self.0.len() {
-            return Err(Error::model("the prepared model changed while it was read").into());
-        }
-        self.0.extend_from_slice(chunk);
-        Ok(())
+    /// False once it wants no more.
+    pub fn push(&mut self, chunk: &[u8]) -> Result<bool, JsValue> {
+        Ok(self.0.push(chunk)?)
     }
 
     pub fn finish(self) -> Result<Model, JsValue> {
-        Ok(Model(crate::Model::new(Prepared::read(self.0)?)?))
+        Ok(Model(crate::Model::new(self.0.finish()?)?))
     }
 }
 
@@ -60,8 +59,25 @@ pub struct Model(crate::Model);
 impl Model {
     /// Up to `length` bytes of the prepared form from `offset`; none past its end.
     pub fn prepared(&self, offset: usize, length: usize) -> Vec<u8> {
-        let rest = self.0.prepared().bytes().get(offset..).unwrap_or_default();
-        rest[..length.min(rest.len())].to_vec()
+        self.0.prepared().file_part(offset, length)
+    }
+
+    /// The size of one row of the word table.
+    #[wasm_bindgen(js_name = wordBytes)]
+    pub fn word_bytes(&self) -> usize {
+        self.0.prepared().words.borrow().row_bytes
+    }
+
+    /// Takes the rows at a job's `missingWords`, one after another. Throws if one is damaged.
+    #[wasm_bindgen(js_name = supplyWords)]
+    pub fn supply_words(&self, offsets: &[usize], rows: &[u8]) -> Result<(), JsValue> {
+        Ok(self.0.prepared().words.borrow_mut().supply(offsets, rows)?)
+    }
+
+    /// Trades word tables with another load of the same model.
+    #[wasm_bindgen(js_name = swapWords)]
+    pub fn swap_words(&self, other: &Self) {
+        self.0.prepared().words.swap(&other.0.prepared().words);
     }
 
     pub fn limited(&self, window: Option<usize>, layers: Option<usize>) -> Result<Self, JsValue> {
@@ -90,6 +106,11 @@ pub struct Job(crate::Job);
 
 #[wasm_bindgen]
 impl Job {
+    #[wasm_bindgen(js_name = missingWords)]
+    pub fn missing_words(&self) -> Vec<usize> {
+        self.0.missing_words()
+    }
+
     pub fn step(&mut self) -> bool {
         self.0.step()
     }

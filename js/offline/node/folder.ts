@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { closeSync, openSync, readSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { isAllowed, requirePermission } from "../../core/deno.js";
@@ -37,6 +38,18 @@ export class DiskFolder implements Folder {
     } finally {
       await file.close();
     }
+  }
+
+  /** Synchronous, since a read this small is far quicker than a trip to the thread pool. */
+  readParts(name: string, offsets: Uint32Array, length: number): Uint8Array {
+    const parts = new Uint8Array(offsets.length * length);
+    const file = openSync(this.locate(name), "r");
+    try {
+      offsets.forEach((offset, index) => readSync(file, parts, index * length, length, offset));
+    } finally {
+      closeSync(file);
+    }
+    return parts;
   }
 
   async write(name: string, chunks: Chunks): Promise<void> {

@@ -16,13 +16,12 @@ use crate::{
     config::{Config, Family},
     math::{Matrix, float},
     text::Sequence,
-    weights::{Prepared, Quantised},
+    weights::Prepared,
 };
 
 pub struct Encoder {
     prepared: Prepared,
     width: usize,
-    words: Quantised,
     positions: Positions,
     /// One row for each text of a pair, in models that have them.
     segments: Option<Matrix>,
@@ -41,11 +40,6 @@ impl Encoder {
         let table = |name, rows| prepared.matrix(&format!("embeddings.{name}.weight"), rows, width);
         Ok(Self {
             width,
-            words: prepared.quantised(
-                "embeddings.word_embeddings.weight",
-                config.vocab_size,
-                width,
-            )?,
             positions: match config.family {
                 Family::Deberta => Positions::Relative(Distances::read(&prepared, config)?),
                 _ => Positions::Absolute(table("position_embeddings", config.positions)?),
@@ -65,14 +59,14 @@ impl Encoder {
         &self.prepared
     }
 
-    /// The states that enter the first layer, one row for each token.
-    pub fn look_up(&self, sequence: &Sequence) -> Matrix {
-        let table = self.prepared.values(&self.words);
+    /// The states that enter the first layer, one row for each token. `None` if a token's word is
+    /// yet to be supplied.
+    pub fn look_up(&self, sequence: &Sequence) -> Option<Matrix> {
+        let words = self.prepared.words.borrow();
         let mut states = Matrix::zeros(sequence.ids.len(), self.width);
         for (position, (state, id)) in states.rows_mut().zip(&sequence.ids).enumerate() {
-            let id = *id as usize;
-            for (value, byte) in state.iter_mut().zip(&table[id * self.width..]) {
-                *value = f32::from(*byte) * self.words.scales[id];
+            for (value, word) in state.iter_mut().zip(words.vector(*id)?) {
+                *value = word;
             }
             if let Positions::Absolute(positions) = &self.positions {
                 float::add(state, positions.row(position));
@@ -83,7 +77,7 @@ impl Encoder {
             }
         }
         self.norm.apply(&mut states);
-        states
+        Some(states)
     }
 
     /// The states of the first `wanted` tokens after layer `index`.

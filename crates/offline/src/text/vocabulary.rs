@@ -34,7 +34,7 @@ impl Vocabulary {
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let mut pieces = Vec::new();
+        let mut pieces = Vec::with_capacity(bytes.len() / 12);
         let mut rest = bytes;
         while let Some((head, tail)) = rest.split_first_chunk::<12>() {
             let [id, score, length] =

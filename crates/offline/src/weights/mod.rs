@@ -1,27 +1,32 @@
-//! The prepared form of a model: one buffer that is used where it lies.
+//! The prepared form of a model: a body that is used where it lies, and the word table.
 //!
-//! It is a safetensors file followed by an XXH3 checksum. It holds the configuration, the sorted
-//! vocabulary and the weights. A large matrix `NAME` has 8 bits, with row scales in `NAME.scales`;
-//! everything else is F32.
+//! The body is a safetensors file that holds the configuration, the sorted vocabulary and the other
+//! weights. A large matrix `NAME` has 8 bits, with row scales in `NAME.scales`; the rest is F32.
 
+mod file;
 mod prepare;
+mod words;
 
-use std::ops::Range;
+use std::{cell::RefCell, ops::Range};
 
+pub use file::Loader;
 pub use prepare::Preparer;
 use safetensors::{Dtype, SafeTensors, tensor::Metadata};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+pub use words::Words;
 
-use crate::{Error, Result, math::Matrix};
+use crate::{Error, Result, config::Config, math::Matrix};
 
-const CHECKSUM_BYTES: usize = 8;
 /// Wasm has 4 GB in all, for every model and its work.
 const MAX_BYTES: usize = 1 << 30;
+/// Each time wasm memory grows, V8 may collect all garbage. So it grows by this much more than a
+/// model needs, for the work that follows. Pages that are never touched cost nothing.
+const SPARE_BYTES: usize = 32 << 20;
 
 pub struct Prepared {
-    bytes: Vec<u8>,
+    body: Vec<u8>,
     data_start: usize,
     index: Metadata,
+    pub(crate) words: RefCell<Words>,
 }
 
 /// An 8-bit matrix inside a [`Prepared`].
@@ -32,40 +37,42 @@ pub struct Quantised {
 
 impl Prepared {
     /// Raise this whenever the same model files would be prepared differently.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// An empty buffer with room for `size` bytes, so that filling it never copies.
-    pub fn buffer(size: usize) -> Result<Vec<u8>> {
+    fn buffer(size: usize) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        if size > MAX_BYTES || bytes.try_reserve_exact(size).is_err() {
+        if size > MAX_BYTES || bytes.try_reserve_exact(size + SPARE_BYTES).is_err() {
             return Err(Error::model(
                 "the model is too large: the limit is 1 GB in 8 bits",
             ));
         }
+        bytes.shrink_to(size);
         Ok(bytes)
     }
 
-    pub fn read(bytes: Vec<u8>) -> Result<Self> {
-        let damaged = |cause: String| Error::unreadable("the prepared model", cause);
-        let (body, _) = bytes
-            .split_last_chunk()
-            .filter(|(body, stated)| checksum(body) == **stated)
-            .ok_or_else(|| damaged("its checksum is wrong".into()))?;
-        let (header, index) =
-            SafeTensors::read_metadata(body).map_err(|cause| damaged(cause.to_string()))?;
+    /// `words` is all `words_size` bytes of the word table, or none of them.
+    fn new(body: Vec<u8>, words: Vec<u8>, words_size: usize) -> Result<Self> {
+        let (header, index) = SafeTensors::read_metadata(&body)
+            .map_err(|cause| Error::unreadable("the prepared model", cause))?;
+        let data_start = 8 + header;
+        let (start, end) = index
+            .info("config")
+            .map_or((0, 0), |info| info.data_offsets);
+        let config = Config::parse(&body[data_start..][start..end])?;
+        if words_size != Words::size(&config) {
+            return Err(misshapen(words::NAME));
+        }
         Ok(Self {
-            bytes,
-            data_start: 8 + header,
+            words: Words::new(&config, file::HEAD_BYTES + body.len(), words)?.into(),
+            body,
+            data_start,
             index,
         })
     }
 
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
     pub(crate) fn blob(&self, name: &str) -> Result<&[u8]> {
-        Ok(&self.bytes[self.locate(name, Dtype::U8, None)?])
+        Ok(&self.body[self.locate(name, Dtype::U8, None)?])
     }
 
     pub(crate) fn vector(&self, name: &str, length: usize) -> Result<Vec<f32>> {
@@ -87,11 +94,11 @@ impl Prepared {
     }
 
     pub(crate) fn values(&self, matrix: &Quantised) -> &[i8] {
-        bytemuck::cast_slice(&self.bytes[matrix.bytes.clone()])
+        bytemuck::cast_slice(&self.body[matrix.bytes.clone()])
     }
 
     fn floats(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
-        let bytes = &self.bytes[self.locate(name, Dtype::F32, Some(shape))?];
+        let bytes = &self.body[self.locate(name, Dtype::F32, Some(shape))?];
         Ok(bytes
             .as_chunks()
             .0
@@ -106,16 +113,13 @@ impl Prepared {
             .index
             .info(name)
             .filter(|info| info.dtype == dtype && shape.is_none_or(|shape| info.shape == shape))
-            .ok_or_else(|| {
-                let cause = format!("it has no {name} of the shape that config.json implies");
-                Error::unreadable("model.safetensors", cause)
-            })?
+            .ok_or_else(|| misshapen(name))?
             .data_offsets;
         Ok(self.data_start + start..self.data_start + end)
     }
 }
 
-/// Seeded with the version, so that another version's file is refused like a damaged one.
-fn checksum(body: &[u8]) -> [u8; CHECKSUM_BYTES] {
-    xxh3_64_with_seed(body, Prepared::VERSION.into()).to_le_bytes()
+fn misshapen(name: &str) -> Error {
+    let cause = format!("it has no {name} of the shape that config.json implies");
+    Error::unreadable("model.safetensors", cause)
 }

@@ -10,17 +10,19 @@ use safetensors::{
     tensor::{Metadata, TensorInfo},
 };
 
-use super::{CHECKSUM_BYTES, Prepared, checksum};
+use super::{Prepared, Words, misshapen, words};
 use crate::{Error, Result, config::Config, math::integer::quantise_weights, text};
 
 const MAX_HEADER_BYTES: u64 = 1 << 24;
 
 pub struct Preparer {
+    config: Config,
     /// Named parts that precede the weights. Taken once the header has arrived.
     blobs: Option<Vec<(&'static str, Vec<u8>)>>,
     unread: Vec<u8>,
     tensors: VecDeque<Tensor>,
     out: Vec<u8>,
+    words: Vec<u8>,
 }
 
 /// What remains to be read of one source tensor.
@@ -35,18 +37,21 @@ enum Treatment {
     Skip,
     Keep,
     Quantise { scales: Vec<u8> },
+    Words { next: usize },
 }
 
 impl Preparer {
     pub fn new(config: &[u8], tokenizer: &[u8]) -> Result<Self> {
-        Config::parse(config)?;
+        let parsed = Config::parse(config)?;
         let mut blobs = text::prepare(tokenizer)?;
         blobs.push(("config", config.to_vec()));
         Ok(Self {
+            config: parsed,
             blobs: Some(blobs),
             unread: Vec::new(),
             tensors: VecDeque::new(),
             out: Vec::new(),
+            words: Vec::new(),
         })
     }
 
@@ -63,7 +68,7 @@ impl Preparer {
                     self.unread.drain(..self.unread.len() - rest.len());
                     return Ok(());
                 };
-                tensor.convert_row(row, &mut self.out)?;
+                tensor.convert_row(row, &mut self.out, &mut self.words)?;
                 rest = after;
             }
             if let Treatment::Quantise { scales } = &tensor.treatment {
@@ -78,12 +83,12 @@ impl Preparer {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Prepared> {
+    pub fn finish(self) -> Result<Prepared> {
         if self.blobs.is_some() || !self.tensors.is_empty() {
             return Err(damaged("it ends early"));
         }
-        self.out.extend(checksum(&self.out));
-        Prepared::read(self.out)
+        let words_size = self.words.len();
+        Prepared::new(self.out, self.words, words_size)
     }
 
     /// Plans the whole output and writes its start. False until the header has all arrived.
@@ -112,17 +117,17 @@ impl Preparer {
                 .and_then(|info| Tensor::plan(&name, info, &mut layout));
             self.tensors.extend(tensor);
         }
+        if layout.word_tables != [[self.config.vocab_size, self.config.width]] {
+            return Err(misshapen(words::NAME));
+        }
+        self.words = Prepared::buffer(Words::size(&self.config))?;
         let count = layout.tensors.len();
         let index = Metadata::new(None, layout.tensors).map_err(damaged)?;
         if index.tensors().len() != count {
             return Err(damaged("two weights have the same name"));
         }
         let header = serde_json::to_vec(&index).map_err(damaged)?;
-        self.out = Prepared::buffer(
-            layout
-                .size
-                .saturating_add(8 + header.len() + CHECKSUM_BYTES),
-        )?;
+        self.out = Prepared::buffer(layout.size.saturating_add(8 + header.len()))?;
         self.out.extend((header.len() as u64).to_le_bytes());
         self.out.extend(header);
         self.out
@@ -143,10 +148,12 @@ impl Tensor {
         } else {
             1
         };
-        let is_large = name.contains(".layer.") || name.contains("word_embeddings");
         let treatment = if !matches!(info.dtype, Dtype::F32 | Dtype::F16 | Dtype::BF16) {
             Treatment::Skip
-        } else if is_large && info.shape.len() == 2 {
+        } else if name == words::NAME {
+            layout.word_tables.push(info.shape.clone());
+            Treatment::Words { next: 0 }
+        } else if name.contains(".layer.") && info.shape.len() == 2 {
             layout.add(&name, Dtype::I8, &info.shape);
             layout.add(&format!("{name}.scales"), Dtype::F32, &[rows]);
             Treatment::Quantise { scales: Vec::new() }
@@ -162,10 +169,14 @@ impl Tensor {
         })
     }
 
-    fn convert_row(&mut self, bytes: &[u8], out: &mut Vec<u8>) -> Result<()> {
+    fn convert_row(&mut self, bytes: &[u8], out: &mut Vec<u8>, words: &mut Vec<u8>) -> Result<()> {
         self.rows -= 1;
         match &mut self.treatment {
             Treatment::Skip => {}
+            Treatment::Words { next } => {
+                Words::write_row(*next, &decode(self.dtype, bytes)?, words);
+                *next += 1;
+            }
             Treatment::Keep => {
                 out.extend(
                     decode(self.dtype, bytes)?
@@ -223,6 +234,8 @@ fn plain_name(name: &str) -> String {
 struct Layout {
     tensors: Vec<(String, TensorInfo)>,
     size: usize,
+    /// The shape of each tensor that claims to be the word table.
+    word_tables: Vec<Vec<usize>>,
 }
 
 impl Layout {
