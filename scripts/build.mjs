@@ -1,6 +1,7 @@
 // Builds pkg/ from a fresh clone, redoing only the steps whose inputs changed.
 import { appendFileSync, chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { announce, npm, outputOf, root, run } from "./setup/commands.mjs";
 import { setUpRust, WASM_TARGET } from "./setup/rust.mjs";
 import { whenChanged } from "./setup/stamps.mjs";
@@ -45,7 +46,9 @@ function buildWasm(crate, name) {
 /** As text in a module, wasm loads with no file access, bundler plugin or `await`. */
 function inline(name) {
   const module = join(wasmFolder, `${name}_bg.wasm`);
-  const base64 = readFileSync(module).toString("base64");
+  const bytes = readFileSync(module);
+  // Every import needs the core, and it takes longer to decompress than to read.
+  const base64 = (name === "core" ? bytes : gzipSync(bytes, { level: 9 })).toString("base64");
   writeFileSync(join(wasmFolder, `${name}-bytes.js`), `export const base64 = "${base64}";\n`);
   writeFileSync(join(wasmFolder, `${name}-bytes.d.ts`), "export const base64: string;\n");
   rmSync(module);

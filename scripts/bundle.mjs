@@ -15,9 +15,9 @@ function licenceOf(name) {
   return `Holds ${name}. ${readFileSync(join(folder, file), "utf8")}`;
 }
 
-function bundleAjv() {
-  const file = inPackage("js/core/ajv.js");
-  const held = ["ajv", "ajv-formats", "fast-deep-equal", "fast-uri", "json-schema-traverse"];
+/** Puts the libraries that a module imports inside it. */
+function bundleInPlace(path, held) {
+  const file = inPackage(path);
   const postBanner = `/*! ${held.map(licenceOf).join("\n")} */`;
   return build({ input: file, platform: "browser", output: { file, minify: true, postBanner } });
 }
@@ -138,7 +138,14 @@ function makeTypeImportsRelative() {
 }
 
 makeTypeImportsRelative();
-await bundleAjv();
+await bundleInPlace("js/core/ajv.js", [
+  "ajv",
+  "ajv-formats",
+  "fast-deep-equal",
+  "fast-uri",
+  "json-schema-traverse",
+]);
+await bundleInPlace("js/core/portable/gunzip.js", ["fflate"]);
 await bundleWorker();
 await bundleForPages();
 await bundleForJest();

@@ -1,38 +1,63 @@
-// Merges the modules that `import "adjudge"` loads into one, since Node takes longer to find and
-// link them than to run them. Each leaves a file of re-exports, so nothing is in the package twice.
+// Merges the modules that `adjudge` and `adjudge/vitest` load into three, since Node takes longer
+// to find and link them than to run them. Each leaves a file of re-exports, so nothing is in the
+// package twice.
 import { join, relative } from "node:path";
 import { build } from "rolldown";
 import { root } from "./setup/commands.mjs";
 
 const folder = join(root, "pkg/js");
-const entry = join(folder, "index.js");
+const mainEntry = join(folder, "index.js");
+const vitestEntry = join(folder, "runners/vitest/index.js");
 const isPackage = (id) => /^(#|node:|[\w@][^:]*$)/.test(id);
 
-/** The entry and all that it imports statically. */
-async function loadedAtOnce() {
-  const found = new Set([entry]);
-  function buildEnd() {
-    for (const id of found) {
-      for (const each of this.getModuleInfo(id).importedIds) if (!isPackage(each)) found.add(each);
-    }
+/** Each module's static imports, and whether it must stay where it is. */
+async function readGraph() {
+  const graph = new Map();
+  function moduleParsed({ id, importedIds, code }) {
+    graph.set(id, { imports: importedIds, knowsItsPlace: code.includes("import.meta") });
   }
-  const plugins = [{ name: "static-imports", buildEnd }];
-  await build({ input: entry, external: isPackage, plugins, write: false });
+  const plugins = [{ name: "static-imports", moduleParsed }];
+  await build({ input: vitestEntry, external: isPackage, plugins, write: false });
+  return graph;
+}
+
+/** `start` and all that it imports statically, packages included. */
+function loadedBy(graph, start) {
+  const found = new Set([start]);
+  for (const id of found) for (const each of graph.get(id)?.imports ?? []) found.add(each);
   return found;
 }
 
 export async function mergeEntry() {
-  const merged = await loadedAtOnce();
+  const graph = await readGraph();
+  const main = loadedBy(graph, mainEntry);
+  const merged = [...loadedBy(graph, vitestEntry)].filter(
+    (id) => !isPackage(id) && id !== vitestEntry && !graph.get(id).knowsItsPlace,
+  );
+  // Reporters, commands and other runners use the second group, and must not import Vitest.
+  const groups = [
+    { name: "merged", test: (id) => main.has(id) },
+    { name: "merged-evals", test: (id) => !loadedBy(graph, id).has("vitest") },
+    { name: "merged-vitest" },
+  ];
   const nameOf = (file) => relative(folder, file).replace(/\.js$/, "");
+  const input = Object.fromEntries(merged.map((file) => [nameOf(file), file]));
   await build({
-    input: Object.fromEntries([...merged].map((file) => [nameOf(file), file])),
-    external: (id, _, isResolved) => (isResolved ? !merged.has(id) : isPackage(id)),
+    input,
+    external: (id, _, isResolved) => (isResolved ? !merged.includes(id) : isPackage(id)),
     platform: "neutral",
     output: {
       dir: folder,
       chunkFileNames: "[name].js",
       minifyInternalExports: false,
-      codeSplitting: { groups: [{ name: "merged" }] },
+      codeSplitting: { groups },
     },
+  });
+  // On its own, so that it imports the three and not each file of re-exports.
+  await build({
+    input: vitestEntry,
+    external: (id, _, isResolved) => (isResolved ? /merged[\w-]*\.js$/.test(id) : isPackage(id)),
+    platform: "neutral",
+    output: { file: vitestEntry },
   });
 }

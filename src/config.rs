@@ -146,6 +146,9 @@ impl JudgeConfig {
                 _ => return Err(Error::invalid("`config` must be an object.")),
             }
         }
+        if merged.is_empty() {
+            return Ok(Self::default());
+        }
         let config: Self = input::read("config", Value::Object(merged))?;
         config.validate()?;
         Ok(config)

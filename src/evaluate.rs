@@ -2,6 +2,7 @@
 //!
 //! Every check goes through here, so outcomes mean the same for all of them.
 
+use std::cell::LazyCell;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -10,11 +11,11 @@ use serde_json::Value;
 use tsify::Tsify;
 
 use crate::assessment::{Assessment, Observation};
-use crate::checks::{Check, Registry};
+use crate::checks::{Check, Nature, Registry};
 use crate::config::{JudgeConfig, OnInconclusive};
 use crate::error::{Error, Result};
 use crate::host::Host;
-use crate::judge::{self, Case, Halt, Judge, Trail};
+use crate::judge::{self, Case, Halt, Judge};
 use crate::message::{self, Failed};
 use crate::pii::Redactor;
 use crate::request::{self, Assertion, Request};
@@ -43,7 +44,8 @@ pub struct Evaluation {
 
 pub async fn evaluate(request: Request, registry: Registry, host: &dyn Host) -> Result<Evaluation> {
     let matcher = request.matcher.clone();
-    let (config, mut redactor) = configure(&request.config_layers(), host);
+    let layers = request.config_layers();
+    let (config, mut redactor) = configure(&layers, host);
     let evaluation = match config {
         Ok(config) => run(request, registry, &config, host, &mut redactor).await,
         Err(error) => Err(error),
@@ -59,13 +61,18 @@ pub fn validate_config(layers: &[Value], host: &dyn Host) -> Result<()> {
         .map_err(|error| presentable(error, "configure", &mut redactor))
 }
 
-fn configure(layers: &[Value], host: &dyn Host) -> (Result<JudgeConfig>, Redactor) {
+/// The redactor is made on first use: an exact check that passes never pays for reading the keys.
+fn configure(
+    layers: &[Value],
+    host: &dyn Host,
+) -> (
+    Result<JudgeConfig>,
+    LazyCell<Redactor, impl FnOnce() -> Redactor>,
+) {
     let config = JudgeConfig::from_layers(layers);
     let keep_pii = matches!(&config, Ok(config) if config.redact == Some(false));
-    (
-        config,
-        Redactor::new(&judge::secrets(layers, host), keep_pii),
-    )
+    let redactor = move || Redactor::new(&judge::secrets(layers, host), keep_pii);
+    (config, LazyCell::new(redactor))
 }
 
 fn presentable(error: Error, caller: &str, redactor: &mut Redactor) -> Error {
@@ -78,14 +85,19 @@ async fn run(
     registry: Registry,
     config: &JudgeConfig,
     host: &dyn Host,
-    redactor: &mut Redactor,
+    redactor: &mut LazyCell<Redactor, impl FnOnce() -> Redactor>,
 ) -> Result<Evaluation> {
     let Assertion {
         check,
+        nature,
         threshold,
         background,
     } = request::read_check(registry, request.check, request.options, request.structured)?;
     let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
+    if nature != Nature::Immediate {
+        // By the time a judge answers, the test may have taken its key out of the environment.
+        LazyCell::force(redactor);
+    }
     let started = host.now_ms();
     let case = Case {
         matcher: &request.matcher,
@@ -96,10 +108,16 @@ async fn run(
     let judge = Judge::new(host, config, threshold, case);
     let assessed = votes::assess(check, &judge).await;
     let trail = judge.into_trail();
-    let mut verdict = unscored(threshold, request.negated, &trail, host.now_ms() - started);
+    let mut verdict =
+        Verdict::unscored(threshold, request.negated, &trail, host.now_ms() - started);
     match assessed {
         Ok((assessment, votes)) => {
-            score(&mut verdict, &assessment, check, threshold, redactor);
+            verdict.score(&assessment, threshold);
+            match assessment.edits {
+                // It is our own sentence around two counts, and the texts may be huge.
+                Some(_) => verdict.reasoning = assessment.reasoning,
+                None => explain(&mut verdict, &assessment, check, threshold, redactor),
+            }
             let spread =
                 |votes: &[Score]| Some(Score::clamped(votes.last()?.get() - votes.first()?.get()));
             verdict.disagreement = votes.as_deref().and_then(spread);
@@ -136,7 +154,10 @@ async fn run(
     };
     Ok(Evaluation {
         private: crate::redaction::private_values(check, &verdict),
-        legend: redactor.legend(),
+        legend: match verdict.pass && verdict.edits.is_some() {
+            true => Vec::new(),
+            false => redactor.legend(),
+        },
         verdict,
         message,
         warnings,
@@ -144,33 +165,7 @@ async fn run(
     })
 }
 
-fn unscored(threshold: Threshold, negated: bool, trail: &Trail, latency_ms: f64) -> Verdict {
-    Verdict {
-        pass: false,
-        outcome: Outcome::Inconclusive,
-        negated,
-        score: None,
-        reasoning: String::new(),
-        threshold: threshold.value(),
-        threshold_source: threshold.source,
-        judge: trail.judge_name(),
-        findings: Vec::new(),
-        parts: Vec::new(),
-        edits: None,
-        votes: None,
-        disagreement: None,
-        cached: trail.is_replayed(),
-        latency_ms: latency_ms.round() as u32,
-        usage: trail.usage,
-        cost_usd: trail.cost_usd,
-        fallback_used: trail.fallback_used,
-        failure_reason: trail.failure_reason,
-        backoff_ms: trail.backoff_ms.round() as u32,
-        input_truncated: trail.input_truncated,
-    }
-}
-
-fn score(
+fn explain(
     verdict: &mut Verdict,
     assessment: &Assessment,
     check: &dyn Check,
@@ -178,14 +173,6 @@ fn score(
     redactor: &mut Redactor,
 ) {
     prime(redactor, assessment, check);
-    verdict.pass = threshold.is_met_by(assessment) != verdict.negated;
-    verdict.outcome = if verdict.pass {
-        Outcome::Pass
-    } else {
-        Outcome::Fail
-    };
-    verdict.score = Some(assessment.score);
-    verdict.edits = assessment.edits;
     verdict.parts = quote(assessment, check, threshold, redactor);
     verdict.findings = verdict
         .parts
@@ -193,11 +180,7 @@ fn score(
         .filter(|part| !part.pass)
         .cloned()
         .collect();
-    verdict.reasoning = match assessment.edits {
-        // It is our own sentence around two counts, with nothing of the user's in it.
-        Some(_) => assessment.reasoning.clone(),
-        None => redactor.redact(&assessment.reasoning),
-    };
+    verdict.reasoning = redactor.redact(&assessment.reasoning);
 }
 
 /// Teaches `redactor` what the check found, and numbers its placeholders in the texts' order,
@@ -209,12 +192,9 @@ fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check) {
             redactor.learn(part.kind, value.unwrap_or_default());
         }
     }
-    // A count of edits quotes nothing, and its texts may be huge.
-    if assessment.edits.is_none() {
-        redactor.redact_span(check.output(), 0..0);
-        for passage in check.passages() {
-            redactor.redact_span(passage, 0..0);
-        }
+    redactor.redact_span(check.output(), 0..0);
+    for passage in check.passages() {
+        redactor.redact_span(passage, 0..0);
     }
 }
 

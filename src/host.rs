@@ -12,6 +12,11 @@ use crate::offline::models::{Inference, Inferred};
 pub trait Host {
     fn env(&self, name: &str) -> Option<String>;
 
+    /// The values of those of `names` that are set.
+    fn env_values(&self, names: &'static [&'static str]) -> Vec<String> {
+        names.iter().filter_map(|name| self.env(name)).collect()
+    }
+
     /// False if [`Host::env`] gives nothing because it may not look, as in Deno.
     fn may_read_env(&self, _name: &str) -> bool {
         true

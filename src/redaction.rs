@@ -16,9 +16,10 @@ use crate::verdict::Verdict;
 /// In bytes. A value past this may be too long for the redactor to find again.
 const LONG_VALUE: usize = 400;
 
-#[derive(Debug, Deserialize, Tsify)]
-pub struct Redaction {
-    pub texts: Vec<String>,
+/// What is known of the texts besides their words.
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Knowledge {
     /// Only read, never returned: a field's value beside its name, which may be the cue to it.
     pub hints: Vec<String>,
     /// The kind and value of what checks found.
@@ -33,16 +34,16 @@ pub struct Redaction {
 }
 
 /// The texts, redacted. `None` if they hold nothing to hide, which is the usual case.
-pub fn redact(request: &Redaction, host: &dyn Host) -> Option<Vec<String>> {
-    let keep_pii = !request.configs.is_empty() && request.configs.iter().all(|c| keeps_pii(c));
-    let mut secrets = judge::secrets(&request.configs.concat(), host);
-    secrets.extend_from_slice(&request.keys);
+pub fn redact(texts: &[String], known: &Knowledge, host: &dyn Host) -> Option<Vec<String>> {
+    let keep_pii = !known.configs.is_empty() && known.configs.iter().all(|c| keeps_pii(c));
+    let mut secrets = judge::secrets(known.configs.iter().flatten(), host);
+    secrets.extend_from_slice(&known.keys);
     let mut redactor = Redactor::new(&secrets, keep_pii);
-    for (kind, key) in &request.numbered {
+    for (kind, key) in &known.numbered {
         redactor.reserve(kind, key);
     }
     let mut long = Vec::new();
-    for (kind, value) in &request.found {
+    for (kind, value) in &known.found {
         redactor.learn(kind, value);
         if value.len() > LONG_VALUE && !keep_pii {
             long.push(value);
@@ -50,14 +51,14 @@ pub fn redact(request: &Redaction, host: &dyn Host) -> Option<Vec<String>> {
     }
     // The first reading teaches the redactor values that an earlier text may hold with no cue.
     let mut changed = !long.is_empty();
-    for text in request.texts.iter().chain(&request.hints) {
+    for text in texts.iter().chain(&known.hints) {
         changed |= redactor.redact(text) != *text;
     }
     let hide = |text: &String| {
         let replace = |text: String, value: &&String| text.replace(*value, "[PRIVATE]");
         redactor.redact(&long.iter().fold(text.clone(), replace))
     };
-    changed.then(|| request.texts.iter().map(hide).collect())
+    changed.then(|| texts.iter().map(hide).collect())
 }
 
 fn keeps_pii(layers: &[Value]) -> bool {

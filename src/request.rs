@@ -45,6 +45,7 @@ impl Request {
 
 pub struct Assertion {
     pub check: Box<dyn Check>,
+    pub nature: Nature,
     pub threshold: Threshold,
     /// The earlier turns, if the output is the last turn of a chat.
     pub background: Option<String>,
@@ -96,6 +97,7 @@ pub fn read_check(
     let threshold = check.threshold(threshold)?;
     Ok(Assertion {
         check,
+        nature: reader.nature,
         threshold,
         background,
     })

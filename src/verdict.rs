@@ -3,9 +3,10 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::judge::{FailureReason, Usage};
+use crate::assessment::Assessment;
+use crate::judge::{FailureReason, Trail, Usage};
 use crate::score::Score;
-use crate::threshold::ThresholdSource;
+use crate::threshold::{Threshold, ThresholdSource};
 
 /// `inconclusive` means that every judge was out of reach, so nothing was checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
@@ -63,6 +64,45 @@ pub struct Verdict {
     pub backoff_ms: u32,
     /// Whether `inputHandling: "truncate"` cut the texts.
     pub input_truncated: bool,
+}
+
+impl Verdict {
+    pub fn unscored(threshold: Threshold, negated: bool, trail: &Trail, latency_ms: f64) -> Self {
+        Self {
+            pass: false,
+            outcome: Outcome::Inconclusive,
+            negated,
+            score: None,
+            reasoning: String::new(),
+            threshold: threshold.value(),
+            threshold_source: threshold.source,
+            judge: trail.judge_name(),
+            findings: Vec::new(),
+            parts: Vec::new(),
+            edits: None,
+            votes: None,
+            disagreement: None,
+            cached: trail.is_replayed(),
+            latency_ms: latency_ms.round() as u32,
+            usage: trail.usage,
+            cost_usd: trail.cost_usd,
+            fallback_used: trail.fallback_used,
+            failure_reason: trail.failure_reason,
+            backoff_ms: trail.backoff_ms.round() as u32,
+            input_truncated: trail.input_truncated,
+        }
+    }
+
+    pub fn score(&mut self, assessment: &Assessment, threshold: Threshold) {
+        self.pass = threshold.is_met_by(assessment) != self.negated;
+        self.outcome = if self.pass {
+            Outcome::Pass
+        } else {
+            Outcome::Fail
+        };
+        self.score = Some(assessment.score);
+        self.edits = assessment.edits;
+    }
 }
 
 /// A judged part of the output.

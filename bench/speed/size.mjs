@@ -9,7 +9,8 @@ const kilobytes = (bytes) => `${Math.round(bytes / 1e3)} kB`;
 
 for (const name of ["core", "judge", "run", "offline"]) {
   const { base64 } = await import(`./node_modules/adjudge/pkg/wasm/${name}-bytes.js`);
-  const { length } = gzipSync(Buffer.from(base64, "base64"));
+  const stored = Buffer.from(base64, "base64");
+  const { length } = name === "core" ? gzipSync(stored) : stored;
   const goal = name === "core" ? atMost(length, 200e3, kilobytes) : "";
   print(`The ${name} module, gzipped`, kilobytes(length), goal);
 }

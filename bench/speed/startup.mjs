@@ -1,11 +1,10 @@
 // What a test file pays for adjudge: importing it, and 1,000 edit assertions in Vitest.
-import { atMost, duration, inNewProcess, leastOf, table, times } from "./measure.mjs";
+import { atMost, duration, inNewProcess, leastOf, median, table, times } from "./measure.mjs";
 import { suiteOf } from "./run-vitest.mjs";
 
 const print = table("Start-up", ["Case", "adjudge", "Against", "Time ratio", "Target"]);
 
-function compare(name, ms, other, otherMs, goal) {
-  const ratio = ms / otherMs;
+function compare(name, ms, other, otherMs, ratio, goal) {
   const against = `${duration(otherMs)} (${other})`;
   print(name, duration(ms), against, times(ratio), goal ? atMost(ratio, goal) : "");
 }
@@ -19,8 +18,10 @@ const [first, langsmith] = await leastOf(7, [
   cold('(await import("adjudge")).expect("kitten").toBeAbsoluteCloseTo("sitting");'),
   cold('await import("langsmith/vitest");'),
 ]);
-compare("Import and a first assertion", first, "importing `langsmith/vitest`", langsmith, 0.25);
+const rival = "importing `langsmith/vitest`";
+compare("Import and a first assertion", first, rival, langsmith, first / langsmith, 0.25);
 
+const ROUNDS = 21;
 const LOOP = "for (let i = 0; i < 1000; i++)";
 const TEXT = '"Your parcel " + i + " is on its way and arrives on Friday."';
 const SHAPES = {
@@ -31,11 +32,17 @@ const SHAPES = {
 for (const [name, shape] of Object.entries(SHAPES)) {
   const suite = (from, assertion) =>
     suiteOf([`import { expect, test } from "${from}"; ${shape(`expect(${TEXT}).${assertion};`)}`]);
-  const [ours, plain, bare] = await leastOf(7, [
+  const suites = [
     suite("adjudge/vitest", `toBeRelativeCloseTo(${TEXT.replace("its", "it's")})`),
     suite("adjudge/vitest", `toBe(${TEXT})`),
     suite("vitest", `toBe(${TEXT})`),
-  ]);
-  compare(name, ours, "the same file with `toBe`", plain, 1.2);
-  compare(name, ours, "`toBe`, and no adjudge at all", bare);
+  ];
+  const rounds = Array.from({ length: ROUNDS }, () => suites.map((run) => run()));
+  // One command's time varies by more than the difference, but runs of one round vary together.
+  const against = (other, at, goal) => {
+    const [ms, otherMs] = [0, at].map((column) => median(rounds.map((round) => round[column])));
+    compare(name, ms, other, otherMs, median(rounds.map((round) => round[0] / round[at])), goal);
+  };
+  against("the same file with `toBe`", 1, 1.2);
+  against("`toBe`, and no adjudge at all", 2);
 }

@@ -1,7 +1,8 @@
 // Hands two texts to the core's edit distance kernel, and normalizes them when it needs that.
-import type { EditCheck, EditScale } from "#wasm/core";
+import type { EditScale, Verdict } from "#wasm/core";
 import { AdjudgeError, rethrow } from "./error.js";
-import { toText } from "./values.js";
+import type { MatcherOptions, Plan } from "./matcher.js";
+import { toData, toText } from "./values.js";
 import { core } from "./wasm.js";
 
 export interface EditDistanceOptions {
@@ -13,11 +14,12 @@ export interface EditDistanceOptions {
 const NO_MAX = 2 ** 29;
 
 /** Up to this many units, a loop copies faster than a call into the runtime. */
-const LOOP_UNITS = 80;
-/** Up to this many, joining the texts costs less than a second call. */
-const JOIN_UNITS = 256;
+const LOOP_UNITS = 72;
 /** The buffer starts with room for this many, and no limit is near. */
 const LEAST_UNITS = 1024;
+
+/** Up to this many, it costs little if a failing assertion is counted a second time. */
+const SHORTCUT_UNITS = 8192;
 
 /** The time that `normalize` takes grows with the square of a run of combining marks. */
 const MAX_MARKS = 1000;
@@ -36,15 +38,28 @@ function reserve(length: number): void {
 }
 
 function copy(text: string, at: number): void {
-  if (bytes && text.length > LOOP_UNITS) {
-    bytes.write(text, 2 * at, "utf16le");
-    return;
+  if (bytes && text.length > LOOP_UNITS) bytes.write(text, 2 * at, "utf16le");
+  else copyByLoop(text, at, units);
+}
+
+function copyByLoop(text: string, at: number, target: Uint16Array): void {
+  let index = 0;
+  // V8 does not unroll this, and checks the string and the array again at each turn.
+  for (; index + 4 <= text.length; index += 4) {
+    const first = text.charCodeAt(index);
+    const second = text.charCodeAt(index + 1);
+    const third = text.charCodeAt(index + 2);
+    const fourth = text.charCodeAt(index + 3);
+    target[at + index] = first;
+    target[at + index + 1] = second;
+    target[at + index + 2] = third;
+    target[at + index + 3] = fourth;
   }
-  const target = units;
-  for (let index = 0; index < text.length; index++) target[at + index] = text.charCodeAt(index);
+  for (; index < text.length; index++) target[at + index] = text.charCodeAt(index);
 }
 
 function requireComparableLength(text: string): void {
+  if (text.length <= LEAST_UNITS) return;
   try {
     core().requireComparableLength(text.length);
   } catch (thrown) {
@@ -57,12 +72,8 @@ function load(a: string, b: string): number {
   const end = a.length + b.length;
   if (end > LEAST_UNITS) requireComparableLength(a.length > b.length ? a : b);
   if (end > units.length) reserve(Math.max(end, LEAST_UNITS));
-  if (bytes && end > LOOP_UNITS && end <= JOIN_UNITS) {
-    copy(a + b, 0);
-  } else {
-    copy(a, 0);
-    copy(b, a.length);
-  }
+  copy(a, 0);
+  copy(b, a.length);
   return end;
 }
 
@@ -146,15 +157,24 @@ function replacedIn(text: string): number[] {
   return replaced?.map((unit) => unit.charCodeAt(0)) ?? [];
 }
 
-/** The check behind both edit matchers. */
-export function editCheck(
+/** The plan of both edit matchers. */
+export function planEdits(
   scale: EditScale,
   received: string,
   expected: unknown,
-): EditCheck & { kind: "edit" } {
+  options: MatcherOptions | undefined,
+): Plan {
   const output = normalize(received);
   const reference = normalize(toText(expected, "expected text"));
   const check = { kind: "edit", scale, output, reference } as const;
-  if (output.isWellFormed() && reference.isWellFormed()) return check;
-  return { ...check, replaced: [replacedIn(output), replacedIn(reference)] };
+  if (!output.isWellFormed() || !reference.isWellFormed()) {
+    return { check: { ...check, replaced: [replacedIn(output), replacedIn(reference)] }, options };
+  }
+  if (options?.config || output.length + reference.length > SHORTCUT_UNITS)
+    return { check, options };
+  const shortcut = (negated: boolean): Verdict | undefined => {
+    const edits = countNormalized(output, reference, NO_MAX);
+    return core().bufferedPass(edits, scale === "absolute", toData(options), negated);
+  };
+  return { check, options, shortcut };
 }

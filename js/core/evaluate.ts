@@ -1,8 +1,8 @@
 import type { Request, Evaluation, Host, JudgeConfig } from "#wasm/core";
-import { currentConfig } from "./config.js";
+import { currentConfig, currentConfigData } from "./config.js";
 import { atCallSite, rethrow, toError } from "./error.js";
 import { type Clock, createHost } from "./host.js";
-import type { Matcher } from "./matcher.js";
+import type { Matcher, Plan } from "./matcher.js";
 import { describeConfig, fetchFrom } from "./own-judge.js";
 import { toData, toText } from "./values.js";
 import { warn } from "./warn.js";
@@ -19,7 +19,7 @@ export interface Call {
 
 /** Follows one call to its end. */
 export interface Witness {
-  asked(request: Request): void;
+  asked(check: Request["check"], configs: unknown[]): void;
   answered(evaluation: Evaluation): void;
   failed(error: unknown): void;
 }
@@ -44,13 +44,27 @@ export interface Scope {
   adaptHost?: (host: Host) => Host;
 }
 
-function prepare(call: Call, scope: Scope): [Request, Host] {
-  const output = toText(call.received, `value given to ${call.name}`);
-  const { check, options, callback } = call.matcher.plan(output, ...(call.args as never[]));
+type Functions = Pick<JudgeConfig, "judge" | "fetch" | "onProgress">;
+
+/** The settings that cannot cross into the core, which merges the others. */
+function functionsOf(layers: (JudgeConfig | undefined)[]): Functions {
+  const chosen: Functions = {};
+  for (const layer of layers) {
+    chosen.judge = layer?.judge || chosen.judge;
+    chosen.fetch = layer?.fetch || chosen.fetch;
+    chosen.onProgress = layer?.onProgress || chosen.onProgress;
+  }
+  return chosen;
+}
+
+function planOf({ name, matcher, received, args }: Call): Plan {
+  return matcher.plan(toText(received, `value given to ${name}`), ...(args as never[]));
+}
+
+function prepare(call: Call, plan: Plan, scope: Scope, witness?: Witness): [Request, Host] {
+  const { check, options, callback } = plan;
   const configs = [...(scope.configs ?? []), currentConfig()];
-  const layers = [...configs, options?.config];
-  const judge = layers.findLast((config) => config?.judge)?.judge;
-  const fetch = judge ? fetchFrom(judge) : layers.findLast((config) => config?.fetch)?.fetch;
+  const { judge, fetch, onProgress } = functionsOf([...configs, options?.config]);
   const request = toData({
     matcher: call.name,
     check,
@@ -60,15 +74,31 @@ function prepare(call: Call, scope: Scope): [Request, Host] {
     sample: scope.sample,
     remote: scope.thresholds?.[check.kind],
     structured: typeof call.received !== "string",
-  });
+  }) as Request;
+  const inline = (request.options as { config?: unknown } | undefined)?.config;
+  witness?.asked(request.check, inline ? [...request.configs, inline] : request.configs);
   const host = createHost({
-    fetch,
-    onProgress: layers.findLast((config) => config?.onProgress)?.onProgress,
+    fetch: judge ? fetchFrom(judge) : fetch,
+    onProgress,
     signal: scope.signal,
     time: scope.time,
     callback: (argument) => callback?.(argument, call.received),
   });
-  return [request as Request, host];
+  return [request, host];
+}
+
+function byShortcut(
+  call: Call,
+  plan: Plan,
+  scope: Scope,
+  witness?: Witness,
+): Evaluation | undefined {
+  // Only a whole request validates a runner's configuration, or applies a remote threshold.
+  if (scope.configs || scope.thresholds?.[plan.check.kind] !== undefined) return undefined;
+  const verdict = plan.shortcut?.(call.negated);
+  if (!verdict) return undefined;
+  witness?.asked(plan.check, [currentConfigData()]);
+  return { verdict, message: "", warnings: [], private: [], legend: [] };
 }
 
 function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): Evaluation {
@@ -80,9 +110,11 @@ function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): 
 function evaluateSync(call: Call, scope: Scope): Evaluation {
   const witness = scope.log?.witness(call);
   try {
-    const [request, host] = prepare(call, scope);
-    witness?.asked(request);
-    return announce(core().evaluateSync(request, host), scope, witness);
+    const plan = planOf(call);
+    const evaluation =
+      byShortcut(call, plan, scope, witness) ??
+      core().evaluateSync(...prepare(call, plan, scope, witness));
+    return announce(evaluation, scope, witness);
   } catch (thrown) {
     witness?.failed(toError(thrown));
     rethrow(thrown);
@@ -92,8 +124,8 @@ function evaluateSync(call: Call, scope: Scope): Evaluation {
 async function evaluateAsync(call: Call, scope: Scope, ready?: Promise<Call>): Promise<Evaluation> {
   const witness = scope.log?.witness(call);
   try {
-    const [request, host] = prepare(ready ? await ready : call, scope);
-    witness?.asked(request);
+    if (ready) call = await ready;
+    const [request, host] = prepare(call, planOf(call), scope, witness);
     const { judges } = await import("./judge-wasm.js");
     const adapted = scope.adaptHost?.(host) ?? host;
     return announce(await judges().evaluate(request, adapted), scope, witness);

@@ -32,12 +32,22 @@ async function described<T>(work: () => Promise<T> | undefined): Promise<T> {
   }
 }
 
+function envValues(names: string[]): string {
+  let values = "";
+  for (const name of names) {
+    const value = readEnv(name);
+    if (value) values += `${value}\0`;
+  }
+  return values;
+}
+
 /** The outside world, as the core sees it during one assertion. */
 export function createHost({ time, fetch, onProgress, signal, callback }: HostOptions = {}): Host {
   return {
-    clock: time ? { now: () => time.now(), timeOrigin: 0 } : clock,
     signal,
+    now: () => (time ? time.now() : clock.timeOrigin + clock.now()),
     env: readEnv,
+    envValues,
     mayReadEnv: (name) => isAllowed("env", name),
     uniqueId: () => crypto.getRandomValues(new Uint32Array(2)).join("-"),
     readFile,
@@ -53,3 +63,6 @@ export function createHost({ time, fetch, onProgress, signal, callback }: HostOp
     callBack: (argument) => described(() => callback?.(argument as never)),
   };
 }
+
+/** For calls that belong to no assertion. */
+export const plainHost: Host = createHost();

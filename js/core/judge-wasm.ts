@@ -2,5 +2,6 @@
 import * as exports from "#wasm/judge";
 import { base64 } from "#wasm/judge-bytes";
 import { inlined } from "./inlined.js";
+import { unpack } from "./unpack.js";
 
-export const judges = inlined(exports, base64);
+export const judges = inlined(exports, () => unpack(base64));

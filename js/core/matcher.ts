@@ -1,4 +1,4 @@
-import type { AnyCheck, JudgeConfig } from "#wasm/core";
+import type { AnyCheck, JudgeConfig, Verdict } from "#wasm/core";
 
 export interface MatcherOptions {
   /** What it takes to pass. For a judged check, the minimum score from 0 to 1. Default: 0.7. */
@@ -13,6 +13,8 @@ export interface Plan {
   options: MatcherOptions | undefined;
   /** A function that the check may call, such as the user's embeddings. */
   callback?: (argument: never, received: unknown) => Promise<unknown>;
+  /** Gives the verdict if the core can tell, without a whole request, that the check passes. */
+  shortcut?: (negated: boolean) => Verdict | undefined;
 }
 
 export interface Matcher<Arguments extends unknown[] = never[], Sync extends boolean = boolean> {

@@ -1,22 +1,23 @@
-import type { Redaction } from "#wasm/core";
+import type { Knowledge } from "#wasm/core";
 import { currentConfigData } from "./config.js";
 import { rethrow } from "./error.js";
-import { createHost } from "./host.js";
-
+import { plainHost } from "./host.js";
 import { core } from "./wasm.js";
+
+function holdsNothing(value: unknown): boolean {
+  return typeof value === "object" && value !== null && Object.values(value).every(holdsNothing);
+}
 
 /**
  * Hides keys and personal data in `texts`, with one placeholder for each value throughout. If
  * there is nothing to hide, the result is `texts` itself.
  */
-export function redactTexts(
-  texts: string[],
-  { configs = [], ...known }: Partial<Omit<Redaction, "texts">> = {},
-): string[] {
-  if (configs.length === 0) configs = [[currentConfigData()]];
+export function redactTexts(texts: string[], known: Knowledge = {}): string[] {
+  const configs = known.configs?.length ? known.configs : [[currentConfigData()]];
+  const all = { ...known, configs };
   try {
-    const request = { hints: [], found: [], numbered: [], keys: [], ...known, texts, configs };
-    return core().redact(request, createHost()) ?? texts;
+    // Most tests have nothing to tell, and even empty lists take time to cross into the core.
+    return core().redact(texts, holdsNothing(all) ? undefined : all, plainHost) ?? texts;
   } catch (thrown) {
     rethrow(thrown);
   }

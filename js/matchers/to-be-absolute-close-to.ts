@@ -1,5 +1,5 @@
 import type { EditCheck } from "#wasm/core";
-import { editCheck } from "../core/distance.js";
+import { planEdits } from "../core/distance.js";
 import { defineSyncMatcher, type MatcherOptions } from "../core/matcher.js";
 
 export interface AbsoluteCloseOptions
@@ -15,8 +15,6 @@ export interface AbsoluteCloseOptions
  * expect(city).toBeAbsoluteCloseTo("Reykjavík", { threshold: 1 });
  */
 export const toBeAbsoluteCloseTo = defineSyncMatcher(
-  (output: string, expected: string, options?: AbsoluteCloseOptions) => ({
-    check: editCheck("absolute", output, expected),
-    options,
-  }),
+  (output: string, expected: string, options?: AbsoluteCloseOptions) =>
+    planEdits("absolute", output, expected, options),
 );

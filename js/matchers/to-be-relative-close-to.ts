@@ -1,5 +1,5 @@
 import type { EditCheck } from "#wasm/core";
-import { editCheck } from "../core/distance.js";
+import { planEdits } from "../core/distance.js";
 import { defineSyncMatcher, type MatcherOptions } from "../core/matcher.js";
 
 export interface RelativeCloseOptions
@@ -15,8 +15,6 @@ export interface RelativeCloseOptions
  * expect(reply).toBeRelativeCloseTo("Your parcel is on its way.", { threshold: 0.9 });
  */
 export const toBeRelativeCloseTo = defineSyncMatcher(
-  (output: string, expected: string, options?: RelativeCloseOptions) => ({
-    check: editCheck("relative", output, expected),
-    options,
-  }),
+  (output: string, expected: string, options?: RelativeCloseOptions) =>
+    planEdits("relative", output, expected, options),
 );

@@ -37,7 +37,10 @@ export class AttemptRecorder {
   readonly #samples: SampleLog[] = [];
   #example: { input?: unknown; expected?: unknown } | undefined;
 
-  constructor(readonly privacy: Privacy) {}
+  constructor(
+    readonly test: TestRecorder,
+    readonly privacy: Privacy,
+  ) {}
 
   sample(index: number): SampleLog {
     return (this.#samples[index] ??= new SampleLog(this.snapshots, this.privacy));
@@ -63,18 +66,15 @@ export class AttemptRecorder {
   }
 
   /** Not redacted. */
-  toRecord({ errors, name, ...position }: Ending): RecordedAttempt {
+  toRecord({ errors, name, repeat, retry }: Ending): RecordedAttempt {
     const problems = errors.map((error) => toProblem(error, this.snapshots));
     // Repeated samples have their own errors already.
     if (!this.passRate && this.#samples.length <= 1) this.sample(0).error ??= problems[0];
-    return {
-      ...position,
-      name: name.toWellFormed(),
-      ...this.#example,
-      errors: problems,
-      ...(this.passRate && { passRate: this.passRate }),
-      samples: this.isEmpty ? [] : this.#samples.map((sample) => sample.toRecord()),
-    };
+    const samples = this.isEmpty ? [] : this.#samples.map((sample) => sample.toRecord());
+    const title = name.toWellFormed();
+    const record: RecordedAttempt = { repeat, retry, name: title, errors: problems, samples };
+    if (this.passRate) record.passRate = this.passRate;
+    return Object.assign(record, this.#example);
   }
 }
 
@@ -85,7 +85,7 @@ export class TestRecorder {
   #knownWhenRedacted = 0;
 
   start(): AttemptRecorder {
-    return new AttemptRecorder(this.#privacy);
+    return new AttemptRecorder(this, this.#privacy);
   }
 
   /** All of the test's attempts so far, or nothing if there is nothing to tell. */

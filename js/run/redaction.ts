@@ -1,11 +1,13 @@
 // Takes the texts of a record to the core to be redacted, and puts them back.
-import type { Redaction } from "#wasm/core";
-import type { Finding, Problem, Sample, Verdict } from "#wasm/run";
+import type { Knowledge as AnyKnowledge } from "#wasm/core";
+import type { Assertion, Citation, Feedback, Finding, Problem, Sample, Verdict } from "#wasm/run";
 import { redactTexts } from "../core/redact.js";
 import type { RecordedAttempt } from "./recorder.js";
 
-export type Knowledge = Omit<Redaction, "texts" | "hints">;
+export type Knowledge = Required<Omit<AnyKnowledge, "hints">>;
 type Convert = (text: string, field?: string) => string;
+/** Converts the texts in a value. It copies only what changes, and most records need no change. */
+type Mapper<T> = (value: T, convert: Convert) => T;
 
 /** A number this long may be a phone, card or id number. */
 const LONG_NUMBER = 100_000;
@@ -25,76 +27,104 @@ export function mapData(value: unknown, convert: Convert, field?: string): unkno
   return Object.fromEntries(entries.map(([k, item]) => [convert(k), mapData(item, convert, k)]));
 }
 
-/** A copy of `owner` with those of its fields converted that are set and named in `converters`. */
-function mapFields<T extends object>(
-  owner: T,
-  converters: { [K in keyof T]?: (value: NonNullable<T[K]>) => unknown },
-): T {
-  const copy = { ...owner };
-  for (const name in converters) {
-    const value = owner[name];
-    if (value !== undefined && value !== null) copy[name] = converters[name]?.(value) as never;
-  }
-  return copy;
-}
-
-export function mapVerdict<T extends Verdict>(verdict: T, text: Convert): T {
-  // A count of edits quotes nothing, and reading thousands of those would show in a run's time.
-  if (verdict.edits !== undefined) return verdict;
-  const finding = (each: Finding): Finding =>
-    mapFields(each, { quote: text, reason: text, evidence: (e) => mapFields(e, { quote: text }) });
-  const findings = (all: Finding[]): Finding[] => all.map(finding);
-  return mapFields<Verdict>(verdict, { reasoning: text, findings, parts: findings }) as T;
-}
-
-export function mapAttempt(attempt: RecordedAttempt, text: Convert): RecordedAttempt {
-  const data = (value: unknown): unknown => mapData(value, text);
-  const problem = (each: Problem): Problem => mapFields(each, { message: text });
-  const verdict = (each: Verdict): Verdict => mapVerdict(each, text);
-  const values = (owner: object): object =>
-    Object.fromEntries(Object.entries(owner).map(([name, value]) => [name, data(value)]));
-  const ofAssertion = { output: text, arguments: values, verdict, error: problem };
-  const ofFeedback = {
-    key: text,
-    value: data,
-    comment: text,
-    correction: data,
-    details: data,
-    verdict,
+/** Converts the fields that are set and have a mapper. */
+function fields<T extends object>(mappers: {
+  [K in keyof T]?: Mapper<NonNullable<T[K]>>;
+}): Mapper<T> {
+  return (owner, convert) => {
+    let result = owner;
+    for (const name in mappers) {
+      const value = owner[name];
+      if (value === undefined || value === null) continue;
+      const mapped = mappers[name]?.(value, convert);
+      if (mapped !== value) result = { ...result, [name]: mapped };
+    }
+    return result;
   };
-  const sample = (each: Sample): Sample =>
-    mapFields(each, {
-      outputs: data,
-      output: data,
-      assertions: (all) => all.map((assertion) => mapFields(assertion, ofAssertion)),
-      feedback: (all) => all.map((feedback) => mapFields(feedback, ofFeedback)),
-      error: problem,
-    });
-  return mapFields(attempt, {
-    input: data,
-    expected: data,
-    samples: (all) => all.map(sample),
-    errors: (all) => all.map(problem),
-    name: text,
-  });
 }
+
+function each<T>(mapper: Mapper<T>): Mapper<T[]> {
+  return (items, convert) => {
+    let result = items;
+    for (let index = 0; index < items.length; index++) {
+      const mapped = mapper(items[index] as T, convert);
+      if (mapped === items[index]) continue;
+      if (result === items) result = [...items];
+      result[index] = mapped;
+    }
+    return result;
+  };
+}
+
+const text: Mapper<string> = (value, convert) => convert(value);
+const data = <T>(value: T, convert: Convert): T => mapData(value, convert) as T;
+
+/** The names of arguments are our own. */
+const argumentValues: Mapper<Assertion["arguments"]> = (all, convert) => {
+  let result = all;
+  for (const name in all) {
+    const mapped = data(all[name], convert);
+    if (mapped !== all[name]) result = { ...result, [name]: mapped };
+  }
+  return result;
+};
+
+const problem = fields<Problem>({ message: text });
+const findings = each(
+  fields<Finding>({ quote: text, reason: text, evidence: fields<Citation>({ quote: text }) }),
+);
+const verdictTexts = fields<Verdict>({ reasoning: text, findings, parts: findings });
+
+export function mapVerdict<T extends Verdict>(verdict: T, convert: Convert): T {
+  // A count of edits quotes nothing, and reading thousands of those would show in a run's time.
+  return verdict.edits === undefined ? (verdictTexts(verdict, convert) as T) : verdict;
+}
+
+const assertion = fields<Assertion>({
+  output: text,
+  arguments: argumentValues,
+  verdict: mapVerdict,
+  error: problem,
+});
+
+const feedback = fields<Feedback>({
+  key: text,
+  value: data,
+  comment: text,
+  correction: data,
+  details: data,
+  verdict: mapVerdict,
+});
+
+const sample = fields<Sample>({
+  outputs: each(data),
+  output: data,
+  assertions: each(assertion),
+  feedback: each(feedback),
+  error: problem,
+});
+
+export const mapAttempt = fields<RecordedAttempt>({
+  input: data,
+  expected: data,
+  samples: each(sample),
+  errors: each(problem),
+  name: text,
+});
 
 /** `value` with all the texts that `map` reaches redacted. */
-export function redacted<T>(
-  value: T,
-  map: (value: T, convert: Convert) => T,
-  known: Partial<Knowledge>,
-): T {
-  const [distinct, hints] = [new Set<string>(), new Set<string>()];
+export function redacted<T>(value: T, map: Mapper<T>, known: Partial<Knowledge>): T {
+  const distinct = new Set<string>();
+  let hints: Set<string> | undefined;
   map(value, (text, field) => {
     distinct.add(text);
     if (field && MAY_NEED_CUE.test(text)) {
-      hints.add(`${field.replace(/_|(?<=[a-z])(?=[A-Z])/g, " ")}: ${text}`);
+      (hints ??= new Set()).add(`${field.replace(/_|(?<=[a-z])(?=[A-Z])/g, " ")}: ${text}`);
     }
     return text;
   });
   const texts = [...distinct];
-  const results = redactTexts(texts, { ...known, hints: [...hints] });
+  const results = redactTexts(texts, hints ? { ...known, hints: [...hints] } : known);
   if (results === texts) return value;
   const replacements = new Map(texts.map((text, index) => [text, results[index] ?? ""]));
   return map(value, (text) => replacements.get(text) ?? "");

@@ -1,5 +1,5 @@
 // What one execution of a test's body has produced so far. Nothing here is redacted yet.
-import type { Request } from "#wasm/core";
+import type { AnyCheck } from "#wasm/core";
 import type { Assertion, Feedback, Problem, Sample, SampleStatus } from "#wasm/run";
 import { currentConfig } from "../core/config.js";
 import type { Call, Witness } from "../core/evaluate.js";
@@ -64,7 +64,10 @@ export class SampleLog {
     const assertion: Assertion = { matcher: name, kind: "unknown", negated, arguments: {} };
     this.#assertions.push(assertion);
     return {
-      asked: (request) => this.#describe(assertion, request),
+      asked: (check, configs) => {
+        this.privacy.learn({ configs: [configs] });
+        this.#describe(assertion, check);
+      },
       answered: (evaluation) => {
         this.privacy.renumber(evaluation);
         const { verdict, private: found, turn } = evaluation;
@@ -76,9 +79,7 @@ export class SampleLog {
     };
   }
 
-  #describe(assertion: Assertion, { check, configs, options }: Request): void {
-    const inline = (options as { config?: unknown } | undefined)?.config;
-    this.privacy.learn({ configs: [inline ? [...configs, inline] : configs] });
+  #describe(assertion: Assertion, check: AnyCheck): void {
     for (const [field, value] of Object.entries(check)) {
       if (field === "kind") assertion.kind = value as string;
       else if (field === "output") assertion.output = this.snapshots.text(value as string);

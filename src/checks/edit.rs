@@ -20,6 +20,9 @@ use crate::text::difference;
 use crate::threshold::{Bound, Threshold};
 use crate::verdict::Verdict;
 
+pub mod shortcut;
+
+const JUDGE: &str = "edit distance";
 const DEFAULT_SIMILARITY: Score = Score::clamped(0.8);
 const DEFAULT_EDITS: usize = 5;
 
@@ -35,16 +38,17 @@ thread_local! {
 }
 
 /// What `threshold` and `maxDistance` measure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum EditScale {
     /// A share of the longer text.
+    #[default]
     Relative,
     /// A number of edits.
     Absolute,
 }
 
-#[derive(Debug, Deserialize, Tsify)]
+#[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct EditCheck {
     output: String,
@@ -90,6 +94,15 @@ impl EditCheck {
         self.scale == EditScale::Absolute && self.min_similarity.is_none()
     }
 
+    fn assessment(&self, edits: usize, longer: usize) -> Assessment {
+        let count = self.count(edits);
+        let reasoning = format!("The texts are {count} apart, and the longer has length {longer}.");
+        Assessment {
+            edits: Some(edits),
+            ..Assessment::overall(Score::clamped(similarity(edits, longer)), reasoning)
+        }
+    }
+
     fn count(&self, edits: usize) -> String {
         match (self.stopped.get(), edits) {
             (true, _) => format!("at least {edits} edits"),
@@ -124,7 +137,7 @@ impl Check for EditCheck {
     }
 
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
-        judge.credit("edit distance");
+        judge.credit(JUDGE);
         let output = code_points(&self.output, &self.replaced[0]);
         let reference = code_points(&self.reference, &self.replaced[1]);
         let longer = output.len().max(reference.len());
@@ -132,12 +145,7 @@ impl Check for EditCheck {
         let counted = KERNEL.with_borrow_mut(|kernel| kernel.distance(&output, &reference, max));
         self.stopped.set(counted.is_none());
         let edits = counted.unwrap_or((max + 1).max(output.len().abs_diff(reference.len())));
-        let count = self.count(edits);
-        let reasoning = format!("The texts are {count} apart, and the longer has length {longer}.");
-        Ok(Assessment {
-            edits: Some(edits),
-            ..Assessment::overall(Score::clamped(similarity(edits, longer)), reasoning)
-        })
+        Ok(self.assessment(edits, longer))
     }
 
     fn wording(&self) -> Wording {
@@ -207,9 +215,12 @@ fn worth_counting(bound: Bound, longer: usize) -> usize {
 
 fn code_points(text: &str, replaced: &[u16]) -> Vec<u32> {
     let mut replaced = replaced.iter().map(|&unit| u32::from(unit));
-    let restore = |character| match character {
-        char::REPLACEMENT_CHARACTER => replaced.next().unwrap_or(u32::from(character)),
-        _ => u32::from(character),
-    };
-    text.chars().map(restore).collect()
+    let mut points = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        points.push(match character {
+            char::REPLACEMENT_CHARACTER => replaced.next().unwrap_or(u32::from(character)),
+            _ => u32::from(character),
+        });
+    }
+    points
 }

@@ -29,6 +29,7 @@ pub mod prompt;
 mod rate_limit;
 pub mod reply;
 mod retry;
+mod secrets;
 mod selection;
 mod size;
 mod stored;
@@ -40,7 +41,7 @@ mod tests;
 pub use chain::Hosted;
 pub use memory::Memory;
 pub use price::cost_usd;
-pub use selection::secrets;
+pub use secrets::secrets;
 pub use trail::{FailureReason, Trail, Usage};
 
 /// The fix for anything that the offline judge cannot do.

@@ -4,8 +4,6 @@
 //! - A key from the environment goes only to its vendor or to the environment's base URL.
 //! - Text meant for a custom primary goes to a fallback only if the user set that up too.
 
-use serde_json::Value;
-
 use super::anthropic::ANTHROPIC;
 use super::endpoint::{BaseUrl, Endpoint, Protocol, Setting};
 use super::openai::{self, OPENAI};
@@ -181,47 +179,4 @@ fn setting(value: &str, source: &'static str) -> Option<Setting> {
 
 fn variable(host: &dyn Host, name: &'static str) -> Option<Setting> {
     setting(&host.env(name)?, name)
-}
-
-/// Keys of the services that records are sent to. A reporter puts its `apiKey` in the last.
-const DESTINATION_KEYS: [&str; 4] = [
-    "LANGSMITH_API_KEY",
-    "LANGCHAIN_API_KEY",
-    "LLMASSERT_API_KEY",
-    "ADJUDGE_DASHBOARD_KEY",
-];
-
-/// Every key that the user has set, used or not, so that none is ever shown.
-///
-/// Reads the raw layers, because the error about an invalid configuration is redacted too.
-pub fn secrets(layers: &[Value], host: &dyn Host) -> Vec<String> {
-    let mut secrets = Vec::from_iter(DESTINATION_KEYS.iter().filter_map(|name| host.env(name)));
-    for protocol in [&OPENAI, &ANTHROPIC] {
-        let values = |option: &str, variables: &[&str]| -> Vec<String> {
-            let options = layers
-                .iter()
-                .filter_map(|layer| Some(layer.get(option)?.as_str()?.to_owned()));
-            options
-                .chain(variables.iter().filter_map(|name| host.env(name)))
-                .collect()
-        };
-        secrets.extend(
-            values(protocol.key_option, protocol.key_variables)
-                .iter()
-                .map(|key| key.trim().to_owned()),
-        );
-        for url in values(protocol.url_option, &[protocol.url_variable]) {
-            let parts = url.split(['?', '&', '=', '/']).skip(3);
-            secrets.extend(
-                parts
-                    .filter(|part| looks_like_token(part))
-                    .map(str::to_owned),
-            );
-        }
-    }
-    secrets
-}
-
-fn looks_like_token(part: &str) -> bool {
-    part.len() >= 20 && part.contains(|c: char| c.is_ascii_digit())
 }

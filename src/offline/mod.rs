@@ -1,6 +1,6 @@
 //! The offline judge's rules: how small models' outputs and exact checks become a score.
 //!
-//! The models themselves run in a second wasm module, reached through [`models::Models`].
+//! The models themselves run in a wasm module of their own, reached through [`models::Models`].
 
 pub mod grounding;
 pub mod language;

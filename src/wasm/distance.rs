@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use adjudge_distance::Pair;
 use wasm_bindgen::prelude::*;
 
-use crate::checks::edit;
+use crate::checks::edit::{self, EditScale, shortcut};
 
 thread_local! {
     static PAIR: RefCell<Pair> = RefCell::default();
@@ -46,4 +46,20 @@ pub fn buffered_distance(split: usize, end: usize, normalized: u32, max: usize) 
 #[wasm_bindgen(js_name = bufferedSimilarity)]
 pub fn buffered_similarity(edits: usize) -> f64 {
     PAIR.with_borrow(|pair| edit::similarity(edits, pair.longer_length()))
+}
+
+/// See [`shortcut::passing`]. It is for the texts last compared, given their distance.
+#[wasm_bindgen(js_name = bufferedPass, unchecked_return_type = "Verdict | undefined")]
+pub fn buffered_pass(edits: usize, absolute: bool, options: JsValue, negated: bool) -> JsValue {
+    let Ok(options) = super::read_directly(options) else {
+        return JsValue::UNDEFINED;
+    };
+    let scale = if absolute {
+        EditScale::Absolute
+    } else {
+        EditScale::Relative
+    };
+    let longer = PAIR.with_borrow(Pair::longer_length);
+    shortcut::passing(edits, longer, scale, options, negated)
+        .map_or(JsValue::UNDEFINED, |verdict| super::to_js(&verdict))
 }

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use async_trait::async_trait;
-use js_sys::Promise;
+use js_sys::{Array, Promise};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortSignal, Performance};
+use web_sys::AbortSignal;
 
 use super::{from_js, to_js};
 use crate::host::{Fetched, Host, HttpRequest};
@@ -31,9 +31,11 @@ export type OwnJudge =
     | { provider: string; modelId: string; doGenerate(options: never): unknown };
 
 export interface Host {
-    clock: Pick<Performance, "now" | "timeOrigin">;
     signal: AbortSignal | undefined;
+    now(): number;
     env(name: string): string | undefined;
+    /** Each value that is set, followed by a NUL, which no value can hold. */
+    envValues(names: string[]): string;
     mayReadEnv(name: string): boolean;
     uniqueId(): string;
     readFile(path: string): string | undefined;
@@ -53,17 +55,21 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "Host")]
     pub type JsHost;
 
-    #[wasm_bindgen(method, getter)]
-    fn clock(this: &JsHost) -> Performance;
+    #[wasm_bindgen(method)]
+    fn now(this: &JsHost) -> f64;
 
     #[wasm_bindgen(method, getter)]
     fn signal(this: &JsHost) -> Option<AbortSignal>;
 
     #[wasm_bindgen(method, js_name = env)]
-    fn js_env(this: &JsHost, name: &JsValue) -> Option<String>;
+    fn js_env(this: &JsHost, name: &str) -> Option<String>;
+
+    #[wasm_bindgen(method, js_name = envValues)]
+    fn js_env_values(this: &JsHost, names: &Array) -> String;
 
     #[wasm_bindgen(method, js_name = mayReadEnv)]
     fn js_may_read_env(this: &JsHost, name: &str) -> bool;
+
     #[wasm_bindgen(method, js_name = uniqueId)]
     fn js_unique_id(this: &JsHost) -> String;
 
@@ -99,25 +105,30 @@ extern "C" {
 thread_local! {
     // Lives as long as the wasm instance.
     static MEMORY: &'static Memory = Box::leak(Box::default());
-    static VARIABLE_NAMES: RefCell<Vec<(String, JsValue)>> = RefCell::default();
+    // Every assertion reads the same variables, and decoding a name costs more than reading one.
+    static NAME_LISTS: RefCell<Vec<(&'static [&'static str], Array)>> = RefCell::default();
 }
 
-/// Every assertion reads the same few variables, and decoding a name costs more than reading one.
-fn variable_name(name: &str) -> JsValue {
-    VARIABLE_NAMES.with_borrow_mut(|names| {
-        if let Some((_, decoded)) = names.iter().find(|(known, _)| known == name) {
-            return decoded.clone();
+fn as_array(names: &'static [&'static str]) -> Array {
+    NAME_LISTS.with_borrow_mut(|lists| {
+        if let Some((_, array)) = lists.iter().find(|(known, _)| std::ptr::eq(*known, names)) {
+            return array.clone();
         }
-        let decoded = JsValue::from(name);
-        names.push((name.to_owned(), decoded.clone()));
-        decoded
+        let array: Array = names.iter().copied().map(JsValue::from).collect();
+        lists.push((names, array.clone()));
+        array
     })
 }
 
 #[async_trait(?Send)]
 impl Host for JsHost {
     fn env(&self, name: &str) -> Option<String> {
-        self.js_env(&variable_name(name))
+        self.js_env(name)
+    }
+
+    fn env_values(&self, names: &'static [&'static str]) -> Vec<String> {
+        let values = self.js_env_values(&as_array(names));
+        values.split_terminator('\0').map(str::to_owned).collect()
     }
 
     fn may_read_env(&self, name: &str) -> bool {
@@ -125,8 +136,7 @@ impl Host for JsHost {
     }
 
     fn now_ms(&self) -> f64 {
-        let clock = self.clock();
-        clock.time_origin() + clock.now()
+        self.now()
     }
 
     fn is_cancelled(&self) -> bool {

@@ -5,36 +5,15 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use crate::checks;
 use crate::config::JudgeConfig;
 use crate::error::{Error, Result};
-use crate::evaluate::{self as pipeline, without_waiting};
+use crate::evaluate as pipeline;
 use crate::judge::{self, Usage};
 
 mod distance;
 mod host;
 
 pub use host::JsHost;
-
-/// For checks that ask no judge.
-#[wasm_bindgen(js_name = evaluateSync, unchecked_return_type = "Evaluation")]
-pub fn evaluate_sync(
-    #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-    host: &JsHost,
-) -> Result<JsValue, JsValue> {
-    respond(from_js(request).and_then(|request| {
-        without_waiting(pipeline::evaluate(request, checks::exact, host))
-            .unwrap_or_else(|| Err(Error::invalid("This check must be awaited.")))
-    }))
-}
-
-#[wasm_bindgen(unchecked_return_type = "string[] | null")]
-pub fn redact(
-    #[wasm_bindgen(unchecked_param_type = "Redaction")] request: JsValue,
-    host: &JsHost,
-) -> Result<JsValue, JsValue> {
-    respond(from_js(request).map(|request| crate::redaction::redact(&request, host)))
-}
 
 #[wasm_bindgen(js_name = validateConfig)]
 pub fn validate_config(config: JsValue, host: &JsHost) -> Result<(), JsValue> {
@@ -59,11 +38,12 @@ pub fn cost_usd(model: JsValue, usage: JsValue, config: JsValue) -> Result<JsVal
 
 /// Goes by way of `Value`, so that the wasm holds one deserializer for each type, not two.
 pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
-    let value = serde_wasm_bindgen::from_value(value);
-    crate::input::read(
-        "",
-        value.map_err(|error| Error::invalid(error.to_string()))?,
-    )
+    crate::input::read("", read_directly(value)?)
+}
+
+/// For what crosses with every assertion. It is quicker, and its errors name no field.
+pub fn read_directly<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| Error::invalid(error.to_string()))
 }
 
 /// Goes by way of JSON, since one call into JavaScript is quicker than one for each field.

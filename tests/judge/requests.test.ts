@@ -1,6 +1,6 @@
 import { check, configure } from "adjudge";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { judge, rejects, scores } from "../support/judge-server.ts";
+import { judge, rejects, says, scores } from "../support/judge-server.ts";
 
 const tone = (options, text = "Hello.") => check(text).toMatchTone("calm", options);
 
@@ -160,4 +160,13 @@ test.each([
   [{ inputHandling: "cut" }, /expected `reject` or `truncate`/],
 ])("configure refuses %j", (config, message) => {
   expect(() => configure(config)).toThrow(message);
+});
+
+test("a key is hidden even if it left the environment while the judge was asked", async () => {
+  vi.stubEnv("LLMASSERT_API_KEY", "short-lived-secret");
+  const server = await judge(() => {
+    vi.unstubAllEnvs();
+    return says({ reasoning: "It quotes short-lived-secret.", score: 1 });
+  });
+  expect((await tone(server.options())).reasoning).toBe("It quotes [API_KEY_1].");
 });

@@ -137,6 +137,32 @@ describe("counting", () => {
 });
 
 describe("thresholds", () => {
+  test("the shortcut for passing assertions gives what a whole request does", () => {
+    const random = seeded(3);
+    const outcome = (call) => {
+      try {
+        return { ...call(), latencyMs: 0 };
+      } catch (error) {
+        return error.message;
+      }
+    };
+    const seen = new Set();
+    for (let round = 0; round < 2000; round++) {
+      const [a, b] = [0, 1].map(() => letters(random(12), 1 + random(2)) + ["", "🚀"][random(2)]);
+      const values = [0, 0.5, 2 / 3, 1, 3, -1, NaN, null, undefined, "1"];
+      const names = ["threshold", "minSimilarity", "maxDistance", "treshold"];
+      const option = () => [names[random(names.length)], values[random(values.length)]];
+      const options = Object.fromEntries(Array.from({ length: random(3) }, option));
+      const subject = random(2) ? check(a) : check(a).not;
+      const matcher = ["toBeRelativeCloseTo", "toBeAbsoluteCloseTo"][random(2)];
+      // Any `config` takes a whole request.
+      const whole = outcome(() => subject[matcher](b, { ...options, config: {} }));
+      expect(outcome(() => subject[matcher](b, options))).toEqual(whole);
+      seen.add(whole.outcome ?? "error");
+    }
+    expect([...seen].sort()).toEqual(["error", "fail", "pass"]);
+  });
+
   const passes = (matcher, length, edits, options?) => {
     const [a, b] = ["a".repeat(length), "b".repeat(edits).padEnd(length, "a")];
     const { pass } = check(a)[matcher](b, options);
@@ -174,6 +200,10 @@ describe("thresholds", () => {
 });
 
 describe("bad input", () => {
+  test.each([[[]], [0.9], ["0.9"], [true]])("%j is refused as options, even for a pass", (bad) => {
+    expect(() => check("same").toBeRelativeCloseTo("same", bad)).toThrow("must be an object");
+  });
+
   test.each([
     [() => editDistance("a", undefined), "two strings, got string and undefined"],
     [() => similarity(null, ["a"]), "two strings, got null and array"],

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { initSync, Preparer } from "../../pkg/wasm/offline.js";
+import { unpack } from "../../pkg/js/core/unpack.js";
+import { initSync, Loader, Preparer } from "../../pkg/wasm/offline.js";
 import { base64 } from "../../pkg/wasm/offline-bytes.js";
 import { seededRandom, tinyModel } from "./support/tiny-model.js";
 
-initSync({ module: Buffer.from(base64, "base64") });
+initSync({ module: unpack(base64) });
 
 function prepare(files, chunkBytes = 1 << 20) {
   const preparer = new Preparer(files["config.json"], files["tokenizer.json"]);
@@ -26,6 +27,34 @@ test("the answer depends neither on how the file arrives nor on its float type",
   }
 });
 
+function fileOf(model) {
+  const parts = [];
+  for (let at = 0, part; (part = model.prepared(at, 100)).length > 0; at += part.length)
+    parts.push(part);
+  return Buffer.concat(parts);
+}
+
+function loadWhole(file, chunkBytes = 1 << 20) {
+  const loader = new Loader(file.length, true);
+  for (let at = 0; at < file.length; at += chunkBytes)
+    loader.push(file.subarray(at, at + chunkBytes));
+  return loader.finish();
+}
+
+test("the prepared form gives the same answer, however it arrives", () => {
+  const model = prepare(tinyModel());
+  for (const chunkBytes of [1, 7, 1 << 20]) {
+    expect(embed(loadWhole(fileOf(model), chunkBytes))).toEqual(embed(model));
+  }
+});
+
+test("a change to any byte of the prepared form is noticed", () => {
+  const file = fileOf(prepare(tinyModel()));
+  for (let at = 0; at < file.length; at += at < 16 || at > file.length - 200 ? 1 : 37) {
+    expect(() => loadWhole(file.with(at, file[at] ^ 4))).toThrow("the prepared model");
+  }
+});
+
 test.each([
   [{ model_type: "gpt2" }, "unknown variant `gpt2`"],
   [{ hidden_act: "relu" }, 'hidden_act must be "gelu"'],
@@ -33,10 +62,18 @@ test.each([
   [{ num_attention_heads: 3 }, "sizes are out of range"],
   [{ num_hidden_layers: 2 }, "has no encoder.layer.1."],
   [{ hidden_size: 32 }, "of the shape that config.json implies"],
-  [{ vocab_size: 4 }, "more tokens than the model"],
+  [{ vocab_size: 4 }, "has no embeddings.word_embeddings.weight of the shape"],
   [{ architectures: ["BertForTokenClassification"] }, "id2label"],
 ])("a config with %j is refused", (config, message) => {
   expect(() => prepare(tinyModel({ config }))).toThrow(message);
+});
+
+test("a tokenizer with more tokens than the model is refused", () => {
+  const files = tinyModel();
+  const tokenizer = JSON.parse(files["tokenizer.json"]);
+  tokenizer.model.vocab.pink = 6;
+  files["tokenizer.json"] = Buffer.from(JSON.stringify(tokenizer));
+  expect(() => prepare(files)).toThrow("more tokens than the model");
 });
 
 test("a model refuses a task that it was not made for", () => {

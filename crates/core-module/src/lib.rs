@@ -1,5 +1,36 @@
 //! Links the core's own exports: the exact checks, edit distance, redaction and configuration.
 //!
 //! None of them reaches a judged check, so the linker leaves the judges out of this module.
+//! The two below run for every test. Here, they and the generic code under them are compiled for
+//! speed, where the rest of the core is compiled for size.
 
-extern crate adjudge;
+#![cfg(target_arch = "wasm32")]
+
+use adjudge::error::Error;
+use adjudge::evaluate::{evaluate, without_waiting};
+use adjudge::wasm::{JsHost, read_directly, respond};
+use adjudge::{checks, redaction};
+use wasm_bindgen::prelude::*;
+
+/// For checks that ask no judge.
+#[wasm_bindgen(js_name = evaluateSync, unchecked_return_type = "Evaluation")]
+pub fn evaluate_sync(
+    #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    host: &JsHost,
+) -> Result<JsValue, JsValue> {
+    respond(read_directly(request).and_then(|request| {
+        without_waiting(evaluate(request, checks::exact, host))
+            .unwrap_or_else(|| Err(Error::invalid("This check must be awaited.")))
+    }))
+}
+
+#[wasm_bindgen(unchecked_return_type = "string[] | undefined")]
+pub fn redact(
+    texts: Vec<String>,
+    #[wasm_bindgen(unchecked_param_type = "Knowledge | undefined")] known: JsValue,
+    host: &JsHost,
+) -> Result<JsValue, JsValue> {
+    let redact = |known: Option<_>| redaction::redact(&texts, &known.unwrap_or_default(), host);
+    let redacted = read_directly(known).map(redact).transpose();
+    redacted.map_or(Ok(JsValue::UNDEFINED), respond)
+}

@@ -3,7 +3,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { AdjudgeError } from "../../core/error.js";
-import { decode } from "../../core/inlined.js";
+import { unpack } from "../../core/unpack.js";
 import type { Platform } from "../platform.js";
 import { CacheFolder, MemoryFolder } from "./folders.js";
 
@@ -28,7 +28,7 @@ export const platform: Platform = {
       digest: () => bytesToHex(hash.digest()),
     };
   },
-  wasm: () => Promise.resolve(decode(wasm)),
+  wasm: () => Promise.resolve(unpack(wasm)),
   report: (line) => console.info(`adjudge: ${line}`),
   withoutHub: "Set `modelsDir` to the URL of a mirror, or of a folder",
 };

@@ -1,9 +1,9 @@
-import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { requirePermission } from "../../core/deno.js";
 import { readEnv } from "../../core/env.js";
+import { unpack } from "../../core/unpack.js";
 import type { Platform } from "../platform.js";
 import { DiskFolder } from "./folder.js";
 
@@ -34,7 +34,7 @@ export const platform: Platform = {
   downloads: cache,
   folder: (path) => new DiskFolder(path),
   sha256: () => createHash("sha256"),
-  wasm: async () => Buffer.from((await import("#wasm/offline-bytes")).base64, "base64"),
+  wasm: async () => unpack((await import("#wasm/offline-bytes")).base64),
   // Vitest holds back what a worker gives to `console`, and passes its stderr straight on.
   report: (line) => void process.stderr.write(`adjudge: ${line}\n`),
   withoutHub:

@@ -29,7 +29,7 @@ export class Attachments {
       if (--this.#unanswered === 0 && !this.flushesAtTeardown) void this.flush([]);
     };
     return {
-      asked: (request) => witness.asked(request),
+      asked: (check, configs) => witness.asked(check, configs),
       answered: (evaluation) => {
         witness.answered(evaluation);
         const { verdict } = evaluation;

@@ -1,0 +1,3 @@
+export function decode(base64: string): Uint8Array<ArrayBuffer> {
+  return Buffer.from(base64, "base64");
+}

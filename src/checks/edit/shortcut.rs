@@ -1,0 +1,49 @@
+//! Settles an edit assertion that passes, from a count that the direct export has made.
+//!
+//! Taking a whole request through the pipeline costs far more than counting a sentence's edits.
+//! A failure or a bad option needs a message, and is still left to the pipeline.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{EditCheck, EditScale, JUDGE};
+use crate::checks::Check;
+use crate::input;
+use crate::judge::Trail;
+use crate::verdict::Verdict;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+struct Options {
+    threshold: Option<f64>,
+    min_similarity: Option<f64>,
+    max_distance: Option<f64>,
+}
+
+/// The verdict that the pipeline would give, if that is a pass.
+pub fn passing(
+    edits: usize,
+    longer: usize,
+    scale: EditScale,
+    options: Value,
+    negated: bool,
+) -> Option<Verdict> {
+    let options: Options = match options {
+        Value::Null => Options::default(),
+        Value::Object(_) => input::read("", options).ok()?,
+        _ => return None,
+    };
+    let check = EditCheck {
+        scale,
+        min_similarity: options.min_similarity,
+        max_distance: options.max_distance,
+        ..EditCheck::default()
+    };
+    let threshold = check.threshold(options.threshold).ok()?;
+    let assessment = check.assessment(edits, longer);
+    let mut verdict = Verdict::unscored(threshold, negated, &Trail::default(), 0.0);
+    verdict.score(&assessment, threshold);
+    verdict.judge = JUDGE.to_owned();
+    verdict.reasoning = assessment.reasoning;
+    verdict.pass.then_some(verdict)
+}
