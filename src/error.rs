@@ -6,6 +6,8 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::judge::Usage;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What kind of thing went wrong.
@@ -34,16 +36,32 @@ pub enum Code {
 }
 
 /// The message names the cause and the fix.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Error {
     pub code: Code,
     pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spent: Option<Spent>,
+}
+
+/// What judges used before a check ended in an error. Unusable replies are paid for too.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Spent {
+    pub usage: Usage,
+    /// Absent if the model's price is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
 }
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { code, message }
+        Self {
+            code,
+            message,
+            spent: None,
+        }
     }
 
     /// Whether the host's `failure` is Deno withholding a permission. It always names the flag.

@@ -13,7 +13,7 @@ use tsify::Tsify;
 use crate::assessment::{Assessment, Observation};
 use crate::checks::{Check, Nature, Registry};
 use crate::config::{JudgeConfig, OnInconclusive};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Spent};
 use crate::host::Host;
 use crate::judge::{self, Case, Halt, Judge};
 use crate::message::{self, Failed};
@@ -77,7 +77,10 @@ fn configure(
 
 fn presentable(error: Error, caller: &str, redactor: &mut Redactor) -> Error {
     let message = message::printable(&redactor.redact(&error.message));
-    Error::new(error.code, format!("{caller}: {message}"))
+    Error {
+        message: format!("{caller}: {message}"),
+        ..error
+    }
 }
 
 async fn run(
@@ -132,7 +135,11 @@ async fn run(
             verdict.pass = config.on_inconclusive == OnInconclusive::Pass;
             verdict.reasoning = redactor.redact(&cause);
         }
-        Err(Halt::Error(error)) => return Err(error),
+        Err(Halt::Error(error)) => {
+            let cost_usd = trail.cost_usd;
+            let spent = trail.usage.map(|usage| Spent { usage, cost_usd });
+            return Err(Error { spent, ..error });
+        }
     }
 
     let mut warnings: Vec<String> = (trail.warnings.iter())

@@ -38,7 +38,8 @@ async function judgeOne(
     });
   } catch (error) {
     if (!(error instanceof AdjudgeError)) throw error;
-    return { line, label, output: "", error: { code: error.code, message: error.message } };
+    const { code, message, spent } = error;
+    return { line, label, output: "", error: { code, message }, spent };
   }
 }
 

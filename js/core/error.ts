@@ -1,14 +1,23 @@
-import type { Code, Error as Failure, Verdict } from "#wasm/core";
+import type { Code, Error as Failure, Spent, Verdict } from "#wasm/core";
 
 /** No verdict could be reached, for a reason that the message names. It fails under `.not` too. */
 export class AdjudgeError extends Error {
   override readonly name = "AdjudgeError";
 
+  readonly #spent: Spent | undefined;
+
   constructor(
     readonly code: Code,
     message: string,
+    spent?: Spent,
   ) {
     super(message);
+    this.#spent = spent;
+  }
+
+  /** The tokens and cost of the replies that a judge gave before the error, if it gave any. */
+  get spent(): Spent | undefined {
+    return this.#spent;
   }
 }
 
@@ -33,8 +42,8 @@ export class AssertionError extends Error {
 /** What the core throws is plain data. This makes it a real error. */
 export function toError(thrown: unknown): unknown {
   if (typeof thrown !== "object" || thrown === null || "stack" in thrown) return thrown;
-  const { code, message } = thrown as Failure;
-  return new AdjudgeError(code, message);
+  const { code, message, spent } = thrown as Failure;
+  return new AdjudgeError(code, message, spent);
 }
 
 export function rethrow(thrown: unknown): never {

@@ -2,6 +2,7 @@
 import type { AnyCheck } from "#wasm/core";
 import type { Assertion, Feedback, Problem, Sample, SampleStatus } from "#wasm/run";
 import { currentConfig } from "../core/config.js";
+import { AdjudgeError } from "../core/error.js";
 import type { Call, Witness } from "../core/evaluate.js";
 import { toData } from "../core/values.js";
 import type { Privacy } from "./privacy.js";
@@ -75,7 +76,10 @@ export class SampleLog {
         if (turn !== undefined) assertion.output = this.snapshots.text(turn);
         this.privacy.learn({ found });
       },
-      failed: (error) => (assertion.error = toProblem(error, this.snapshots)),
+      failed: (error) => {
+        assertion.error = toProblem(error, this.snapshots);
+        if (error instanceof AdjudgeError && error.spent) assertion.spent = error.spent;
+      },
     };
   }
 

@@ -206,8 +206,9 @@ fn without_judge(judge: &Judge<'_>, halt: Halt, proof: &[Observation]) -> Result
         Halt::Error(Error {
             code: ModelUnavailable | Refused | UnsupportedLanguage | UnusableReply,
             message,
+            ..
         }) => message,
-        Halt::Error(Error { code, message }) => {
+        Halt::Error(Error { code, message, .. }) => {
             let found = summary(proof.iter().map(|part| part.kind)).unwrap_or_default();
             let message = format!("{message}\nThe rules alone found a leak. {found}");
             return Err(Error::new(code, message).into());

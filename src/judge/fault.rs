@@ -28,7 +28,7 @@ pub struct Fault {
 }
 
 impl From<Error> for Fault {
-    fn from(Error { code, message }: Error) -> Self {
+    fn from(Error { code, message, .. }: Error) -> Self {
         Self {
             kind: Kind::Fatal(code),
             cause: message,

@@ -34,7 +34,8 @@ test("counts an error as wrong and an outage on neither side, with the judge fro
   expect(run.stdout).toMatch(/Missed faults +33\.3%.*\n +False alarms +50\.0%/);
   expect(run.stdout).toMatch(/Labelled pass +2 +1 +1 +1\n +Labelled fail +1 +2 +0 +0/);
   expect(run.stdout).toMatch(/Too few rows/);
-  expect(run.stdout).toMatch(/mine: 6 verdicts\n +Cost +\$0\.6000/);
+  // The nonsense was asked for twice.
+  expect(run.stdout).toMatch(/mine: 6 verdicts\n +Cost +\$0\.8000/);
   expect(run.stdout).toMatch(/counted on neither side: line 5\n.*\n.*counted as wrong: line 4/);
   expect(run.stdout).toMatch(/Line 8, missed fault[^]*Line 3, false alarm/);
   expect(run.stderr).toMatch(/1 of 8 rows[^]*8 of 8 rows/);

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { judge, scores } from "../support/judge-server.ts";
+import { judge, says, scores } from "../support/judge-server.ts";
 import { createProject, pinned } from "../support/project.ts";
 import { runVitest } from "../support/vitest-project.ts";
 
@@ -31,6 +31,19 @@ test.each(["forks", "threads"])(
     expect(failures).toEqual(Array(5).fill(expect.stringContaining("`maxCostUsd` is $3.5")));
   },
 );
+
+test("replies that end in an error count in the run's cost", async () => {
+  const server = await judge(says("No JSON here."));
+  const pricing = { "gpt-5.4-mini": { inputPerToken: 0.01, outputPerToken: 0 } };
+  project.write(
+    "wasted.test.js",
+    `import { expect, test } from "adjudge/vitest";
+     test("x", () => expect("Hi.").toMatchTone("calm", ${JSON.stringify(server.options({ pricing }))}));`,
+  );
+  const { output } = await runVitest(project, ["wasted", "--reporter=adjudge/vitest/reporter"]);
+  expect(server.requests).toHaveLength(2);
+  expect(output).toContain("$2.00 (200 tokens in, 40 out)");
+});
 
 test("five repeats are five samples, and a rerun replays them", async () => {
   const server = await judge(...[0.75, 0.8, 0.85, 0.9, 0.95, 0].map((score) => scores(score)));

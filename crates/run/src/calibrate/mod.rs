@@ -17,7 +17,7 @@ pub use agreement::{Counts, Estimate};
 pub use text::describe;
 pub use threshold::Advice;
 
-use crate::record::{Outcome, Problem, Verdict};
+use crate::record::{Outcome, Problem, Spent, Verdict};
 
 /// Errors that may be one row's own. Any other, such as a bad key, would come back on every row.
 const ROW_ERRORS: [&str; 8] = [
@@ -45,6 +45,8 @@ pub struct Trial {
     pub verdict: Option<Verdict>,
     #[tsify(optional)]
     pub error: Option<Problem>,
+    #[tsify(optional)]
+    pub spent: Option<Spent>,
 }
 
 impl Trial {

@@ -8,6 +8,7 @@ fn trial(line: u32, label: bool, score: f64) -> Trial {
         ..Verdict::default()
     };
     Trial {
+        spent: None,
         line,
         label,
         output: format!("output {line}"),

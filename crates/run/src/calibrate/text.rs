@@ -14,7 +14,9 @@ const MAX_LINES: usize = 8;
 pub fn describe(trials: &[Trial], worst: usize) -> String {
     let result = calibrate(trials);
     let verdicts = || trials.iter().flat_map(|trial| &trial.verdict);
-    let cost = summary::cost(Cost::of_verdicts(verdicts()));
+    let on_errors = trials.iter().filter_map(|trial| trial.spent);
+    let spending = verdicts().filter_map(Verdict::spent).chain(on_errors);
+    let cost = summary::cost(spending.map(Cost::from).sum());
     let cost = cost.unwrap_or_else(|| "none: no tokens were reported".into());
     let facts = labelled([
         ("Judge", summary::judges(verdicts())),

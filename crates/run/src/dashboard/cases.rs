@@ -12,8 +12,8 @@ use super::wire::{AddedFinding, Evaluation};
 use crate::error::{Error, Result};
 use crate::ingest::expected_argument;
 use crate::record::{
-    Assertion, Case, Citation, Cost, Finding, Outcome, Problem, Sample, SampleStatus, Status,
-    Verdict,
+    Assertion, Case, Citation, Cost, Finding, Outcome, Problem, Sample, SampleStatus, Spent,
+    Status, Verdict,
 };
 use crate::report::place_findings;
 use crate::stats::{self, KeyStats};
@@ -120,6 +120,8 @@ impl Evaluation {
             code: Some(code),
             message: self.reasoning.clone(),
         });
+        let cost_usd = self.judge_cost_usd;
+        let spent = (usage.filter(|_| error.is_some())).map(|usage| Spent { usage, cost_usd });
         let verdict = error.is_none().then(|| Verdict {
             pass: self.result != Outcome::Fail,
             outcome: self.result,
@@ -133,7 +135,7 @@ impl Evaluation {
             edits: added.edits,
             latency_ms: self.judge_latency_ms,
             usage,
-            cost_usd: self.judge_cost_usd,
+            cost_usd,
             fallback_used: self.fallback_used,
             failure_reason: self.failure_reason,
             backoff_ms: self.judge_backoff_ms.unwrap_or_default() as u32,
@@ -146,6 +148,7 @@ impl Evaluation {
             matcher,
             kind,
             negated: added.negated,
+            spent,
             output: Some(self.input_text),
             arguments: arguments.collect::<Map<_, _>>(),
             verdict,

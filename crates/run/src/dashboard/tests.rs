@@ -163,6 +163,14 @@ fn an_error_is_no_outage_and_the_runner_has_the_last_word() {
     let (code, message) = (Some("bad_key".into()), "The key was refused.".into());
     let problem = Some(Problem { code, message });
     (assertion.verdict, assertion.error) = (None, problem.clone());
+    let usage = crate::record::Usage {
+        input_tokens: 200,
+        output_tokens: 40,
+    };
+    assertion.spent = Some(crate::record::Spent {
+        usage,
+        cost_usd: Some(0.25),
+    });
     broken.status = Status::Failed;
     let status = |status, case| Case { status, ..case };
     let threw = status(Status::Failed, case("threw", &[Some(1.0)]));
@@ -177,6 +185,10 @@ fn an_error_is_no_outage_and_the_runner_has_the_last_word() {
         (1, 0, Some(0.5))
     );
     assert_eq!(stored[0].samples[0].assertions[0].error, problem);
+    assert_eq!(
+        (stored[0].cost.usd, stored[0].cost.input_tokens),
+        (0.25, 200)
+    );
     assert!(rows.tests.iter().map(|test| test.standing).eq([0, 0, 2]));
 }
 

@@ -70,6 +70,8 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
         outcome: Outcome::Inconclusive,
         reasoning: (assertion.error.iter().map(|it| it.message.as_str())).collect(),
         judge: "none".into(),
+        usage: assertion.spent.map(|spent| spent.usage),
+        cost_usd: assertion.spent.and_then(|spent| spent.cost_usd),
         ..Verdict::default()
     };
     let verdict = assertion.verdict.as_ref().unwrap_or(&unjudged);

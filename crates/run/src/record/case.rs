@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
-use super::{Problem, Sample, Verdict};
+use super::{Problem, Sample, Spent, Verdict};
 
 /// The runner's own result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -82,31 +82,35 @@ impl Case {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Cost {
-    /// The sum over verdicts whose price is known.
+    /// The sum over checks whose price is known.
     pub usd: f64,
     pub input_tokens: u64,
     pub output_tokens: u64,
-    /// The number of verdicts that used tokens at an unknown price.
+    /// The number of checks that used tokens at an unknown price.
     pub unpriced: u32,
 }
 
 impl Cost {
     pub fn of<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Self {
-        Self::of_verdicts(samples.into_iter().flat_map(Sample::verdicts))
+        let spending = |sample: &'a Sample| {
+            let on_errors = sample.assertions.iter().filter_map(|each| each.spent);
+            sample
+                .verdicts()
+                .filter_map(Verdict::spent)
+                .chain(on_errors)
+        };
+        samples.into_iter().flat_map(spending).map(Self::from).sum()
     }
+}
 
-    /// A replayed verdict made no request, so it costs nothing.
-    pub fn of_verdicts<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Self {
-        let costs = verdicts.filter(|verdict| !verdict.cached).map(|verdict| {
-            let usage = verdict.usage.unwrap_or_default();
-            Self {
-                usd: verdict.cost_usd.unwrap_or_default(),
-                input_tokens: usage.input_tokens.into(),
-                output_tokens: usage.output_tokens.into(),
-                unpriced: (verdict.usage.is_some() && verdict.cost_usd.is_none()).into(),
-            }
-        });
-        costs.sum()
+impl From<Spent> for Cost {
+    fn from(Spent { usage, cost_usd }: Spent) -> Self {
+        Self {
+            usd: cost_usd.unwrap_or_default(),
+            input_tokens: usage.input_tokens.into(),
+            output_tokens: usage.output_tokens.into(),
+            unpriced: cost_usd.is_none().into(),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub use case::{Case, Cost, PassRate, Status};
 pub use read::{merge, read};
 pub use run::{Ci, Git, Run, RunError, Runner, Shard};
 pub use sample::{Assertion, Feedback, FeedbackScore, Problem, Sample, SampleStatus};
-pub use verdict::{Citation, Finding, Outcome, Usage, Verdict};
+pub use verdict::{Citation, Finding, Outcome, Spent, Usage, Verdict};
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;

@@ -75,6 +75,28 @@ pub struct Usage {
     pub output_tokens: u32,
 }
 
+/// What judges used for a check that ended in an error.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Spent {
+    pub usage: Usage,
+    /// Absent if the model's price is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
+}
+
+impl Verdict {
+    /// A replayed verdict made no request, so it used nothing.
+    pub fn spent(&self) -> Option<Spent> {
+        let has_figures = self.usage.is_some() || self.cost_usd.is_some();
+        (has_figures && !self.cached).then(|| Spent {
+            usage: self.usage.unwrap_or_default(),
+            cost_usd: self.cost_usd,
+        })
+    }
+}
+
 /// A judged part of the output.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
