@@ -62,7 +62,9 @@ function bundleForPages() {
 }
 
 /** Jest's jsdom hides these, and its fake timers may be on before any import. */
-const OUTER_GLOBALS = "fetch AbortController setTimeout clearTimeout setImmediate".split(" ");
+const OUTER_GLOBALS = "fetch Response AbortController setTimeout clearTimeout setImmediate".split(
+  " ",
+);
 
 /** For Jest, whose `require` cannot load an ES module. Node's own never gets this one. */
 async function bundleForJest() {

@@ -10,20 +10,20 @@ const mainEntry = join(folder, "index.js");
 const vitestEntry = join(folder, "runners/vitest/index.js");
 const isPackage = (id) => /^(#|node:|[\w@][^:]*$)/.test(id);
 
-/** Each module's static imports, and whether it must stay where it is. */
+/** Each module's imports, and whether it must stay where it is. */
 async function readGraph() {
   const graph = new Map();
-  function moduleParsed({ id, importedIds, code }) {
-    graph.set(id, { imports: importedIds, knowsItsPlace: code.includes("import.meta") });
+  function moduleParsed({ id, importedIds: imports, dynamicallyImportedIds: later, code }) {
+    graph.set(id, { imports, later, knowsItsPlace: code.includes("import.meta") });
   }
-  const plugins = [{ name: "static-imports", moduleParsed }];
+  const plugins = [{ name: "imports", moduleParsed }];
   await build({ input: vitestEntry, external: isPackage, plugins, write: false });
   return graph;
 }
 
-/** `start` and all that it imports statically, packages included. */
-function loadedBy(graph, start) {
-  const found = new Set([start]);
+/** `starts` and all that they import statically, packages included. */
+function loadedBy(graph, ...starts) {
+  const found = new Set(starts);
   for (const id of found) for (const each of graph.get(id)?.imports ?? []) found.add(each);
   return found;
 }
@@ -31,9 +31,11 @@ function loadedBy(graph, start) {
 export async function mergeEntry() {
   const graph = await readGraph();
   const main = loadedBy(graph, mainEntry);
-  const merged = [...loadedBy(graph, vitestEntry)].filter(
-    (id) => !isPackage(id) && id !== vitestEntry && !graph.get(id).knowsItsPlace,
-  );
+  // In a group, one of these would bring all of it along to a user of `adjudge` alone.
+  const later = loadedBy(graph, ...[...main].flatMap((id) => graph.get(id)?.later ?? []));
+  const staysOut = (id) =>
+    id === vitestEntry || graph.get(id).knowsItsPlace || (later.has(id) && !main.has(id));
+  const merged = [...loadedBy(graph, vitestEntry)].filter((id) => !isPackage(id) && !staysOut(id));
   // Reporters, commands and other runners use the second group, and must not import Vitest.
   const groups = [
     { name: "merged", test: (id) => main.has(id) },

@@ -39,7 +39,8 @@ export async function models(args: string[]): Promise<number> {
     for (const repository of new Set(action === "pull" ? chosen.map((it) => it.repository) : [])) {
       await inTurn(folder, repository, () => pull(folder, repository));
       // Loading leaves the prepared form in the cache, so the first test starts quickly too.
-      if (values.dir === undefined) (await load(repository)).model.free();
+      if (values.dir === undefined)
+        (await load(repository, undefined, { whole: true })).model.free();
     }
   } catch (error) {
     if (!(error instanceof AdjudgeError)) throw error;

@@ -1,10 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { AdjudgeError, describeError } from "../core/error.js";
+import { writeWhole } from "../core/node/write-whole.js";
 import { reportHtml } from "../report/html.js";
 import { openRecord, RUNS_DIR } from "../run/store.js";
 import { runCore } from "../run/wasm.js";
@@ -27,13 +27,7 @@ adjudge's reporter first, as in \`npx vitest run --reporter=default \
 async function save(file: string, pieces: Iterable<string>): Promise<void> {
   await mkdir(dirname(file), { recursive: true });
   if (file === DEFAULT_FILE) await writeFile(join(DEFAULT_FOLDER, ".gitignore"), "*\n");
-  const part = join(dirname(file), `.part-${randomUUID()}`);
-  try {
-    await writeFile(part, pieces);
-    await rename(part, file);
-  } finally {
-    await rm(part, { force: true });
-  }
+  await writeWhole(file, pieces);
 }
 
 export async function report(args: string[]): Promise<number> {

@@ -75,7 +75,7 @@ export function fetchFrom(judge: OwnJudge): Fetch {
     try {
       const question = JSON.parse(body as string) as Question;
       const { content, finishReason, usage } = await generate(judge, question, signal ?? undefined);
-      return Response.json({ content, finishReason, usage });
+      return globalThis.Response.json({ content, finishReason, usage });
     } catch (thrown) {
       const error = (Object(thrown) as SdkError).lastError ?? thrown;
       const sdk = Object(error) as SdkError;
@@ -83,7 +83,7 @@ export function fetchFrom(judge: OwnJudge): Fetch {
       if (!(status >= 400 && status < 600)) throw error;
       // Only the server's own body tells spent credit from a rate limit.
       const body = { error: { message: describeError(error), body: sdk.responseBody } };
-      return Response.json(body, { status, headers: sdk.responseHeaders });
+      return globalThis.Response.json(body, { status, headers: sdk.responseHeaders });
     }
   };
 }

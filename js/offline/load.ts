@@ -23,14 +23,19 @@ export interface Loaded {
   supply(job: Job): Promise<void>;
 }
 
-export async function load(repository: Repository, modelsDir?: string): Promise<Loaded> {
+/** With `whole`, every word is read and checked now. */
+export async function load(
+  repository: Repository,
+  modelsDir?: string,
+  { whole = false } = {},
+): Promise<Loaded> {
   try {
     const url = /^https?:\/\//i.test(modelsDir ?? "") ? modelsDir : undefined;
     const given = modelsDir === undefined || url ? undefined : platform.folder(modelsDir);
     // Even with a prepared copy at hand: a wrong folder should not work on one machine only.
     if (given) refuse(given, repository, await findMissing(given, repository));
     await compile();
-    const loaded = await loadOrPrepare(repository, given, url);
+    const loaded = await loadOrPrepare(repository, whole, given, url);
     announce(repository, "ready");
     return loaded;
   } catch (error) {
@@ -42,6 +47,7 @@ export async function load(repository: Repository, modelsDir?: string): Promise<
 
 async function loadOrPrepare(
   repository: Repository,
+  whole: boolean,
   given?: Folder,
   url?: string,
 ): Promise<Loaded> {
@@ -57,17 +63,19 @@ async function loadOrPrepare(
     await cache.write(name, preparedChunks(model)).catch(() => {});
     return model;
   };
+  const read = (): Promise<Model | undefined> =>
+    readPrepared(cache, name, whole || !cache.readParts);
   // Whoever had the turn before us has probably done the work.
-  const createOnce = async (): Promise<Model> => (await readPrepared(cache, name)) ?? create();
-  const model = (await readPrepared(cache, name)) ?? (await inTurn(cache, repository, createOnce));
+  const createOnce = async (): Promise<Model> => (await read()) ?? create();
+  const model = (await read()) ?? (await inTurn(cache, repository, createOnce));
 
   async function supply(job: Job): Promise<void> {
     if (readWords(cache, name, model, job)) return;
     await inTurn(cache, repository, async () => {
       if (readWords(cache, name, model, job)) return;
-      const whole = await create();
-      model.swapWords(whole);
-      whole.free();
+      const fresh = await create();
+      model.swapWords(fresh);
+      fresh.free();
       announce(repository, "ready");
     });
   }
@@ -103,11 +111,15 @@ export async function findPreparedName(repository: Repository): Promise<string> 
 }
 
 /** Undefined if it is absent or damaged, either of which is mended by preparing it again. */
-async function readPrepared(cache: Folder, name: string): Promise<Model | undefined> {
+async function readPrepared(
+  cache: Folder,
+  name: string,
+  withWords: boolean,
+): Promise<Model | undefined> {
   const size = await cache.size(name);
   if (size === undefined) return undefined;
   try {
-    return await feed(new Loader(size, !cache.readParts), cache.read(name));
+    return await feed(new Loader(size, withWords), cache.read(name));
   } catch {
     return undefined;
   }

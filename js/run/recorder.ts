@@ -37,10 +37,7 @@ export class AttemptRecorder {
   readonly #samples: SampleLog[] = [];
   #example: { input?: unknown; expected?: unknown } | undefined;
 
-  constructor(
-    readonly test: TestRecorder,
-    readonly privacy: Privacy,
-  ) {}
+  constructor(readonly privacy: Privacy) {}
 
   sample(index: number): SampleLog {
     return (this.#samples[index] ??= new SampleLog(this.snapshots, this.privacy));
@@ -85,7 +82,7 @@ export class TestRecorder {
   #knownWhenRedacted = 0;
 
   start(): AttemptRecorder {
-    return new AttemptRecorder(this, this.#privacy);
+    return new AttemptRecorder(this.#privacy);
   }
 
   /** All of the test's attempts so far, or nothing if there is nothing to tell. */

@@ -41,6 +41,14 @@ describe.each(VITESTS)("evals in %s", (vitest) => {
     expect(run.tests.find(({ title }) => title === "ordinary 1").meta).toEqual({});
   });
 
+  test("a name that is found outside the test's own context is hidden in it too", () => {
+    const samples = attempts("found elsewhere").flatMap((attempt) => attempt.samples);
+    expect(samples).toMatchObject([
+      { assertions: [{ matcher: "toBeFreeOfPII" }] },
+      { output: "[NAME_1]" },
+    ]);
+  });
+
   test("a timeout is taken from wherever it is given", () => {
     const limitOf = (title) => /timed out in (\d+)ms/.exec(sample(title).error.message)[1];
     expect(["a last argument", "an extended test", "a suite"].map(limitOf)).toEqual([

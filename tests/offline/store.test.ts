@@ -240,6 +240,14 @@ describe("modelsDir", () => {
 });
 
 describe("adjudge models", () => {
+  test("mends damage to a word that no text has needed", async () => {
+    await models(["pull", "tiny"]);
+    const prepared = readFileSync(preparedFile());
+    writeFileSync(preparedFile(), flipLastByte(prepared));
+    expect(await models(["pull", "tiny"])).toBe(0);
+    expect(readFileSync(preparedFile())).toEqual(prepared);
+  });
+
   test("lists what is here, and pulls only the role asked for", async () => {
     expect(await models(["list"])).toBe(0);
     expect(printed).toMatch(/tiny +not downloaded/);

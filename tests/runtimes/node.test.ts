@@ -45,3 +45,19 @@ test("modelsDir may be a URL, and a broken onProgress replaces the lines and doe
   );
   expect(models.requests).toHaveLength(3);
 });
+
+test("each wasm module is loaded only when a check needs it", async () => {
+  const script = `import { registerHooks } from "node:module";
+    const loaded = [];
+    registerHooks({ load: (url, context, next) => (loaded.push(url), next(url, context)) });
+    const show = () => console.log(...loaded.splice(0).flatMap((url) => url.match(/\\w+(?=-bytes)/) ?? []));
+    globalThis.Buffer = undefined;
+    const { check } = await import("adjudge");
+    check("kitten").toBeAbsoluteCloseTo("sitting");
+    show();
+    await check("It is late.").toBeSemanticCloseTo("It is late now.");
+    show();`;
+  project.write("node/loading.js", script);
+  const run = await project.run(process.execPath, ["node/loading.js"]);
+  expect(run.output).toBe("core\njudge offline\n");
+});

@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
-import { mkdir, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { isAllowed, requirePermission } from "../../core/deno.js";
+import { partPrefix, writeWhole } from "../../core/node/write-whole.js";
 import type { Chunks, Folder } from "../platform.js";
 import { withLock } from "./lock.js";
 
@@ -57,13 +57,7 @@ export class DiskFolder implements Folder {
     const path = this.locate(name);
     await mkdir(dirname(path), { recursive: true });
     await removeAbandonedParts(path);
-    const part = `${path}.part-${randomUUID()}`;
-    try {
-      await writeFile(part, chunks);
-      await rename(part, path);
-    } finally {
-      await rm(part, { force: true });
-    }
+    await writeWhole(path, chunks);
   }
 
   inTurn<T>(name: string, work: () => Promise<T>, onWait: () => void): Promise<T> {
@@ -75,7 +69,7 @@ export class DiskFolder implements Folder {
 /** Writers take turns, so any part that is here now was left by one that was killed. */
 async function removeAbandonedParts(path: string): Promise<void> {
   for (const name of await readdir(dirname(path))) {
-    if (name.startsWith(`${basename(path)}.part-`)) {
+    if (name.startsWith(partPrefix(basename(path)))) {
       await rm(join(dirname(path), name), { force: true });
     }
   }

@@ -14,8 +14,7 @@ const recorders = shared("vitest.recorders", () => new WeakMap<RunnerTestCase, T
 
 function recorderOf(task: RunnerTestCase): TestRecorder {
   const recorder = recorders.get(task) ?? new TestRecorder();
-  // Vitest keeps every task to the end of its file, and a recorder holds all that a test said.
-  if (task.retry || task.repeats) recorders.set(task, recorder);
+  recorders.set(task, recorder);
   return recorder;
 }
 
@@ -105,7 +104,7 @@ export class Attempt implements TestScope {
   /** Hands what was recorded to the reporters, and returns this try's part of it. */
   finish(): RecordedAttempt | undefined {
     const { name, result, meta } = this.task;
-    const recorded = this.recorder.test.finish(this.recorder, {
+    const recorded = recorderOf(this.task).finish(this.recorder, {
       name,
       repeat: result?.repeatCount ?? 0,
       retry: result?.retryCount ?? 0,

@@ -1,0 +1,23 @@
+import { randomUUID } from "node:crypto";
+import { rename, rm, writeFile } from "node:fs/promises";
+
+type Piece = string | Uint8Array;
+
+/** What the name of an unfinished file starts with. */
+export function partPrefix(path: string): string {
+  return `${path}.part-`;
+}
+
+/** Streams a large file into place. Readers see all of it or none, even if `pieces` throws. */
+export async function writeWhole(
+  path: string,
+  pieces: Iterable<Piece> | AsyncIterable<Piece>,
+): Promise<void> {
+  const part = partPrefix(path) + randomUUID();
+  try {
+    await writeFile(part, pieces);
+    await rename(part, path);
+  } finally {
+    await rm(part, { force: true });
+  }
+}
