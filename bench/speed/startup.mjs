@@ -21,7 +21,7 @@ const [first, langsmith] = await leastOf(7, [
 const rival = "importing `langsmith/vitest`";
 compare("Import and a first assertion", first, rival, langsmith, first / langsmith, 0.25);
 
-const ROUNDS = 21;
+const ROUNDS = 41;
 const LOOP = "for (let i = 0; i < 1000; i++)";
 const TEXT = '"Your parcel " + i + " is on its way and arrives on Friday."';
 const SHAPES = {

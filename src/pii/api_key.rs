@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::census::Census;
 use super::cue::{
     backward, behind, byte, forward, is_in, is_word_byte, slice, tokens, words_before,
 };
@@ -14,6 +15,12 @@ const PREFIXES: &str = "sk- sk_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr
     adj_";
 
 const MIN_RANDOM: usize = 12;
+const MIN_PASSWORD: usize = 7;
+
+/// Whatever [`scan`] finds is in a URL, mixes its characters, or is longer than [`MIN_RANDOM`].
+pub fn may_find(has: &Census) -> bool {
+    has.at_signs > 0 || has.longest_mixed_word >= MIN_PASSWORD || has.longest_word > MIN_RANDOM
+}
 
 pub fn scan(text: &[u8]) -> Vec<Detection> {
     let mut found: Vec<Range<usize>> = Vec::new();
@@ -153,7 +160,7 @@ fn named(text: &[u8], token: &Range<usize>) -> Option<Range<usize>> {
     let window = slice(text, 0..text.len().min(start + 64));
     let keep = |b| is_token_byte(b) || symbols.contains(&b);
     let value = slice(text, start..forward(window, start, keep));
-    let long_enough = value.len() >= if is_password { 7 } else { 16 };
+    let long_enough = value.len() >= if is_password { MIN_PASSWORD } else { 16 };
     let plausible = match name {
         _ if is_in("basic", name) => is_in("authorization", words.next()?),
         _ => looks_random(value) && !value.starts_with(b"$"),

@@ -46,7 +46,7 @@ pub struct Detection {
 /// A scanner, and the least that a text must hold for it to find anything.
 type Scanner = (fn(&[u8]) -> Vec<Detection>, fn(&Census) -> bool);
 
-const KEY_SCANNER: Scanner = (api_key::scan, |_| true);
+const KEY_SCANNER: Scanner = (api_key::scan, api_key::may_find);
 
 /// Surest first: what one scanner takes, the later ones no longer see.
 const SCANNERS: [Scanner; 8] = [

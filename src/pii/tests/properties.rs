@@ -87,6 +87,11 @@ fn folding_in_runs_agrees_with_reading_each_character() {
 fn no_scanner_is_spared_a_text_in_which_it_would_find_something() {
     let barest = [
         "a@b.co",
+        "pwd abcdef1",
+        "pwd aBcDefg",
+        "a://b:c@",
+        "eyJabc.de.fg",
+        "Authorization Basic abcdefghijklmnop",
         "NO9386011117947",
         "fe80::a",
         "81.2.69.14",
