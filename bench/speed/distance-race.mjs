@@ -5,10 +5,10 @@ import leven from "leven";
 import ukkonen from "ukkonen";
 import { cpuMs } from "./measure.mjs";
 
-const ROUNDS = 12;
+const ROUNDS = 100;
 const SAMPLE_MS = 2;
 /** No further sample is taken of a contender that has used this much time on a row. */
-const PATIENCE_MS = 100;
+const PATIENCE_MS = 400;
 /** A peer this many times slower than the best peer sits out the larger sizes of that shape. */
 const HOPELESS = 4;
 

@@ -53,27 +53,31 @@ async function loadOrPrepare(
 ): Promise<Loaded> {
   const cache = platform.cache();
   const name = preparedName(repository);
-  const create = async (): Promise<Model> => {
+  const keepsWords = whole || !cache.readParts;
+  const create = async (withWords: boolean): Promise<Model> => {
     const published = given ?? platform.downloads();
     if (given) refuse(given, repository, (await findDamaged(given, repository))[0]);
     else await pull(published, repository, url);
     announce(repository, "preparing");
     const model = await prepare(published, repository);
     // Without a writable cache the model still works, and each process prepares its own.
-    await cache.write(name, preparedChunks(model)).catch(() => {});
+    const isStored = await cache.write(name, preparedChunks(model)).then(
+      () => true,
+      () => false,
+    );
+    if (isStored && !withWords) model.forgetWords();
     return model;
   };
-  const read = (): Promise<Model | undefined> =>
-    readPrepared(cache, name, whole || !cache.readParts);
+  const read = (): Promise<Model | undefined> => readPrepared(cache, name, keepsWords);
   // Whoever had the turn before us has probably done the work.
-  const createOnce = async (): Promise<Model> => (await read()) ?? create();
+  const createOnce = async (): Promise<Model> => (await read()) ?? create(keepsWords);
   const model = (await read()) ?? (await inTurn(cache, repository, createOnce));
 
   async function supply(job: Job): Promise<void> {
     if (readWords(cache, name, model, job)) return;
     await inTurn(cache, repository, async () => {
       if (readWords(cache, name, model, job)) return;
-      const fresh = await create();
+      const fresh = await create(true);
       model.swapWords(fresh);
       fresh.free();
       announce(repository, "ready");

@@ -192,7 +192,7 @@ describe("the cache", () => {
   });
 
   test("may be deleted while a model is in use", async () => {
-    const prepared = await load(repository);
+    const prepared = await load(repository, undefined, { whole: true });
     const texts = ["red", "green", "blue"];
     const embedAll = (loaded) => Promise.all(texts.map((text) => embedWith(loaded, text)));
     const loaded = await load(repository);

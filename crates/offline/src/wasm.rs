@@ -74,6 +74,12 @@ impl Model {
         Ok(self.0.prepared().words.borrow_mut().supply(offsets, rows)?)
     }
 
+    /// Frees the word table, once it can be read from the prepared file.
+    #[wasm_bindgen(js_name = forgetWords)]
+    pub fn forget_words(&self) {
+        self.0.prepared().words.borrow_mut().forget();
+    }
+
     /// Trades word tables with another load of the same model.
     #[wasm_bindgen(js_name = swapWords)]
     pub fn swap_words(&self, other: &Self) {

@@ -18,9 +18,6 @@ use crate::{Error, Result, config::Config, math::Matrix};
 
 /// Wasm has 4 GB in all, for every model and its work.
 const MAX_BYTES: usize = 1 << 30;
-/// Each time wasm memory grows, V8 may collect all garbage. So it grows by this much more than a
-/// model needs, for the work that follows. Pages that are never touched cost nothing.
-const SPARE_BYTES: usize = 32 << 20;
 
 pub struct Prepared {
     body: Vec<u8>,
@@ -42,12 +39,11 @@ impl Prepared {
     /// An empty buffer with room for `size` bytes, so that filling it never copies.
     fn buffer(size: usize) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        if size > MAX_BYTES || bytes.try_reserve_exact(size + SPARE_BYTES).is_err() {
+        if size > MAX_BYTES || bytes.try_reserve_exact(size).is_err() {
             return Err(Error::model(
                 "the model is too large: the limit is 1 GB in 8 bits",
             ));
         }
-        bytes.shrink_to(size);
         Ok(bytes)
     }
 

@@ -120,7 +120,6 @@ impl Preparer {
         if layout.word_tables != [[self.config.vocab_size, self.config.width]] {
             return Err(misshapen(words::NAME));
         }
-        self.words = Prepared::buffer(Words::size(&self.config))?;
         let count = layout.tensors.len();
         let index = Metadata::new(None, layout.tensors).map_err(damaged)?;
         if index.tensors().len() != count {
@@ -128,6 +127,8 @@ impl Preparer {
         }
         let header = serde_json::to_vec(&index).map_err(damaged)?;
         self.out = Prepared::buffer(layout.size.saturating_add(8 + header.len()))?;
+        // After the body, so that the next model can use its room once it is forgotten.
+        self.words = Prepared::buffer(Words::size(&self.config))?;
         self.out.extend((header.len() as u64).to_le_bytes());
         self.out.extend(header);
         self.out

@@ -54,6 +54,11 @@ impl Words {
         &self.whole
     }
 
+    /// From now on, rows must be supplied.
+    pub fn forget(&mut self) {
+        self.whole = Vec::new();
+    }
+
     /// Where in the prepared file the rows of `ids` start, for those that are not here.
     pub fn missing(&self, ids: impl Iterator<Item = u32>) -> Vec<usize> {
         let ids: BTreeSet<u32> = ids.filter(|id| self.stored(*id).is_none()).collect();
