@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { rethrow } from "../core/error.js";
-import { createHost } from "../core/host.js";
+import { plainHost } from "../core/host.js";
 import { judges } from "../core/judge-wasm.js";
 
 const USAGE = `Usage: adjudge doctor [--primary-model NAME] [--fallback-model NAME] [--models-dir DIR]
@@ -27,8 +27,8 @@ export async function doctor(args: string[]): Promise<number> {
     modelsDir: values["models-dir"],
   };
   try {
-    console.log(judges().describeJudges(config, createHost()));
-    const { healthy, report } = await judges().tryJudge(config, createHost());
+    console.log(judges().describeJudges(config, plainHost));
+    const { healthy, report } = await judges().tryJudge(config, plainHost);
     console.log(report);
     return healthy ? 0 : 1;
   } catch (thrown) {

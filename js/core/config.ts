@@ -1,6 +1,6 @@
 import type { JudgeConfig } from "#wasm/core";
 import { rethrow } from "./error.js";
-import { createHost } from "./host.js";
+import { plainHost } from "./host.js";
 import { describeConfig } from "./own-judge.js";
 import { shared } from "./shared.js";
 import { toData } from "./values.js";
@@ -17,7 +17,7 @@ const state = shared("config", (): { config: JudgeConfig } => ({ config: {} }));
  */
 export function configure(config: JudgeConfig = {}): void {
   try {
-    core().validateConfig(toData(describeConfig(config)), createHost());
+    core().validateConfig(toData(describeConfig(config)), plainHost);
   } catch (thrown) {
     rethrow(thrown);
   }

@@ -72,16 +72,9 @@ pub fn is_word_byte(byte: u8) -> bool {
 }
 
 pub fn is_in(list: &str, word: &[u8]) -> bool {
-    // Nearly every word of every text comes here, and at this opt-level `split` is not inlined.
-    let (list, mut start) = (list.as_bytes(), 0);
-    while start <= list.len() {
-        let end = forward(list, start, |b| b != b' ');
-        if end - start == word.len() && slice(list, start..end).eq_ignore_ascii_case(word) {
-            return true;
-        }
-        start = end + 1;
-    }
-    false
+    list.as_bytes()
+        .split(|&b| b == b' ')
+        .any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// The words of the same sentence before `index`, nearest first. `phoneNumber` is two words.

@@ -1,8 +1,8 @@
 //! Links the core's own exports: the exact checks, edit distance, redaction and configuration.
 //!
 //! None of them reaches a judged check, so the linker leaves the judges out of this module.
-//! The two below run for every test. Here, they and the generic code under them are compiled for
-//! speed, where the rest of the core is compiled for size.
+//! The two below run for every test. Here, they and the generic code under them are compiled at
+//! opt-level "s", which inlines more than the core's "z".
 
 #![cfg(target_arch = "wasm32")]
 

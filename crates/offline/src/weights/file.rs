@@ -4,8 +4,8 @@
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
-use super::Prepared;
-use crate::{Error, Result};
+use super::{Prepared, damaged};
+use crate::Result;
 
 pub const HEAD_BYTES: usize = 16;
 
@@ -104,8 +104,4 @@ fn fill<'a>(target: &mut Vec<u8>, size: usize, chunk: &mut &'a [u8]) -> Result<&
     (taken, *chunk) = chunk.split_at(chunk.len().min(size - target.len()));
     target.extend_from_slice(taken);
     Ok(taken)
-}
-
-fn damaged(cause: &str) -> Error {
-    Error::unreadable("the prepared model", cause)
 }

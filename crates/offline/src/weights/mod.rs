@@ -49,8 +49,7 @@ impl Prepared {
 
     /// `words` is all `words_size` bytes of the word table, or none of them.
     fn new(body: Vec<u8>, words: Vec<u8>, words_size: usize) -> Result<Self> {
-        let (header, index) = SafeTensors::read_metadata(&body)
-            .map_err(|cause| Error::unreadable("the prepared model", cause))?;
+        let (header, index) = SafeTensors::read_metadata(&body).map_err(damaged)?;
         let data_start = 8 + header;
         let (start, end) = index
             .info("config")
@@ -113,6 +112,10 @@ impl Prepared {
             .data_offsets;
         Ok(self.data_start + start..self.data_start + end)
     }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::unreadable("the prepared model", cause)
 }
 
 fn misshapen(name: &str) -> Error {

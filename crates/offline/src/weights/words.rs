@@ -7,7 +7,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Error, Result, config::Config, math::integer::quantise_weights};
+use super::damaged;
+use crate::{Result, config::Config, math::integer::quantise_weights};
 
 pub const NAME: &str = "embeddings.word_embeddings.weight";
 
@@ -69,7 +70,7 @@ impl Words {
     /// Takes what was read at the `offsets` that [`Words::missing`] gave, one row after another.
     pub fn supply(&mut self, offsets: &[usize], rows: &[u8]) -> Result<()> {
         if rows.len() / self.row_bytes != offsets.len() {
-            return Err(Error::unreadable("the prepared model", "it ends early"));
+            return Err(damaged("it ends early"));
         }
         for (offset, row) in offsets.iter().zip(rows.chunks(self.row_bytes)) {
             let id = offset.saturating_sub(self.start) / self.row_bytes;
@@ -108,9 +109,6 @@ fn checksum(id: usize, bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
 fn verify(id: usize, row: &[u8]) -> Result<()> {
     match row.split_last_chunk() {
         Some((bytes, stated)) if checksum(id, bytes) == *stated => Ok(()),
-        _ => Err(Error::unreadable(
-            "the prepared model",
-            "a word's checksum is wrong",
-        )),
+        _ => Err(damaged("a word's checksum is wrong")),
     }
 }

@@ -70,8 +70,6 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
         outcome: Outcome::Inconclusive,
         reasoning: (assertion.error.iter().map(|it| it.message.as_str())).collect(),
         judge: "none".into(),
-        usage: assertion.spent.map(|spent| spent.usage),
-        cost_usd: assertion.spent.and_then(|spent| spent.cost_usd),
         ..Verdict::default()
     };
     let verdict = assertion.verdict.as_ref().unwrap_or(&unjudged);
@@ -92,8 +90,7 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
     let expected =
         expected.or_else(|| (threshold > 0.0).then(|| format!("score {relation} {threshold}")));
     let wire_type = TYPES.iter().find(|(kind, _)| *kind == assertion.kind);
-    // A replayed verdict made no request.
-    let usage = verdict.usage.filter(|_| !verdict.cached);
+    let spent = verdict.spent().or(assertion.spent);
     let tokens = |count: u32| (count > 0).then(|| count.min(limits::MAX_TOKENS));
     let among = |known: &[&str], value: &String| known.contains(&value.as_str());
     let suites = case.suite.iter().take(MAX_SUITES);
@@ -128,9 +125,9 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
         "reasoning": fit::required(&verdict.reasoning, limits::REASONING),
         "judge_model": fit::required(&verdict.judge, limits::JUDGE_MODEL),
         "judge_latency_ms": verdict.latency_ms,
-        "judge_input_tokens": usage.and_then(|it| tokens(it.input_tokens)),
-        "judge_output_tokens": usage.and_then(|it| tokens(it.output_tokens)),
-        "judge_cost_usd": usage.and(verdict.cost_usd).map(|usd| usd.clamp(0.0, limits::MAX_COST_USD)),
+        "judge_input_tokens": spent.and_then(|it| tokens(it.usage.input_tokens)),
+        "judge_output_tokens": spent.and_then(|it| tokens(it.usage.output_tokens)),
+        "judge_cost_usd": spent.and_then(|it| it.cost_usd).map(|usd| usd.clamp(0.0, limits::MAX_COST_USD)),
         "fallback_used": verdict.fallback_used,
         "threshold": threshold.clamp(0.0, 1.0),
         "threshold_source": Some(&verdict.threshold_source)
