@@ -76,6 +76,25 @@ test("a tokenizer with more tokens than the model is refused", () => {
   expect(() => prepare(files)).toThrow("more tokens than the model");
 });
 
+test("the size limit counts the word table and the other weights together", () => {
+  const [words, rows] = [1_000_000, 3_250];
+  const shapes = Array.from({ length: 20 }, (_, at) => [
+    `encoder.layer.${at}.weight`,
+    [rows, 16_384],
+  ]);
+  shapes.push(["embeddings.word_embeddings.weight", [words, 16]]);
+  let end = 0;
+  const tensors = shapes.map(([name, shape]) => [
+    name,
+    { dtype: "F16", shape, data_offsets: [end, (end += 2 * shape[0] * shape[1])] },
+  ]);
+  const header = Buffer.from(JSON.stringify(Object.fromEntries(tensors)));
+  const length = Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer);
+  const files = tinyModel({ config: { vocab_size: words } });
+  files["model.safetensors"] = Buffer.concat([length, header]);
+  expect(() => prepare(files)).toThrow("the limit is 1 GB");
+});
+
 test("a model refuses a task that it was not made for", () => {
   expect(() => prepare(tinyModel()).tag("red")).toThrow("it is made to embed, not to tag");
 });

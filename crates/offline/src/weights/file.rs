@@ -60,6 +60,7 @@ impl Loader {
 
     /// Takes the file's next bytes, and says whether it wants more.
     pub fn push(&mut self, mut chunk: &[u8]) -> Result<bool> {
+        Prepared::require_within_limit(self.size.saturating_sub(HEAD_BYTES))?;
         fill(&mut self.head, HEAD_BYTES, &mut chunk)?;
         let Some((body_size, words_size, _)) = self.plan()? else {
             return Ok(true);

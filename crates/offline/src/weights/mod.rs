@@ -36,14 +36,18 @@ impl Prepared {
     /// Raise this whenever the same model files would be prepared differently.
     pub const VERSION: u32 = 2;
 
+    /// `size` is that of the body and the word table together.
+    fn require_within_limit(size: usize) -> Result<()> {
+        if size > MAX_BYTES {
+            return Err(too_large());
+        }
+        Ok(())
+    }
+
     /// An empty buffer with room for `size` bytes, so that filling it never copies.
     fn buffer(size: usize) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        if size > MAX_BYTES || bytes.try_reserve_exact(size).is_err() {
-            return Err(Error::model(
-                "the model is too large: the limit is 1 GB in 8 bits",
-            ));
-        }
+        bytes.try_reserve_exact(size).map_err(|_| too_large())?;
         Ok(bytes)
     }
 
@@ -112,6 +116,10 @@ impl Prepared {
             .data_offsets;
         Ok(self.data_start + start..self.data_start + end)
     }
+}
+
+fn too_large() -> Error {
+    Error::model("the model is too large: the limit is 1 GB in 8 bits")
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

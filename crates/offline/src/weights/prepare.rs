@@ -126,9 +126,12 @@ impl Preparer {
             return Err(damaged("two weights have the same name"));
         }
         let header = serde_json::to_vec(&index).map_err(damaged)?;
-        self.out = Prepared::buffer(layout.size.saturating_add(8 + header.len()))?;
+        let body_size = layout.size.saturating_add(8 + header.len());
+        let words_size = Words::size(&self.config);
+        Prepared::require_within_limit(body_size.saturating_add(words_size))?;
+        self.out = Prepared::buffer(body_size)?;
         // After the body, so that the next model can use its room once it is forgotten.
-        self.words = Prepared::buffer(Words::size(&self.config))?;
+        self.words = Prepared::buffer(words_size)?;
         self.out.extend((header.len() as u64).to_le_bytes());
         self.out.extend(header);
         self.out
