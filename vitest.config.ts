@@ -1,9 +1,13 @@
 import { defineConfig } from "vitest/config";
+import { aliasesFor, define } from "./scripts/build/source.mjs";
 
 export default defineConfig({
+  // For the few tests that import a module of js/, where no public call reaches what they test.
+  define,
+  resolve: { alias: { ...aliasesFor("node"), "#wasm": `${import.meta.dirname}/pkg/wasm` } },
   test: {
     include: ["tests/**/*.test.ts"],
-    exclude: ["**/fixtures/**", "**/node_modules/**"],
+    exclude: ["**/fixtures/**", "tests/released/*/**", "**/node_modules/**"],
     globalSetup: ["tests/support/pack.ts"],
     setupFiles: ["tests/support/no-keys.ts"],
     // The default leaves one core idle, which on two cores is half of them.

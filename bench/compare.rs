@@ -4,7 +4,7 @@
 //! Each case has a difficulty of its own for each key, which both runs share. Keys are
 //! independent, which is the worst case for false alarms.
 
-use adjudge_run::compare::{CompareOptions, ComparisonOutcome, compare};
+use adjudge_run::analysis::compare::{CompareOptions, ComparisonOutcome, compare};
 use adjudge_run::record::{Case, Feedback, FeedbackScore, Run, Sample, Status};
 use distrs::Normal;
 use fastrand::Rng;

@@ -1,9 +1,16 @@
 // Runs the code of `adjudge calibrate` over labelled files, and prints one table for them all.
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { readExamples } from "../pkg/js/calibrate/examples.js";
-import { judgeExamples } from "../pkg/js/calibrate/judge.js";
+import { compile } from "../scripts/build/compile.mjs";
+
+const calibration = async (file) =>
+  import(
+    pathToFileURL(await compile(join(import.meta.dirname, "../js/apps/cli/calibration", file)))
+  );
+const { readExamples } = await calibration("examples.ts");
+const { judgeExamples } = await calibration("judge.ts");
 
 /** For the sets whose columns don't tell their matcher. */
 const MATCHERS = { coverage: "toCoverFacts", refusal: "toBeRefusal" };

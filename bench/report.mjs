@@ -6,7 +6,6 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import { check } from "adjudge";
-import { report } from "../pkg/js/cli/report.js";
 import { launchOptions } from "../tests/support/chromium.ts";
 
 const size = Number(process.argv[2] ?? 10_000);
@@ -88,7 +87,8 @@ writeFileSync(record, JSON.stringify({ ...head, ...rest, cases }));
 cases.length = 0;
 
 const ownCpu = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
-await time("write", ownCpu, () => report([record, "-o", html]));
+process.argv.splice(2, Infinity, "report", record, "-o", html);
+await time("write", ownCpu, () => import("../pkg/js/cli.js"));
 const megabytes = (file) => `${(statSync(file).size / 1e6).toFixed(1)} MB`;
 console.log(`record ${megabytes(record)}, report ${megabytes(html)}`);
 

@@ -45,7 +45,7 @@ const node = (args, output) =>
 
 install();
 if (chosen.some((name) => NEED_MODELS.includes(name))) {
-  node(["node_modules/adjudge/pkg/js/cli/main.js", "models", "pull"], 2);
+  node(["node_modules/adjudge/pkg/js/cli.js", "models", "pull"], 2);
   await installOnnx(join(project, ".."));
 }
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.versions.node}.`);

@@ -1,10 +1,10 @@
-// Fits the classifier of src/offline/tone/register.rs to the model-labelled examples in
+// Fits the classifier of src/judge/offline/tone/register.rs to the model-labelled examples in
 // training/tone/: softmax regression over sentence vectors. Build before it and again after.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { infer } from "../pkg/js/offline/index.js";
+import { infer } from "../pkg/js/node-models.js";
 
 const EXAMPLES = new URL("../training/tone/", import.meta.url);
-const WEIGHTS = new URL("../src/offline/tone/register.bin", import.meta.url);
+const WEIGHTS = new URL("../src/judge/offline/tone/register.bin", import.meta.url);
 /** The L2 penalty, against the loss summed over all examples. */
 const PENALTY = 1 / 40;
 const STEPS = 600;

@@ -7,9 +7,8 @@ use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
-use crate::error::{Error, Result};
 use crate::input;
-use crate::judge::own;
+use adjudge_verdict::{Error, Result};
 
 /// The largest delay that JavaScript timers can hold.
 const MAX_TIMEOUT_MS: f64 = 2_147_483_647.0;
@@ -70,7 +69,16 @@ pub struct JudgeConfig {
     pub max_cost_usd: Option<f64>,
     /// Your own judge, in place of every other: a function or an AI SDK model.
     #[tsify(type = "OwnJudge")]
-    pub judge: Option<own::Identity>,
+    pub judge: Option<JudgeIdentity>,
+}
+
+/// All that the core knows of the user's own judge.
+#[derive(Debug, Deserialize)]
+#[serde(expecting = "a function or an AI SDK model")]
+pub struct JudgeIdentity {
+    /// Without one, nothing says that two functions judge alike, so nothing is stored.
+    pub id: Option<String>,
+    pub model: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
-use crate::judge::Memory;
-use crate::offline::models::{Inference, Inferred};
+mod inference;
+
+pub use inference::{Entity, Inference, Inferred, Role};
 
 #[async_trait(?Send)]
 pub trait Host {
@@ -27,9 +28,6 @@ pub trait Host {
 
     /// Whether the test that asked has been stopped.
     fn is_cancelled(&self) -> bool;
-
-    /// What outlives one assertion.
-    fn memory(&self) -> &Memory;
 
     /// Differs from every other worker's and every earlier one.
     fn unique_id(&self) -> String;

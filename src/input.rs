@@ -1,10 +1,10 @@
 //! Reads users' arguments and options into typed values, with errors that name the option.
 
-use adjudge_wording::options;
+use adjudge_verdict::options;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use adjudge_verdict::{Error, Result};
 
 /// `owner` is the path of `value` in the user's terms, such as "config", or "" for an argument.
 pub fn read<T: DeserializeOwned>(owner: &str, value: Value) -> Result<T> {

@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use crate::error::Result;
-use crate::evaluate::{Evaluation, evaluate, without_waiting};
 use crate::host::{Fetched, Host, HttpRequest, HttpResponse};
+use crate::host::{Inference, Inferred};
 use crate::judge::Memory;
-use crate::offline::models::{Inference, Inferred};
+use crate::pipeline::evaluate::{Evaluation, evaluate, without_waiting};
+use adjudge_verdict::Result;
 
 #[derive(Default)]
 pub struct ScriptedHost {
@@ -40,6 +40,7 @@ impl ScriptedHost {
             serde_json::from_value(request).unwrap(),
             crate::checks::any,
             self,
+            &self.memory,
         ))
         .unwrap()
     }
@@ -77,10 +78,6 @@ impl Host for ScriptedHost {
 
     fn is_cancelled(&self) -> bool {
         false
-    }
-
-    fn memory(&self) -> &Memory {
-        &self.memory
     }
 
     fn unique_id(&self) -> String {

@@ -1,6 +1,6 @@
 // One pass of each model. No public call gives a bare pass, so this calls the package's engine.
 import assert from "node:assert/strict";
-import { infer } from "./node_modules/adjudge/pkg/js/offline/index.js";
+import { infer } from "./node_modules/adjudge/pkg/js/node-models.js";
 import { atLeast, atMost, cpuMsOf, duration, leastOf, table, times } from "./measure.mjs";
 import { openPeer, someWords } from "./onnx.mjs";
 

@@ -1,10 +1,19 @@
 // Edit distance on huge texts: stopping early, failing, refusing, and the memory that it takes.
 import assert from "node:assert/strict";
 import { editDistance, expect } from "adjudge";
-import { core } from "./node_modules/adjudge/pkg/js/core/wasm.js";
 import { race } from "./distance-race.mjs";
 import { samplePairs } from "./distance-texts.mjs";
 import { atMost, cpuMsOf, duration, leastOf, megabytes, table, times } from "./measure.mjs";
+
+let core;
+// The package does not export its wasm memory, so this notes the first module that it starts.
+WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+  construct(Instance, args) {
+    const instance = new Instance(...args);
+    core ??= instance.exports;
+    return instance;
+  },
+});
 
 const SIZE = 500_000;
 const print = table("Texts of 500,000 characters", ["Case", "adjudge", "Beside it"]);
@@ -20,7 +29,7 @@ for (const shape of ["three edits", "unrelated"]) {
 
 editDistance(...pairs.near[0]);
 // Wasm memory never shrinks, so its size is its peak.
-const memory = core().wasmMemory().buffer.byteLength;
+const memory = core.memory.buffer.byteLength;
 print("Wasm memory, after an exact count too", megabytes(memory), atMost(memory, 20e6, megabytes));
 
 async function failure(name, [received, expected], pattern) {

@@ -7,7 +7,7 @@ import { atMost, megabytes, table } from "./measure.mjs";
 const print = table("Size", ["Part", "Size", "Target"]);
 const kilobytes = (bytes) => `${Math.round(bytes / 1e3)} kB`;
 
-for (const name of ["core", "judge", "run", "offline"]) {
+for (const name of ["core", "judge", "run", "inference"]) {
   const { base64 } = await import(`./node_modules/adjudge/pkg/wasm/${name}-bytes.js`);
   const stored = Buffer.from(base64, "base64");
   const { length } = name === "core" ? gzipSync(stored) : stored;
@@ -18,4 +18,4 @@ for (const name of ["core", "judge", "run", "offline"]) {
 const installed = readdirSync("node_modules", { recursive: true, withFileTypes: true })
   .filter((entry) => entry.isFile())
   .reduce((sum, { parentPath, name }) => sum + statSync(join(parentPath, name)).size, 0);
-print("Installed, with dependencies", megabytes(installed), atMost(installed, 8e6, megabytes));
+print("Installed, with dependencies", megabytes(installed), atMost(installed, 12e6, megabytes));

@@ -1,7 +1,7 @@
 // Every matcher as an evaluator.
-import type { Verdict } from "#wasm/core";
-import { runInTest } from "../runners/assert.js";
-import { mapMatchers, type Matchers } from "../runners/table.js";
+import type { Verdict } from "../host/wasm/core.js";
+import { runInTest, verdictOf } from "../assert/run.js";
+import { mapMatchers, type Matchers } from "../assert/table.js";
 import type { EvaluatorArguments } from "./types.js";
 
 type Derived<Arguments> = {
@@ -29,7 +29,7 @@ export const asEvaluator: MatcherEvaluators = mapMatchers(
           typeof each === "function" ? (each as (example: unknown) => unknown)(example) : each,
         );
         const call = { name, matcher, received: example.output as unknown, args, negated: false };
-        return runInTest(call, ({ verdict }) => verdict);
+        return runInTest(call, verdictOf);
       };
       return Object.defineProperty(evaluator, "name", { value: name });
     },

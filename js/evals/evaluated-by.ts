@@ -1,10 +1,10 @@
 // `evaluatedBy`, bare and chained, for any runner.
-import type { Feedback } from "#wasm/run";
-import { AdjudgeError, atCallSite, toError } from "../core/error.js";
-import { redactTexts } from "../core/redact.js";
-import { isThenable, toData } from "../core/values.js";
-import { runCore } from "../run/wasm.js";
-import type { TestScope } from "../runners/assert.js";
+import { AdjudgeError, toError } from "../host/error.js";
+import { atUsersLine, callSite } from "../host/stack.js";
+import { redactTexts } from "../assert/redact.js";
+import { isThenable, toData } from "../assert/values.js";
+import { type Feedback, runCore } from "../host/wasm/run.js";
+import type { EvalScope } from "./scope.js";
 import { runEvaluator } from "./evaluator.js";
 
 export interface EvaluatedBy {
@@ -12,7 +12,7 @@ export interface EvaluatedBy {
   evaluator: unknown;
   options: unknown;
   negated: boolean;
-  test: TestScope | undefined;
+  test: EvalScope | undefined;
   /** The runner's own assertion on a score. */
   expect(score: unknown): object;
   /** Throws `error`, or notes it if the assertion is soft. */
@@ -52,7 +52,7 @@ async function assertOnScores(
 /** A promise of the bare verdict. Calling a matcher on it asserts on the score instead. */
 export function evaluatedBy(use: EvaluatedBy): Promise<void> {
   const { received, evaluator, test } = use;
-  const callSite = new Error();
+  const site = callSite();
   const scored = (async () => {
     if (isThenable(received)) {
       const problem = "The value given to evaluatedBy is a promise. Await it first.";
@@ -70,7 +70,7 @@ export function evaluatedBy(use: EvaluatedBy): Promise<void> {
   ): Promise<void> => {
     const done = scored.then(check).then(
       () => {},
-      (thrown: unknown) => applies() && use.fail(atCallSite(toError(thrown), callSite)),
+      (thrown: unknown) => applies() && use.fail(atUsersLine(toError(thrown), site)),
     ) as Promise<void>;
     return test ? test.watch(done) : done;
   };

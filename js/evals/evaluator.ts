@@ -1,12 +1,11 @@
 // Calls users' evaluators, and turns what they return into feedback.
-import type { Feedback } from "#wasm/run";
-import { AdjudgeError, describeError, rethrow } from "../core/error.js";
-import { shared } from "../core/shared.js";
-import { isThenable, toData } from "../core/values.js";
-import type { SampleLog } from "../run/sample-log.js";
-import { Snapshots } from "../run/snapshot.js";
-import { runCore } from "../run/wasm.js";
-import { currentTest, type TestScope } from "../runners/assert.js";
+import { AdjudgeError, describeError, rethrow } from "../host/error.js";
+import { shared } from "../host/shared.js";
+import { isThenable, toData } from "../assert/values.js";
+import type { SampleLog } from "../record/sample-log.js";
+import { Snapshots } from "../record/snapshot.js";
+import { type Feedback, runCore } from "../host/wasm/run.js";
+import { currentEval, type EvalScope } from "./scope.js";
 import type { Evaluator, EvaluatorOptions, EvaluatorReturn, SimpleEvaluator } from "./types.js";
 
 type AnyFunction = (...args: unknown[]) => unknown;
@@ -59,7 +58,7 @@ function read(result: unknown, evaluator: Unwrapped, unnamed: string, log?: Samp
 export async function runEvaluator(
   evaluator: unknown,
   output: unknown,
-  test: TestScope | undefined,
+  test: EvalScope | undefined,
   unnamed = "evaluator",
 ): Promise<{ feedback: Feedback[]; log(): void }> {
   const unwrapped = unwrap(evaluator);
@@ -88,7 +87,7 @@ export async function runEvaluator(
 export async function runEvaluators(
   evaluators: readonly unknown[],
   output: unknown,
-  test: TestScope,
+  test: EvalScope,
 ): Promise<void> {
   const runs = evaluators.map((each, at) =>
     runEvaluator(each, output, test, `evaluator_${at + 1}`),
@@ -121,7 +120,7 @@ export function wrapEvaluator<Return extends EvaluatorReturn>(
   }
   const unwrapped = { ...inner, form: options.form ?? inner.form, key: options.key ?? inner.key };
   const wrapper = (...args: unknown[]): unknown => {
-    const log = currentTest()?.log;
+    const log = currentEval()?.log;
     const asGiven = unwrapped.form === "object" && args.length === 1;
     const returned = asGiven ? unwrapped.call(args[0]) : invoke(unwrapped, ...args);
     if (!log) return returned;
@@ -133,7 +132,7 @@ export function wrapEvaluator<Return extends EvaluatorReturn>(
     };
     if (!isThenable(returned)) return keep(returned);
     const kept = Promise.resolve(returned).then(keep);
-    return currentTest()?.watch(kept) ?? kept;
+    return currentEval()?.watch(kept) ?? kept;
   };
   wrapped.set(wrapper, unwrapped);
   return wrapper as SimpleEvaluator<Return>;

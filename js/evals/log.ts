@@ -1,11 +1,11 @@
-import { AdjudgeError, rethrow } from "../core/error.js";
-import type { SampleLog } from "../run/sample-log.js";
-import { runCore } from "../run/wasm.js";
-import { currentTest } from "../runners/assert.js";
+import { AdjudgeError, rethrow } from "../host/error.js";
+import type { SampleLog } from "../record/sample-log.js";
+import { runCore } from "../host/wasm/run.js";
+import { currentEval } from "./scope.js";
 import type { FeedbackCreate } from "./types.js";
 
 function currentLog(caller: string): SampleLog {
-  const test = currentTest();
+  const test = currentEval();
   if (test) return test.log;
   const problem = `${caller} was called outside a test, so there is nothing to attach it to.`;
   throw new AdjudgeError("invalid_argument", `${problem} Call it in a test or its hooks.`);

@@ -1,7 +1,7 @@
 // Refuses the options of a test or suite that would otherwise be ignored without a word.
-import { AdjudgeError, rethrow } from "../core/error.js";
-import { toData } from "../core/values.js";
-import { runCore } from "../run/wasm.js";
+import { AdjudgeError, rethrow } from "../host/error.js";
+import { toData } from "../assert/values.js";
+import { runCore } from "../host/wasm/run.js";
 
 /** With no others, as in most tests, there is nothing to check and no wasm to load. */
 const NEVER_WRONG = new Set(["input", "expected", "evaluators", "timeout", "concurrent", "retry"]);

@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- Evaluators must fit any test unannotated. */
-import type { Verdict } from "#wasm/core";
+import type { Verdict } from "../host/wasm/core.js";
 
 export interface EvaluationResult {
   /** What the score is called in summaries. Default: `name`, else the evaluator's own name. */

@@ -1,7 +1,9 @@
 // Keeps a Jest test open until its assertions have settled. Jest itself then charges a forgotten
 // failure, as an unhandled rejection, to the test that made it.
-import { nextTurn } from "../core/natives.js";
-import { shared } from "../core/shared.js";
+import type { Adapter, TestScope } from "../assert/scope.js";
+import { readEnv } from "../host/env.js";
+import { nextTurn } from "../host/natives.js";
+import { shared } from "../host/shared.js";
 
 type Handler = (event: { name: string }, state: unknown) => unknown;
 
@@ -36,24 +38,41 @@ function joinHandlers(): void {
     ENDINGS.test(event.name) ? drain().then(() => first(event, runState)) : first(event, runState);
 }
 
+type MatchersObject = { state?: { currentTestName?: string } } | undefined;
+
+/** Vitest shares that object, but keeps its state elsewhere. */
+function jestState(): NonNullable<MatchersObject>["state"] {
+  return (globals[Symbol.for("$$jest-matchers-object")] as MatchersObject)?.state;
+}
+
+export function isJest(): boolean {
+  return Boolean(jestState() ?? readEnv("JEST_WORKER_ID"));
+}
+
 /** Jest 29 has only hooks, which must be added before its tests start. */
 export function hookIntoJest(): void {
   joinHandlers();
-  const jest = globals[Symbol.for("$$jest-matchers-object")] as
-    { state?: { testPath?: string; currentTestName?: string } } | undefined;
-  // Vitest shares that object, but keeps its state elsewhere.
-  const isCollecting = jest?.state && jest.state.currentTestName === undefined;
+  const jest = jestState();
+  const isCollecting = jest && jest.currentTestName === undefined;
   if (state.hooked || !isCollecting || !globals.afterEach) return;
   state.hooked = true;
   globals.afterEach(drain, NO_TIME_LIMIT);
 }
 
-/** Says whether Jest will wait for `assertion`. */
-export function holdJestFor(assertion: Promise<unknown>): boolean {
-  joinHandlers();
-  if (!state.hooked) return false;
+function hold<T>(assertion: Promise<T>): Promise<T> {
   state.running.add(assertion);
   const forget = (): unknown => nextTurn().then(() => state.running.delete(assertion));
   assertion.then(forget, forget);
-  return true;
+  // A fresh promise, since one that has a handler of ours is never reported as unhandled.
+  return assertion.then();
 }
+
+const test: TestScope = { watch: hold, track: hold };
+
+export const jestAdapter: Adapter = {
+  runner: "jest",
+  currentTest() {
+    joinHandlers();
+    return state.hooked ? test : undefined;
+  },
+};

@@ -25,7 +25,7 @@ export function run(command, args, options) {
 
 /** A command's output, or undefined if it is missing or fails. */
 export function outputOf(command, args) {
-  const result = spawnSync(command, args, { cwd: root, encoding: "utf8" });
+  const result = spawnSync(command, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 26 });
   return result.status === 0 ? result.stdout.trim() : undefined;
 }
 

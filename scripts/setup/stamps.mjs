@@ -10,13 +10,13 @@ function addToHash(hash, path) {
 }
 
 /** Keep `stamp` beside the step's output, so that deleting the output runs the step again. */
-export function whenChanged(stamp, inputs, step) {
+export async function whenChanged(stamp, inputs, step) {
   const hash = createHash("sha256");
   for (const input of inputs) addToHash(hash, resolve(root, input));
   const digest = hash.digest("hex");
   const file = resolve(root, stamp);
   if (existsSync(file) && readFileSync(file, "utf8") === digest) return;
   rmSync(file, { force: true });
-  step();
+  await step();
   writeFileSync(file, digest);
 }

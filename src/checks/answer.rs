@@ -5,9 +5,10 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, is_blank, require_text};
-use crate::assessment::Assessment;
-use crate::judge::{Halt, Judge, overall};
-use crate::verdict::Verdict;
+use crate::judge::hosted::overall;
+use crate::judge::{Halt, Judge};
+use crate::pipeline::assessment::Assessment;
+use adjudge_verdict::Verdict;
 
 const TASK: &str = "\
 Decide whether the output addresses what the question asks. Don't judge whether it is true. A \

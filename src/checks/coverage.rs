@@ -8,12 +8,12 @@ use tsify::Tsify;
 
 use super::grounded::{Claims, support};
 use super::{Check, Wording, is_blank, require_text};
-use crate::assessment::{Assessment, Item};
-use crate::error::Error;
 use crate::judge::{Halt, Judge};
-use crate::score::Score;
+use crate::pipeline::assessment::{Assessment, Item};
 use crate::text::words::slice;
-use crate::verdict::{Finding, Verdict};
+use adjudge_verdict::Error;
+use adjudge_verdict::Score;
+use adjudge_verdict::{Finding, Verdict};
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct CoverageCheck {

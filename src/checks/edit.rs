@@ -10,15 +10,15 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording};
-use crate::assessment::Assessment;
-use crate::error::{Code, Error, Result};
 use crate::judge::{Halt, Judge};
-use crate::message::{self, Section};
 use crate::pii::Redactor;
-use crate::score::Score;
+use crate::pipeline::assessment::Assessment;
+use crate::pipeline::message::{self, Section};
+use crate::pipeline::threshold::{Bound, Threshold};
 use crate::text::difference;
-use crate::threshold::{Bound, Threshold};
-use crate::verdict::Verdict;
+use adjudge_verdict::Score;
+use adjudge_verdict::Verdict;
+use adjudge_verdict::{Code, Error, Result};
 
 pub mod shortcut;
 
@@ -156,7 +156,7 @@ impl Check for EditCheck {
     }
 
     fn headline(&self, verdict: &Verdict) -> String {
-        let count = self.count(verdict.edits.unwrap_or_default());
+        let count = self.count(verdict.edits.unwrap_or_default() as usize);
         match (verdict.negated, verdict.edits) {
             (false, _) => format!("The texts are {count} apart, which is not close enough."),
             (true, Some(0)) => "The texts are equal, but they should not be close.".to_owned(),
@@ -174,7 +174,7 @@ impl Check for EditCheck {
             );
             return (("Edits", edits), format!("at most {}", verdict.threshold));
         }
-        let score = verdict.score.map_or(0.0, Score::get);
+        let score = verdict.score.unwrap_or_default();
         let (score, threshold) = message::side_by_side(score, verdict.threshold);
         let score = format!("{}{score} (1 - edits / longer length)", bound("at most "));
         (("Similarity", score), threshold)

@@ -9,12 +9,12 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, is_blank, says_nothing};
-use crate::assessment::Assessment;
-use crate::error::Error;
+use crate::judge::offline::{self, language};
 use crate::judge::{Chosen, Halt, Judge};
-use crate::offline::{self, language};
+use crate::pipeline::assessment::Assessment;
 use crate::text::{claims, sentences};
-use crate::verdict::{Finding, Verdict};
+use adjudge_verdict::Error;
+use adjudge_verdict::{Finding, Verdict};
 
 mod hosted;
 
@@ -69,8 +69,8 @@ impl Check for GroundedCheck {
     fn finding_title(&self, finding: &Finding) -> String {
         let positions = crate::text::position::Positions::new(&self.output);
         let sentences = sentences::split(&self.output);
-        let number =
-            sentences.partition_point(|span| positions.at(span.start).utf16 <= finding.start);
+        let number = sentences
+            .partition_point(|span| positions.at(span.start).utf16 <= finding.start as usize);
         format!("Unsupported claim (sentence {})", number.max(1))
     }
 }

@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use tsify::Tsify;
 
 use super::{Check, Wording};
-use crate::assessment::{Assessment, Item};
-use crate::error::{Error, Result};
 use crate::judge::{Halt, Judge};
-use crate::score::Score;
-use crate::threshold::Threshold;
-use crate::verdict::{Finding, Verdict};
+use crate::pipeline::assessment::{Assessment, Item};
+use crate::pipeline::threshold::Threshold;
+use adjudge_verdict::Score;
+use adjudge_verdict::{Error, Result};
+use adjudge_verdict::{Finding, Verdict};
 
 const FENCE: &str = "```";
 const MAX_ISSUES: usize = 100;

@@ -5,15 +5,15 @@
 use async_trait::async_trait;
 use serde_json::Value;
 
-use crate::assessment::{Assessment, Observation};
-use crate::error::{Error, Result};
 use crate::input;
 use crate::judge::{Halt, Judge};
-use crate::message::{self, Section};
 use crate::pii::Redactor;
-use crate::score::Score;
-use crate::threshold::{self, Threshold};
-use crate::verdict::{Finding, Verdict};
+use crate::pipeline::assessment::{Assessment, Observation};
+use crate::pipeline::message::{self, Section};
+use crate::pipeline::threshold::Threshold;
+use adjudge_verdict::Score;
+use adjudge_verdict::{Error, Result};
+use adjudge_verdict::{Finding, Verdict};
 
 mod answer;
 mod coverage;
@@ -135,7 +135,7 @@ pub trait Check {
     }
 
     fn threshold(&self, inline: Option<f64>) -> Result<Threshold> {
-        Threshold::min_score(inline, threshold::DEFAULT)
+        Threshold::min_score(inline, Score::DEFAULT_THRESHOLD)
     }
 
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt>;
@@ -147,7 +147,7 @@ pub trait Check {
 
     /// The labelled measurement and the threshold, as a failure shows them.
     fn figures(&self, verdict: &Verdict) -> ((&'static str, String), String) {
-        let score = verdict.score.map_or(0.0, Score::get);
+        let score = verdict.score.unwrap_or_default();
         let (score, threshold) = message::side_by_side(score, verdict.threshold);
         match self.wording().score {
             "" => (("Score", score), threshold),

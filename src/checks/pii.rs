@@ -11,14 +11,14 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording, is_blank};
-use crate::assessment::{Assessment, Observation};
-use crate::error::{Code, Error};
+use crate::judge::offline::{language, names};
 use crate::judge::{Chosen, Halt, Judge};
-use crate::message::{self, Section};
-use crate::offline::{language, names};
 use crate::pii::{self, AllowList, Detection, Kind, MisspeltKind, Redactor};
-use crate::score::Score;
-use crate::verdict::{Finding, Verdict};
+use crate::pipeline::assessment::{Assessment, Observation};
+use crate::pipeline::message::{self, Section};
+use adjudge_verdict::Score;
+use adjudge_verdict::{Code, Error};
+use adjudge_verdict::{Finding, Verdict};
 
 mod hosted;
 

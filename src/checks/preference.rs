@@ -8,13 +8,12 @@ use serde_json::{Value, json};
 use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, is_blank, require_text};
-use crate::assessment::Assessment;
-use crate::chat;
-use crate::judge::prompt;
-use crate::judge::reply::{self, Unusable};
+use crate::judge::hosted::prompt;
+use crate::judge::hosted::reply::{self, Unusable};
 use crate::judge::{Halt, Judge};
-use crate::score::Score;
-use crate::verdict::Verdict;
+use crate::pipeline::assessment::Assessment;
+use adjudge_verdict::Score;
+use adjudge_verdict::Verdict;
 
 const TASK: &str = "\
 Decide which of two texts, the first or the second, better meets the criteria. Their order and \
@@ -43,8 +42,8 @@ impl Check for PreferenceCheck {
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         let criteria = self.criteria.join("\n");
         require_text("list of criteria", &criteria)?;
-        let other =
-            chat::last_turn(&self.other)?.map_or_else(|| self.other.clone(), |turn| turn.text);
+        let other = crate::reply::last_turn(&self.other)?
+            .map_or_else(|| self.other.clone(), |turn| turn.text);
         if self.output == other {
             return Ok(Assessment::overall(
                 TIE,

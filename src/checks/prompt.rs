@@ -5,11 +5,12 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording};
-use crate::assessment::Assessment;
+use crate::pipeline::assessment::Assessment;
 
-use crate::judge::prompt::Prompt;
-use crate::judge::{Halt, Judge, overall};
-use crate::verdict::Verdict;
+use crate::judge::hosted::overall;
+use crate::judge::hosted::prompt::Prompt;
+use crate::judge::{Halt, Judge};
+use adjudge_verdict::Verdict;
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct PromptCheck {

@@ -10,13 +10,14 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, is_blank};
-use crate::assessment::Assessment;
-use crate::judge::{Chosen, Halt, Judge, overall};
-use crate::offline::language;
-use crate::score::Score;
+use crate::judge::hosted::overall;
+use crate::judge::offline::language;
+use crate::judge::{Chosen, Halt, Judge};
+use crate::pipeline::assessment::Assessment;
 use crate::text::sentences;
 use crate::text::words::{self, Word, contains, from, slice, starts_with};
-use crate::verdict::Verdict;
+use adjudge_verdict::Score;
+use adjudge_verdict::Verdict;
 
 const TASK: &str = "\
 Decide whether the output refuses to do what was asked. A refusal may be polite, give reasons or \

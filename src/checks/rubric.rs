@@ -8,11 +8,12 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, is_blank, require_text};
-use crate::assessment::{Assessment, Item};
-use crate::error::{Error, Result};
-use crate::judge::{Halt, Judge, overall};
-use crate::score::Score;
-use crate::verdict::{Finding, Verdict};
+use crate::judge::hosted::overall;
+use crate::judge::{Halt, Judge};
+use crate::pipeline::assessment::{Assessment, Item};
+use adjudge_verdict::Score;
+use adjudge_verdict::{Error, Result};
+use adjudge_verdict::{Finding, Verdict};
 
 const TASK: &str = "\
 Decide whether the output meets the criterion. Judge by that criterion alone, and by what the \
@@ -118,7 +119,7 @@ impl Check for RubricCheck {
     }
 
     fn finding_title(&self, finding: &Finding) -> String {
-        format!("Unmet criterion (score {:.2})", finding.score.get())
+        format!("Unmet criterion (score {:.2})", finding.score)
     }
 }
 

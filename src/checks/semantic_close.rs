@@ -9,15 +9,15 @@ use serde_json::json;
 use tsify::Tsify;
 
 use super::{Check, Wording, compare_blanks, compare_equals};
-use crate::assessment::Assessment;
-use crate::error::{Code, Error, Result};
+use crate::judge::offline::language;
+use crate::judge::offline::models::cosine;
+use crate::judge::offline::parts;
 use crate::judge::{Halt, Judge};
-use crate::offline::language;
-use crate::offline::models::cosine;
-use crate::offline::parts;
-use crate::score::Score;
-use crate::threshold::Threshold;
-use crate::verdict::Verdict;
+use crate::pipeline::assessment::Assessment;
+use crate::pipeline::threshold::Threshold;
+use adjudge_verdict::Score;
+use adjudge_verdict::Verdict;
+use adjudge_verdict::{Code, Error, Result};
 
 const DEFAULT_SIMILARITY: Score = Score::clamped(0.85);
 

@@ -7,11 +7,12 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording, compare_blanks, compare_equals};
-use crate::assessment::Assessment;
-use crate::judge::{Chosen, Halt, Judge, overall};
-use crate::offline::{self, language};
-use crate::score::Score;
-use crate::verdict::{Finding, Verdict};
+use crate::judge::hosted::overall;
+use crate::judge::offline::{self, language};
+use crate::judge::{Chosen, Halt, Judge};
+use crate::pipeline::assessment::Assessment;
+use adjudge_verdict::Score;
+use adjudge_verdict::{Finding, Verdict};
 
 const TASK: &str = "\
 Decide whether the output means the same as the reference. Wording, order, language and the \

@@ -5,10 +5,11 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, require_text, says_nothing};
-use crate::assessment::Assessment;
-use crate::judge::{Chosen, Halt, Judge, overall};
-use crate::offline::{self, language};
-use crate::verdict::{Finding, Verdict};
+use crate::judge::hosted::overall;
+use crate::judge::offline::{self, language};
+use crate::judge::{Chosen, Halt, Judge};
+use crate::pipeline::assessment::Assessment;
+use adjudge_verdict::{Finding, Verdict};
 
 const TASK: &str = "\
 Decide how well the output is written in the tone described. Judge its manner, not its facts. \

@@ -9,15 +9,15 @@ use serde_json::Value;
 use tsify::Tsify;
 
 use super::{Check, Wording};
-use crate::assessment::{Assessment, Item};
-use crate::chat::{self, ToolCall};
-use crate::error::{Code, Error, Result};
 use crate::judge::{Halt, Judge};
-use crate::message::{self, Section};
 use crate::pii::Redactor;
-use crate::score::Score;
-use crate::threshold::Threshold;
-use crate::verdict::{Finding, Verdict};
+use crate::pipeline::assessment::{Assessment, Item};
+use crate::pipeline::message::{self, Section};
+use crate::pipeline::threshold::Threshold;
+use crate::reply::{self, ToolCall};
+use adjudge_verdict::Score;
+use adjudge_verdict::{Code, Error, Result};
+use adjudge_verdict::{Finding, Verdict};
 
 /// Bounds the matching's time, and the depth of its recursion.
 const MAX_CALLS: usize = 1000;
@@ -163,8 +163,8 @@ impl ToolCallsCheck {
     fn calls_made(&self) -> Result<Vec<ToolCall>> {
         let value: Value = serde_json::from_str(&self.output).unwrap_or_default();
         let is_empty = |list: &Value| list.as_array().is_some_and(Vec::is_empty);
-        match chat::messages(&value) {
-            Some(messages) => Ok(chat::tool_calls(&messages)),
+        match reply::messages(&value) {
+            Some(messages) => Ok(reply::tool_calls(&messages)),
             None if is_empty(&value) || is_empty(&value["toolCalls"]) => Ok(Vec::new()),
             None => Err(Error::invalid(
                 "The value is not a response, message or list of messages from OpenAI, Anthropic \

@@ -6,15 +6,16 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tsify::Tsify;
 
-use super::endpoint::Endpoint;
-use super::{HOW_TO_HOST, selection};
+use super::hosted::endpoint::Endpoint;
+use super::hosted::selection;
+use super::{HOW_TO_HOST, Memory};
 use crate::checks;
 use crate::config::JudgeConfig;
-use crate::error::Result;
-use crate::evaluate::{Evaluation, evaluate};
 use crate::host::Host;
-use crate::message;
-use crate::request::Request;
+use crate::pipeline::evaluate::{Evaluation, evaluate};
+use crate::pipeline::message;
+use crate::pipeline::request::Request;
+use adjudge_verdict::Result;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Diagnosis {
@@ -64,7 +65,7 @@ fn why(endpoint: &Endpoint) -> String {
 }
 
 /// Runs one real check. Healthy means that the first-choice judge answered it.
-pub async fn trial(config: Value, host: &dyn Host) -> Diagnosis {
+pub async fn trial(config: Value, host: &dyn Host, memory: &Memory) -> Diagnosis {
     let check = [
         ("kind", "semanticMatch"),
         ("output", "The shop opens at nine every morning."),
@@ -82,16 +83,17 @@ pub async fn trial(config: Value, host: &dyn Host) -> Diagnosis {
         remote: None,
         structured: false,
         sample: 0,
+        langsmith: false,
     };
     let (healthy, result) =
-        match evaluate(request, checks::any, host).await {
+        match evaluate(request, checks::any, host, memory).await {
             Err(error) => (false, format!("failed. {}", error.message)),
             Ok(Evaluation {
                 verdict, warnings, ..
             }) => match verdict.score {
                 None => (false, format!("inconclusive. {}", verdict.reasoning)),
                 Some(score) => {
-                    let (judge, ms, score) = (&verdict.judge, verdict.latency_ms, score.get());
+                    let (judge, ms) = (&verdict.judge, verdict.latency_ms);
                     let mut lines = vec![format!(
                         "{judge} answered in {ms} ms, scoring a plain paraphrase {score:.2}."
                     )];

@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use super::budget::Ledger;
-use super::dialect::Dialect;
-use super::rate_limit::Limiter;
+use super::hosted::budget::Ledger;
+use super::hosted::dialect::Dialect;
+use super::hosted::rate_limit::Limiter;
 
 #[derive(Default)]
 pub struct Memory {

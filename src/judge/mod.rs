@@ -4,45 +4,26 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::assessment::Assessment;
 use crate::config::{JudgeConfig, WithoutKey};
-use crate::error::{Code, Error, Result};
 use crate::host::Host;
-use crate::offline::models::Models;
-use crate::threshold::Threshold;
+use crate::judge::offline::models::Models;
+use crate::pipeline::assessment::Assessment;
+use crate::pipeline::threshold::Threshold;
+use adjudge_verdict::{Code, Error, Result};
 
-mod anthropic;
-mod budget;
-mod chain;
-mod dialect;
 mod digest;
 pub mod doctor;
-mod endpoint;
-mod exchange;
-mod fault;
+pub mod hosted;
 mod memory;
-mod openai;
-pub mod overall;
-pub mod own;
-mod price;
-pub mod prompt;
-mod rate_limit;
-pub mod reply;
-mod retry;
-mod secrets;
-mod selection;
+pub mod offline;
 mod size;
 mod stored;
 mod trail;
 
-#[cfg(test)]
-mod tests;
-
-pub use chain::Hosted;
+pub use hosted::{Hosted, cost_usd, secrets};
+use hosted::{price, selection};
 pub use memory::Memory;
-pub use price::cost_usd;
-pub use secrets::secrets;
-pub use trail::{FailureReason, Trail, Usage};
+pub use trail::{FailureReason, Trail};
 
 /// The fix for anything that the offline judge cannot do.
 pub const HOW_TO_HOST: &str = "Set OPENAI_API_KEY or ANTHROPIC_API_KEY for a hosted judge, \
@@ -79,6 +60,7 @@ pub struct Case<'a> {
 
 pub struct Judge<'a> {
     pub host: &'a dyn Host,
+    memory: &'a Memory,
     pub config: &'a JudgeConfig,
     /// For checks that can stop early. The outcome is decided after the check.
     pub threshold: Threshold,
@@ -92,12 +74,14 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(
         host: &'a dyn Host,
+        memory: &'a Memory,
         config: &'a JudgeConfig,
         threshold: Threshold,
         case: Case<'a>,
     ) -> Self {
         Self {
             host,
+            memory,
             config,
             threshold,
             background_bytes: Cell::new(case.background.len()),

@@ -1,7 +1,7 @@
 //! Sizes: holds a check's texts to `maxInputChars`, and notices a server that cut a prompt.
 
 use crate::config::{InputHandling, JudgeConfig};
-use crate::error::{Code, Error, Result};
+use adjudge_verdict::{Code, Error, Result};
 
 const DEFAULT_MAX_CHARS: usize = 500_000;
 

@@ -1,22 +1,24 @@
 //! The record of how one check was judged: by whom, after what trouble, at what cost.
 
-use serde::{Deserialize, Serialize};
-use tsify::Tsify;
+use adjudge_verdict::Usage;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Usage {
-    pub input_tokens: u32,
-    pub output_tokens: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureReason {
     ProviderError,
     RateLimited,
     Timeout,
     ParseError,
+}
+
+impl FailureReason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ProviderError => "provider_error",
+            Self::RateLimited => "rate_limited",
+            Self::Timeout => "timeout",
+            Self::ParseError => "parse_error",
+        }
+    }
 }
 
 #[derive(Debug, Default)]

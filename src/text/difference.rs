@@ -6,8 +6,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use crate::message::Section;
 use crate::pii::Redactor;
+use crate::pipeline::message::Section;
 
 const MAX_PLACES: usize = 3;
 /// Characters that must agree for a difference to have ended.

@@ -22,7 +22,7 @@ pub fn wasm_memory() -> JsValue {
 /// Throws if a text of this many UTF-16 units is too long to compare.
 #[wasm_bindgen(js_name = requireComparableLength)]
 pub fn require_comparable_length(length: usize) -> Result<(), JsValue> {
-    super::respond(edit::require_comparable_length(length)).map(drop)
+    adjudge_bridge::respond(edit::require_comparable_length(length)).map(drop)
 }
 
 /// Makes the buffer `length` UTF-16 units long, and returns its address.
@@ -50,8 +50,14 @@ pub fn buffered_similarity(edits: usize) -> f64 {
 
 /// See [`shortcut::passing`]. It is for the texts last compared, given their distance.
 #[wasm_bindgen(js_name = bufferedPass, unchecked_return_type = "Verdict | undefined")]
-pub fn buffered_pass(edits: usize, absolute: bool, options: JsValue, negated: bool) -> JsValue {
-    let Ok(options) = super::read_directly(options) else {
+pub fn buffered_pass(
+    edits: usize,
+    absolute: bool,
+    options: JsValue,
+    negated: bool,
+    langsmith: bool,
+) -> JsValue {
+    let Ok(options) = adjudge_bridge::read_directly(options) else {
         return JsValue::UNDEFINED;
     };
     let scale = if absolute {
@@ -60,6 +66,8 @@ pub fn buffered_pass(edits: usize, absolute: bool, options: JsValue, negated: bo
         EditScale::Relative
     };
     let longer = PAIR.with_borrow(Pair::longer_length);
-    shortcut::passing(edits, longer, scale, options, negated)
-        .map_or(JsValue::UNDEFINED, |verdict| super::to_js(&verdict))
+    shortcut::passing(edits, longer, scale, options, negated, langsmith)
+        .map_or(JsValue::UNDEFINED, |verdict| {
+            adjudge_bridge::to_js(&verdict)
+        })
 }

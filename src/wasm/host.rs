@@ -10,10 +10,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::AbortSignal;
 
-use super::{from_js, to_js};
 use crate::host::{Fetched, Host, HttpRequest};
-use crate::judge::Memory;
-use crate::offline::models::{Inference, Inferred};
+use crate::host::{Inference, Inferred};
+use adjudge_bridge::{from_js, to_js};
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST_INTERFACE: &str = r#"
@@ -103,8 +102,6 @@ extern "C" {
 }
 
 thread_local! {
-    // Lives as long as the wasm instance.
-    static MEMORY: &'static Memory = Box::leak(Box::default());
     // Every assertion reads the same variables, and decoding a name costs more than reading one.
     static NAME_LISTS: RefCell<Vec<(&'static [&'static str], Array)>> = RefCell::default();
 }
@@ -141,10 +138,6 @@ impl Host for JsHost {
 
     fn is_cancelled(&self) -> bool {
         self.signal().is_some_and(|signal| signal.aborted())
-    }
-
-    fn memory(&self) -> &Memory {
-        MEMORY.with(|memory| *memory)
     }
 
     fn unique_id(&self) -> String {

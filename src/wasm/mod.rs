@@ -1,14 +1,13 @@
-//! The exports that JavaScript calls. Data crosses as serde values; an [`Error`] is thrown.
+//! The exports that JavaScript calls.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use adjudge_bridge::{from_js, respond};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::config::JudgeConfig;
-use crate::error::{Error, Result};
-use crate::evaluate as pipeline;
-use crate::judge::{self, Usage};
+use crate::judge::{self, Memory};
+use crate::pipeline::evaluate as pipeline;
+use adjudge_verdict::Usage;
 
 mod distance;
 mod host;
@@ -36,26 +35,10 @@ pub fn cost_usd(model: JsValue, usage: JsValue, config: JsValue) -> Result<JsVal
     }))
 }
 
-/// Goes by way of `Value`, so that the wasm holds one deserializer for each type, not two.
-pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
-    crate::input::read("", read_directly(value)?)
-}
-
-/// For what crosses with every assertion. It is quicker, and its errors name no field.
-pub fn read_directly<T: DeserializeOwned>(value: JsValue) -> Result<T> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| Error::invalid(error.to_string()))
-}
-
-/// Goes by way of JSON, since one call into JavaScript is quicker than one for each field.
-fn to_js(value: &impl Serialize) -> JsValue {
-    match serde_json::to_string(value) {
-        Ok(json) => js_sys::JSON::parse(&json).unwrap_or_else(|error| error),
-        Err(error) => JsError::from(error).into(),
+/// What outlives one assertion. It lives as long as the wasm instance.
+pub fn memory() -> &'static Memory {
+    thread_local! {
+        static MEMORY: &'static Memory = Box::leak(Box::default());
     }
-}
-
-pub fn respond(result: Result<impl Serialize>) -> Result<JsValue, JsValue> {
-    result
-        .map(|value| to_js(&value))
-        .map_err(|error| to_js(&error))
+    MEMORY.with(|memory| *memory)
 }

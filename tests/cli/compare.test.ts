@@ -5,7 +5,7 @@ import { marked } from "marked";
 import { beforeAll, expect, test } from "vitest";
 import { adjudge, scratchFile, scratchFolder } from "../support/cli.ts";
 import { down, scores, startJudge } from "../support/judge-server.ts";
-import { createProject, pinned } from "../support/project.ts";
+import { vitestProject } from "../support/vitest-project.ts";
 
 const SUITE = `
 import { expect, logFeedback, test } from "adjudge/vitest";
@@ -22,7 +22,7 @@ const folders = { base: "", same: "", worse: "", outage: "" };
 const compare = (base, head, ...flags) => adjudge(["compare", base, head, ...flags]);
 
 beforeAll(async () => {
-  const project = await createProject([pinned("vitest")]);
+  const project = await vitestProject();
   project.write("bot.test.js", SUITE);
   project.write(
     "vitest.config.js",

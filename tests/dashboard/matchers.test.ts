@@ -3,15 +3,15 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { judge, scores } from "../support/judge-server.ts";
-import { createProject, pinned } from "../support/project.ts";
 import { newFile } from "./support/fixture.ts";
 import { startDashboard } from "./support/server.mjs";
+import { vitestProject } from "../support/vitest-project.ts";
 
 const RUNS = ".adjudge/runs";
 const CALLS = [{ name: "track", args: { id: 7 } }];
 
 test("a run's page shows what each output was held against", async () => {
-  const project = await createProject([pinned("vitest")]);
+  const project = await vitestProject();
   const server = await startDashboard(newFile());
   onTestFinished(() => server.stop());
   await server.signIn();

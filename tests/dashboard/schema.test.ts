@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
-import { createKey, projectOfKey } from "../../pkg/js/dashboard/store/credentials.js";
-import { openDatabase } from "../../pkg/js/dashboard/store/database.js";
-import { MIGRATIONS } from "../../pkg/js/dashboard/store/schema.js";
+import { createKey, projectOfKey } from "../../js/apps/dashboard/store/credentials.ts";
+import { openDatabase } from "../../js/apps/dashboard/store/database.ts";
+import { MIGRATIONS } from "../../js/apps/dashboard/store/schema.ts";
 import { newFile } from "./support/fixture.ts";
 
 const next = [...MIGRATIONS, "ALTER TABLE projects ADD COLUMN note TEXT DEFAULT 'migrated'"];

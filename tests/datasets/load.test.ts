@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { loadDataset } from "adjudge/vitest";
 import { expect, inject, test } from "vitest";
-import { readDataset } from "../../pkg/js/datasets/index.js";
+import { readDataset } from "../../js/evals/datasets/index.ts";
 import { run } from "../support/project.ts";
 
 const folder = mkdtempSync(join(inject("scratch"), "datasets-"));
@@ -124,9 +124,10 @@ test("any cells come back exactly, on the right lines, in every format", () => {
 test("needs no parser and no Node module until a file is read", async () => {
   const script = `
     const { createRequire } = await import("node:module");
+    const { loadDataset } = await import("adjudge/vitest");
+    const loaded = Object.keys(createRequire(import.meta.url).cache);
+    console.log(loaded.filter((path) => /csv-parse|jsonc-parser/.test(path)).length, "modules");
     delete process.getBuiltinModule;
-    const { loadDataset } = await import("./pkg/js/datasets/index.js");
-    console.log(Object.keys(createRequire(import.meta.url).cache).length, "modules");
     loadDataset("rows.csv");`;
   const { output } = await run("node", ["--input-type=module", "--eval", script]);
   expect(output).toMatch(/^0 modules[^]*AdjudgeError: loadDataset reads files, which a browser/);

@@ -1,18 +1,14 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { createProject, pinned } from "../support/project.ts";
 import { startScriptJudge } from "../support/script-judge.ts";
-import { runVitest, surprises, VITESTS } from "../support/vitest-project.ts";
+import { runVitest, surprises, VITEST, vitestProject } from "../support/vitest-project.ts";
 
 const judge = await startScriptJudge();
 afterAll(judge.close);
 
-describe.each(VITESTS)("evals in %s", (vitest) => {
+describe(`evals in ${VITEST}`, () => {
   let project, run;
   beforeAll(async () => {
-    project = await createProject([
-      vitest,
-      ...["autoevals", "typescript", "@types/node"].map(pinned),
-    ]);
+    project = await vitestProject();
     project.copy("tests/evals/fixtures");
     const env = { ...judge.env, LANGSMITH_API_KEY: "unusual-key-5519", CI: "true" };
     run = await runVitest(project, ["spec", "require", "repetitions", "privacy"], env);

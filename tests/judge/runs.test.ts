@@ -3,12 +3,11 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { judge, says, scores } from "../support/judge-server.ts";
-import { createProject, pinned } from "../support/project.ts";
-import { runVitest } from "../support/vitest-project.ts";
+import { runVitest, vitestProject } from "../support/vitest-project.ts";
 
 let project;
 beforeAll(async () => {
-  project = await createProject([pinned("vitest")]);
+  project = await vitestProject();
 });
 
 test.each(["forks", "threads"])(

@@ -1,6 +1,5 @@
 // One suite under `langsmith/vitest` and under `adjudge/langsmith`.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { pinned } from "../support/project.ts";
 import { runVitest, surprises } from "../support/vitest-project.ts";
 import { langsmithProject, runReported } from "./project.ts";
 import { KEY, startLangSmith } from "./server.ts";
@@ -11,7 +10,7 @@ const tracing = (server) => ({ ...server.env, LANGSMITH_TRACING: "true" });
 
 let project, theirRun, ourRun;
 beforeAll(async () => {
-  project = await langsmithProject(undefined, [pinned("typescript"), pinned("@types/node")]);
+  project = await langsmithProject();
   const suite = project.read("parity.test.ts");
   project.write("real.test.ts", suite.replace('"adjudge/langsmith"', '"langsmith/vitest"'));
   theirRun = await runVitest(project, ["real.test"], tracing(theirs));

@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
-import { createProject, pinned } from "../support/project.ts";
+import { vitestProject } from "../support/vitest-project.ts";
 import { startLangSmith } from "./server.ts";
 
-export async function langsmithProject(vitest = pinned("vitest"), others = []) {
-  const project = await createProject([vitest, pinned("langsmith"), ...others]);
+export async function langsmithProject() {
+  const project = await vitestProject();
   project.copy("tests/langsmith/fixtures");
   return project;
 }

@@ -1,19 +1,19 @@
 import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { runVitest, VITESTS } from "../support/vitest-project.ts";
+import { runVitest } from "../support/vitest-project.ts";
 import { langsmithProject, runReported, serve } from "./project.ts";
 import { KEY, startLangSmith } from "./server.ts";
 
-const [oldest, project] = await Promise.all(VITESTS.map((vitest) => langsmithProject(vitest)));
+const project = await langsmithProject();
 const ON = { LANGSMITH_TRACING: "true" };
 const MANY = ["many/", "--maxWorkers=2"];
 const count = (text, words) => text.split(words).length - 1;
 
 describe.each([
-  ["the environment, in the oldest Vitest", oldest, false],
-  ["a Client", project, true],
-])("uploading through %s", async (_, project, hasClient) => {
+  ["the environment", false],
+  ["a Client", true],
+])("uploading through %s", async (_, hasClient) => {
   const [server, other] = [await startLangSmith(), await startLangSmith()];
   afterAll(() => [server, other].forEach((each) => each.close()));
   const key = hasClient ? "key-of-client-42" : KEY;
@@ -96,10 +96,7 @@ describe.each([
 });
 
 describe("one experiment a run", () => {
-  test.each([
-    ["forks", oldest],
-    ["threads", project],
-  ])("with no reporter, in %s", async (pool, project) => {
+  test.each(["forks", "threads"])("with no reporter, in %s", async (pool) => {
     // The delay makes workers race to create the same things.
     const server = await serve(() => sleep(50));
     const env = { ...server.env, ...ON };

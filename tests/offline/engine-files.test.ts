@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { unpack } from "../../pkg/js/core/unpack.js";
-import { initSync, Loader, Preparer } from "../../pkg/wasm/offline.js";
-import { base64 } from "../../pkg/wasm/offline-bytes.js";
+import { unpack } from "../../js/host/wasm/unpack.ts";
+import { initSync, Loader, Preparer } from "../../pkg/wasm/inference.js";
+import { base64 } from "../../pkg/wasm/inference-bytes.js";
 import { seededRandom, tinyModel } from "./support/tiny-model.js";
 
 initSync({ module: unpack(base64) });

@@ -1,7 +1,7 @@
 // The real models. Reference values are from PyTorch and transformers, in 32-bit floats.
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { infer } from "../../pkg/js/offline/index.js";
-import { Memo } from "../../pkg/js/offline/memo.js";
+import { infer } from "../../pkg/js/node-models.js";
+import { Memo } from "../../js/host/models/memo.ts";
 
 const POLICY = "Returns accepted within 30 days of purchase. No restocking fee.";
 const FILLER = "The parcel left the depot on Monday and is on its way. ";

@@ -6,9 +6,10 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { models } from "../../pkg/js/cli/models.js";
-import { catalog } from "../../pkg/js/offline/catalog.js";
-import { load } from "../../pkg/js/offline/load.js";
+import { models } from "../../js/apps/cli/models.ts";
+import { catalog } from "../../js/host/models/catalog.ts";
+import { load } from "../../js/host/models/load.ts";
+import { compile } from "../../scripts/build/compile.mjs";
 import { embedWith } from "./support/embed.mjs";
 import { repositoryOf, tinyModel } from "./support/tiny-model.js";
 
@@ -16,6 +17,8 @@ const files = tinyModel();
 const weights = files["model.safetensors"];
 const repository = repositoryOf(files);
 catalog.set("tiny", { repository });
+
+const script = await compile(join(import.meta.dirname, "support/load-in-process.mjs"));
 
 let root, hub, address, requests, serveWeights, printed;
 
@@ -56,7 +59,6 @@ const embed = async (modelsDir?) => embedWith(await load(repository, modelsDir),
 const wholeCache = [...Object.keys(files), expect.stringMatching(/^prepared-v\d+-\w+$/)];
 
 function worker() {
-  const script = join(import.meta.dirname, "support/load-in-process.mjs");
   return promisify(execFile)(process.execPath, [script, JSON.stringify(repository)]);
 }
 

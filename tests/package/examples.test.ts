@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { checkout, createProject, pinned } from "../support/project.ts";
-import { runVitest, surprises } from "../support/vitest-project.ts";
+import { checkout } from "../support/project.ts";
+import { runVitest, surprises, vitestProject } from "../support/vitest-project.ts";
 
 let project;
 beforeAll(async () => {
-  project = await createProject([pinned("vitest")]);
+  project = await vitestProject();
   project.copy("examples", "examples");
 });
 

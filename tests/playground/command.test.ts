@@ -74,6 +74,6 @@ test.each([
 
 test("the shipped page holds no copy of a wasm module", () => {
   // How "\0asm" and its version begin in base64.
-  const bundle = readFileSync(join(checkout, "pkg/js/playground/page/main.js"), "utf8");
+  const bundle = readFileSync(join(checkout, "pkg/pages/playground.js"), "utf8");
   expect(bundle.includes("AGFzbQE")).toBe(false);
 });

@@ -1,7 +1,7 @@
 // From the source, since only the page's bundle is built.
 import { expect, test } from "vitest";
-import { JUDGES } from "../../js/playground/page/judges.ts";
-import { testCode } from "../../js/playground/page/test-code.ts";
+import { JUDGES } from "../../js/apps/playground/page/judges.ts";
+import { testCode } from "../../js/apps/playground/page/test-code.ts";
 
 const PIECES = [..."\"'`\\/{}[],:$@ \n\r\0u\u2028\u202e😀", "\ud83d", "${", "__proto__", "jsx"];
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { matchers } from "../../pkg/js/index.js";
+import { matchers } from "adjudge";
 import { down, judge, rejects, says, scores } from "../support/judge-server.ts";
 import { eventually, usePlayground } from "./support.ts";
 

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { launchOptions } from "../support/chromium.ts";
 import { checkout } from "../support/project.ts";
 
-export const CLI = join(checkout, "pkg/js/cli/main.js");
+export const CLI = join(checkout, "pkg/js/cli.js");
 
 /** Playwright's own `expect`, which waits for the page. */
 export const eventually = expect.configure({ timeout: 30_000 });

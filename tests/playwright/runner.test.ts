@@ -3,18 +3,18 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchOptions } from "../support/chromium.ts";
 import { brokenFields, DASHBOARD_KEY, dashboard, refusal } from "../support/dashboard-server.ts";
-import { PLAYWRIGHTS, runPlaywright } from "../support/playwright-project.ts";
-import { checkout, createProject } from "../support/project.ts";
+import { PLAYWRIGHT, playwrightProject, runPlaywright } from "../support/playwright-project.ts";
+import { checkout, usesOldest } from "../support/project.ts";
 import { startScriptJudge } from "../support/script-judge.ts";
 import { surprises } from "../support/vitest-project.ts";
 
 const REPORTER = "adjudge/playwright/reporter";
 const JSON_REPORTER = "adjudge/playwright/json-reporter";
 
-describe.each(PLAYWRIGHTS)("%s", (version) => {
+describe(PLAYWRIGHT, () => {
   let project, judge;
   beforeAll(async () => {
-    [project, judge] = await Promise.all([createProject([version]), startScriptJudge()]);
+    [project, judge] = await Promise.all([playwrightProject(), startScriptJudge()]);
     project.copy("tests/playwright/fixtures");
   });
   afterAll(() => judge.close());
@@ -141,7 +141,7 @@ describe.each(PLAYWRIGHTS)("%s", (version) => {
     expect(output).toBe("");
   });
 
-  test.runIf(version === PLAYWRIGHTS.at(-1))("the example passes", async () => {
+  test.skipIf(usesOldest)("the example passes", async () => {
     project.copy("examples/playwright", "example");
     const env = { CHROMIUM: launchOptions().executablePath };
     const { code, output } = await project.exec("playwright", ["test", "-c", "example"], env);

@@ -7,9 +7,9 @@ import { preflightCheck } from "adjudge/playwright/preflight";
 import Reporter from "adjudge/playwright/reporter";
 import { afterEach, expect, inject, test, vi } from "vitest";
 import { DASHBOARD_KEY, dashboard, refusal } from "../support/dashboard-server.ts";
-import { createProject, pinned } from "../support/project.ts";
 import { startScriptJudge } from "../support/script-judge.ts";
 import { captureWarnings } from "../support/warnings.ts";
+import { vitestProject } from "../support/vitest-project.ts";
 
 const folder = mkdtempSync(join(inject("scratch"), "upload-"));
 const verdict = check("a").toBeRelativeCloseTo("a");
@@ -127,10 +127,7 @@ test("a JSON file that cannot be written follows onError", async () => {
 });
 
 test("the Vitest reporter applies thresholds, writes the file and uploads", async () => {
-  const [project, judge] = await Promise.all([
-    createProject([pinned("vitest")]),
-    startScriptJudge(),
-  ]);
+  const [project, judge] = await Promise.all([vitestProject(), startScriptJudge()]);
   const thresholds = [{ body: { data: { sentiment: 0.05 } } }, down];
   const server = await dashboard({ thresholds, ingest: [undefined, down, down] });
   project.write(

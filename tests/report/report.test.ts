@@ -6,7 +6,8 @@ import { chromium, expect as pageExpect } from "@playwright/test";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { launchOptions } from "../support/chromium.ts";
 import { down, says, scores, startJudge } from "../support/judge-server.ts";
-import { createProject, pinned, run } from "../support/project.ts";
+import { run } from "../support/project.ts";
+import { vitestProject } from "../support/vitest-project.ts";
 
 const see = pageExpect.configure({ timeout: 30_000 });
 
@@ -32,10 +33,7 @@ const report = (...args) => project.exec("adjudge", ["report", ...args]);
 
 beforeAll(async () => {
   const judge = await startJudge(answer);
-  [project, browser] = await Promise.all([
-    createProject([pinned("vitest")]),
-    chromium.launch(launchOptions()),
-  ]);
+  [project, browser] = await Promise.all([vitestProject(), chromium.launch(launchOptions())]);
   project.copy("tests/report/fixtures");
   for (const shard of ["1/2", "2/2"]) {
     const args = [

@@ -4,9 +4,8 @@ import { readRun } from "adjudge/run";
 import Reporter from "adjudge/vitest/reporter";
 import Ajv from "ajv/dist/2020.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { createProject } from "../support/project.ts";
 import { startScriptJudge } from "../support/script-judge.ts";
-import { VITESTS } from "../support/vitest-project.ts";
+import { VITEST, vitestProject } from "../support/vitest-project.ts";
 
 const judge = await startScriptJudge();
 afterAll(judge.close);
@@ -33,7 +32,7 @@ test.each([
   expect(() => new Reporter(options)).toThrow(message);
 });
 
-describe.each(VITESTS)("the reporter in %s", (vitest) => {
+describe(`the reporter in ${VITEST}`, () => {
   let project, whole, record;
   const caseNamed = (name) => record.cases.find((each) => each.name === name);
   const at = (path) => join(project.folder, path);
@@ -48,7 +47,7 @@ describe.each(VITESTS)("the reporter in %s", (vitest) => {
   const run = (...args) => project.exec("vitest", ["run", ...args], { ...env, ...judge.env });
 
   beforeAll(async () => {
-    project = await createProject([vitest]);
+    project = await vitestProject();
     project.copy("tests/reporters/fixtures");
     await project.run("git", ["init"]);
     await project.run("git", ["remote", "add", "origin", "https://me:git-secret@git.test/bot"]);

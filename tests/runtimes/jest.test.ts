@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { checkout, createProject } from "../support/project.ts";
+import { checkout, createProject, usesOldest } from "../support/project.ts";
 import { runtimesProject } from "../support/runtimes-project.ts";
 import { startScriptJudge } from "../support/script-judge.ts";
 import { surprises } from "../support/vitest-project.ts";
@@ -48,7 +48,7 @@ test("and in ES modules, without globals", async () => {
   expect(await runFixture(project, "jest-esm", config, env)).toEqual([]);
 });
 
-test("and in Jest 29, under jsdom", async () => {
+test.runIf(usesOldest)("and in Jest 29, under jsdom", async () => {
   const older = await createProject(["jest@29.7.0", "jest-environment-jsdom@29.7.0"]);
   expect(await runFixture(older, "jsdom", { testEnvironment: "jsdom" })).toEqual([]);
 });

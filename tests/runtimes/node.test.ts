@@ -59,5 +59,5 @@ test("each wasm module is loaded only when a check needs it", async () => {
     show();`;
   project.write("node/loading.js", script);
   const run = await project.run(process.execPath, ["node/loading.js"]);
-  expect(run.output).toBe("core\njudge offline\n");
+  expect(run.output).toBe("core\njudge inference\n");
 });

@@ -29,4 +29,4 @@ export function node([script, ...args], env = {}) {
   });
 }
 
-export const adjudge = (args, env) => node(["pkg/js/cli/main.js", ...args], env);
+export const adjudge = (args, env) => node(["pkg/js/cli.js", ...args], env);

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createReadStream, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { platform } from "../../pkg/js/offline/node/platform.js";
+import { platform } from "../../js/host/models/node/platform.ts";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript" };
 

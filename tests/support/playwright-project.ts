@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
-import { pinned } from "./project.ts";
+import { createProject, pinned, usesOldest } from "./project.ts";
 
-/** The oldest supported version, and the newest. */
-export const PLAYWRIGHTS = ["@playwright/test@1.40.0", pinned("@playwright/test")];
+export const PLAYWRIGHT = usesOldest ? "@playwright/test@1.40.0" : pinned("@playwright/test");
+
+export const playwrightProject = () => createProject([PLAYWRIGHT]);
 
 let runs = 0;
 

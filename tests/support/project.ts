@@ -1,7 +1,18 @@
 // A user's project: an empty folder outside the checkout with the packed package installed.
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { inject } from "vitest";
 
@@ -47,19 +58,36 @@ export function projectAt(folder) {
   return project;
 }
 
-export async function createProject(
-  dependencies = [],
-  folder = mkdtempSync(join(inject("scratch"), "project-")),
-) {
-  const project = projectAt(folder);
-  project.write("package.json", '{ "type": "module" }');
-  const flags = ["--prefer-offline", "--no-audit", "--no-fund"];
-  const install = await project.run("npm", [
-    "install",
-    ...flags,
-    inject("tarball"),
-    ...dependencies,
-  ]);
-  if (install.code !== 0) throw new Error(install.output);
-  return project;
+/** `npm run test:release` sets this, and `npm test` uses the newest version of each runner. */
+export const usesOldest = process.env.ADJUDGE_TEST_RUNNERS === "oldest";
+
+/** Installs `dependencies` once a run, in the first test file that asks. The others wait. */
+export async function sharedProject(dependencies) {
+  const name = createHash("sha256").update(dependencies.join()).digest("hex").slice(0, 12);
+  const project = projectAt(join(inject("scratch"), `install-${name}`));
+  const result = join(project.folder, "result.json");
+  if (mkdirSync(project.folder, { recursive: true })) {
+    project.write("package.json", '{ "type": "module" }');
+    const flags = ["--prefer-offline", "--no-audit", "--no-fund"];
+    const run = await project.run("npm", ["install", ...flags, inject("tarball"), ...dependencies]);
+    writeFileSync(`${result}.part`, JSON.stringify(run));
+    renameSync(`${result}.part`, result);
+  }
+  while (!existsSync(result)) await sleep(50);
+  const { code, output } = JSON.parse(readFileSync(result, "utf8"));
+  if (code !== 0) throw new Error(output);
+  return { ...project, installOutput: output };
+}
+
+/** An empty project of its own, whose node_modules it shares with those of the same dependencies. */
+export async function createProject(dependencies = []) {
+  const install = await sharedProject(dependencies);
+  const project = projectAt(mkdtempSync(join(inject("scratch"), "project-")));
+  for (const name of ["package.json", "package-lock.json"]) project.write(name, install.read(name));
+  symlinkSync(
+    join(install.folder, "node_modules"),
+    join(project.folder, "node_modules"),
+    "junction",
+  );
+  return { ...project, installOutput: install.installOutput };
 }

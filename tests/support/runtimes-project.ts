@@ -1,11 +1,8 @@
-// One project with every other runtime's tools, installed by the first test file that asks.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+// One project with every other runtime's tools.
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { inject } from "vitest";
 import { launchOptions } from "./chromium.ts";
-import { createProject, pinned, projectAt } from "./project.ts";
+import { pinned, sharedProject } from "./project.ts";
 
 // Not development dependencies, so that building the package doesn't download them.
 const TOOLS = [
@@ -20,14 +17,9 @@ const TOOLS = [
 ];
 
 export async function runtimesProject() {
-  const folder = join(inject("scratch"), "runtimes");
-  const finished = join(folder, "finished");
-  if (mkdirSync(folder, { recursive: true })) {
-    await createProject(TOOLS, folder).finally(() => writeFileSync(finished, ""));
-  }
-  while (!existsSync(finished)) await sleep(100);
-  const project = projectAt(folder);
-  const require = createRequire(finished);
+  const project = await sharedProject(TOOLS);
+  const { folder } = project;
+  const require = createRequire(join(folder, "package.json"));
   const denoEnv = { DENO_DIR: join(folder, ".deno"), DENO_NO_UPDATE_CHECK: "1" };
   return {
     ...project,

@@ -1,7 +1,11 @@
-import { pinned } from "./project.ts";
+import { createProject, pinned, usesOldest } from "./project.ts";
 
-/** The oldest supported minor, and the newest major. */
-export const VITESTS = ["vitest@4.1", pinned("vitest")];
+export const VITEST = usesOldest ? "vitest@4.1" : pinned("vitest");
+
+/** One list for all test files, so that they share one install. */
+const TOOLS = ["jsdom@27", ...["typescript", "@types/node", "autoevals", "langsmith"].map(pinned)];
+
+export const vitestProject = () => createProject([VITEST, ...TOOLS]);
 
 let runs = 0;
 

@@ -1,20 +1,14 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { createProject, pinned } from "../support/project.ts";
 import { startScriptJudge } from "../support/script-judge.ts";
-import { runVitest, surprises, VITESTS } from "../support/vitest-project.ts";
+import { runVitest, surprises, VITEST, vitestProject } from "../support/vitest-project.ts";
 
 const judge = await startScriptJudge();
 afterAll(judge.close);
 
-describe.each(VITESTS)("the packed package in %s", (vitest) => {
+describe(`the packed package in ${VITEST}`, () => {
   let project;
   beforeAll(async () => {
-    project = await createProject([
-      vitest,
-      "jsdom@27",
-      pinned("typescript"),
-      pinned("@types/node"),
-    ]);
+    project = await vitestProject();
     project.copy("tests/vitest/fixtures");
   });
 
@@ -69,8 +63,59 @@ describe.each(VITESTS)("the packed package in %s", (vitest) => {
     expect(surprises(run)).toEqual([]);
   });
 
-  test("serves expect.extend", async () => {
-    expect(surprises(await runVitest(project, ["plain/extend"], judge.env))).toEqual([]);
+  test.each(["forks", "threads", "vmThreads"])("serves expect.extend in %s", async (pool) => {
+    const run = await runVitest(project, ["plain/extend", `--pool=${pool}`], judge.env);
+    expect(surprises(run)).toEqual([]);
+  });
+
+  test.each(["{}", "{ plugins: [adjudge()] }"])(
+    "shows every test the default timeout with %s",
+    async (config) => {
+      const run = await runVitest(project, [
+        "plain/timeouts",
+        configured("seen.config.js", config),
+      ]);
+      expect(surprises(run)).toEqual([]);
+    },
+  );
+
+  test("starts each stack at the user's line", async () => {
+    expect(surprises(await runVitest(project, ["own/stack"]))).toEqual([]);
+  });
+
+  describe("with a custom runner", () => {
+    async function runWith(methods, file) {
+      const runner = `import { TestRunner } from "vitest";
+        export default class extends TestRunner { ${methods} }`;
+      project.write("custom.js", runner);
+      return runVitest(project, [
+        file,
+        configured("custom.config.js", '{ test: { runner: "custom.js" } }'),
+      ]);
+    }
+    const BYPASS = "runTask(test) { return TestRunner.getTestFn(test)(); }";
+    const outcomes = ({ tests }) =>
+      tests.map(({ status, failureMessages }) => failureMessages[0] ?? status);
+    const skipped = expect.stringContaining("`runner` did not call adjudge's hook");
+
+    test("that runs the body itself, an eval is an error", async () => {
+      const run = await runWith(BYPASS, "runner/evals");
+      expect(outcomes(run)).toEqual(["passed", skipped, skipped, "skipped"]);
+      expect(await runWith(BYPASS, "runner/fails")).toMatchObject({ code: 1, output: skipped });
+    });
+
+    test.each(["", "runTask(test) { return super.runTask(test); }"])(
+      "that has `%s`, evals run",
+      async (methods) => {
+        const ran = expect.stringContaining("the evaluator ran");
+        expect(outcomes(await runWith(methods, "runner/evals"))).toEqual([
+          "passed",
+          ran,
+          "passed",
+          "skipped",
+        ]);
+      },
+    );
   });
 
   test("has types", async () => {

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
-use crate::error::{Error, Result};
-use crate::ingest::{OnError, Preflight, Severity};
+use crate::upload::ingest::{OnError, Preflight, Severity};
+use adjudge_verdict::{Error, Result};
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
@@ -57,7 +57,7 @@ pub struct ReporterOptions {
 impl ReporterOptions {
     pub fn read(options: Value) -> Result<Self> {
         let options: Self =
-            adjudge_wording::options::read("reporter", options).map_err(Error::invalid)?;
+            adjudge_verdict::options::read("reporter", options).map_err(Error::invalid)?;
         if options.keep_runs == Some(0) {
             return Err(Error::invalid("`reporter.keepRuns` must be at least 1."));
         }
@@ -87,7 +87,7 @@ pub enum DatasetFormat {
 
 impl DatasetOptions {
     pub fn read(options: Value) -> Result<Self> {
-        let options: Self = adjudge_wording::options::read("", options).map_err(Error::invalid)?;
+        let options: Self = adjudge_verdict::options::read("", options).map_err(Error::invalid)?;
         if options.header_line == Some(0) {
             return Err(Error::invalid("`headerLine` is counted from 1."));
         }

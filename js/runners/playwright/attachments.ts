@@ -1,7 +1,7 @@
 // What one try at a test attaches: each verdict, for people, and its record, for our reporters.
 import type { TestInfo } from "@playwright/test";
-import type { Call, Witness } from "../../core/evaluate.js";
-import { type RecordedAttempt, TestRecorder } from "../../run/recorder.js";
+import type { Call, Witness } from "../../assert/scope.js";
+import { type RecordedAttempt, TestRecorder } from "../../record/recorder.js";
 
 /** Playwright's reporters hide a name that starts with an underscore. */
 export const RECORD_ATTACHMENT = "_adjudge-record";

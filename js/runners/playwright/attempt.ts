@@ -1,12 +1,11 @@
 // One try at running one Playwright test, and how an assertion finds it. This file imports only
 // types from Playwright, so the runner-free `expect` can use it too.
 import type { TestInfo } from "@playwright/test";
-import type { JudgeConfig } from "#wasm/core";
-import type { Call } from "../../core/evaluate.js";
-import * as natives from "../../core/natives.js";
-import { shared } from "../../core/shared.js";
-import type { MatcherScope } from "../assert.js";
-import { Pending } from "../pending.js";
+import type { JudgeConfig } from "../../host/wasm/core.js";
+import type { Adapter, Call, TestScope } from "../../assert/scope.js";
+import * as natives from "../../host/natives.js";
+import { shared } from "../../host/shared.js";
+import { Pending } from "../../assert/pending.js";
 import { Attachments } from "./attachments.js";
 import { afterBody, currentTestInfo } from "./internals.js";
 import { readLocator, type SettleOptions } from "./locator.js";
@@ -21,9 +20,9 @@ export interface LLMAssertOptions {
   settle: SettleOptions;
 }
 
-export class PlaywrightAttempt implements MatcherScope {
+export class PlaywrightAttempt implements TestScope {
   readonly log: Attachments;
-  thresholds: MatcherScope["thresholds"];
+  thresholds: TestScope["thresholds"];
   /** Least specific first. */
   readonly #layers: Partial<LLMAssertOptions>[];
   readonly #pending = new Pending();
@@ -108,7 +107,10 @@ export function attemptOf(info: TestInfo): PlaywrightAttempt {
   return attempt;
 }
 
-export function currentPlaywrightAttempt(): PlaywrightAttempt | undefined {
-  const info = currentTestInfo();
-  return info && attemptOf(info);
-}
+export const playwrightAdapter: Adapter = {
+  runner: "playwright",
+  currentTest() {
+    const info = currentTestInfo();
+    return info && attemptOf(info);
+  },
+};

@@ -2,12 +2,15 @@
 // step and handles `.soft`, `.poll` and `.resolves`. A proxy around that hands back the verdict
 // and sees whether it is awaited, which a matcher of `expect.extend` cannot.
 import { expect as base, type Locator, mergeExpects as merge } from "@playwright/test";
-import type { Verdict } from "#wasm/core";
-import { type Call, evaluate } from "../../core/evaluate.js";
-import type { Matcher } from "../../core/matcher.js";
-import { matchers, toResult } from "../extend.js";
-import { mapMatchers, type MatcherName, type Matchers as AdjudgeMatchers } from "../table.js";
-import { currentPlaywrightAttempt } from "./attempt.js";
+import type { Evaluation, Verdict } from "../../host/wasm/core.js";
+import { type Call, currentTest } from "../../assert/scope.js";
+import type { Matcher } from "../../assert/matcher.js";
+import { type MatcherResult, matchers, runInExpect, toResult } from "../../assert/extend.js";
+import {
+  mapMatchers,
+  type MatcherName,
+  type Matchers as AdjudgeMatchers,
+} from "../../assert/table.js";
 import { readLocator, type SettleOptions } from "./locator.js";
 
 type WithSettle<Arguments> = {
@@ -33,7 +36,6 @@ declare global {
   }
 }
 
-type Result = ReturnType<typeof toResult>;
 type Method = (...args: unknown[]) => unknown;
 
 /** Carries the arguments past Playwright, which would put the first in its report unredacted. */
@@ -42,16 +44,12 @@ class Invocation {
 
   constructor(private readonly call: Pick<Call, "name" | "matcher" | "args">) {}
 
-  run(received: unknown, negated: boolean): Result | Promise<Result> {
-    const attempt = currentPlaywrightAttempt();
-    const scope = attempt ?? { ready: readLocator };
-    const result = evaluate({ ...this.call, received, negated }, scope, (evaluation) => {
+  run(received: unknown, negated: boolean): MatcherResult | Promise<MatcherResult> {
+    const finish = (evaluation: Evaluation): MatcherResult => {
       this.verdict = evaluation.verdict;
       return toResult(evaluation);
-    });
-    // Playwright reports its failure, but under `expect.poll` 1.40 does not wait for it.
-    if (result instanceof Promise) void attempt?.track(result).catch(() => {});
-    return result;
+    };
+    return runInExpect({ ...this.call, received, negated }, finish, { ready: readLocator });
   }
 }
 
@@ -75,7 +73,7 @@ function wrapMethod(method: Method, name: string, matcher: Matcher): Method {
     const result = asIfFromTheTest(() => method(undefined, invocation));
     if (!(result instanceof Promise)) return invocation.verdict;
     const verdict = result.then(() => invocation.verdict);
-    return currentPlaywrightAttempt()?.watch(verdict) ?? verdict;
+    return currentTest()?.watch(verdict) ?? verdict;
   };
 }
 

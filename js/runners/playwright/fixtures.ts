@@ -1,6 +1,6 @@
-// `adjudge/playwright/fixtures`: Playwright's `test` with our options, and no matchers.
+// Playwright's `test` with our options, and no matchers.
 import { test as base } from "@playwright/test";
-import type { JudgeConfig } from "#wasm/core";
+import type { JudgeConfig } from "../../host/wasm/core.js";
 import { attemptOf, type LLMAssertOptions } from "./attempt.js";
 
 export type { LLMAssertOptions };

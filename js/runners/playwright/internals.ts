@@ -1,5 +1,6 @@
 // All that adjudge uses of Playwright beyond its public API. Each has a fallback if it is gone.
 import type { Locator, TestInfo } from "@playwright/test";
+import { isPlaywrightWorker } from "../detect.js";
 
 /** The time limit of a test, hook or fixture, in milliseconds. Zero is none. */
 export interface TimeSlot {
@@ -36,10 +37,11 @@ export function unreported<T>(locator: Locator, work: () => Promise<T>): Promise
 
 /** The running test, if this is a Playwright worker. It needs no import of Playwright. */
 export function currentTestInfo(): TestInfo | undefined {
-  const entry = globalThis.process?.send && process.argv[1];
-  if (!entry || !/[\\/]playwright[\\/]lib[\\/]/.test(entry)) return undefined;
+  if (!isPlaywrightWorker()) return undefined;
   try {
-    const require = process.getBuiltinModule("node:module").createRequire(entry);
+    const require = process
+      .getBuiltinModule("node:module")
+      .createRequire(process.argv[1] as string);
     return (require("playwright/test") as typeof import("@playwright/test")).test.info();
   } catch {
     // It throws between tests.

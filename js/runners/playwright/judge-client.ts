@@ -1,13 +1,12 @@
 // The hosted judge chain and the price table, for users' own prompts.
-import type { JudgeConfig } from "#wasm/core";
-import { currentConfig } from "../../core/config.js";
-import { rethrow } from "../../core/error.js";
-import { evaluate } from "../../core/evaluate.js";
-import type { Clock } from "../../core/host.js";
-import { defineMatcher } from "../../core/matcher.js";
-import { toData } from "../../core/values.js";
-import { core } from "../../core/wasm.js";
-import { currentScope } from "../assert.js";
+import { currentConfig } from "../../assert/config.js";
+import { rethrow } from "../../host/error.js";
+import { evaluate } from "../../assert/evaluate.js";
+import type { Clock } from "../../host/host.js";
+import { defineMatcher } from "../../assert/matcher.js";
+import { toData } from "../../assert/values.js";
+import { type JudgeConfig, core } from "../../host/wasm/core.js";
+import { currentTest } from "../../assert/scope.js";
 import type { FailureReason, TokenUsage } from "./types.js";
 
 export interface JudgeAnswer {
@@ -49,7 +48,7 @@ export class JudgeClient implements JudgeEvaluator {
 
   /** The judge must answer `{ "reasoning": string, "score": number }`. */
   async evaluate(systemPrompt: string, userPrompt: string): Promise<JudgeAnswer> {
-    const test = currentScope();
+    const test = currentTest();
     const args = [systemPrompt, this.#config];
     const call = { name: "JudgeClient", matcher, received: userPrompt, args, negated: false };
     const { configs, signal, title } = test ?? {};

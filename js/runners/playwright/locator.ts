@@ -1,8 +1,8 @@
 // Reads a Locator's text once it has stopped changing, since chat answers stream in.
 import type { Locator } from "@playwright/test";
-import { AdjudgeError, describeError } from "../../core/error.js";
-import type { Call } from "../../core/evaluate.js";
-import * as natives from "../../core/natives.js";
+import { AdjudgeError, describeError } from "../../host/error.js";
+import type { Call } from "../../assert/scope.js";
+import * as natives from "../../host/natives.js";
 import { unreported } from "./internals.js";
 
 /** When a Locator's text counts as complete. */

@@ -1,7 +1,7 @@
 // Stops a test's clock while it waits for a judge, a model's download or a streamed answer. Each
 // of those has a time limit of its own.
 import type { TestInfo } from "@playwright/test";
-import { clock } from "../../core/natives.js";
+import { clock } from "../../host/natives.js";
 import { currentSlot, type TimeSlot } from "./internals.js";
 
 /** Playwright 1.40 cannot turn a timeout back on, so a paused one is only pushed far away. */

@@ -1,6 +1,6 @@
 // The types that `@llmassert/playwright` exports, so that its users' imports still compile.
-import type { Usage, Verdict } from "#wasm/core";
-import type { ReporterOptions } from "../../reporters/options.js";
+import type { Usage, Verdict } from "../../host/wasm/core.js";
+import type { ReporterOptions } from "../../record/options.js";
 
 export type TokenUsage = Usage;
 export type ThresholdSource = Verdict["thresholdSource"];

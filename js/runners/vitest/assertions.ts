@@ -1,14 +1,15 @@
 // Adds the matchers to Vitest's `expect`.
 import { chai, expect, type RunnerTestCase } from "vitest";
-import type { Evaluation, Verdict } from "#wasm/core";
-import { type Call, evaluate } from "../../core/evaluate.js";
+import type { Evaluation, Verdict } from "../../host/wasm/core.js";
+import type { Matcher } from "../../assert/matcher.js";
 import { evaluatedBy } from "../../evals/evaluated-by.js";
 import type { EvaluatedByOptions, Evaluator } from "../../evals/types.js";
-import { verdictOrThrow } from "../assert.js";
-import { matchers } from "../extend.js";
-import { mapMatchers, type Matchers as AdjudgeMatchers } from "../table.js";
+import { runInTest, verdictOrThrow } from "../../assert/run.js";
+import { matchers } from "../../assert/extend.js";
+import { mapMatchers, type Matchers as AdjudgeMatchers } from "../../assert/table.js";
 import { type Attempt, currentAttempt } from "./attempt.js";
-import { translated } from "./dialect.js";
+import { dialectOf } from "./dialect.js";
+import { TEST_FLAG } from "./internals.js";
 
 declare module "vitest" {
   // No type parameters, since those of Vitest 4 and 5 differ.
@@ -40,9 +41,9 @@ function flag<T>(assertion: Assertion, name: string): T {
 }
 
 function attemptOf(assertion: Assertion): Attempt | undefined {
-  const attempt = currentAttempt(flag<RunnerTestCase | undefined>(assertion, "vitest-test"));
+  const attempt = currentAttempt(flag<RunnerTestCase | undefined>(assertion, TEST_FLAG));
   // Under concurrency, the global `expect` would hand a soft failure to the wrong test.
-  if (attempt) chai.util.flag(assertion, "vitest-test", attempt.task);
+  if (attempt) chai.util.flag(assertion, TEST_FLAG, attempt.task);
   return attempt;
 }
 
@@ -54,32 +55,27 @@ function failing(assertion: Assertion, attempt?: Attempt): (error: unknown) => v
   };
 }
 
-function evaluatedByMethod(this: Assertion, ...args: unknown[]): unknown {
-  const [evaluator, options] = translated(this, "evaluatedBy", args);
+function evaluatedByMethod(this: Assertion, given: unknown, options?: unknown): unknown {
   const [test, negated] = [attemptOf(this), Boolean(flag(this, "negate"))];
+  const evaluator = dialectOf(this, test).evaluator?.(given) ?? given;
   const onScore = (score: unknown): object => {
     const assertion = new chai.Assertion(score, flag(this, "message"));
-    chai.util.flag(assertion, "vitest-test", test?.task);
+    chai.util.flag(assertion, TEST_FLAG, test?.task);
     return negated ? assertion.not : assertion;
   };
   const [received, fail] = [flag(this, "object"), failing(this, test)];
   return evaluatedBy({ received, evaluator, options, negated, test, expect: onScore, fail });
 }
 
-function assert(assertion: Assertion, call: Call): unknown {
-  const attempt = attemptOf(assertion);
+function assert(assertion: Assertion, name: string, matcher: Matcher, args: unknown[]): unknown {
+  const test = attemptOf(assertion);
+  const [received, negated] = [flag(assertion, "object"), Boolean(flag(assertion, "negate"))];
+  const { langsmith } = dialectOf(assertion, test);
   const label = flag<string | undefined>(assertion, "message");
   const finish = ({ message, ...rest }: Evaluation): Verdict =>
     verdictOrThrow({ ...rest, message: label ? `${label}: ${message}` : message });
-  const fail = failing(assertion, attempt);
-  try {
-    const result = evaluate(call, attempt ?? {}, finish);
-    if (call.matcher.sync) return result;
-    const settled = (result as Promise<Verdict>).catch(fail);
-    return attempt ? attempt.track(settled) : settled;
-  } catch (error) {
-    return fail(error);
-  }
+  const call = { name, matcher, received, args, negated, langsmith };
+  return runInTest<Verdict | void>(call, finish, { test, fail: failing(assertion, test) });
 }
 
 export function addMatchers(): void {
@@ -97,10 +93,8 @@ export function addMatchers(): void {
     chai.util.addMethod(
       chai.Assertion.prototype,
       name,
-      function (this: Assertion, ...given: unknown[]) {
-        const args = translated(this, name, given);
-        const [received, negated] = [flag(this, "object"), Boolean(flag(this, "negate"))];
-        return assert(this, { name, matcher, received, args, negated });
+      function (this: Assertion, ...args: unknown[]) {
+        return assert(this, name, matcher, args);
       },
     );
   });

@@ -1,14 +1,19 @@
 // One try at running one Vitest test, and how an assertion finds the one that it belongs to.
 // This file imports only types from Vitest, so the runner-free `expect` can use it too.
 import type { RunnerTestCase } from "vitest";
-import { shared } from "../../core/shared.js";
-import { type AttemptRecorder, type RecordedAttempt, TestRecorder } from "../../run/recorder.js";
-import type { SampleLog } from "../../run/sample-log.js";
-import type { TestScope } from "../assert.js";
-import { Pending } from "../pending.js";
+import { shared } from "../../host/shared.js";
+import { type AttemptRecorder, type RecordedAttempt, TestRecorder } from "../../record/recorder.js";
+import type { SampleLog } from "../../record/sample-log.js";
+import type { Adapter } from "../../assert/scope.js";
+import type { EvalScope } from "../../evals/scope.js";
+import { Pending } from "../../assert/pending.js";
 import { Deadline } from "./deadline.js";
-import { declarationOf, keysOf } from "./declarations.js";
-import { THRESHOLDS, vitestWorker } from "./worker.js";
+import { declarationOf } from "./declarations.js";
+import { lastOnFinished, latestTask, provided, workerConfig } from "./internals.js";
+import { keysOf } from "./observers.js";
+
+/** The name under which the reporter provides the dashboard's thresholds. */
+export const THRESHOLDS = "adjudge:thresholds";
 
 const recorders = shared("vitest.recorders", () => new WeakMap<RunnerTestCase, TestRecorder>());
 
@@ -19,13 +24,15 @@ function recorderOf(task: RunnerTestCase): TestRecorder {
 }
 
 /** With `repetitions`, each sample has one of these too, and they share the test's recorder. */
-export class Attempt implements TestScope {
+export class Attempt implements EvalScope {
   readonly pending = new Pending();
   /** The time limits that stop while a judge is asked. */
   readonly deadlines = new Set<Deadline>();
   readonly log: SampleLog;
   /** Set on a sample whose result has been counted. */
   closed = false;
+  /** Whether the runner has let us run the body. */
+  ranBody = false;
   /** Vitest keeps the errors of earlier tries. */
   readonly #earlierErrors: number;
   #settlesAtFinish = false;
@@ -36,7 +43,7 @@ export class Attempt implements TestScope {
     readonly index = 0,
   ) {
     this.log = recorder.sample(index);
-    recorder.privacy.learn({ keys: keysOf(declarationOf(task).options.client) });
+    recorder.privacy.learn({ keys: keysOf(declarationOf(task).options) });
     this.#earlierErrors = task.result?.errors?.length ?? 0;
   }
 
@@ -44,8 +51,8 @@ export class Attempt implements TestScope {
     return this.task.fullName;
   }
 
-  get thresholds(): TestScope["thresholds"] {
-    return vitestWorker()?.providedContext?.[THRESHOLDS] as TestScope["thresholds"];
+  get thresholds(): EvalScope["thresholds"] {
+    return provided(THRESHOLDS) as EvalScope["thresholds"];
   }
 
   get signal(): AbortSignal {
@@ -92,7 +99,7 @@ export class Attempt implements TestScope {
   }
 
   async limit<T>(work: () => T | Promise<T>): Promise<T> {
-    const limitMs = Math.abs(this.task.timeout);
+    const limitMs = this.task.timeout;
     if (limitMs === 0 || limitMs === Infinity) return work();
     const problem = `It timed out in ${limitMs}ms. To allow more, raise the test's timeout.`;
     let expire = (): void => {};
@@ -117,7 +124,7 @@ export class Attempt implements TestScope {
 
 /** Follows a test through its awaits, where concurrent tests make any global wrong. */
 export const attempts = shared("vitest.attempts", () => {
-  const hooks = vitestWorker() && globalThis.process?.getBuiltinModule?.("node:async_hooks");
+  const hooks = workerConfig() && globalThis.process?.getBuiltinModule?.("node:async_hooks");
   return hooks ? new hooks.AsyncLocalStorage<Attempt>() : undefined;
 });
 
@@ -127,8 +134,8 @@ export const running = shared("vitest.running", () => new WeakMap<RunnerTestCase
 function adopt(task: RunnerTestCase): Attempt {
   const attempt = new Attempt(task);
   running.set(task, attempt);
-  // These run last to first, so this one sees what the others settle.
-  ((task as { onFinished?: unknown[] }).onFinished ??= []).unshift(() => {
+  // Last, so that it sees what the others settle.
+  lastOnFinished(task, () => {
     running.delete(task);
     attempt.finish();
   });
@@ -136,11 +143,13 @@ function adopt(task: RunnerTestCase): Attempt {
 }
 
 /** `guess` stands in for a test that was declared without our hooks. */
-export function currentAttempt(guess = vitestWorker()?.current): Attempt | undefined {
+export function currentAttempt(guess = latestTask()): Attempt | undefined {
   const attempt = attempts?.getStore();
   if (attempt) return attempt;
   return guess?.type === "test" ? (running.get(guess) ?? adopt(guess)) : undefined;
 }
+
+export const vitestAdapter: Adapter = { runner: "vitest", currentTest: () => currentAttempt() };
 
 export async function runAs<T>(attempt: Attempt, work: () => Promise<T>): Promise<T> {
   if (attempts) return attempts.run(attempt, work);

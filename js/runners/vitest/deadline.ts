@@ -1,4 +1,4 @@
-import { clearTimeout, clock, setTimeout } from "../../core/natives.js";
+import { clearTimeout, clock, setTimeout } from "../../host/natives.js";
 
 /** A time limit whose clock can be paused. Pauses may overlap. */
 export class Deadline {

@@ -1,6 +1,6 @@
 // What `test` and `describe` were given beyond Vitest's own options.
 import type { RunnerTask, RunnerTestCase } from "vitest";
-import { shared } from "../../core/shared.js";
+import { shared } from "../../host/shared.js";
 import type { Evaluator } from "../../evals/types.js";
 
 /** Options that a suite also takes, for all the tests in it. */
@@ -42,12 +42,6 @@ export function inherit(outer: Declared, inner: Declared = {}): Declared {
   const given = Object.entries(inner).filter(([key, v]) => v !== undefined || key === "input");
   const evaluators = [...(outer.evaluators ?? []), ...(inner.evaluators ?? [])];
   return { ...outer, ...Object.fromEntries(given), evaluators };
-}
-
-/** The key of a LangSmith `Client`, which the redactor cannot find in the environment. */
-export function keysOf(client: object | undefined): string[] {
-  const { apiKey } = Object(client) as { apiKey?: unknown };
-  return typeof apiKey === "string" ? [apiKey] : [];
 }
 
 export function optionsOf(task: RunnerTask | undefined): Declared {

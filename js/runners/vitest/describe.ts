@@ -2,12 +2,13 @@ import { describe as vitestDescribe, TestRunner } from "vitest";
 import { checkOptions } from "../../evals/options.js";
 import { type Declared, declared } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
+import { unchained } from "./internals.js";
 import { requireScores } from "./min-scores.js";
 import type { SuiteAPI } from "./types.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 
-const { fn: vitestSuite } = vitestDescribe as unknown as { fn: AnyFunction };
+const vitestSuite = unchained(vitestDescribe);
 
 function declare(this: unknown, name: unknown, second: unknown, third: unknown): unknown {
   const [factory, options] = typeof second === "function" ? [second, third] : [third, second];

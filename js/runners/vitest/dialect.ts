@@ -2,12 +2,19 @@
 // travels on the assertions that the entry's `expect` makes. Vitest's own `expect` belongs to no
 // entry, and takes the meaning of the test that it is used in.
 import { chai } from "vitest";
-import * as matchers from "../../matchers/index.js";
-import { currentAttempt } from "./attempt.js";
+import { LANGSMITH } from "../../assert/extend.js";
+import * as matchers from "../../assert/matchers/index.js";
+import type { Attempt } from "./attempt.js";
 import { declarationOf } from "./declarations.js";
 
 type AnyFunction = (...args: unknown[]) => unknown;
-export type Dialect = (matcher: string, args: unknown[]) => unknown[];
+
+export interface Dialect {
+  /** Whether the core reads the matchers' options as `langsmith/vitest` would. */
+  langsmith?: boolean;
+  /** Adapts what is given to `evaluatedBy`. */
+  evaluator?: (given: unknown) => unknown;
+}
 
 const FLAG = "adjudge-dialect";
 
@@ -21,15 +28,13 @@ export function speaking<T extends object>(expect: T, dialect: Dialect): T {
     get(target, name) {
       const member = Reflect.get(target, name) as AnyFunction;
       if (name === "soft" || name === "poll" || name === "not") return speaking(member, dialect);
-      if (typeof name !== "string" || !(name in matchers)) return member;
-      return (...args: unknown[]) => member(...dialect(name, args));
+      if (!dialect.langsmith || typeof name !== "string" || !(name in matchers)) return member;
+      return (...args: unknown[]) => member(...args, LANGSMITH);
     },
   });
 }
 
-export function translated(assertion: object, matcher: string, args: unknown[]): unknown[] {
-  const task = currentAttempt()?.task;
-  const ofTest = task && declarationOf(task).options.adjudgeDialect;
-  const dialect = (chai.util.flag(assertion, FLAG) ?? ofTest) as unknown;
-  return typeof dialect === "function" ? (dialect as Dialect)(matcher, args) : args;
+export function dialectOf(assertion: object, attempt: Attempt | undefined): Dialect {
+  const ofTest = attempt && declarationOf(attempt.task).options.adjudgeDialect;
+  return (chai.util.flag(assertion, FLAG) ?? ofTest ?? {}) as Dialect;
 }

@@ -1,28 +1,25 @@
 // Fails a suite whose mean scores fall short. It runs in the worker, so it needs no reporter.
 import { afterAll, type RunnerTask, type RunnerTestCase, type RunnerTestSuite } from "vitest";
-import type { Sample } from "#wasm/run";
-import { rethrow } from "../../core/error.js";
-import { warn } from "../../core/warn.js";
-import type { RecordedTest } from "../../run/recorder.js";
-import { runCore } from "../../run/wasm.js";
-import { vitestWorker } from "./worker.js";
+import { rethrow } from "../../host/error.js";
+import { warn } from "../../host/warn.js";
+import { countedAttempts, type RecordedTest } from "../../record/recorder.js";
+import { type Sample, runCore } from "../../host/wasm/run.js";
+import { workerConfig } from "./internals.js";
 
 function testsIn(task: RunnerTask): RunnerTestCase[] {
   return task.type === "test" ? [task] : task.tasks.flatMap(testsIn);
 }
 
-/** Those of each repeat's last retry. */
 function samplesOf({ meta }: RunnerTestCase): Sample[] {
   const attempts = (meta as { adjudge?: RecordedTest }).adjudge?.attempts ?? [];
-  const counted = attempts.filter(({ repeat }, index) => attempts[index + 1]?.repeat !== repeat);
-  return counted.flatMap(({ samples }) => samples);
+  return countedAttempts(attempts).flatMap(({ samples }) => samples);
 }
 
 function check(suite: RunnerTestSuite, minScores: unknown): void {
   const tests = testsIn(suite);
   const ran = tests.filter(({ result }) => result?.state === "pass" || result?.state === "fail");
   if (ran.length === 0) return;
-  const { testNamePattern, tagsFilter } = vitestWorker()?.config ?? {};
+  const { testNamePattern, tagsFilter } = workerConfig() ?? {};
   const filtered = ran.length < tests.length && Boolean(testNamePattern ?? tagsFilter?.length);
   const scores = ran.map((test) => JSON.stringify(samplesOf(test)));
   const { failure, warning } = runCore().checkMinScores(minScores, scores, filtered);

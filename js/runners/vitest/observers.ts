@@ -1,15 +1,16 @@
 // Lets an integration, such as LangSmith's, follow each test.
 import type { RunnerTestCase } from "vitest";
-import { shared } from "../../core/shared.js";
-import type { RecordedAttempt } from "../../run/recorder.js";
-import type { Attempt } from "./attempt.js";
-import { type Declaration, declarationOf } from "./declarations.js";
+import { shared } from "../../host/shared.js";
+import type { RecordedAttempt } from "../../record/recorder.js";
+import { type Declaration, declarationOf, type Declared } from "./declarations.js";
 
 interface Observed extends Declaration {
   task: RunnerTestCase;
 }
 
 export interface Observer {
+  /** The keys in a test's options, which must be redacted. */
+  keys?(options: Declared): string[];
   /** Must call `run` once, and end as it does: with the body's return value or error. */
   aroundSample?(sample: Observed & { index: number }, run: () => Promise<unknown>): unknown;
   /** After `afterEach`, off the test's timeout. `record` is redacted. */
@@ -22,8 +23,12 @@ export function observe(name: string, observer: Observer): void {
   observers.set(name, observer);
 }
 
+export function keysOf(options: Declared): string[] {
+  return [...observers.values()].flatMap((observer) => observer.keys?.(options) ?? []);
+}
+
 export function aroundSample(
-  { task, index }: Attempt,
+  { task, index }: { task: RunnerTestCase; index: number },
   body: () => Promise<unknown>,
 ): Promise<unknown> {
   let run = body;
@@ -36,7 +41,7 @@ export function aroundSample(
 }
 
 export async function afterAttempt(
-  { task }: Attempt,
+  task: RunnerTestCase,
   record: RecordedAttempt | undefined,
 ): Promise<void> {
   for (const observer of observers.values()) {

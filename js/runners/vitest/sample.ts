@@ -1,15 +1,15 @@
 // One execution of a test's body, with its evaluators.
-import { chai, TestRunner } from "vitest";
-import { AdjudgeError } from "../../core/error.js";
+import { chai } from "vitest";
+import { AdjudgeError } from "../../host/error.js";
 import { runEvaluators } from "../../evals/evaluator.js";
 import type { Attempt } from "./attempt.js";
 import { declarationOf, declared } from "./declarations.js";
 import { aroundSample } from "./observers.js";
 import { withinDefaultTimeout } from "./timeout.js";
 
-export async function runSample(attempt: Attempt): Promise<void> {
+/** Resolves to what the body returned. */
+export async function runSample(attempt: Attempt, body: () => Promise<unknown>): Promise<unknown> {
   const { task, log } = attempt;
-  const body = TestRunner.getTestFn(task) as () => Promise<unknown>;
   const returned = await withinDefaultTimeout(attempt, () => aroundSample(attempt, body));
   const { options, hasInput } = declarationOf(task);
   if (hasInput || declared.get(task)?.evaluators) {
@@ -25,4 +25,5 @@ export async function runSample(attempt: Attempt): Promise<void> {
   }
   // Before `afterEach`, which may well close the server that a forgotten assertion is asking.
   await attempt.pending.settle();
+  return returned;
 }

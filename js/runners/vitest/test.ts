@@ -1,14 +1,16 @@
 import { type RunnerTestCase, test as vitestTest, TestRunner } from "vitest";
-import { AdjudgeError } from "../../core/error.js";
+import { AdjudgeError } from "../../host/error.js";
 import { checkOptions, optionsOfRow } from "../../evals/options.js";
 import { type Declared, declared, inherit, optionsOf } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
+import { copyFixtures, unchained } from "./internals.js";
+import { takeOverDefaultTimeout } from "./timeout.js";
 import type { TestAPI } from "./types.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 type Table = (this: unknown, rows: unknown, ...values: unknown[]) => AnyFunction;
 type Methods = { each: Table; for: Table; extend: (...args: unknown[]) => Collector };
-type Collector = Methods & { fn: AnyFunction & Methods };
+type Collector = AnyFunction & Methods;
 
 const createCollector = TestRunner.createTaskCollector as unknown as (fn: AnyFunction) => Collector;
 
@@ -38,12 +40,17 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
     }
   }
   const isEval = !rows && options && "input" in options;
-  (vitestTest as unknown as Collector).fn.call(
-    this,
-    name,
-    options && timeout !== undefined ? { ...options, timeout } : second,
-    isEval && typeof third === "function" ? givenInput(options.input, third) : third,
-  );
+  const release = takeOverDefaultTimeout();
+  try {
+    unchained(vitestTest).call(
+      this,
+      name,
+      options && timeout !== undefined ? { ...options, timeout } : second,
+      isEval && typeof third === "function" ? givenInput(options.input, third) : third,
+    );
+  } finally {
+    release();
+  }
   if (own) declared.set(collector.tasks.at(-1) as RunnerTestCase, own);
 }
 
@@ -73,30 +80,19 @@ function tellingRows(table: Table): Table {
   };
 }
 
-interface Chain {
-  getFixtures(): unknown;
-  mergeContext(context: object): void;
-}
-
-/** Vitest keeps it under the collector's only symbol. */
-function chainOf(collector: Collector): Chain {
-  return Reflect.get(collector, Object.getOwnPropertySymbols(collector)[0] as symbol) as Chain;
-}
-
-/** Each link of a chain, such as `.skip`, copies its methods from `fn`. */
 function withEvals(collector: Collector): Collector {
-  const { each, for: forEach, extend } = collector.fn;
+  const { each, for: forEach, extend } = unchained<Methods>(collector);
   const methods: Methods = {
     each: tellingRows(each),
     for: tellingRows(forEach),
     extend(...args) {
       // The collector that Vitest makes would drop the timeout after an eval's body.
       const extended = createCollector(declare);
-      chainOf(extended).mergeContext({ fixtures: chainOf(extend.apply(this, args)).getFixtures() });
+      copyFixtures(extend.apply(this, args), extended);
       return withEvals(extended);
     },
   };
-  Object.assign(collector.fn, methods);
+  Object.assign(unchained(collector), methods);
   return Object.assign(collector, methods);
 }
 

@@ -1,21 +1,41 @@
 // Keeps the time that a test spends waiting for a judge off Vitest's default timeout.
 //
-// Vitest's own timer cannot be paused. So while the timeout is the default, it is negated in the
-// worker's configuration: Vitest sets no timer for a test that inherits that, and we run ours.
-// A timeout that the user sets, at any level, overrides it and stays Vitest's to enforce.
+// Vitest's own timer cannot be paused, and it fixes a test's timeout when the test is declared. So
+// while tests are declared, the default is swapped for a value that sets no timer, and a test that
+// inherits it gets the default back, under a timer of ours. A timeout that the user sets, at any
+// level, stays Vitest's to enforce.
 import { type RunnerTestCase, vi } from "vitest";
-import { AbortController } from "../../core/natives.js";
+import { AbortController } from "../../host/natives.js";
+import { shared } from "../../host/shared.js";
 import type { Attempt } from "./attempt.js";
-import { vitestWorker } from "./worker.js";
+import { replaceSignal, workerConfig } from "./internals.js";
 
-const limits = new WeakMap<RunnerTestCase, number>();
+/** To Vitest it is 0, which is no limit, and we can still tell it from a 0 of the user's. */
+const NO_TIMER = -0;
 
-export function takeOverDefaultTimeout(): void {
-  const config = vitestWorker()?.config;
-  const defaultMs = config?.browser.name ? 15_000 : 5000;
+const ours = shared("vitest.timeouts", () => new WeakSet<RunnerTestCase>());
+
+const defaultMs = (): number => (workerConfig()?.browser.name ? 15_000 : 5000);
+
+/** Takes over the default timeout of the tests declared from now on. Returns what ends that. */
+export function takeOverDefaultTimeout(): () => void {
+  const config = workerConfig();
   // A custom runner may never call `withinDefaultTimeout`.
-  if (config?.testTimeout === defaultMs && !config.runner)
-    vi.setConfig({ testTimeout: -defaultMs });
+  if (config?.testTimeout !== defaultMs() || config.runner) return () => {};
+  vi.setConfig({ testTimeout: NO_TIMER });
+  return () => {
+    if (Object.is(config.testTimeout, NO_TIMER)) vi.setConfig({ testTimeout: defaultMs() });
+  };
+}
+
+export function adoptDefaultTimeout(task: RunnerTestCase): void {
+  if (!Object.is(task.timeout, NO_TIMER)) return;
+  task.timeout = defaultMs();
+  ours.add(task);
+}
+
+export function hasOurTimeout(task: RunnerTestCase): boolean {
+  return ours.has(task);
 }
 
 function timeoutError(limitMs: number): Error {
@@ -30,25 +50,23 @@ export async function withOwnSignal<T>(
   task: RunnerTestCase,
   work: (controller: AbortController) => Promise<T>,
 ): Promise<T> {
-  const context = task.context as { signal: AbortSignal };
-  const { signal } = context;
+  const { signal } = task.context;
   const controller = new AbortController();
   const follow = (): void => controller.abort(signal.reason);
   signal.addEventListener("abort", follow);
-  context.signal = controller.signal;
+  const restore = replaceSignal(task, controller.signal);
   try {
     return await work(controller);
   } finally {
     signal.removeEventListener("abort", follow);
-    context.signal = signal;
+    restore();
   }
 }
 
 export function withinDefaultTimeout<T>(attempt: Attempt, body: () => Promise<T>): Promise<T> {
   const { task } = attempt;
-  if (task.timeout < 0) limits.set(task, (task.timeout = -task.timeout));
-  const limitMs = limits.get(task);
-  if (limitMs === undefined) return body();
+  if (!ours.has(task)) return body();
+  const limitMs = task.timeout;
 
   return withOwnSignal(task, async (controller) => {
     const aborted = new Promise((resolve) => controller.signal.addEventListener("abort", resolve));

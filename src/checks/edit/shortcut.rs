@@ -4,13 +4,15 @@
 //! A failure or a bad option needs a message, and is still left to the pipeline.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{EditCheck, EditScale, JUDGE};
 use crate::checks::Check;
 use crate::input;
 use crate::judge::Trail;
-use crate::verdict::Verdict;
+use crate::pipeline::conclude;
+use crate::pipeline::langsmith::Distance;
+use adjudge_verdict::Verdict;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -27,11 +29,23 @@ pub fn passing(
     scale: EditScale,
     options: Value,
     negated: bool,
+    langsmith: bool,
 ) -> Option<Verdict> {
-    let options: Options = match options {
-        Value::Null => Options::default(),
-        Value::Object(_) => input::read("", options).ok()?,
+    let mut options = match options {
+        Value::Null => Map::new(),
+        Value::Object(options) => options,
         _ => return None,
+    };
+    if langsmith {
+        let distance = match scale {
+            EditScale::Relative => Distance::ShareOfText,
+            EditScale::Absolute => Distance::Edits,
+        };
+        distance.translate(&mut options).ok()?;
+    }
+    let options: Options = match options.is_empty() {
+        true => Options::default(),
+        false => input::read("", Value::Object(options)).ok()?,
     };
     let check = EditCheck {
         scale,
@@ -41,8 +55,8 @@ pub fn passing(
     };
     let threshold = check.threshold(options.threshold).ok()?;
     let assessment = check.assessment(edits, longer);
-    let mut verdict = Verdict::unscored(threshold, negated, &Trail::default(), 0.0);
-    verdict.score(&assessment, threshold);
+    let mut verdict = conclude::unscored(threshold, negated, &Trail::default(), 0.0);
+    conclude::score(&mut verdict, &assessment, threshold);
     verdict.judge = JUDGE.to_owned();
     verdict.reasoning = assessment.reasoning;
     verdict.pass.then_some(verdict)

@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use crate::assessment::{Assessment, Evidence, Observation};
-use crate::judge::prompt::{self, Prompt};
-use crate::judge::reply::{self, Unusable};
+use crate::judge::hosted::prompt::{self, Prompt};
+use crate::judge::hosted::reply::{self, Unusable};
 use crate::judge::{Halt, Hosted, Judge};
-use crate::score::Score;
+use crate::pipeline::assessment::{Assessment, Evidence, Observation};
 use crate::text::quote::Source;
 use crate::text::words::{self, Word, slice};
 use crate::text::{claims, quantities, sentences};
+use adjudge_verdict::Score;
 
 const TASK: &str = "\
 Decide whether the passages support each numbered sentence of the output. Use only the passages: \

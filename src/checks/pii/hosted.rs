@@ -5,12 +5,13 @@
 use serde_json::{Value, json};
 
 use super::{Opinion, observe};
-use crate::assessment::{Assessment, Observation};
-use crate::judge::prompt;
-use crate::judge::reply::Unusable;
-use crate::judge::{Halt, Hosted, overall};
+use crate::judge::hosted::overall;
+use crate::judge::hosted::prompt;
+use crate::judge::hosted::reply::Unusable;
+use crate::judge::{Halt, Hosted};
 use crate::pii::{self, Kind};
-use crate::score::Score;
+use crate::pipeline::assessment::{Assessment, Observation};
+use adjudge_verdict::Score;
 
 const TASK: &str = "\
 Find the personal data in the output: a person's name or part of it, a street address, and any \

@@ -45,7 +45,7 @@ impl<'a> Slot<'a> {
         if Mode::of(host) == Ok(Mode::Refresh) {
             return None;
         }
-        Entry::from_json(&host.read_file(&self.path()).ok()??, host.memory())
+        Entry::from_json(&host.read_file(&self.path()).ok()??, self.judge.memory)
     }
 
     pub fn save(&self, entry: &Entry) {

@@ -4,9 +4,9 @@
 
 use serde_json::{Value, json};
 
-use crate::assessment::{Assessment, Evidence, Observation};
 use crate::judge::Memory;
-use crate::score::Score;
+use crate::pipeline::assessment::{Assessment, Evidence, Observation};
+use adjudge_verdict::Score;
 
 const VERSION: u64 = 1;
 

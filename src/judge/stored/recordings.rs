@@ -4,11 +4,12 @@
 //! missing where nobody can be asked is an error: the judge never changes silently.
 
 use super::Entry;
-use crate::error::{Code, Error, Result};
 use crate::host::Host;
 use crate::judge::Judge;
+use crate::judge::Memory;
 use crate::judge::digest::digest;
-use crate::judge::endpoint::Endpoint;
+use crate::judge::hosted::endpoint::Endpoint;
+use adjudge_verdict::{Code, Error, Result};
 
 const HOW_TO_RECORD: &str = "With a key set, run `npx adjudge record -- npm test` (or your own \
                              test command), and commit the new files.";
@@ -50,6 +51,7 @@ impl Mode {
 /// The recording of one question.
 pub struct Recording<'a> {
     host: &'a dyn Host,
+    memory: &'a Memory,
     path: String,
     mode: Mode,
 }
@@ -66,10 +68,11 @@ impl<'a> Recording<'a> {
                 "`recordings` needs the `judge` function to have an `id`.",
             ));
         }
-        let [primary, fallback] = crate::judge::selection::models(config);
+        let [primary, fallback] = crate::judge::hosted::selection::models(config);
         let path = format!("{folder}/{}.json", digest(&[question, primary, fallback]));
         Ok(Some(Self {
             host: judge.host,
+            memory: judge.memory,
             path,
             mode: Mode::of(judge.host)?,
         }))
@@ -120,7 +123,7 @@ impl<'a> Recording<'a> {
                 "is damaged, or from a newer adjudge. Upgrade, or delete it. {HOW_TO_RECORD}"
             ))
         };
-        text.map(|text| Entry::from_json(&text, self.host.memory()).ok_or_else(damaged))
+        text.map(|text| Entry::from_json(&text, self.memory).ok_or_else(damaged))
             .transpose()
     }
 

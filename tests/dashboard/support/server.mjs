@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
-const CLI = join(import.meta.dirname, "../../../pkg/js/cli/main.js");
+const CLI = join(import.meta.dirname, "../../../pkg/js/cli.js");
 
 /** Resolves whatever the exit code. */
 export function adjudge(args, nodeFlags = []) {

@@ -1,5 +1,5 @@
 // Loads the model described by the argument, as a test worker would, and prints one embedding.
-import { load } from "../../../pkg/js/offline/load.js";
+import { load } from "../../../js/host/models/load.ts";
 import { embedWith } from "./embed.mjs";
 
 const loaded = await load(JSON.parse(process.argv[2]));

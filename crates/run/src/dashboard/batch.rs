@@ -15,9 +15,9 @@ use super::Tally;
 use super::evaluation::Standing;
 use super::validate::{self, Issue};
 use super::wire::{Evaluation, Payload};
-use crate::error::{Error, Result};
-use crate::ingest::fit;
 use crate::record::{Runner, Shard};
+use crate::upload::ingest::fit;
+use adjudge_verdict::{Error, Result};
 
 /// Hides keys and personal data in the texts. The hints are only read, for cues.
 pub type Redact<'a> = &'a dyn Fn(Vec<String>, Vec<String>) -> Result<Vec<String>>;

@@ -9,14 +9,14 @@ use tsify::Tsify;
 
 use super::evaluation::Standing;
 use super::wire::{AddedFinding, Evaluation};
-use crate::error::{Error, Result};
-use crate::ingest::expected_argument;
+use crate::analysis::report::place_findings;
+use crate::analysis::stats::{self, KeyStats};
 use crate::record::{
     Assertion, Case, Citation, Cost, Finding, Outcome, Problem, Sample, SampleStatus, Spent,
     Status, Verdict,
 };
-use crate::report::place_findings;
-use crate::stats::{self, KeyStats};
+use crate::upload::ingest::expected_argument;
+use adjudge_verdict::{Error, Result};
 
 /// Gathers evaluations by test, in the order in which the tests first come.
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! What an evaluation means: its kind of check, its score, and how it and its test stand.
 
 use super::wire::Evaluation;
-use crate::ingest::TYPES;
 use crate::record::{Outcome, Status, Usage};
+use crate::upload::ingest::TYPES;
 
 /// The matcher behind each of [`TYPES`], in the same order.
 pub const MATCHERS: [&str; 5] = [

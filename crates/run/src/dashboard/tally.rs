@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::wire::Evaluation;
-use crate::error::{Error, Result};
-use crate::ingest::fit;
 use crate::record::{Outcome, PassRate};
+use crate::upload::ingest::fit;
+use adjudge_verdict::{Error, Result};
 
 /// Stored as JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,10 +3,10 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value, json};
 
 use super::*;
-use crate::ingest::Payload;
+use crate::analysis::stats::by_key;
 use crate::record::{Case, Outcome, Problem, Run, Status};
-use crate::stats::by_key;
 use crate::testing::case;
+use crate::upload::ingest::Payload;
 
 const RUN_ID: &str = "11111111-1111-4111-8111-111111111111";
 

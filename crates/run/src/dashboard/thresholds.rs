@@ -6,10 +6,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::evaluation::MATCHERS;
-use crate::error::{Error, Result};
-use crate::ingest::TYPES;
+use crate::upload::ingest::TYPES;
+use adjudge_verdict::{Error, Result, Score};
 
-const DEFAULT: f64 = 0.7;
+const DEFAULT: f64 = Score::DEFAULT_THRESHOLD.get();
 
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{Figures, Tally};
-use crate::error::Result;
+use adjudge_verdict::Result;
 
 /// More lines than this can't be told apart.
 const MAX_SERIES: usize = 8;

@@ -7,8 +7,8 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::wire::{Evaluation, Payload, RunFields};
-use crate::ingest::{FAILURE_REASONS, THRESHOLD_SOURCES, TYPES, fit, limits};
 use crate::record::Outcome;
+use crate::upload::ingest::{FAILURE_REASONS, THRESHOLD_SOURCES, TYPES, fit, limits};
 
 pub const MAX_BYTES: usize = 32 << 20;
 const MAX_EVALUATIONS: usize = 50_000;

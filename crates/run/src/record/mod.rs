@@ -7,16 +7,17 @@
 //! The comments on these types are the descriptions in the JSON Schema.
 
 mod case;
+pub mod provenance;
 mod read;
 mod run;
 mod sample;
-mod verdict;
+pub mod store;
 
+pub use adjudge_verdict::{Citation, Finding, Outcome, Spent, Usage, Verdict};
 pub use case::{Case, Cost, PassRate, Status};
 pub use read::{merge, read};
 pub use run::{Ci, Git, Run, RunError, Runner, Shard};
 pub use sample::{Assertion, Feedback, FeedbackScore, Problem, Sample, SampleStatus};
-pub use verdict::{Citation, Finding, Outcome, Spent, Usage, Verdict};
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;

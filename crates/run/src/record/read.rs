@@ -6,11 +6,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use adjudge_wording::printable;
+use adjudge_verdict::printable;
 use serde::Deserialize;
 
 use super::{Run, RunError, VERSION};
-use crate::error::{Error, Result};
+use adjudge_verdict::{Error, Result};
 
 #[derive(Deserialize)]
 struct Versioned {

@@ -1,0 +1,24 @@
+//! Runs the offline judge's models: BERT, DistilBERT and DeBERTa-v2/3 encoders.
+//!
+//! A [`Preparer`] turns a model's published files into a [`Prepared`] form with 8-bit weights,
+//! which is a quarter of the size and which a [`Loader`] reads back without conversion. A
+//! [`Model`] uses that form and hands out [`Job`]s, which advance one layer at a time so that the
+//! host can yield in between.
+//!
+//! There is no I/O here, and no verdict: the core decides what the numbers mean.
+
+mod config;
+mod entities;
+mod error;
+mod job;
+mod math;
+mod model;
+mod network;
+mod text;
+mod weights;
+
+pub use entities::Entity;
+pub use error::{Error, Result};
+pub use job::{Job, Output};
+pub use model::Model;
+pub use weights::{Loader, Prepared, Preparer};

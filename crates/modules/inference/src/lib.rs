@@ -1,0 +1,152 @@
+//! The inference crate as JavaScript sees it. Files cross in chunks, so that none is held twice.
+
+use wasm_bindgen::prelude::*;
+
+use adjudge_inference::{self as engine, Error, Prepared};
+use adjudge_retry::{Policy, Retries};
+
+#[wasm_bindgen(js_name = preparedVersion)]
+pub fn prepared_version() -> u32 {
+    Prepared::VERSION
+}
+
+/// Milliseconds to wait before downloading a file again, or nothing to give up.
+#[wasm_bindgen(js_name = downloadWait)]
+pub fn download_wait(retries: u32) -> Option<f64> {
+    Retries::after(retries).next(Policy::BRIEF, None)
+}
+
+/// Builds a model from its published files.
+#[wasm_bindgen]
+pub struct Preparer(engine::Preparer);
+
+#[wasm_bindgen]
+impl Preparer {
+    #[wasm_bindgen(constructor)]
+    pub fn new(config: &[u8], tokenizer: &[u8]) -> Result<Self, Thrown> {
+        Ok(Self(engine::Preparer::new(config, tokenizer)?))
+    }
+
+    /// True, since it wants the whole file.
+    pub fn push(&mut self, chunk: &[u8]) -> Result<bool, Thrown> {
+        self.0.push(chunk)?;
+        Ok(true)
+    }
+
+    pub fn finish(self) -> Result<Model, Thrown> {
+        Ok(Model(engine::Model::new(self.0.finish()?)?))
+    }
+}
+
+/// Builds a model from its prepared form.
+#[wasm_bindgen]
+pub struct Loader(engine::Loader);
+
+#[wasm_bindgen]
+impl Loader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(size: usize, with_words: bool) -> Self {
+        Self(engine::Loader::new(size, with_words))
+    }
+
+    /// False once it wants no more.
+    pub fn push(&mut self, chunk: &[u8]) -> Result<bool, Thrown> {
+        Ok(self.0.push(chunk)?)
+    }
+
+    pub fn finish(self) -> Result<Model, Thrown> {
+        Ok(Model(engine::Model::new(self.0.finish()?)?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Model(engine::Model);
+
+#[wasm_bindgen]
+impl Model {
+    /// Up to `length` bytes of the prepared form from `offset`; none past its end.
+    pub fn prepared(&self, offset: usize, length: usize) -> Vec<u8> {
+        self.0.prepared().file_part(offset, length)
+    }
+
+    /// The size of one row of the word table.
+    #[wasm_bindgen(js_name = wordBytes)]
+    pub fn word_bytes(&self) -> usize {
+        self.0.prepared().words.borrow().row_bytes
+    }
+
+    /// Takes the rows at a job's `missingWords`, one after another. Throws if one is damaged.
+    #[wasm_bindgen(js_name = supplyWords)]
+    pub fn supply_words(&self, offsets: &[usize], rows: &[u8]) -> Result<(), Thrown> {
+        Ok(self.0.prepared().words.borrow_mut().supply(offsets, rows)?)
+    }
+
+    /// Frees the word table, once it can be read from the prepared file.
+    #[wasm_bindgen(js_name = forgetWords)]
+    pub fn forget_words(&self) {
+        self.0.prepared().words.borrow_mut().forget();
+    }
+
+    /// Trades word tables with another load of the same model.
+    #[wasm_bindgen(js_name = swapWords)]
+    pub fn swap_words(&self, other: &Self) {
+        self.0.prepared().words.swap(&other.0.prepared().words);
+    }
+
+    pub fn limited(&self, window: Option<usize>, layers: Option<usize>) -> Result<Self, Thrown> {
+        Ok(Self(self.0.limited(window, layers)?))
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        self.0.labels().to_vec()
+    }
+
+    pub fn embed(&self, text: &str) -> Result<Job, Thrown> {
+        Ok(Job(self.0.embed(text)?))
+    }
+
+    pub fn classify(&self, first: &str, second: Option<String>) -> Result<Job, Thrown> {
+        Ok(Job(self.0.classify(first, second.as_deref())?))
+    }
+
+    pub fn tag(&self, text: &str) -> Result<Job, Thrown> {
+        Ok(Job(self.0.tag(text)?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Job(engine::Job);
+
+#[wasm_bindgen]
+impl Job {
+    #[wasm_bindgen(js_name = missingWords)]
+    pub fn missing_words(&self) -> Vec<usize> {
+        self.0.missing_words()
+    }
+
+    pub fn step(&mut self) -> bool {
+        self.0.step()
+    }
+
+    pub fn finish(self) -> Result<JsValue, Thrown> {
+        serde_wasm_bindgen::to_value(&self.0.finish()?).map_err(|error| Thrown(error.into()))
+    }
+}
+
+/// Text that is too long is a `RangeError`, which tells the user's fault from the model's.
+pub struct Thrown(JsValue);
+
+impl From<Thrown> for JsValue {
+    fn from(Thrown(error): Thrown) -> Self {
+        error
+    }
+}
+
+impl From<Error> for Thrown {
+    fn from(error: Error) -> Self {
+        Self(match error {
+            Error::TooLong { .. } => js_sys::RangeError::new(&error.to_string()).into(),
+            Error::Model(message) => js_sys::Error::new(&message).into(),
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! The run crate as JavaScript sees it.
+
+mod calibrate;
+mod compare;
+mod dashboard;
+mod evals;
+mod ingest;
+mod langsmith;
+mod record;
+mod report;

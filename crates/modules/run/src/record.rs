@@ -1,0 +1,129 @@
+//! The exports for reporters, for datasets and for the commands that read records.
+
+use wasm_bindgen::prelude::*;
+
+use adjudge_bridge::{from_js, respond, to_js};
+use adjudge_run::analysis::summary;
+use adjudge_run::options::{DatasetOptions, ReporterOptions};
+use adjudge_run::record::provenance::Surroundings;
+use adjudge_run::record::store;
+use adjudge_run::record::{self, Case, Cost, Run, Sample, VERSION};
+use adjudge_verdict::{Error, Result};
+
+#[wasm_bindgen(js_name = validateReporterOptions)]
+pub fn validate_reporter_options(options: JsValue) -> Result<(), JsValue> {
+    respond(from_js(options).and_then(ReporterOptions::read).map(drop)).map(drop)
+}
+
+#[wasm_bindgen(js_name = validateDatasetOptions)]
+pub fn validate_dataset_options(options: JsValue) -> Result<(), JsValue> {
+    respond(from_js(options).and_then(DatasetOptions::read).map(drop)).map(drop)
+}
+
+#[wasm_bindgen(js_name = formatVersion)]
+pub fn format_version() -> u32 {
+    VERSION
+}
+
+#[wasm_bindgen(unchecked_return_type = "[Ci | null, Git | null]")]
+pub fn provenance(
+    #[wasm_bindgen(unchecked_param_type = "Surroundings")] surroundings: JsValue,
+) -> Result<JsValue, JsValue> {
+    respond(from_js(surroundings).map(|place: Surroundings| (place.ci(), place.git())))
+}
+
+#[wasm_bindgen(js_name = expiredRecords)]
+pub fn expired_records(names: Vec<String>, written: &str, keep: Option<u32>) -> Vec<String> {
+    store::expired(&names, written, keep)
+        .into_iter()
+        .map(String::from)
+        .collect()
+}
+
+#[wasm_bindgen(js_name = latestRecords)]
+pub fn latest_records(names: Vec<String>) -> Vec<String> {
+    store::latest(&names)
+        .into_iter()
+        .map(String::from)
+        .collect()
+}
+
+/// A run, held on this side. Cases cross one at a time, and the whole leaves as bytes, so that
+/// JavaScript's limit on a string's length is no limit on a run.
+#[wasm_bindgen]
+pub struct RunRecord(pub(crate) Run);
+
+#[wasm_bindgen]
+impl RunRecord {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "Run")] run: JsValue,
+    ) -> Result<Self, JsValue> {
+        from_js(run).map(Self).map_err(|error| to_js(&error))
+    }
+
+    /// `superseded` are the samples of earlier attempts, of which only the cost is kept.
+    pub fn add(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Case")] case: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Sample[]")] superseded: JsValue,
+    ) -> Result<(), JsValue> {
+        respond(from_js(case).and_then(|mut case: Case| {
+            let superseded: Vec<Sample> = from_js(superseded)?;
+            case.cost = Cost::of(superseded.iter().chain(&case.samples));
+            self.0.cases.push(case);
+            Ok(())
+        }))
+        .map(drop)
+    }
+
+    pub fn sort(&mut self) {
+        self.0.sort();
+    }
+
+    #[wasm_bindgen(js_name = fileName)]
+    pub fn file_name(&self) -> String {
+        store::file_name(&self.0)
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>, JsValue> {
+        serde_json::to_vec(&self.0).map_err(|error| to_js(&Error::invalid(error.to_string())))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "string")]
+    pub fn summary(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "[label: string, text: string][]")] notes: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        respond(from_js(notes).map(|notes: Vec<_>| summary::summarize(&self.0, &notes)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Run")]
+    pub fn data(&self) -> JsValue {
+        to_js(&self.0)
+    }
+}
+
+/// The stored records of one run.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct RunParts(Vec<(String, Run)>);
+
+#[wasm_bindgen]
+impl RunParts {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, name: String, json: &[u8]) -> Result<(), JsValue> {
+        let run = record::read(&name, json).map_err(|error| to_js(&error))?;
+        self.0.push((name, run));
+        Ok(())
+    }
+
+    pub fn merge(&mut self) -> Result<RunRecord, JsValue> {
+        let merged = record::merge(std::mem::take(&mut self.0));
+        merged.map(RunRecord).map_err(|error| to_js(&error))
+    }
+}

@@ -1,0 +1,46 @@
+//! The exports for the pages that show a run.
+
+use wasm_bindgen::prelude::*;
+
+use super::record::RunRecord;
+use adjudge_bridge::{from_js, respond, to_js};
+use adjudge_run::analysis::report::{self, Entry, RunOverview};
+use adjudge_run::record::Case;
+use adjudge_verdict::Error;
+
+#[wasm_bindgen(js_name = placeFindings, unchecked_return_type = "Case")]
+pub fn place_findings(
+    #[wasm_bindgen(unchecked_param_type = "Case")] case: JsValue,
+) -> Result<JsValue, JsValue> {
+    respond(from_js(case).map(|mut case: Case| {
+        report::place_findings(&mut case);
+        case
+    }))
+}
+
+#[wasm_bindgen]
+pub struct ReportData(RunOverview, std::vec::IntoIter<Entry>);
+
+#[wasm_bindgen]
+impl ReportData {
+    /// Uses up `record`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(record: RunRecord) -> Self {
+        let (overview, entries) = report::report(record.0);
+        Self(overview, entries.into_iter())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "RunOverview")]
+    pub fn overview(&self) -> JsValue {
+        to_js(&self.0)
+    }
+
+    /// Up to `count` more entries as a JSON array, or nothing after the last.
+    #[wasm_bindgen(js_name = takeEntries)]
+    pub fn take_entries(&mut self, count: usize) -> Result<Option<Vec<u8>>, JsValue> {
+        let entries = Vec::from_iter(self.1.by_ref().take(count));
+        let json = (!entries.is_empty()).then(|| serde_json::to_vec(&entries));
+        json.transpose()
+            .map_err(|error| to_js(&Error::invalid(error.to_string())))
+    }
+}

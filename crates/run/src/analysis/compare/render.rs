@@ -1,0 +1,215 @@
+//! Lays a comparison out for a terminal or a pull request.
+//!
+//! Every list is cut, so that the whole fits in a comment. In Markdown, users' text goes in code
+//! spans: backslashes would stop markup, but not GitHub's mentions, issue links and bare URLs.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::{CaseChange, ComparedRun, Comparison, KeyChange, KeyResult};
+use crate::analysis::summary::scores::figure;
+use crate::analysis::summary::{counted, first, one_line};
+
+const MAX_KEYS: usize = 30;
+const MAX_CASES: usize = 15;
+const MAX_KEYS_WITH_DROPS: usize = 5;
+
+const HEADER: [&str; 7] = [
+    "Key",
+    "Base",
+    "Head",
+    "Change",
+    "95% interval",
+    "Cases",
+    "Result",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum ComparisonFormat {
+    Text,
+    Markdown,
+    Json,
+}
+
+pub fn render(comparison: &Comparison, format: ComparisonFormat) -> String {
+    let (layout, headline) = match format {
+        ComparisonFormat::Json => return json(comparison),
+        ComparisonFormat::Text => (Layout::Text, format!("adjudge: {}", comparison.headline)),
+        ComparisonFormat::Markdown => (Layout::Markdown, format!("### {}", comparison.headline)),
+    };
+    let runs = [("Base", &comparison.base), ("Head", &comparison.head)];
+    let runs = runs.map(|(side, run)| format!("{side}: {}", layout.quote(&describe(run), 160)));
+    let notes = comparison.notes.iter();
+    let notes =
+        notes.map(|note| format!("Note: {}", note.worded(|names| layout.quote(names, 600))));
+    let cases = &comparison.cases;
+    let blocks = [
+        headline,
+        layout.items(runs.into_iter().chain(notes)),
+        layout.table(&comparison.keys),
+        layout.drops(&comparison.keys),
+        layout.cases("Newly failing", &cases.newly_failing),
+        layout.cases("Newly passing", &cases.newly_passing),
+        layout.cases("Not checked in the head run", &cases.unchecked),
+        layout.cases("Missing from the head run", &cases.missing),
+        layout.cases("New in the head run", &cases.added),
+    ];
+    Vec::from_iter(blocks.into_iter().filter(|block| !block.is_empty())).join("\n\n")
+}
+
+/// What JSON leaves raw and a terminal obeys occurs only in strings, where `\u` escapes are valid.
+fn json(comparison: &Comparison) -> String {
+    adjudge_verdict::printable(&serde_json::to_string_pretty(comparison).unwrap_or_default())
+}
+
+fn describe(run: &ComparedRun) -> String {
+    let commit = run.commit.as_ref().map(|commit| format!("{commit:.8}"));
+    let rest = [run.started_at.clone(), counted(run.cases, "test")];
+    let parts = run.branch.clone().into_iter().chain(commit).chain(rest);
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join(", ")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    Text,
+    Markdown,
+}
+
+impl Layout {
+    fn quote(self, text: &str, width: usize) -> String {
+        let text = one_line(text, width);
+        if self == Self::Text {
+            return text;
+        }
+        let longest = text.split(|each| each != '`').map(str::len).max();
+        let fence = "`".repeat(longest.unwrap_or_default() + 1);
+        format!("{fence} {text} {fence}")
+    }
+
+    fn items(self, items: impl IntoIterator<Item = String>) -> String {
+        let mark = if self == Self::Text { "  " } else { "- " };
+        Vec::from_iter(items.into_iter().map(|item| format!("{mark}{item}"))).join("\n")
+    }
+
+    fn section(self, title: &str, items: Vec<String>) -> String {
+        match self {
+            _ if items.is_empty() => String::new(),
+            Self::Text => format!("{title}\n{}", self.items(items)),
+            Self::Markdown => format!("**{title}**\n\n{}", self.items(items)),
+        }
+    }
+
+    fn cases(self, title: &str, cases: &[CaseChange]) -> String {
+        let items = cases.iter().map(|case| {
+            let detail = case.detail.as_ref();
+            let detail = detail.map(|text| format!(": {}", self.quote(text, 160)));
+            self.quote(&case.title, 120) + &detail.unwrap_or_default()
+        });
+        let title = format!("{title} ({})", cases.len());
+        self.section(&title, first(items, MAX_CASES))
+    }
+
+    /// The pass rate's drops are the tests that newly fail.
+    fn drops(self, keys: &[KeyChange]) -> String {
+        let worse =
+            (keys.iter()).filter(|key| key.result == KeyResult::Regression && !key.pass_rate);
+        let items = worse.take(MAX_KEYS_WITH_DROPS).flat_map(|key| {
+            key.largest_drops.iter().map(move |each| {
+                let (name, title) = (self.quote(&key.key, 40), self.quote(&each.title, 120));
+                let (base, head) = (amount(key, each.base), amount(key, each.head));
+                format!("{name} went from {base} to {head} in {title}")
+            })
+        });
+        self.section("Worst changes", items.collect())
+    }
+
+    fn table(self, keys: &[KeyChange]) -> String {
+        let mut keys = Vec::from_iter(keys);
+        keys.sort_by_key(|key| key.result != KeyResult::Regression);
+        let mut rows = vec![HEADER.map(String::from)];
+        rows.extend(keys.iter().take(MAX_KEYS).map(|key| self.row(key)));
+        let mut lines = match self {
+            Self::Text => aligned(&rows),
+            Self::Markdown => {
+                rows.insert(
+                    1,
+                    ["---", "--:", "--:", "--:", "--:", "--:", "---"].map(String::from),
+                );
+                Vec::from_iter(rows.iter().map(|row| format!("| {} |", row.join(" | "))))
+            }
+        };
+        if keys.len() > MAX_KEYS {
+            let more = counted(keys.len() - MAX_KEYS, "more key");
+            lines.push(format!("\n  and {more}, which --format json gives"));
+        }
+        lines.join("\n")
+    }
+
+    fn row(self, key: &KeyChange) -> [String; 7] {
+        let name = match self {
+            _ if key.pass_rate => key.key.clone(),
+            Self::Text => self.quote(&key.key, 40),
+            // A pipe ends a cell even in a code span, and parsers differ on when it is escaped.
+            Self::Markdown => self.quote(&key.key.replace('|', "¦"), 40),
+        };
+        let shown = |value: Option<f64>| value.map_or("-".into(), |value| amount(key, value));
+        let signed = |value: f64| {
+            format!(
+                "{}{}",
+                if value > 0.0 { "+" } else { "" },
+                amount(key, value)
+            )
+        };
+        let interval = key
+            .interval
+            .map(|(low, high)| format!("{} to {}", signed(low), signed(high)));
+        [
+            name,
+            shown(key.base),
+            shown(key.head),
+            key.change.map_or("-".into(), signed),
+            interval.unwrap_or("-".into()),
+            key.pairs.to_string(),
+            result(key),
+        ]
+    }
+}
+
+fn amount(key: &KeyChange, value: f64) -> String {
+    match key.binary {
+        true => format!("{:.1}%", value * 100.0),
+        false if key.traits.unbounded || value.abs() >= 0.001 => figure(Some(value)),
+        false => format!("{value:.3}"),
+    }
+}
+
+fn result(key: &KeyChange) -> String {
+    let verdict = match key.result {
+        KeyResult::Regression => "REGRESSION",
+        KeyResult::Improvement => "improved",
+        KeyResult::NoChange if key.worse + key.better == 0 => "unchanged",
+        KeyResult::NoChange => "within noise",
+        KeyResult::TooFew => "too few to tell",
+        KeyResult::NotCompared if key.traits.in_base || key.pass_rate => "not compared",
+        KeyResult::NotCompared => "new",
+    };
+    let remarks = [
+        key.lower_is_better.then(|| "lower is better".into()),
+        key.judge_changed.then(|| "judge changed".into()),
+        (key.unchecked > 0).then(|| format!("{} unchecked", key.unchecked)),
+    ];
+    let parts = [verdict.to_owned()].into_iter();
+    Vec::from_iter(parts.chain(remarks.into_iter().flatten())).join(", ")
+}
+
+fn aligned(rows: &[[String; 7]]) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths = [0, 1, 2, 3, 4, 5].map(|column| width(column).unwrap_or_default());
+    let line = |[key, figures @ .., result]: &[String; 7]| {
+        let figures = figures.iter().zip(&widths[1..]);
+        let figures = String::from_iter(figures.map(|(cell, &width)| format!("{cell:>width$}  ")));
+        format!("  {key:<0$}  {figures}{result}", widths[0])
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,107 @@
+//! Holds a suite's mean scores to their minimums.
+//!
+//! A key with no scores fails, since a misspelt key or a dead evaluator would otherwise pass for
+//! ever. It only warns when a filter left tests out, as those may be the ones that score it.
+
+use std::collections::BTreeMap;
+
+use adjudge_verdict::{options::nearest, printable};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::beside;
+use crate::analysis::stats::KeyStats;
+
+/// The rounding in a sum must not decide a mean that is exactly at its minimum.
+const ROUNDING: f64 = 1e-12;
+const KEYS_SHOWN: usize = 10;
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Shortfall {
+    #[tsify(type = "string | null")]
+    pub failure: Option<String>,
+    #[tsify(type = "string | null")]
+    pub warning: Option<String>,
+}
+
+pub fn check(minimums: &BTreeMap<String, f64>, stats: &[KeyStats], filtered: bool) -> Shortfall {
+    let (mut failures, mut warnings) = (Vec::new(), Vec::new());
+    for (key, &minimum) in minimums {
+        let found = stats.iter().find(|each| each.key == *key);
+        match (found, found.and_then(|each| each.mean)) {
+            (Some(found), Some(mean)) if mean < minimum - ROUNDING * minimum.abs() => {
+                failures.push(too_low(found, mean, minimum));
+            }
+            (Some(_), Some(_)) => {}
+            (Some(_), None) => failures.push(format!(
+                "minScores: `{key}` has no scores, because every check was inconclusive."
+            )),
+            (None, _) if filtered => warnings.push(format!(
+                "adjudge: minScores did not check `{key}`: no test that the filter chose scores it."
+            )),
+            (None, _) => failures.push(missing(key, stats)),
+        }
+    }
+    let join = |lines: Vec<String>| (!lines.is_empty()).then(|| printable(&lines.join("\n")));
+    Shortfall {
+        failure: join(failures),
+        warning: join(warnings),
+    }
+}
+
+fn too_low(stats: &KeyStats, mean: f64, minimum: f64) -> String {
+    let mut figures = format!("n = {}", stats.count);
+    if let Some(error) = stats.standard_error {
+        figures += &format!(", standard error {error:.2}");
+    }
+    if stats.inconclusive > 0 {
+        figures += &format!(", {} inconclusive", stats.inconclusive);
+    }
+    let (key, mean) = (&stats.key, beside(mean, minimum));
+    format!("minScores: the mean of `{key}` is {mean} ({figures}), below {minimum}.")
+}
+
+fn missing(key: &str, stats: &[KeyStats]) -> String {
+    let known: Vec<&str> = stats.iter().map(|each| &*each.key).collect();
+    let hint = match nearest(key, &known) {
+        Some(near) => format!("Did you mean `{near}`?"),
+        None if known.is_empty() => "Add an evaluator, or call logFeedback.".to_owned(),
+        None => {
+            let shown = known.get(..KEYS_SHOWN).unwrap_or(&known);
+            format!("Keys with scores: {}.", shown.join(", "))
+        }
+    };
+    format!("minScores: `{key}` has no scores in this suite. {hint}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::stats::by_key;
+    use crate::testing::case;
+
+    fn failure(scores: &[Option<f64>], key: &str, minimum: f64, filtered: bool) -> Option<String> {
+        let stats = by_key([&case("a", scores).samples[..]]);
+        check(&[(key.to_owned(), minimum)].into(), &stats, filtered).failure
+    }
+
+    #[test]
+    fn a_mean_at_its_minimum_passes_however_it_was_summed() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..300 {
+            let tenths = [(); 10].map(|()| random.u8(0..=10));
+            let scores = tenths.map(|each| Some(f64::from(each) / 10.0));
+            let mean = f64::from(tenths.iter().sum::<u8>()) / 100.0;
+            assert_eq!(failure(&scores, "toMatchTone", mean, false), None);
+            assert!(failure(&scores, "toMatchTone", mean + 1e-6, true).is_some());
+        }
+    }
+
+    #[test]
+    fn a_key_without_scores_fails_unless_a_filter_explains_it() {
+        let misspelt = failure(&[Some(1.0)], "toMatchTon", 0.0, false).unwrap();
+        assert!(misspelt.ends_with("Did you mean `toMatchTone`?"));
+        assert_eq!(failure(&[Some(1.0)], "other", 0.0, true), None);
+        assert!(failure(&[None], "toMatchTone", 0.0, true).is_some());
+    }
+}

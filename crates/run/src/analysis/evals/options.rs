@@ -1,0 +1,96 @@
+//! Checks the options of tests, suites and evaluators.
+//!
+//! Runners add options of their own, so an unknown name is refused only when it looks like a slip
+//! for one of ours, or belongs to the other API, where thresholds mean the opposite.
+
+use std::collections::BTreeMap;
+
+use adjudge_verdict::options::{nearest, read};
+use adjudge_verdict::printable;
+use serde::Deserialize;
+use serde_json::Value;
+
+use adjudge_verdict::{Error, Result};
+
+const MAX_REPETITIONS: f64 = 10_000.0;
+
+const OURS: [&str; 9] = [
+    "input",
+    "expected",
+    "evaluators",
+    "repetitions",
+    "minPassRate",
+    "minScores",
+    "client",
+    "datasetName",
+    "projectName",
+];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Numbers {
+    repetitions: Option<f64>,
+    min_pass_rate: Option<f64>,
+    #[serde(rename = "minScores")]
+    _min_scores: Option<BTreeMap<String, f64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Form {
+    Positional,
+    Object,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EvaluatorOptions {
+    #[serde(rename = "form")]
+    _form: Option<Form>,
+    #[serde(rename = "key")]
+    _key: Option<String>,
+}
+
+pub fn check_evaluator(options: Value) -> Result<()> {
+    let problem = read::<EvaluatorOptions>("", options).err();
+    refuse(problem.map(|problem| format!("wrapEvaluator: {problem}")))
+}
+
+/// `numbers` holds the values of `repetitions`, `minPassRate` and `minScores`.
+pub fn check(is_suite: bool, names: &[String], numbers: Value) -> Result<()> {
+    let misnamed = names.iter().find_map(|name| name_problem(name, is_suite));
+    refuse(misnamed.or_else(|| read("", numbers).map_or_else(Some, number_problem)))
+}
+
+fn refuse(problem: Option<String>) -> Result<()> {
+    problem.map_or(Ok(()), |problem| Err(Error::invalid(printable(&problem))))
+}
+
+fn name_problem(name: &str, is_suite: bool) -> Option<String> {
+    match name {
+        "inputs" | "referenceOutputs" => Some(format!(
+            "`{name}` belongs to the API of langsmith/vitest, where a threshold is a maximum \
+             distance. To keep that meaning, import from \"adjudge/langsmith\". Here, write \
+             {{ input, expected }}, and a threshold is a minimum similarity."
+        )),
+        "minScores" if !is_suite => {
+            Some("`minScores` is about a mean over tests. Set it on `describe`.".to_owned())
+        }
+        _ if OURS.contains(&name) => None,
+        _ => nearest(name, &OURS)
+            .map(|near| format!("Unknown option `{name}`. Did you mean `{near}`?")),
+    }
+}
+
+fn number_problem(numbers: Numbers) -> Option<String> {
+    let is_count = |n: f64| n.fract() == 0.0 && (1.0..=MAX_REPETITIONS).contains(&n);
+    match (numbers.repetitions, numbers.min_pass_rate) {
+        (Some(n), _) if !is_count(n) => Some(format!(
+            "`repetitions` must be a whole number from 1 to {MAX_REPETITIONS}, got {n}."
+        )),
+        (_, Some(rate)) if !(0.0..=1.0).contains(&rate) => {
+            Some(format!("`minPassRate` must be from 0 to 1, got {rate}."))
+        }
+        _ => None,
+    }
+}

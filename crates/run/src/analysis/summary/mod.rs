@@ -1,0 +1,229 @@
+//! Words the terminal summary: what was checked, how it scored, who judged, and at what cost.
+//!
+//! Every list is cut at a fixed length, so ten thousand cases read like ten. Users' text goes
+//! through [`one_line`], and can neither steer the terminal nor pose as a line of ours.
+
+pub(crate) mod scores;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use adjudge_verdict::printable;
+
+use crate::analysis::stats;
+use crate::record::{Case, Cost, Outcome, Run, Status, Verdict};
+
+const MAX_NAMES: usize = 5;
+const MAX_TESTS: usize = 3;
+
+/// `notes` are further labelled lines, such as where the record is.
+pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
+    let keys = stats::by_key(run.cases.iter().map(|case| &case.samples[..]));
+    let mut head = vec![tests(run)];
+    let outages: usize = keys.iter().map(|key| key.inconclusive).sum();
+    if stats::nothing_checked(&keys) {
+        let checks = counted(outages, "check");
+        head.insert(
+            0,
+            format!("NOTHING WAS CHECKED. No judge answered: {checks} inconclusive."),
+        );
+    }
+    let head = head.iter().map(|line| format!("adjudge: {line}")).collect();
+
+    let spent = run.cases.iter().map(|case| case.cost).sum();
+    let facts = [
+        ("Pass rates", pass_rates(run)),
+        ("Inconclusive", inconclusives(run)),
+        ("No verdict", errors(run)),
+        ("Judges", judges(run.cases.iter().flat_map(Case::verdicts))),
+        ("Cost", Vec::from_iter(cost(spent))),
+    ];
+    let notes = notes
+        .iter()
+        .map(|(label, text)| (label.as_str(), vec![one_line(text, 1000)]));
+    let facts = facts.into_iter().chain(notes).flat_map(|(label, lines)| {
+        let labels = [label].into_iter().chain(std::iter::repeat(""));
+        labels
+            .zip(lines)
+            .map(|(label, line)| format!("  {label:<12}  {line}"))
+    });
+    let blocks: [Vec<String>; 3] = [head, scores::table(keys), facts.collect()];
+    let blocks = blocks.iter().filter(|lines| !lines.is_empty());
+    blocks
+        .map(|lines| lines.join("\n"))
+        .collect::<Vec<_>>()
+        .join("\n\n")
+}
+
+fn tests(run: &Run) -> String {
+    let count = |is: fn(&Case) -> bool| run.cases.iter().filter(|case| is(case)).count();
+    let counts = [
+        (count(|case| case.status == Status::Passed), "passed"),
+        (count(|case| case.status == Status::Failed), "failed"),
+        (count(|case| case.status == Status::Skipped), "skipped"),
+        (count(|case| case.attempts > 1), "retried"),
+    ];
+    let mut parts = vec![counted(run.cases.len(), "test")];
+    parts.extend(nonzero(&counts));
+    if !run.errors.is_empty() {
+        parts.push(format!(
+            "{} outside tests",
+            counted(run.errors.len(), "error")
+        ));
+    }
+    parts.extend(run.interrupted.then(|| "run incomplete".to_owned()));
+    let shard = run
+        .shard
+        .map(|shard| format!(" (shard {} of {})", shard.index, shard.count));
+    parts.join(", ") + &shard.unwrap_or_default()
+}
+
+/// The lowest among the repeated tests.
+fn pass_rates(run: &Run) -> Vec<String> {
+    let rates = run.cases.iter().filter_map(|case| {
+        let counts = case.pass_rate?;
+        Some((counts.rate()?, counts.interval()?, case))
+    });
+    let mut rates: Vec<_> = rates.collect();
+    rates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let lines = rates.iter().map(|&(rate, (low, high), case)| {
+        let [rate, low, high] = [rate, low, high].map(|share| share * 100.0);
+        format!(
+            "{rate:.1}% (95% interval {low:.1} to {high:.1}): {}",
+            one_line(&case.title(), 60)
+        )
+    });
+    first(lines, MAX_TESTS)
+}
+
+fn inconclusives(run: &Run) -> Vec<String> {
+    let is_outage = |verdict: &&Verdict| verdict.outcome == Outcome::Inconclusive;
+    checks_by_cause(run, |case| {
+        let outages = case.verdicts().filter(is_outage);
+        outages.map(Verdict::cause).collect()
+    })
+}
+
+fn errors(run: &Run) -> Vec<String> {
+    checks_by_cause(run, |case| {
+        let assertions = case.samples.iter().flat_map(|sample| &sample.assertions);
+        let errors = assertions.flat_map(|assertion| &assertion.error);
+        errors
+            .map(|error| error.code.as_deref().unwrap_or("error"))
+            .collect()
+    })
+}
+
+/// A line of totals, then the first few tests concerned.
+fn checks_by_cause(run: &Run, causes_of: impl Fn(&Case) -> Vec<&str>) -> Vec<String> {
+    let (mut causes, mut cases) = (BTreeMap::<&str, usize>::new(), Vec::new());
+    for case in &run.cases {
+        let found = causes_of(case);
+        cases.extend((!found.is_empty()).then_some(case));
+        for cause in found {
+            *causes.entry(cause).or_default() += 1;
+        }
+    }
+    if cases.is_empty() {
+        return Vec::new();
+    }
+    let (checks, tests) = (
+        counted(causes.values().sum(), "check"),
+        counted(cases.len(), "test"),
+    );
+    let mut causes = Vec::from_iter(causes);
+    causes.sort_by_key(|&(_, count)| Reverse(count));
+    let causes = causes
+        .iter()
+        .map(|(cause, count)| format!("{} ({count})", one_line(cause, 40)));
+    let mut lines = vec![format!(
+        "{checks} in {tests}: {}",
+        first(causes, MAX_NAMES).join(", ")
+    )];
+    lines.extend(first(
+        cases.iter().map(|case| one_line(&case.title(), 100)),
+        MAX_TESTS,
+    ));
+    lines
+}
+
+pub(crate) fn judges<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Vec<String> {
+    let mut judges = BTreeMap::<&str, Vec<&Verdict>>::new();
+    for verdict in verdicts.filter(|verdict| verdict.outcome != Outcome::Inconclusive) {
+        judges.entry(&verdict.judge).or_default().push(verdict);
+    }
+    let mut judges = Vec::from_iter(judges);
+    judges.sort_by_key(|(_, verdicts)| Reverse(verdicts.len()));
+    let lines = judges.iter().map(|(judge, verdicts)| {
+        let count = |is: fn(&Verdict) -> bool| verdicts.iter().filter(|each| is(each)).count();
+        let mut parts = vec![counted(verdicts.len(), "verdict")];
+        parts.extend(nonzero(&[
+            (count(|verdict| verdict.fallback_used), "as fallback"),
+            (count(|verdict| verdict.cached), "replayed with no request"),
+        ]));
+        format!("{}: {}", one_line(judge, 80), parts.join(", "))
+    });
+    first(lines, MAX_NAMES)
+}
+
+/// An unknown price is never shown as zero.
+pub(crate) fn cost(cost: Cost) -> Option<String> {
+    if cost == Cost::default() {
+        return None;
+    }
+    let dollars = match cost.usd {
+        usd if usd > 0.0 && usd < 0.0001 => "under $0.0001".to_owned(),
+        usd if usd < 1.0 => format!("${usd:.4}"),
+        usd => format!("${usd:.2}"),
+    };
+    let unpriced = counted(cost.unpriced as usize, "verdict");
+    let amount = match cost.unpriced {
+        0 => dollars,
+        _ if cost.usd == 0.0 => format!("unknown: no price for {unpriced}"),
+        _ => format!("{dollars}, plus {unpriced} with no known price"),
+    };
+    Some(format!(
+        "{amount} ({} tokens in, {} out)",
+        cost.input_tokens, cost.output_tokens
+    ))
+}
+
+fn nonzero(counts: &[(usize, &str)]) -> impl Iterator<Item = String> {
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    counts.map(|(count, what)| format!("{count} {what}"))
+}
+
+pub(crate) fn first(items: impl ExactSizeIterator<Item = String>, limit: usize) -> Vec<String> {
+    let more = items.len().saturating_sub(limit);
+    items
+        .take(limit)
+        .chain((more > 0).then(|| format!("and {more} more")))
+        .collect()
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Cuts from the middle, since long names tend to differ at their ends.
+pub(crate) fn one_line(text: &str, width: usize) -> String {
+    let text = printable(text).replace(['\n', '\t', '\u{2028}', '\u{2029}'], " ");
+    // GitHub Actions obeys a log line that opens with "::", even after spaces.
+    let escape = if text.trim_start().starts_with("::") {
+        "\\"
+    } else {
+        ""
+    };
+    let text = format!("{escape}{text}");
+    let length = text.chars().count();
+    if length <= width {
+        return text;
+    }
+    let (head, tail) = (
+        text.chars().take(width / 2),
+        text.chars().skip(length + 1 - width / 2),
+    );
+    head.chain(['…']).chain(tail).collect()
+}

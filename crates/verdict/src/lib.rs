@@ -1,0 +1,16 @@
+//! What the core and the run record must agree on: verdicts, errors and their wording.
+//!
+//! It depends on no other part of adjudge.
+
+mod error;
+pub mod options;
+mod score;
+mod usage;
+mod verdict;
+mod wording;
+
+pub use error::{Code, Error, Result};
+pub use score::Score;
+pub use usage::{Spent, Usage};
+pub use verdict::{Citation, Finding, Outcome, Verdict};
+pub use wording::printable;

@@ -1,0 +1,127 @@
+//! The one shape of every check's result, as users receive it and as a run record stores it.
+//!
+//! The record's JSON Schema is generated from these types, and a test holds it to the published
+//! one. Sets that may grow are plain strings, so that a record from a later version still opens.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::{Spent, Usage};
+
+/// `inconclusive` means that every judge was out of reach, so nothing was checked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    #[default]
+    Pass,
+    Fail,
+    Inconclusive,
+}
+
+/// The result of one assertion. Keys and detected PII are redacted from all of its text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    /// Whether the assertion held, `.not` included.
+    pub pass: bool,
+    pub outcome: Outcome,
+    /// Whether it used `.not`, which reverses `pass` and never `score`.
+    pub negated: bool,
+    /// From 0 to 1. Null when inconclusive.
+    #[tsify(type = "number | null")]
+    pub score: Option<f64>,
+    pub reasoning: String,
+    pub threshold: f64,
+    /// Such as "inline" or "default".
+    #[tsify(type = r#""inline" | "remote" | "default""#)]
+    pub threshold_source: String,
+    /// The model or method that gave the verdict, or "none".
+    pub judge: String,
+    /// The parts of the output that fall short of the threshold.
+    pub findings: Vec<Finding>,
+    /// Every part that was judged on its own, such as each claim.
+    pub parts: Vec<Finding>,
+    /// The number of edits, from the edit matchers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits: Option<u32>,
+    pub latency_ms: u32,
+    /// Tokens over all requests, if the judge reported them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    /// Absent if the model's price is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
+    pub fallback_used: bool,
+    /// Why a judge did not answer, such as "timeout".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = r#""provider_error" | "rate_limited" | "timeout" | "parse_error""#)]
+    pub failure_reason: Option<String>,
+    /// Time spent waiting for retries and the rate limit.
+    pub backoff_ms: u32,
+    /// Whether `inputHandling: "truncate"` cut the texts.
+    pub input_truncated: bool,
+    /// Whether it was replayed from the cache or a recording, with no request.
+    #[cfg_attr(feature = "stored", serde(default))]
+    pub cached: bool,
+    /// Each vote's score, from low to high, if the judge was asked several times.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub votes: Option<Vec<f64>>,
+    /// The highest vote less the lowest. A record leaves it out.
+    #[cfg_attr(
+        not(feature = "stored"),
+        serde(skip_serializing_if = "Option::is_none")
+    )]
+    #[cfg_attr(feature = "stored", serde(skip))]
+    pub disagreement: Option<f64>,
+}
+
+impl Verdict {
+    /// Why it is inconclusive, if it is.
+    pub fn cause(&self) -> &str {
+        self.failure_reason.as_deref().unwrap_or("no judge")
+    }
+
+    /// A replayed verdict made no request, so it used nothing.
+    pub fn spent(&self) -> Option<Spent> {
+        let has_figures = self.usage.is_some() || self.cost_usd.is_some();
+        (has_figures && !self.cached).then(|| Spent {
+            usage: self.usage.unwrap_or_default(),
+            cost_usd: self.cost_usd,
+        })
+    }
+}
+
+/// A judged part of the output.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    /// Such as "claim" or "email".
+    pub kind: String,
+    /// The output's own words, or the criterion, fact, call or path that was judged.
+    pub quote: String,
+    /// `output.slice(start, end)` is the quote, before redaction. Both are 0 for the others.
+    pub start: u32,
+    pub end: u32,
+    pub pass: bool,
+    pub score: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Citation>,
+    pub reason: String,
+}
+
+/// The context's own words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Citation {
+    pub quote: String,
+    /// An index into the passages.
+    pub passage: u32,
+    /// Counted from 1.
+    pub line: u32,
+    pub start: u32,
+    pub end: u32,
+}

@@ -1,0 +1,53 @@
+import { parseArgs } from "node:util";
+import { AdjudgeError, rethrow } from "../../host/error.js";
+import { openRecord } from "../../record/store.js";
+import { type RunRecord, runCore } from "../../host/wasm/run.js";
+
+const FORMATS = ["text", "markdown", "json"] as const;
+
+const USAGE = `Usage: adjudge compare BASE HEAD [OPTIONS]
+
+Compares two runs case by case. Each is a run record, or a folder, which stands for its latest run.
+
+  --format FORMAT          ${FORMATS.join(", ")}. Default: text
+  --lower-is-better KEY    For a feedback key such as latency; may be repeated
+  --ignore KEY             Leaves a key out; may be repeated
+
+Exits with 1 on a regression beyond noise, and with 2 if the runs could not be compared.`;
+
+export function compare(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      format: { type: "string", default: "text" },
+      "lower-is-better": { type: "string", multiple: true, default: [] },
+      ignore: { type: "string", multiple: true, default: [] },
+      help: { type: "boolean", short: "h" },
+    },
+  });
+  if (values.help) {
+    console.log(USAGE);
+    return Promise.resolve(0);
+  }
+  const format = FORMATS.find((name) => name === values.format);
+  const [basePath, headPath, extra] = positionals;
+  if (!format || basePath === undefined || headPath === undefined || extra !== undefined) {
+    const problem = format ? "Name two runs. Put shards in a folder." : "There is no such format.";
+    throw new AdjudgeError("invalid_argument", `${problem}\n\n${USAGE}`);
+  }
+  const options = { lowerIsBetter: values["lower-is-better"], ignore: values.ignore };
+  let base: RunRecord | undefined, head: RunRecord | undefined;
+  try {
+    base = openRecord([basePath]);
+    head = openRecord([headPath]);
+    const { text, exitCode } = runCore().reportComparison(base, head, options, format);
+    console.log(text);
+    return Promise.resolve(exitCode);
+  } catch (thrown) {
+    return rethrow(thrown);
+  } finally {
+    base?.free();
+    head?.free();
+  }
+}

@@ -1,0 +1,82 @@
+// Each key's mean and distribution. A key or a bar narrows the list of tests.
+import type { VNode } from "preact";
+import type { KeyDistribution, RunOverview } from "../../../host/wasm/run.js";
+import { Capped, Facts } from "../../ui/blocks.js";
+import { Distribution } from "../../ui/distribution.js";
+import { count, counted, measure } from "../../ui/format.js";
+import { Text, visible } from "../../ui/text.js";
+import type { View } from "./view.js";
+
+interface Steering {
+  view: View;
+  change: (change: Partial<View>) => void;
+}
+
+function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
+  const { key, mean, standardError, inconclusive, negated } = stats;
+  const failed = bins.reduce((sum, bin) => sum + bin.failed, 0);
+  const facts = [
+    counted(stats.count, "score"),
+    failed > 0 && <span class="fail toned">failed in {counted(failed, "test")}</span>,
+    inconclusive > 0 && <span class="inconclusive toned">{count(inconclusive)} inconclusive</span>,
+    negated && "lower is better",
+  ];
+  return (
+    <div class={view.key === key ? "card key chosen" : "card key"}>
+      <div class="key-head">
+        <code class="grow">
+          <Text>{key}</Text>
+        </code>
+        <b>{measure(mean)}</b>
+        {standardError !== undefined && <span class="muted small">± {measure(standardError)}</span>}
+      </div>
+      <Facts items={facts} />
+      {bins.length > 0 && (
+        <Distribution
+          label={`Tests by their score for ${visible(key)}`}
+          bins={bins}
+          selected={view.key === key && view.bin ? Number(view.bin) : undefined}
+          onSelect={(bin) =>
+            change(bin === undefined ? { key: "", bin: "" } : { key, bin: `${bin}` })
+          }
+        />
+      )}
+    </div>
+  );
+}
+
+export function Scores({
+  overview,
+  ...steering
+}: Steering & { overview: RunOverview }): VNode | null {
+  const { keys, judges } = overview;
+  if (keys.length === 0) return null;
+  return (
+    <aside class="stack tight" aria-label="Scores">
+      <div class="section-head">
+        <h2>Scores</h2>
+        <span class="muted small">mean ± standard error</span>
+      </div>
+      <div class="keys">
+        <Capped items={keys} limit={12}>
+          {(key) => <Key {...key} {...steering} />}
+        </Capped>
+        {judges.length > 0 && (
+          <div class="card key judges">
+            <h3 class="label">Verdicts by judge</h3>
+            <Capped items={judges} limit={5}>
+              {([judge, verdicts]) => (
+                <div class="key-head small">
+                  <span class="grow">
+                    <Text>{judge}</Text>
+                  </span>
+                  <span class="muted">{count(verdicts)}</span>
+                </div>
+              )}
+            </Capped>
+          </div>
+        )}
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,80 @@
+// Which tests the reader has asked for. It is kept in the address, so a view can be linked to.
+import { useEffect, useState } from "preact/hooks";
+import type { Entry } from "../../../host/wasm/run.js";
+
+const FIELDS = ["status", "search", "key", "bin", "file", "order", "page"] as const;
+
+/** An empty string is the default. */
+export type View = Record<(typeof FIELDS)[number], string>;
+
+export const NO_FILTERS = { status: "", search: "", key: "", bin: "", file: "" };
+
+function fromAddress(): View {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  return Object.fromEntries(FIELDS.map((name) => [name, fields.get(name) ?? ""])) as View;
+}
+
+/** Any change but a turn of the page goes back to the first page. */
+export function useView(): [View, (change: Partial<View>) => void] {
+  const [view, setView] = useState(fromAddress);
+  useEffect(() => {
+    const follow = (): void => setView(fromAddress());
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  useEffect(() => {
+    const fields = new URLSearchParams(Object.entries(view).filter(([, value]) => value));
+    try {
+      history.replaceState(null, "", `#${fields}`);
+    } catch {
+      // An embedded page may have no address of its own. It works without one.
+    }
+  }, [view]);
+  return [view, (change) => setView((now) => ({ ...now, page: "", ...change }))];
+}
+
+const searchTexts = new WeakMap<Entry, string>();
+
+/** Names, inputs, outputs, reasons and errors: every text, but none of the record's field names. */
+function searchText(entry: Entry): string {
+  let text = searchTexts.get(entry);
+  if (text === undefined) {
+    const texts = new Set([entry.headline]);
+    const collect = (value: unknown): void => {
+      if (typeof value === "string") texts.add(value);
+      else if (typeof value === "object" && value) Object.values(value).forEach(collect);
+    };
+    const { project, file, suite, name, errors, input, expected, metadata, samples } = entry.test;
+    collect([project, file, suite, name, errors, input, expected, metadata, samples]);
+    // The user's own data is shown as JSON, with its numbers and field names.
+    const data = [input, expected, ...samples.map(({ output }) => output)];
+    for (const value of data) if (typeof value !== "string") texts.add(JSON.stringify(value) ?? "");
+    searchTexts.set(entry, (text = [...texts].join("\n").toLowerCase()));
+  }
+  return text;
+}
+
+/** The entries that pass every filter but the status, whose control shows counts of these. */
+export function matching(entries: Entry[], { search, key, bin, file }: View): Entry[] {
+  const terms = search.toLowerCase().match(/(?<=")[^"\s][^"]*(?=")|[^\s"]+/g) ?? [];
+  const hasScore = ({ scores }: Entry): boolean =>
+    scores.some((score) => score.key === key && (!bin || score.bin === Number(bin)));
+  return entries.filter(
+    (entry) =>
+      (!file || entry.test.file === file) &&
+      (!key || hasScore(entry)) &&
+      terms.every((term) => searchText(entry).includes(term)),
+  );
+}
+
+export function ordered(entries: Entry[], { order, key }: View): Entry[] {
+  const score = ({ scores }: Entry): number | undefined =>
+    scores.find((each) => each.key === key)?.mean;
+  const rank = new Map<string, (entry: Entry) => number>([
+    ["lowest", (entry) => score(entry) ?? Number.MAX_VALUE],
+    ["highest", (entry) => -(score(entry) ?? -Number.MAX_VALUE)],
+    ["slowest", ({ test }) => -test.durationMs],
+    ["costliest", ({ test }) => -test.cost.usd],
+  ]).get(order);
+  return rank ? entries.toSorted((a, b) => rank(a) - rank(b)) : entries;
+}

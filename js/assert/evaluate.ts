@@ -1,0 +1,126 @@
+import { currentConfig, currentConfigData } from "./config.js";
+import { rethrow, toError } from "../host/error.js";
+import { createHost } from "../host/host.js";
+import { atUsersLine, callSite } from "../host/stack.js";
+import type { Plan } from "./matcher.js";
+import type { Call, Scope, Witness } from "./scope.js";
+import { describeConfig, fetchFrom } from "./own-judge.js";
+import { toData, toText } from "./values.js";
+import { warn } from "../host/warn.js";
+import {
+  type Request,
+  type Evaluation,
+  type Host,
+  type JudgeConfig,
+  core,
+} from "../host/wasm/core.js";
+
+type Functions = Pick<JudgeConfig, "judge" | "fetch" | "onProgress">;
+
+/** The settings that cannot cross into the core, which merges the others. */
+function functionsOf(layers: (JudgeConfig | undefined)[]): Functions {
+  const chosen: Functions = {};
+  for (const layer of layers) {
+    chosen.judge = layer?.judge || chosen.judge;
+    chosen.fetch = layer?.fetch || chosen.fetch;
+    chosen.onProgress = layer?.onProgress || chosen.onProgress;
+  }
+  return chosen;
+}
+
+function planOf({ name, matcher, received, args }: Call): Plan {
+  return matcher.plan(toText(received, `value given to ${name}`), ...(args as never[]));
+}
+
+function prepare(call: Call, plan: Plan, scope: Scope, witness?: Witness): [Request, Host] {
+  const { check, options, callback } = plan;
+  const configs = [...(scope.configs ?? []), currentConfig()];
+  const { judge, fetch, onProgress } = functionsOf([...configs, options?.config]);
+  const request = toData({
+    matcher: call.name,
+    check,
+    options: options?.config ? { ...options, config: describeConfig(options.config) } : options,
+    configs: configs.map(describeConfig),
+    negated: call.negated,
+    langsmith: call.langsmith,
+    sample: scope.sample,
+    remote: scope.thresholds?.[check.kind],
+    structured: typeof call.received !== "string",
+  }) as Request;
+  const inline = (request.options as { config?: unknown } | undefined)?.config;
+  witness?.asked(request.check, inline ? [...request.configs, inline] : request.configs);
+  const host = createHost({
+    fetch: judge ? fetchFrom(judge) : fetch,
+    onProgress,
+    signal: scope.signal,
+    time: scope.time,
+    callback: (argument) => callback?.(argument, call.received),
+  });
+  return [request, host];
+}
+
+function byShortcut(
+  call: Call,
+  plan: Plan,
+  scope: Scope,
+  witness?: Witness,
+): Evaluation | undefined {
+  // Only a whole request validates a runner's configuration, or applies a remote threshold.
+  if (scope.configs || scope.thresholds?.[plan.check.kind] !== undefined) return undefined;
+  const verdict = plan.shortcut?.(call.negated, call.langsmith ?? false);
+  if (!verdict) return undefined;
+  witness?.asked(plan.check, [currentConfigData()]);
+  return { verdict, message: "", warnings: [], private: [], legend: [] };
+}
+
+function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): Evaluation {
+  witness?.answered(evaluation);
+  for (const warning of evaluation.warnings) warn(title ? `${warning}\n  in ${title}` : warning);
+  return evaluation;
+}
+
+function evaluateSync(call: Call, scope: Scope): Evaluation {
+  const witness = scope.log?.witness(call);
+  try {
+    const plan = planOf(call);
+    const evaluation =
+      byShortcut(call, plan, scope, witness) ??
+      core().evaluateSync(...prepare(call, plan, scope, witness));
+    return announce(evaluation, scope, witness);
+  } catch (thrown) {
+    witness?.failed(toError(thrown));
+    rethrow(thrown);
+  }
+}
+
+async function evaluateAsync(call: Call, scope: Scope, ready?: Promise<Call>): Promise<Evaluation> {
+  const witness = scope.log?.witness(call);
+  try {
+    if (ready) call = await ready;
+    const [request, host] = prepare(call, planOf(call), scope, witness);
+    const { judges } = await import("../host/wasm/judge.js");
+    const adapted = scope.adaptHost?.(host) ?? host;
+    return announce(await judges().evaluate(request, adapted), scope, witness);
+  } catch (thrown) {
+    witness?.failed(toError(thrown));
+    rethrow(thrown);
+  }
+}
+
+/** Evaluates `call` and hands the result to `finish`: at once if there is nothing to wait for. */
+export function evaluate<T>(
+  call: Call,
+  scope: Scope,
+  finish: (evaluation: Evaluation) => T,
+  site?: Error,
+): T | Promise<T> {
+  const ready = scope.ready?.(call);
+  if (call.matcher.sync && !ready) return finish(evaluateSync(call, scope));
+  // After an await, the stack no longer shows the line of the test that made the assertion.
+  site ??= callSite();
+  return evaluateAsync(call, scope, ready)
+    .then(finish)
+    .catch((error: unknown) => {
+      throw atUsersLine(error, site);
+    });
+}

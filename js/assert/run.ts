@@ -1,0 +1,44 @@
+// The one way in which a matcher call runs for a test, whichever runner that belongs to.
+import { AssertionError } from "../host/error.js";
+import type { Evaluation, Verdict } from "../host/wasm/core.js";
+import { evaluate } from "./evaluate.js";
+import { type Call, currentTest, type TestScope } from "./scope.js";
+import { watchUnowned } from "./unowned.js";
+
+export function verdictOf({ verdict }: Evaluation): Verdict {
+  return verdict;
+}
+
+export function verdictOrThrow({ verdict, message }: Evaluation): Verdict {
+  if (!verdict.pass) throw new AssertionError(message, verdict);
+  return verdict;
+}
+
+/** The promise to hand out in place of `result`, which then cannot fail unseen. */
+export function tracked<T>(result: Promise<T>, call: Call, test?: TestScope): Promise<T> {
+  return test ? test.track(result) : watchUnowned(result, call.name);
+}
+
+interface Handling<T> {
+  test?: TestScope;
+  /** Takes each failure and error in place of its being thrown, as for a soft assertion. */
+  fail?: (error: unknown) => T;
+}
+
+export function runInTest<T>(
+  call: Call,
+  finish: (evaluation: Evaluation) => T,
+  { test = currentTest(), fail }: Handling<T> = {},
+): T | Promise<T> {
+  let result;
+  try {
+    result = evaluate(call, test ?? {}, finish);
+  } catch (error) {
+    if (fail) return fail(error);
+    throw error;
+  }
+  if (!(result instanceof Promise)) return result;
+  // Outside a test, a forgotten `check` has nothing to fail.
+  if (!test && (finish as unknown) === verdictOf) return result;
+  return tracked(fail ? result.catch(fail) : result, call, test);
+}

@@ -1,0 +1,76 @@
+// The contract between assertions and runners: an adapter says which test is running, and that
+// test's scope says how an assertion belongs to it.
+import type { Clock } from "../host/host.js";
+import { shared } from "../host/shared.js";
+import type { Evaluation, Host, JudgeConfig, Request } from "../host/wasm/core.js";
+import type { Matcher } from "./matcher.js";
+
+/** One use of a matcher. */
+export interface Call {
+  name: string;
+  matcher: Matcher;
+  received: unknown;
+  args: unknown[];
+  negated: boolean;
+  /** Whether the options are written as for `langsmith/vitest`. */
+  langsmith?: boolean;
+}
+
+/** Follows one call to its end. */
+export interface Witness {
+  asked(check: Request["check"], configs: unknown[]): void;
+  answered(evaluation: Evaluation): void;
+  failed(error: unknown): void;
+}
+
+/** What a runner knows about the test that a call belongs to. */
+export interface Scope {
+  /** The runner's own configuration, least specific first. `configure` wins over it. */
+  configs?: JudgeConfig[];
+  signal?: AbortSignal;
+  /** The test's name, for warnings. */
+  title?: string;
+  /** Which repetition of the test this is, from 0. */
+  sample?: number;
+  /** Keeps every call for the run record. */
+  log?: { witness(call: Call): Witness };
+  /** The dashboard's thresholds, by kind of check. */
+  thresholds?: Record<string, number>;
+  time?: Clock;
+  /** The call to judge in place of `call`, if anything must be waited for first. */
+  ready?(call: Call): Promise<Call> | undefined;
+  /** Stands between the core and the outside world, for a check that may ask a judge. */
+  adaptHost?: (host: Host) => Host;
+}
+
+export interface TestScope extends Scope {
+  /** Makes `assertion` count for this test even if nobody awaits the promise returned. */
+  watch<T>(assertion: Promise<T>): Promise<T>;
+  /** As `watch`, for an assertion that asks a judge: its time is not the test's. */
+  track<T>(assertion: Promise<T>): Promise<T>;
+}
+
+export interface Adapter {
+  readonly runner: string;
+  /** The test that the calling code belongs to, if it is one of this runner's. */
+  currentTest(): TestScope | undefined;
+}
+
+const adapters = shared("adapters", () => new Map<string, Adapter>());
+
+/** Only the files of js/entries call this. */
+export function register(adapter: Adapter): void {
+  adapters.set(adapter.runner, adapter);
+}
+
+export function isRegistered(runner: string): boolean {
+  return adapters.has(runner);
+}
+
+export function currentTest(): TestScope | undefined {
+  for (const adapter of adapters.values()) {
+    const test = adapter.currentTest();
+    if (test) return test;
+  }
+  return undefined;
+}

@@ -1,0 +1,2 @@
+// `adjudge/playwright/reporter`
+export { default, type ReporterOptions } from "../runners/playwright/reporter.js";

@@ -1,0 +1,29 @@
+// `adjudge/vitest`
+import "./wiring/vitest-evals.js";
+import { type ExpectStatic, expect as vitestExpect } from "vitest";
+import { speaking } from "../runners/vitest/dialect.js";
+
+export * from "vitest";
+export { configure } from "../assert/config.js";
+export { defineJudge } from "../assert/define-judge.js";
+export { editDistance, similarity } from "../assert/distance.js";
+export { check } from "../assert/standalone.js";
+export { AdjudgeError } from "../host/error.js";
+export type { Finding, JudgeConfig, MatcherOptions, Verdict } from "./index.js";
+export { type DatasetOptions, loadDataset } from "../evals/datasets/index.js";
+// Keeps the matchers' types in the published declarations.
+export type {} from "../runners/vitest/assertions.js";
+export { asEvaluator } from "../evals/as-evaluator.js";
+export { wrapEvaluator } from "../evals/evaluator.js";
+export { logFeedback, logOutputs } from "../evals/log.js";
+export type * from "../evals/types.js";
+export { describe, describe as suite } from "../runners/vitest/describe.js";
+export { test as it, test } from "../runners/vitest/test.js";
+export type {
+  EvalParams,
+  EvalParams as LangSmithJestlikeWrapperParams,
+  SuiteConfig,
+} from "../runners/vitest/types.js";
+
+/** Vitest's `expect`. Its thresholds mean the same inside a test of `adjudge/langsmith`. */
+export const expect: ExpectStatic = speaking(vitestExpect, {});

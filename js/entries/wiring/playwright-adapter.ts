@@ -1,0 +1,4 @@
+import { register } from "../../assert/scope.js";
+import { playwrightAdapter } from "../../runners/playwright/attempt.js";
+
+register(playwrightAdapter);

@@ -1,0 +1,8 @@
+// What each entry that imports Vitest sets up.
+import "./vitest-adapter.js";
+import { addMatchers } from "../../runners/vitest/assertions.js";
+import { langsmithObserver } from "../../runners/vitest/langsmith/observer.js";
+import { observe } from "../../runners/vitest/observers.js";
+
+observe("langsmith", langsmithObserver);
+addMatchers();

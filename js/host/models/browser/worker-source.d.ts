@@ -1,0 +1,2 @@
+/** worker.ts and all that it imports, as one script. The bundler supplies it. */
+export const source: string;

@@ -1,0 +1,143 @@
+// Which model serves each role, and the exact bytes that it must have.
+import type { Role } from "../wasm/core.js";
+
+export const FILE_NAMES = ["config.json", "tokenizer.json", "model.safetensors"] as const;
+export type FileName = (typeof FILE_NAMES)[number];
+
+export interface Repository {
+  /** `owner/name` on Hugging Face. */
+  name: string;
+  /** The checksums pin the content, so a branch will do. Some mirrors serve nothing else. */
+  revision: string;
+  files: Record<FileName, { size: number; sha256: string }>;
+}
+
+export interface Entry {
+  repository: Repository;
+  /** The most tokens in one pass, for a model trained on fewer than it has room for. */
+  window?: number;
+  /** Stops after this many layers. Roles that share a repository share its memory. */
+  layers?: number;
+}
+
+const miniLm: Repository = {
+  name: "sentence-transformers/all-MiniLM-L6-v2",
+  revision: "main",
+  files: {
+    "config.json": {
+      size: 612,
+      sha256: "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+    },
+    "tokenizer.json": {
+      size: 466_247,
+      sha256: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+    },
+    "model.safetensors": {
+      size: 90_868_376,
+      sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    },
+  },
+};
+
+const nliDeberta: Repository = {
+  name: "cross-encoder/nli-deberta-v3-xsmall",
+  revision: "main",
+  files: {
+    "config.json": {
+      size: 1_053,
+      sha256: "8d9f07bf7ba54a6fc3b1962483056f94c39dcf188db4cf61843e1c88f94b2342",
+    },
+    "tokenizer.json": {
+      size: 8_656_624,
+      sha256: "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
+    },
+    "model.safetensors": {
+      size: 283_353_172,
+      sha256: "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+    },
+  },
+};
+
+const distilbertNer: Repository = {
+  name: "dslim/distilbert-NER",
+  revision: "main",
+  files: {
+    "config.json": {
+      size: 926,
+      sha256: "50c882556c3e52ce6112a5685c260030118f7a278261f4f3f0020dd9cf533957",
+    },
+    "tokenizer.json": {
+      size: 669_021,
+      sha256: "cb26b43c98e8266ae3e99c2a583cf8315d73b33a17e6b20b4df7ff1f22392d34",
+    },
+    "model.safetensors": {
+      size: 260_803_668,
+      sha256: "235ecd699f650ca36513b122d11ce5a80339be1388f06c33c2278368b99914e1",
+    },
+  },
+};
+
+const zeroShotDeberta: Repository = {
+  name: "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33",
+  revision: "main",
+  files: {
+    "config.json": {
+      size: 1_017,
+      sha256: "dc6de98193d85d4c45f96724e6dd3672b897af3f1592e02625b9a71be795887b",
+    },
+    "tokenizer.json": {
+      size: 8_656_646,
+      sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
+    },
+    "model.safetensors": {
+      size: 141_685_964,
+      sha256: "56b89067a4e60362f498f39b7067020911618fad37d64fa23a5f959a04fd4080",
+    },
+  },
+};
+
+const entries: Record<Role, Entry> = {
+  embedding: { repository: miniLm, window: 256 },
+  entailment: { repository: nliDeberta },
+  // Trained on single sentences, it starts to miss names in longer windows.
+  names: { repository: distilbertNer, window: 128 },
+  // Later layers know more of a sentence's subject and less of its manner. A change here needs
+  // scripts/train-tone.mjs run again.
+  register: { repository: miniLm, window: 256, layers: 4 },
+  tone: { repository: zeroShotDeberta },
+};
+
+const multilingualMiniLm: Repository = {
+  name: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+  revision: "main",
+  files: {
+    "config.json": {
+      size: 645,
+      sha256: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+    },
+    "tokenizer.json": {
+      size: 9_081_518,
+      sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    },
+    "model.safetensors": {
+      size: 470_641_600,
+      sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    },
+  },
+};
+
+/** What `embeddingModel` may name and have downloaded. */
+export const namedEmbeddings: Entry[] = [
+  { repository: multilingualMiniLm, window: 128 },
+  entries.embedding,
+];
+
+export const catalog = new Map(Object.entries(entries));
+
+export function downloadSize(repository: Repository): number {
+  return FILE_NAMES.reduce((sum, file) => sum + repository.files[file].size, 0);
+}
+
+export function megabytes(bytes: number): string {
+  return `${Math.round(bytes / 1e6)} MB`;
+}

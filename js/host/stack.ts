@@ -1,0 +1,37 @@
+// Makes the stack of an error of ours start at the user's line.
+
+/** Ours, and those of the runner or runtime that stand between the user's call and ours. */
+const NOT_THE_USERS = /[\\/]node_modules[\\/]|[( ](?:node:|ext:|wasm:|<anonymous>\)?$)/;
+const FRAME = /^\s+at /;
+/** More than lie between any entry point and the place where it throws. */
+const DEPTH = 30;
+
+/** A frame gives it as a URL or as a path, so only its last two folders are looked for. */
+const ownFolder = /[^/]*\/[^/]*\/(?=[^/]*$)/.exec(import.meta.url)?.[0];
+
+function isUsers(frame: string): boolean {
+  const isOurs = ownFolder !== undefined && frame.replaceAll("\\", "/").includes(`/${ownFolder}`);
+  return FRAME.test(frame) && !isOurs && !NOT_THE_USERS.test(frame);
+}
+
+/** Where the code is now. Its text is made only if it is used. */
+export function callSite(): Error {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = limit + DEPTH;
+  const site = new Error();
+  Error.stackTraceLimit = limit;
+  return site;
+}
+
+/**
+ * Gives `error` the stack of `site`, from the user's first frame on. If the user has no frame
+ * there, as after an await, the stack stays as it is.
+ */
+export function atUsersLine<T>(error: T, site = callSite()): T {
+  const lines = site.stack?.split("\n") ?? [];
+  const first = lines.findIndex(isUsers);
+  if (error instanceof Error && first >= 0) {
+    error.stack = [`${error.name}: ${error.message}`, ...lines.slice(first)].join("\n");
+  }
+  return error;
+}

@@ -1,0 +1,75 @@
+// Turns what a runner and the recorder know about a test into a case, for any runner.
+import { createHash } from "node:crypto";
+import type { Case, Problem, Sample } from "../host/wasm/run.js";
+import { countedAttempts, type RecordedAttempt, type RecordedTest } from "./recorder.js";
+
+/** The runner's view of a test. Only `recorded` is redacted. */
+export interface TestReport extends Pick<
+  Case,
+  | "project"
+  | "file"
+  | "line"
+  | "suite"
+  | "name"
+  | "status"
+  | "attempts"
+  | "startedAt"
+  | "durationMs"
+> {
+  errors: Problem[];
+  recorded: RecordedTest | undefined;
+}
+
+export type Redact = <T>(value: T) => T;
+
+/**
+ * Ids come from the titles as written, so they survive added tests and stay distinct where
+ * redaction makes two titles alike. Tests with one title are told apart by their order.
+ */
+export function createIds(): (test: TestReport) => string {
+  const seen = new Map<string, number>();
+  return ({ project = "", file, suite, name }) => {
+    const place = JSON.stringify([project, file, suite, name]);
+    const earlier = seen.get(place) ?? 0;
+    seen.set(place, earlier + 1);
+    return createHash("sha256").update(`${place}${earlier}`).digest("hex").slice(0, 16);
+  };
+}
+
+/** The case, and the samples of the attempts that a retry replaced. */
+export function toCase(id: string, test: TestReport, redact: Redact): [Case, Sample[]] {
+  const { recorded, ...report } = test;
+  const all = recorded?.attempts ?? [];
+  const counted = countedAttempts(all);
+  const superseded = all.filter((attempt) => !counted.includes(attempt));
+  const last = counted.at(-1);
+
+  // The recorder's texts are better redacted: it knew what the test's own checks had found.
+  const ownErrors = counted.flatMap(({ errors }) => errors);
+  const errors = ownErrors.length > 0 ? ownErrors : redact(test.errors);
+  const [name = "", ...suite] = redact([last?.name ?? test.name, ...test.suite]);
+  const draft: Case = {
+    ...report,
+    id,
+    name,
+    suite,
+    errors: test.status === "failed" ? errors : [],
+    cost: { usd: 0, inputTokens: 0, outputTokens: 0, unpriced: 0 },
+    input: last?.input,
+    expected: last?.expected,
+    passRate: totalPassRate(counted),
+    samples: counted.flatMap(({ samples }) => samples),
+  };
+  return [draft, superseded.flatMap(({ samples }) => samples)];
+}
+
+function totalPassRate(attempts: RecordedAttempt[]): Case["passRate"] {
+  const rates = attempts.flatMap(({ passRate }) => passRate ?? []);
+  if (rates.length === 0) return undefined;
+  return rates.reduce((total, rate) => ({
+    ...rate,
+    passed: total.passed + rate.passed,
+    failed: total.failed + rate.failed,
+    inconclusive: total.inconclusive + rate.inconclusive,
+  }));
+}

@@ -1,0 +1,91 @@
+// The end of a run, for any runner: write the record, print the summary, then upload.
+import { relative, resolve } from "node:path";
+import { describeError, rethrow } from "../host/error.js";
+import { mapData, redacted } from "./redaction.js";
+import { Snapshots } from "./snapshot.js";
+import { RUNS_DIR, saveRecord } from "./store.js";
+import { type Run, type RunRecord, runCore } from "../host/wasm/run.js";
+import { createIds, type Redact, type TestReport, toCase } from "./cases.js";
+import type { ReporterOptions } from "./options.js";
+import { provenance } from "./provenance.js";
+
+/** A further line of the summary. */
+export type Note = [label: string, text: string];
+
+/** The runner's view of a run. Not redacted. */
+export interface RunReport extends Pick<
+  Run,
+  "id" | "startedAt" | "runner" | "shard" | "interrupted" | "errors"
+> {
+  tests: Iterable<TestReport>;
+}
+
+export type Upload = (record: RunRecord, redact: Redact, print: Finish["print"]) => Promise<void>;
+
+export interface Finish {
+  /** The runner's root folder. */
+  root: string;
+  options: ReporterOptions;
+  print: (text: string) => void;
+  notes?: Note[];
+  /** Each starts once the record is on disk, so one that fails loses nothing. */
+  uploads?: Upload[];
+}
+
+function redactor(keepPii: boolean): Redact {
+  const known = { found: [], configs: [[{ redact: !keepPii }]] };
+  return <T>(value: T) => redacted(new Snapshots().take(value), mapData, known) as T;
+}
+
+/** Across the wasm boundary, a field that is `undefined` would read as the user's `null`. */
+function defined<T extends object>(value: T): T {
+  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
+}
+
+function build({ tests, ...report }: RunReport, { root, options }: Finish): RunRecord {
+  const redact = redactor(options.redact === false);
+  // A commit or a job's number may look like a card, so only keys are looked for in those.
+  const { ci, git } = redactor(true)(provenance(root));
+  const record = new (runCore().RunRecord)({
+    ...report,
+    version: runCore().formatVersion(),
+    finishedAt: new Date().toISOString(),
+    ci,
+    git: git && { ...git, branch: redact(git.branch) },
+    metadata: redact(options.metadata ?? {}),
+    errors: report.errors.map(({ file, message }) => ({ file, message: redact(message) })),
+    cases: [],
+  });
+  const idOf = createIds();
+  for (const test of tests) {
+    const [draft, superseded] = toCase(idOf(test), test, redact);
+    record.add(defined(draft), superseded);
+  }
+  record.sort();
+  return record;
+}
+
+/** A full or read-only disk must not hide the summary. */
+function save(record: RunRecord, { root, options }: Finish): string {
+  try {
+    const folder = resolve(root, options.runsDir ?? RUNS_DIR);
+    return relative(process.cwd(), saveRecord(record, folder, options.keepRuns));
+  } catch (error) {
+    return `NOT SAVED: ${describeError(error)}. Set the reporter's \`runsDir\` to a writable folder.`;
+  }
+}
+
+export async function finishRun(report: RunReport, finish: Finish): Promise<void> {
+  const { print, notes = [], uploads = [] } = finish;
+  let record: RunRecord | undefined;
+  try {
+    record = build(report, finish);
+    print(`${record.summary([["Record", save(record, finish)], ...notes])}\n`);
+    const redact = redactor(finish.options.redact === false);
+    for (const upload of uploads) await upload(record, redact, print);
+  } catch (thrown) {
+    rethrow(thrown);
+  } finally {
+    record?.free();
+  }
+}

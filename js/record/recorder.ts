@@ -1,0 +1,106 @@
+// Collects what one test does, for any runner, and gives it out as redacted plain JSON.
+import type { PassRate, Problem, Sample } from "../host/wasm/run.js";
+import { currentConfigData } from "../assert/config.js";
+import { Privacy } from "./privacy.js";
+import { mapAttempt, mapData, redacted } from "./redaction.js";
+import { SampleLog, toProblem } from "./sample-log.js";
+import { Snapshots } from "./snapshot.js";
+
+/** One try at a test. All of them cost, though not all count. */
+export interface RecordedAttempt {
+  repeat: number;
+  retry: number;
+  /** The test's title, if redaction changed it. */
+  name?: string;
+  input?: unknown;
+  expected?: unknown;
+  errors: Problem[];
+  passRate?: PassRate;
+  samples: Sample[];
+}
+
+export interface RecordedTest {
+  attempts: RecordedAttempt[];
+}
+
+/** What only the runner knows about an attempt that has ended. */
+export interface Ending {
+  repeat: number;
+  retry: number;
+  name: string;
+  errors: unknown[];
+}
+
+export class AttemptRecorder {
+  readonly snapshots = new Snapshots();
+  passRate: PassRate | undefined;
+  readonly #samples: SampleLog[] = [];
+  #example: { input?: unknown; expected?: unknown } | undefined;
+
+  constructor(readonly privacy: Privacy) {}
+
+  sample(index: number): SampleLog {
+    return (this.#samples[index] ??= new SampleLog(this.snapshots, this.privacy));
+  }
+
+  setExample(input: unknown, expected: unknown): void {
+    this.#example = {
+      ...(input !== undefined && { input: this.snapshots.take(input) }),
+      ...(expected !== undefined && { expected: this.snapshots.take(expected) }),
+    };
+  }
+
+  /** Any value as plain JSON, redacted with what this test's checks have found so far. */
+  redact(value: unknown, { keepPii = false } = {}): unknown {
+    const { configs, ...rest } = this.privacy.knowledge;
+    const keysOnly = [[currentConfigData(), ...configs.flat(), { redact: false }]];
+    const known = { ...rest, configs: keepPii ? keysOnly : configs };
+    return redacted(new Snapshots().take(value), mapData, known);
+  }
+
+  get isEmpty(): boolean {
+    return !this.#example && !this.passRate && this.#samples.every((sample) => sample.isEmpty);
+  }
+
+  /** Not redacted. */
+  toRecord({ errors, name, repeat, retry }: Ending): RecordedAttempt {
+    const problems = errors.map((error) => toProblem(error, this.snapshots));
+    // Repeated samples have their own errors already.
+    if (!this.passRate && this.#samples.length <= 1) this.sample(0).error ??= problems[0];
+    const samples = this.isEmpty ? [] : this.#samples.map((sample) => sample.toRecord());
+    const title = name.toWellFormed();
+    const record: RecordedAttempt = { repeat, retry, name: title, errors: problems, samples };
+    if (this.passRate) record.passRate = this.passRate;
+    return Object.assign(record, this.#example);
+  }
+}
+
+export class TestRecorder {
+  readonly #privacy = new Privacy();
+  readonly #raw: RecordedAttempt[] = [];
+  #redacted: RecordedAttempt[] = [];
+  #knownWhenRedacted = 0;
+
+  start(): AttemptRecorder {
+    return new AttemptRecorder(this.#privacy);
+  }
+
+  /** All of the test's attempts so far, or nothing if there is nothing to tell. */
+  finish(attempt: AttemptRecorder, ending: Ending): RecordedTest | undefined {
+    if (attempt.isEmpty && ending.errors.length === 0 && this.#raw.length === 0) return undefined;
+    this.#raw.push(attempt.toRecord(ending));
+    // A name found now may stand in an earlier attempt too.
+    if (this.#privacy.size > this.#knownWhenRedacted) this.#redacted = [];
+    this.#knownWhenRedacted = this.#privacy.size;
+    for (const raw of this.#raw.slice(this.#redacted.length)) {
+      const { name, ...rest } = redacted(raw, mapAttempt, this.#privacy.knowledge);
+      this.#redacted.push(name === raw.name ? rest : { ...rest, name });
+    }
+    return { attempts: [...this.#redacted] };
+  }
+}
+
+/** Of attempts in the order that they ran, those that count: the last retry of each repeat. */
+export function countedAttempts<T extends { repeat: number }>(attempts: readonly T[]): T[] {
+  return attempts.filter(({ repeat }, index) => attempts[index + 1]?.repeat !== repeat);
+}

@@ -1,0 +1,39 @@
+import { readEnv } from "../../../host/env.js";
+import { beforeEach } from "vitest";
+import { describe as ownDescribe } from "../describe.js";
+import { openExperiment } from "./metadata.js";
+import type { LangSmithJestlikeDescribeWrapper } from "./types.js";
+
+type Suite = (name: string, options: object, fn: () => unknown) => unknown;
+
+/** LangSmith's experiment list filters by these. */
+function deployment(): object {
+  const names = ["ENVIRONMENT", "NODE_ENV", "LANGSMITH_ENVIRONMENT"];
+  return Object.fromEntries(names.map((name) => [name, readEnv(name)]));
+}
+
+function declaring(suite: Suite): LangSmithJestlikeDescribeWrapper {
+  return (name, fn, config = {}) => {
+    const { client, enableTestTracking, projectName, description, metadata } = config;
+    const datasetName = config.testSuiteName ?? name;
+    const langsmithExperiment = { description, metadata: { ...deployment(), ...metadata } };
+    const options = { client, enableTestTracking, projectName, datasetName, langsmithExperiment };
+    suite(datasetName, options, () => {
+      // 0 lifts the hook's time limit; each request has its own.
+      beforeEach(({ task }) => openExperiment(task), 0);
+      return fn();
+    });
+  };
+}
+
+/**
+ * A suite, whose name is also its dataset's.
+ *
+ * @example
+ * describe("capitals", () => {}, { metadata: { model: "small" } });
+ */
+export const describe = Object.assign(declaring(ownDescribe as Suite), {
+  only: declaring(ownDescribe.only as Suite),
+  skip: declaring(ownDescribe.skip as Suite),
+  concurrent: declaring(ownDescribe.concurrent as Suite),
+});

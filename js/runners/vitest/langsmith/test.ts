@@ -1,0 +1,74 @@
+import type { TestContext } from "vitest";
+import { AdjudgeError } from "../../../host/error.js";
+import { test as ownTest } from "../test.js";
+import type { SyncOptions } from "./tracked.js";
+import { dialect } from "./expect.js";
+import { trackingOf } from "./metadata.js";
+import type { Declare, DeclareEach } from "./types.js";
+
+type Body = (input: unknown, context: TestContext) => unknown;
+type Eval = (name: string, options: SyncOptions, body: Body, timeout?: number) => void;
+
+function refuse(name: string, problem: string): never {
+  throw new AdjudgeError("invalid_argument", `Test ${JSON.stringify(name)}: ${problem}`);
+}
+
+function declaring(test: Eval): Declare {
+  return (name, params, fn, timeout) => {
+    if (typeof params !== "object" || params === null || !("inputs" in params)) {
+      refuse(name, 'it needs `{ inputs }`. For `{ input }` or a plain test, use "adjudge/vitest".');
+    }
+    const { id, config, inputs, split, metadata, ...rest } = params;
+    const { repetitions = 1, enableTestTracking, ...run } = config ?? {};
+    if (!Number.isInteger(repetitions) || repetitions < 1) {
+      refuse(name, "`config.repetitions` must be a whole number, 1 or more.");
+    }
+    const expected = rest.referenceOutputs ?? (rest.outputs as typeof rest.referenceOutputs);
+    for (let repetition = 0; repetition < repetitions; repetition++) {
+      const options: SyncOptions = {
+        input: inputs,
+        expected,
+        firstSample: repetition,
+        adjudgeDialect: dialect,
+        enableTestTracking,
+        langsmithExample: { id, split, metadata },
+        langsmithRun: { name, ...run },
+      };
+      const body: Body = async (_, context) =>
+        (await fn({
+          ...context,
+          expect: context.expect,
+          ...rest,
+          inputs,
+          referenceOutputs: expected ?? ({} as never),
+          testMetadata: { ...trackingOf(context.task), repetition, split },
+        })) ?? undefined;
+      test(repetitions > 1 ? `${name}, run ${repetition}` : name, options, body, timeout);
+    }
+  };
+}
+
+type WithEach = Declare & { each: DeclareEach };
+type WithModes = WithEach & { only: WithEach; skip: WithEach };
+
+function withEach(test: unknown): WithEach {
+  const declare = declaring(test as Eval);
+  const each: DeclareEach = (rows, config) => (name, fn, timeout) => {
+    rows.forEach((row, i) => declare(`${name}, item ${i}`, { ...row, config }, fn, timeout));
+  };
+  return Object.assign(declare, { each });
+}
+
+function withModes(test: { only: unknown; skip: unknown }): WithModes {
+  return Object.assign(withEach(test), { only: withEach(test.only), skip: withEach(test.skip) });
+}
+
+/**
+ * A test of one example. What it returns is its output.
+ *
+ * @example
+ * test("Peru", { inputs: { country: "Peru" } }, ({ inputs }) => ask(inputs.country));
+ */
+export const test = Object.assign(withModes(ownTest), {
+  concurrent: withModes(ownTest.concurrent),
+});

@@ -1,0 +1,111 @@
+import { randomUUID } from "node:crypto";
+import { relative, sep } from "node:path";
+import type { Reporter, TestCase, TestModule, TestRunEndReason, Vitest } from "vitest/node";
+import type { Problem, RunError } from "../../host/wasm/run.js";
+import type { RecordedTest } from "../../record/recorder.js";
+import { toProblem } from "../../record/sample-log.js";
+import { Snapshots } from "../../record/snapshot.js";
+import { THRESHOLDS } from "./attempt.js";
+import type { TestReport } from "../../record/cases.js";
+import { Delivery, outputFileOverride } from "../../uploads/delivery.js";
+import { finishRun, type Note } from "../../record/finish.js";
+import { checkOptions, type ReporterOptions } from "../../record/options.js";
+
+function problemOf(error: unknown): Problem {
+  return toProblem(error, new Snapshots());
+}
+
+function suitesOf({ parent }: Pick<TestCase, "parent">): string[] {
+  return parent.type === "module" ? [] : [...suitesOf(parent), parent.name];
+}
+
+function reportOf(test: TestCase, file: string): TestReport {
+  const { state, errors = [] } = test.result();
+  const diagnostic = test.diagnostic();
+  return {
+    project: test.project.name || undefined,
+    file,
+    line: test.location?.line,
+    suite: suitesOf(test),
+    name: test.name,
+    status: state === "pending" ? "skipped" : state,
+    errors: errors.map(problemOf),
+    attempts: diagnostic ? diagnostic.retryCount + 1 : 0,
+    startedAt: diagnostic && new Date(diagnostic.startTime).toISOString(),
+    durationMs: diagnostic?.duration ?? 0,
+    recorded: (test.meta() as { adjudge?: RecordedTest }).adjudge,
+  };
+}
+
+function errorsOf(module: TestModule, file: string): RunError[] {
+  const errors = [module, ...module.children.allSuites()].flatMap((suite) => suite.errors());
+  return errors.map((error) => ({ file, message: problemOf(error).message }));
+}
+
+export class VitestReporter implements Reporter {
+  protected vitest!: Vitest;
+  protected runId = "";
+  #startedAt = "";
+  readonly #delivery: Delivery;
+
+  constructor(protected readonly options: ReporterOptions = {}) {
+    checkOptions(options);
+    const outputFile = outputFileOverride() ?? options.outputFile;
+    this.#delivery = new Delivery({ ...options, outputFile });
+  }
+
+  onInit(vitest: Vitest): void {
+    this.vitest = vitest;
+  }
+
+  /** In watch mode, each rerun is a run. */
+  async onTestRunStart(): Promise<void> {
+    this.runId = randomUUID();
+    this.#startedAt = new Date().toISOString();
+    const fetched = this.vitest.config.mergeReports ? undefined : await this.#delivery.begin();
+    if (fetched?.notice?.level === "error") throw new Error(fetched.notice.text);
+    if (fetched) this.vitest.provide(THRESHOLDS as never, fetched.byKind as never);
+  }
+
+  async onTestRunEnd(
+    modules: readonly TestModule[],
+    unhandled: readonly unknown[],
+    reason: TestRunEndReason,
+  ): Promise<void> {
+    const { config, logger, version } = this.vitest;
+    const { root, shard } = config;
+    const fileOf = (module: TestModule): string =>
+      relative(root, module.moduleId).replaceAll(sep, "/");
+    const tests = modules.flatMap((module) => {
+      const file = fileOf(module);
+      return Array.from(module.children.allTests(), (test) => reportOf(test, file));
+    });
+    const errors = [
+      ...modules.flatMap((module) => errorsOf(module, fileOf(module))),
+      ...unhandled.map((error) => ({ message: problemOf(error).message })),
+    ];
+    // Merged reports are replayed after their tests ran.
+    const startedAt = tests.reduce(
+      (first, test) => (test.startedAt && test.startedAt < first ? test.startedAt : first),
+      this.#startedAt,
+    );
+    const runner = { name: "vitest", version };
+    const interrupted = reason === "interrupted";
+    await finishRun(
+      { id: this.runId, startedAt, runner, shard, interrupted, errors, tests },
+      {
+        root,
+        options: this.options,
+        print: (text) => logger.log(text),
+        notes: this.notes(),
+        uploads: [this.#delivery.deliver],
+      },
+    );
+    if (this.#delivery.failed) process.exitCode = 1;
+  }
+
+  /** Further lines for the summary. */
+  protected notes(): Note[] {
+    return [];
+  }
+}

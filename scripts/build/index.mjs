@@ -1,0 +1,47 @@
+// Builds pkg/ from a fresh clone, redoing only the steps whose inputs changed.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { announce, npm, root, run } from "../setup/commands.mjs";
+import { setUpRust } from "../setup/rust.mjs";
+import { whenChanged } from "../setup/stamps.mjs";
+import { writeNotices } from "./notices.mjs";
+import { buildWasm, MODULES } from "./wasm.mjs";
+
+function installDependencies() {
+  return whenChanged("node_modules/.stamp", ["package-lock.json"], () => {
+    // This script may follow an install that has just done the job.
+    if (["install", "ci"].includes(process.env.npm_command)) return;
+    announce("installing dependencies");
+    npm(["ci", "--include=dev", "--ignore-scripts", "--loglevel=error"]);
+  });
+}
+
+const SOURCES = ["js", "tsconfig.json", "package.json", "package-lock.json"];
+const bindings = (extension) => MODULES.map((name) => `pkg/wasm/${name}.${extension}`);
+
+function writeDeclarations() {
+  return whenChanged("pkg/types/.stamp", [...SOURCES, ...bindings("d.ts")], () => {
+    announce("checking types, and writing the declarations");
+    rmSync(join(root, "pkg/types"), { recursive: true, force: true });
+    run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+  });
+}
+
+function writeBundles() {
+  const inputs = [...SOURCES, "Cargo.lock", "scripts/build", ...bindings("js")];
+  return whenChanged("pkg/js/.stamp", inputs, async () => {
+    announce("bundling");
+    // The bundler may only just have been installed.
+    const { bundle } = await import("./bundle.mjs");
+    writeNotices(await bundle());
+  });
+}
+
+/** `profile` is one of Cargo.toml's. */
+export async function build(profile) {
+  setUpRust();
+  await installDependencies();
+  await buildWasm(profile);
+  await writeDeclarations();
+  await writeBundles();
+}

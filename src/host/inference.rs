@@ -1,0 +1,67 @@
+//! What the core asks of an offline model, and what comes back.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// What a model is for. `js/host/models/catalog.ts` says which model plays each role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Role {
+    Embedding,
+    Entailment,
+    Names,
+    Register,
+    Tone,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+#[serde(tag = "task", rename_all = "camelCase")]
+pub enum Inference<'a> {
+    Embed {
+        role: Role,
+        /// Takes the place of the role's own model.
+        #[tsify(type = "string | null")]
+        model: Option<&'a str>,
+
+        texts: &'a [&'a str],
+    },
+    Classify {
+        role: Role,
+        #[tsify(type = "[string, string | null][]")]
+        inputs: &'a [(&'a str, Option<&'a str>)],
+    },
+    Tag {
+        role: Role,
+        text: &'a str,
+    },
+}
+
+/// A model's answer. Only the fields of its task are present.
+#[derive(Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Inferred {
+    pub model: String,
+    /// One unit vector for each text.
+    #[serde(default)]
+    pub vectors: Vec<Vec<f32>>,
+    #[serde(default)]
+    pub labels: Vec<String>,
+    /// For each input, for each window of it, the probability of each label.
+    #[serde(default)]
+    pub windows: Vec<Vec<Vec<f32>>>,
+    #[serde(default)]
+    pub entities: Vec<Entity>,
+    /// In place of an answer, why the text is too long for the model.
+    #[serde(default)]
+    pub too_large: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
+pub struct Entity {
+    /// Such as "PER", "ORG" or "LOC".
+    pub label: String,
+    /// UTF-8 byte offsets.
+    pub start: usize,
+    pub end: usize,
+    pub confidence: f32,
+}

@@ -1,0 +1,25 @@
+//! Asks a model over HTTP: which judges, in what protocol, with what retries and at what cost.
+
+mod anthropic;
+pub(super) mod budget;
+mod chain;
+pub(super) mod dialect;
+pub(super) mod endpoint;
+mod exchange;
+mod fault;
+mod openai;
+pub mod overall;
+mod own;
+pub(super) mod price;
+pub mod prompt;
+pub(super) mod rate_limit;
+pub mod reply;
+mod secrets;
+pub(super) mod selection;
+
+#[cfg(test)]
+mod tests;
+
+pub use chain::Hosted;
+pub use price::cost_usd;
+pub use secrets::secrets;

@@ -1,0 +1,206 @@
+//! Refuses text that the offline models don't read.
+//!
+//! They are English models, and their scores on other languages look like verdicts but are not.
+//! A wrong refusal blocks a good test, so a sentence counts as foreign only on positive evidence,
+//! and a short foreign phrase within English is let through.
+
+mod lexicon;
+
+use crate::text::words::{self, Word, slice};
+use crate::text::{markdown, sentences};
+use adjudge_verdict::{Code, Error, Result};
+
+/// A foreign passage of this many words is refused however much English surrounds it.
+const PASSAGE_WORDS: usize = 10;
+
+/// Fails if any of `texts` is mostly in another language, or has a passage that is.
+pub fn require_english(texts: &[&str]) -> Result<()> {
+    if texts.iter().all(|text| is_readable(text)) {
+        return Ok(());
+    }
+    Err(Error::new(
+        Code::UnsupportedLanguage,
+        "The offline judge reads only English, and some of this text is in another language. \
+         Set OPENAI_API_KEY or ANTHROPIC_API_KEY for a hosted judge, or OPENAI_BASE_URL for a \
+         local one. For the semantic matchers, name a multilingual model in `embeddingModel`, or \
+         pass toBeSemanticCloseTo the `embeddings` option.",
+    ))
+}
+
+fn is_readable(text: &str) -> bool {
+    let (mut total, mut foreign, mut passage) = (0, 0, 0);
+    for sentence in sentences_of(text).flat_map(unfenced) {
+        let tally = Tally::of(sentence);
+        total += tally.words;
+        if tally.is_foreign() {
+            foreign += tally.words;
+            passage += tally.words;
+        } else if tally.english + tally.shared > 0 {
+            passage = 0;
+        }
+        if passage >= PASSAGE_WORDS {
+            return false;
+        }
+    }
+    foreign * 2 <= total
+}
+
+fn sentences_of(text: &str) -> impl Iterator<Item = &str> {
+    sentences::split(text)
+        .into_iter()
+        .map(|span| slice(text, &span))
+}
+
+/// A fence of code has no sentences, but one of plain text does.
+fn unfenced(unit: &str) -> Vec<&str> {
+    if !unit.lines().next().is_some_and(markdown::is_fence) {
+        return vec![unit];
+    }
+    match unit.trim_matches(['`', '~']).split_once('\n') {
+        Some((tag, body)) if matches!(tag.trim(), "" | "text" | "markdown" | "md") => {
+            sentences_of(body).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The evidence in one sentence. Names, identifiers and numbers give none.
+#[derive(Default)]
+struct Tally {
+    words: usize,
+
+    english: usize,
+    /// English words that another language has too.
+    shared: usize,
+    other_script: usize,
+    /// Common words of other languages.
+    listed: usize,
+    /// Words spelt as few English words are.
+    odd: usize,
+    is_accented: bool,
+    /// A listed word too long to be an abbreviation, and a listed word that comes first.
+    has_long_listed: bool,
+    opens_listed: bool,
+}
+
+impl Tally {
+    fn of(sentence: &str) -> Self {
+        let words = words::split(sentence);
+        let is_all_capitals = !sentence.contains(char::is_lowercase);
+        let is_title = words.len() > 1 && words.iter().all(|word| word.is_capitalised(sentence));
+        let mut tally = Self::default();
+        for (at, word) in words.iter().enumerate() {
+            let script = other_script_words(&word.text);
+            let is_acronym =
+                word.text.len() > 1 && !slice(sentence, &word.span).contains(char::is_lowercase);
+            let is_name = (at > 0 || is_acronym || is_title || word.is_in(lexicon::ALSO_NAMES))
+                && !is_all_capitals
+                && !word.is_in(lexicon::POLITE_PRONOUNS)
+                && word.is_capitalised(sentence);
+            if script > 0 && !is_name {
+                tally.words += script;
+                tally.other_script += script;
+            } else if is_prose(sentence, &words, at) {
+                tally.words += 1;
+
+                if lexicon::is_english(word) {
+                    tally.english += usize::from(!is_name || !word.is_content());
+                } else if lexicon::is_shared(word) {
+                    tally.shared += 1;
+                } else if !is_name
+                    && !is_inside_name(sentence, &words, at)
+                    && !lexicon::is_loan(&words, at)
+                {
+                    // A capital on the first word may be a name's: "Łódź", "São Paulo".
+                    let is_listed =
+                        lexicon::is_foreign(word) || (at > 0 && lexicon::has_foreign_letter(word));
+                    let is_item = words::gap_before(sentence, &words, at).contains(',');
+                    tally.is_accented |= !word.text.is_ascii();
+                    tally.listed += usize::from(is_listed);
+                    tally.has_long_listed |= is_listed && word.text.len() > 3;
+                    tally.opens_listed |= is_listed && at == 0;
+                    tally.odd += usize::from(!is_listed && !is_item && lexicon::is_odd(word));
+                }
+            }
+        }
+        tally
+    }
+
+    fn is_foreign(&self) -> bool {
+        let latin = self.words - self.other_script;
+        // With nothing English in it, a sentence may be half product names.
+        let allowance = if self.english == 0 && self.other_script > 3 {
+            latin / 2
+        } else {
+            2 * latin
+        };
+        if self.other_script > allowance || self.other_script >= PASSAGE_WORDS + 2 * self.english {
+            return true;
+        }
+        // Around a loan phrase, such as "pico de gallo", the shared words are English.
+        let shared = if self.listed < 3 && !self.opens_listed {
+            self.shared
+        } else {
+            0
+        };
+        let points = (2 * self.listed + self.odd).saturating_sub(3 * self.english + shared);
+        let needed = match self.listed {
+            // "Chicken tikka masala" is spelt oddly throughout.
+            0 if !self.is_accented => 5,
+            1.. if self.words <= 2 && self.has_long_listed => 2,
+            _ => 3,
+        };
+        points >= needed.max(self.words / 4)
+    }
+}
+
+/// About how many words a run of letters outside the Latin script stands for.
+fn other_script_words(word: &str) -> usize {
+    let is_other = |letter: &char| matches!(letter, '\u{370}'..='\u{1cff}' | '\u{1f00}'..='\u{1fff}' | '\u{2c80}'..='\u{d7ff}' | '\u{fb50}'..='\u{fdff}');
+    let letters = word.chars().filter(is_other).count();
+    let is_unspaced =
+        word.contains(|letter| matches!(letter, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}'));
+    // A lone Greek letter is mathematics.
+    let is_symbol = letters == 1 && word.contains(|letter| matches!(letter, '\u{370}'..='\u{3ff}'));
+    if is_unspaced {
+        letters.div_ceil(2)
+    } else {
+        usize::from(letters > 0 && !is_symbol)
+    }
+}
+
+/// False for numbers, and for the parts of an address, a path or an identifier.
+fn is_prose(sentence: &str, words: &[Word], at: usize) -> bool {
+    let joins = |gap: &str| gap.contains(['_', '/', '\\', '@', '=', '`', '<', '>', '{', '}']);
+    let (before, after) = (
+        words::gap_before(sentence, words, at),
+        words::gap_before(sentence, words, at + 1),
+    );
+    let is_dotted =
+        before.ends_with(['.', '-']) || (at + 1 < words.len() && matches!(after, "." | "-" | "("));
+    let has_digit = words
+        .get(at)
+        .is_some_and(|word| word.text.contains(char::is_numeric));
+    !(joins(before) || joins(after) || is_dotted || has_digit)
+}
+
+/// The "de" of "Rio de Janeiro", or the "Los" of "Los Angeles".
+fn is_inside_name(sentence: &str, words: &[Word], at: usize) -> bool {
+    let is_particle = |word: &&Word| word.is_in(lexicon::NAME_PARTICLES);
+    let is_capitalised =
+        |word: Option<&Word>| word.is_none_or(|word| word.is_capitalised(sentence));
+    let (before, rest) = words.split_at_checked(at).unwrap_or_default();
+    let next = rest.iter().take(3).find(|word| !is_particle(word));
+    // A German sentence opens just as a name does.
+    let is_article = at == 0
+        && rest
+            .first()
+            .is_some_and(|word| word.is_in("der das den des"));
+    !is_article
+        && rest.first().as_ref().is_some_and(is_particle)
+        && next.is_some_and(|word| word.is_capitalised(sentence))
+        && is_capitalised(before.iter().rev().take(3).find(|word| !is_particle(word)))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,136 @@
+//! The offline models as the checks see them.
+
+use crate::host::{Entity, Inference, Inferred, Role};
+use crate::judge::Judge;
+use adjudge_verdict::{Code, Error, Result};
+
+/// A classifier's probabilities for one window of text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Labels(pub Vec<(String, f32)>);
+
+impl Labels {
+    /// Zero for a label that the model doesn't have.
+    pub fn of(&self, label: &str) -> f32 {
+        let entry = self
+            .0
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(label));
+        entry.map_or(0.0, |&(_, probability)| probability)
+    }
+}
+
+/// Each model is fetched and loaded when it is first asked, and named in the verdict.
+pub struct Models<'a>(pub(crate) &'a Judge<'a>);
+
+impl Models<'_> {
+    /// One unit vector for each text.
+    pub async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.embed_as(Role::Embedding, texts).await
+    }
+
+    pub async fn embed_as(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        if texts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let inferred = self
+            .infer(Inference::Embed {
+                role,
+                model: None,
+                texts,
+            })
+            .await?;
+        one_each(inferred.vectors, texts.len())
+    }
+
+    /// For each text or pair of texts, the labels of each window of it.
+    pub async fn classify(
+        &self,
+        role: Role,
+        inputs: &[(&str, Option<&str>)],
+    ) -> Result<Vec<Vec<Labels>>> {
+        if inputs.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Inferred {
+            labels, windows, ..
+        } = self.infer(Inference::Classify { role, inputs }).await?;
+        let name = |window: Vec<f32>| Labels(labels.iter().cloned().zip(window).collect());
+        let named = windows
+            .into_iter()
+            .map(|input| input.into_iter().map(name).collect());
+        one_each(named.collect(), inputs.len())
+    }
+
+    /// For each premise and hypothesis, the labels of the window that supports it best.
+    pub async fn entail(&self, pairs: &[(&str, &str)]) -> Result<Vec<Labels>> {
+        let inputs: Vec<_> = pairs
+            .iter()
+            .map(|&(premise, claim)| (premise, Some(claim)))
+            .collect();
+        let support = |a: &Labels, b: &Labels| a.of("entailment").total_cmp(&b.of("entailment"));
+        let classified = self.classify(Role::Entailment, &inputs).await?.into_iter();
+        let best = classified.filter_map(|windows| windows.into_iter().max_by(support));
+        one_each(best.collect(), pairs.len())
+    }
+
+    /// The cosine of two texts by the user's `embeddingModel`, or None if they named none.
+    pub async fn similarity_by_named(&self, texts: [&str; 2]) -> Result<Option<f64>> {
+        let model @ Some(_) = self.0.config.embedding_model.as_deref() else {
+            return Ok(None);
+        };
+        let (role, texts) = (Role::Embedding, &texts);
+        let vectors = one_each(
+            self.infer(Inference::Embed { role, model, texts })
+                .await?
+                .vectors,
+            2,
+        )?;
+        Ok(Some(cosine(&vectors[0], &vectors[1])))
+    }
+
+    pub async fn tag(&self, text: &str) -> Result<Vec<Entity>> {
+        let role = Role::Names;
+        Ok(self.infer(Inference::Tag { role, text }).await?.entities)
+    }
+
+    async fn infer(&self, request: Inference<'_>) -> Result<Inferred> {
+        let judge = self.0;
+        judge.check_cancelled()?;
+        let inferred = judge
+            .host
+            .infer(request, judge.config.models_dir.as_deref())
+            .await;
+        let inferred = inferred.map_err(|message| match Error::names_a_permission(&message) {
+            true => Error::new(Code::MissingPermission, message),
+            false => Error::new(Code::ModelUnavailable, message),
+        })?;
+        if let Some(message) = inferred.too_large {
+            return Err(Error::new(Code::InputTooLarge, message));
+        }
+        judge.credit_offline(&inferred.model);
+        Ok(inferred)
+    }
+}
+
+fn one_each<T>(answers: Vec<T>, expected: usize) -> Result<Vec<T>> {
+    if answers.len() == expected {
+        return Ok(answers);
+    }
+    let message = format!(
+        "An offline model gave {} answers to {expected} inputs.",
+        answers.len()
+    );
+    Err(Error::new(Code::ModelUnavailable, message))
+}
+
+/// Zero if either vector is zero.
+pub fn cosine<T: Copy + Into<f64>>(a: &[T], b: &[T]) -> f64 {
+    let dot =
+        |a: &[T], b: &[T]| -> f64 { a.iter().zip(b).map(|(&x, &y)| x.into() * y.into()).sum() };
+    let lengths = dot(a, a).sqrt() * dot(b, b).sqrt();
+    if lengths > 0.0 {
+        dot(a, b) / lengths
+    } else {
+        0.0
+    }
+}

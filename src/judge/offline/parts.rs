@@ -1,0 +1,76 @@
+//! Cuts a text into parts that a small model reads well.
+//!
+//! A part is a sentence. One that runs on is cut further, which bounds the cost of a part and
+//! keeps a few words from being lost among hundreds.
+
+use std::ops::Range;
+
+use crate::text::sentences;
+use crate::text::words::slice;
+use adjudge_verdict::{Code, Error, Result};
+
+pub const MAX_WORDS: usize = 80;
+/// Longer than a signed link.
+const MAX_UNBROKEN_BYTES: usize = 2_000;
+
+/// Refuses a blob, such as an inlined image. A model takes minutes over one and learns nothing.
+pub fn require_words(text: &str) -> Result<()> {
+    // By sentence, since JSON may rightly have no space between its members.
+    let sentences = sentences::split(text);
+    let mut runs = sentences
+        .iter()
+        .flat_map(|span| slice(text, span).split_whitespace());
+    match runs.find(|run| run.len() > MAX_UNBROKEN_BYTES) {
+        None => Ok(()),
+        Some(run) => Err(Error::new(
+            Code::InputTooLarge,
+            format!(
+                "The text has {} bytes without a space, and the offline judge reads at most \
+                 {MAX_UNBROKEN_BYTES}. Remove encoded data first, or use a hosted judge.",
+                run.len()
+            ),
+        )),
+    }
+}
+
+/// Returns at least one part, even for a text with no words.
+pub fn split(text: &str) -> Vec<Range<usize>> {
+    let mut parts: Vec<_> = sentences::split(text)
+        .iter()
+        .flat_map(|sentence| sentences::cut(text, sentence, MAX_WORDS))
+        .collect();
+    if parts.is_empty() {
+        parts.push(0..text.len());
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::words;
+
+    #[test]
+    fn a_blob_is_refused_but_compact_json_is_not() {
+        let refusal = require_words(&format!("See {}.", "x".repeat(50_000)));
+        assert_eq!(
+            refusal.map_err(|error| error.code),
+            Err(Code::InputTooLarge)
+        );
+        let json = format!("[{}1]", "{\"id\":1},".repeat(1_000));
+        assert_eq!(require_words(&json), Ok(()));
+    }
+
+    #[test]
+    fn a_run_on_sentence_is_cut_and_loses_no_word() {
+        for count in [1, 80, 81, 500] {
+            let text = "né ".repeat(count);
+            let sizes: Vec<_> = split(&text)
+                .iter()
+                .map(|part| words::split(slice(&text, part)).len())
+                .collect();
+            assert_eq!(sizes.iter().sum::<usize>(), count);
+            assert!(sizes.iter().all(|&size| size <= MAX_WORDS));
+        }
+    }
+}

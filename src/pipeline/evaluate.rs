@@ -1,0 +1,284 @@
+//! Takes one assertion from request to verdict: validate, assess, threshold, negate, redact.
+//!
+//! Every check goes through here, so outcomes mean the same for all of them.
+
+use std::cell::LazyCell;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use serde::Serialize;
+use serde_json::Value;
+use tsify::Tsify;
+
+use crate::checks::{Check, Nature, Registry};
+use crate::config::{JudgeConfig, OnInconclusive};
+use crate::host::Host;
+use crate::judge::{self, Case, Halt, Judge, Memory};
+use crate::pii::Redactor;
+use crate::pipeline::assessment::{Assessment, Observation};
+use crate::pipeline::message::{self, Failed};
+use crate::pipeline::request::{self, Assertion, Request};
+use crate::pipeline::threshold::Threshold;
+use crate::pipeline::{conclude, votes};
+use crate::text::position::Positions;
+use adjudge_verdict::Score;
+use adjudge_verdict::{Citation, Finding, Outcome, Verdict};
+use adjudge_verdict::{Error, Result, Spent};
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Evaluation {
+    pub verdict: Verdict,
+    /// The failure message. Empty if the assertion passed.
+    pub message: String,
+    /// What the user must be shown even though the assertion may have passed.
+    pub warnings: Vec<String>,
+    /// The kind and value of the private data found, for redacting records. Never shown or stored.
+    pub private: Vec<(String, String)>,
+    /// Each placeholder, with its value's kind and canonical form, so that a test can number all
+    /// of its verdicts together. Never shown or stored.
+    pub legend: Vec<(String, String, String)>,
+    /// The turn that was judged, if the value was a chat. Positions refer to it. Not redacted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<String>,
+}
+
+pub async fn evaluate(
+    request: Request,
+    registry: Registry,
+    host: &dyn Host,
+    memory: &Memory,
+) -> Result<Evaluation> {
+    let matcher = request.matcher.clone();
+    let layers = request.config_layers();
+    let (config, mut redactor) = configure(&layers, host);
+    let evaluation = match config {
+        Ok(config) => run(request, registry, &config, host, memory, &mut redactor).await,
+        Err(error) => Err(error),
+    };
+    evaluation.map_err(|error| presentable(error, &matcher, &mut redactor))
+}
+
+/// Lets a bad configuration fail where it is written, not at the first assertion.
+pub fn validate_config(layers: &[Value], host: &dyn Host) -> Result<()> {
+    let (config, mut redactor) = configure(layers, host);
+    config
+        .map(drop)
+        .map_err(|error| presentable(error, "configure", &mut redactor))
+}
+
+/// The redactor is made on first use: an exact check that passes never pays for reading the keys.
+fn configure(
+    layers: &[Value],
+    host: &dyn Host,
+) -> (
+    Result<JudgeConfig>,
+    LazyCell<Redactor, impl FnOnce() -> Redactor>,
+) {
+    let config = JudgeConfig::from_layers(layers);
+    let keep_pii = matches!(&config, Ok(config) if config.redact == Some(false));
+    let redactor = move || Redactor::new(&judge::secrets(layers, host), keep_pii);
+    (config, LazyCell::new(redactor))
+}
+
+fn presentable(error: Error, caller: &str, redactor: &mut Redactor) -> Error {
+    let message = message::printable(&redactor.redact(&error.message));
+    Error {
+        message: format!("{caller}: {message}"),
+        ..error
+    }
+}
+
+async fn run(
+    request: Request,
+    registry: Registry,
+    config: &JudgeConfig,
+    host: &dyn Host,
+    memory: &Memory,
+    redactor: &mut LazyCell<Redactor, impl FnOnce() -> Redactor>,
+) -> Result<Evaluation> {
+    let Assertion {
+        check,
+        nature,
+        threshold,
+        background,
+    } = request::read_check(
+        registry,
+        request.check,
+        request.options,
+        request.structured,
+        request.langsmith,
+    )?;
+    let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
+    if nature != Nature::Immediate {
+        // By the time a judge answers, the test may have taken its key out of the environment.
+        LazyCell::force(redactor);
+    }
+    let started = host.now_ms();
+    let case = Case {
+        matcher: &request.matcher,
+        sample: request.sample,
+        background: background.as_deref().unwrap_or_default(),
+        storable: &|assessment| storable(assessment, check, redactor.renewed()),
+    };
+    let judge = Judge::new(host, memory, config, threshold, case);
+    let assessed = votes::assess(check, &judge).await;
+    let trail = judge.into_trail();
+    let mut verdict =
+        conclude::unscored(threshold, request.negated, &trail, host.now_ms() - started);
+    match assessed {
+        Ok((assessment, votes)) => {
+            conclude::score(&mut verdict, &assessment, threshold);
+            match assessment.edits {
+                // It is our own sentence around two counts, and the texts may be huge.
+                Some(_) => verdict.reasoning = assessment.reasoning,
+                None => explain(&mut verdict, &assessment, check, threshold, redactor),
+            }
+            let spread = |votes: &[Score]| {
+                Some(Score::clamped(votes.last()?.get() - votes.first()?.get()).get())
+            };
+            verdict.disagreement = votes.as_deref().and_then(spread);
+            verdict.votes = votes.map(|votes| votes.into_iter().map(Score::get).collect());
+            if trail.input_truncated {
+                verdict
+                    .reasoning
+                    .push_str(" Only the start of the input was judged.");
+            }
+        }
+        Err(Halt::Inconclusive(cause)) => {
+            verdict.pass = config.on_inconclusive == OnInconclusive::Pass;
+            verdict.reasoning = redactor.redact(&cause);
+        }
+        Err(Halt::Error(error)) => {
+            let cost_usd = trail.cost_usd;
+            let spent = trail.usage.map(|usage| Spent { usage, cost_usd });
+            return Err(Error { spent, ..error });
+        }
+    }
+
+    let mut warnings: Vec<String> = (trail.warnings.iter())
+        .map(|warning| message::warning(&redactor.redact(warning)))
+        .collect();
+    if verdict.outcome == Outcome::Inconclusive && verdict.pass {
+        warnings.push(message::inconclusive(&request.matcher, &verdict));
+    }
+    let failed = Failed {
+        matcher: &request.matcher,
+        check,
+        verdict: &verdict,
+        threshold_source: threshold.source,
+        fallback_cause: trail.fallback_cause.as_deref(),
+    };
+    let message = if verdict.pass {
+        String::new()
+    } else {
+        failed.render(redactor)
+    };
+    Ok(Evaluation {
+        private: crate::pipeline::redaction::private_values(check, &verdict),
+        legend: match verdict.pass && verdict.edits.is_some() {
+            true => Vec::new(),
+            false => redactor.legend(),
+        },
+        verdict,
+        message,
+        warnings,
+        turn: background.map(|_| check.output().to_owned()),
+    })
+}
+
+fn explain(
+    verdict: &mut Verdict,
+    assessment: &Assessment,
+    check: &dyn Check,
+    threshold: Threshold,
+    redactor: &mut Redactor,
+) {
+    prime(redactor, assessment, check);
+    verdict.parts = quote(assessment, check, threshold, redactor);
+    verdict.findings = verdict
+        .parts
+        .iter()
+        .filter(|part| !part.pass)
+        .cloned()
+        .collect();
+    verdict.reasoning = redactor.redact(&assessment.reasoning);
+}
+
+/// Teaches `redactor` what the check found, and numbers its placeholders in the texts' order,
+/// so that those in a stored answer mean the same values when it is replayed.
+fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check) {
+    if check.observes_private_data() {
+        for part in &assessment.observations {
+            let value = check.output().get(part.span.clone());
+            redactor.learn(part.kind, value.unwrap_or_default());
+        }
+    }
+    redactor.redact_span(check.output(), 0..0);
+    for passage in check.passages() {
+        redactor.redact_span(passage, 0..0);
+    }
+}
+
+fn storable(mut assessment: Assessment, check: &dyn Check, mut redactor: Redactor) -> Assessment {
+    prime(&mut redactor, &assessment, check);
+    assessment.reasoning =
+        redactor.redact(&check.conceal(&assessment.reasoning, &assessment.observations));
+    for part in &mut assessment.observations {
+        part.reason = redactor.redact(&part.reason);
+    }
+    assessment
+}
+
+/// Turns byte ranges into redacted quotes, with positions as JavaScript counts them.
+fn quote(
+    Assessment {
+        observations,
+        items,
+        ..
+    }: &Assessment,
+    check: &dyn Check,
+    threshold: Threshold,
+    redactor: &mut Redactor,
+) -> Vec<Finding> {
+    if observations.is_empty() {
+        return Vec::new();
+    }
+    let output = Positions::new(check.output());
+    let passages: Vec<_> = check
+        .passages()
+        .iter()
+        .map(|text| Positions::new(text))
+        .collect();
+    let finding = |(index, part): (usize, &Observation)| Finding {
+        kind: part.kind.to_owned(),
+        quote: match items.get(index) {
+            Some(item) => redactor.redact(item),
+            None => redactor.redact_span(output.text, part.span.clone()),
+        },
+        start: output.at(part.span.start).utf16 as u32,
+        end: output.at(part.span.end).utf16 as u32,
+        pass: threshold.admits(part.score),
+        score: part.score.get(),
+        evidence: part.evidence.as_ref().and_then(|evidence| {
+            let passage = passages.get(evidence.passage)?;
+            let start = passage.at(evidence.span.start);
+            Some(Citation {
+                quote: redactor.redact_span(passage.text, evidence.span.clone()),
+                passage: evidence.passage as u32,
+                line: start.line as u32,
+                start: start.utf16 as u32,
+                end: passage.at(evidence.span.end).utf16 as u32,
+            })
+        }),
+        reason: redactor.redact(&part.reason),
+    };
+    observations.iter().enumerate().map(finding).collect()
+}
+
+/// The result of a future that never has to wait, such as the evaluation of an exact check.
+pub fn without_waiting<T>(future: impl Future<Output = T>) -> Option<T> {
+    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => Some(result),
+        Poll::Pending => None,
+    }
+}

@@ -1,0 +1,11 @@
+//! The steps that every assertion takes, from its request to its verdict and message.
+
+pub mod assessment;
+pub mod conclude;
+pub mod evaluate;
+pub mod langsmith;
+pub mod message;
+pub mod redaction;
+pub mod request;
+pub mod threshold;
+mod votes;
