@@ -80,6 +80,7 @@ setUpChromium();
 setUpRustLinters();
 setUpNode();
 run("node", ["pkg/js/cli.js", "models", "pull"]);
+run("node", ["pkg/js/cli.js", "models", "pull", "multilingual"]);
 
 await Promise.all([testJavaScript(), ...(isRelease ? [] : [lintJavaScript(), checkRust()])]);
 

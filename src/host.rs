@@ -55,6 +55,9 @@ pub trait Host {
         models_dir: Option<&str>,
     ) -> Result<Inferred, String>;
 
+    /// Shows a fitting script what a fitted weight is about to be applied to.
+    fn show_signs(&self, _subject: &str, _signs: &[f32]) {}
+
     /// Calls the function that came with this check, such as the user's embeddings.
     async fn call_back(&self, argument: Value) -> Result<Value, String>;
 }

@@ -71,6 +71,7 @@ export function createHost({ time, fetch, onProgress, signal, callback }: HostOp
       described(async () =>
         (await import("#models")).infer(request, { modelsDir, signal, onProgress }),
       ),
+    showSigns: () => {},
     callBack: (argument) => described(() => callback?.(argument as never)),
   };
 }

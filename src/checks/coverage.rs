@@ -55,7 +55,7 @@ impl Check for CoverageCheck {
             ));
         }
         let claims = if self.prose {
-            Claims::Find
+            Claims::Find { question: "" }
         } else {
             Claims::Given(spans)
         };

@@ -9,10 +9,11 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, is_blank, says_nothing};
-use crate::judge::offline::{self, language};
+use crate::judge::offline::claims::Claim;
+use crate::judge::offline::{grounding, language, parts};
 use crate::judge::{Chosen, Halt, Judge};
 use crate::pipeline::assessment::Assessment;
-use crate::text::{claims, sentences};
+use crate::text::document;
 use adjudge_verdict::Error;
 use adjudge_verdict::{Finding, Verdict};
 
@@ -44,7 +45,15 @@ impl Check for GroundedCheck {
         if says_nothing(&self.output) {
             return Ok(blank_output());
         }
-        support(judge, &self.output, Claims::Find, &self.context).await
+        support(
+            judge,
+            &self.output,
+            Claims::Find {
+                question: judge.question(),
+            },
+            &self.context,
+        )
+        .await
     }
 
     fn wording(&self) -> Wording {
@@ -68,16 +77,16 @@ impl Check for GroundedCheck {
 
     fn finding_title(&self, finding: &Finding) -> String {
         let positions = crate::text::position::Positions::new(&self.output);
-        let sentences = sentences::split(&self.output);
+        let sentences = document::units(&self.output);
         let number = sentences
-            .partition_point(|span| positions.at(span.start).utf16 <= finding.start as usize);
+            .partition_point(|unit| positions.at(unit.span.start).utf16 <= finding.start as usize);
         format!("Unsupported claim (sentence {})", number.max(1))
     }
 }
 
-pub enum Claims {
-    /// The text is prose, and some of its sentences may claim nothing.
-    Find,
+pub enum Claims<'a> {
+    /// The text is prose, and some of its sentences may claim nothing. `question` is what it answers, or empty.
+    Find { question: &'a str },
     /// Each of these spans is a claim.
     Given(Vec<Range<usize>>),
 }
@@ -86,30 +95,29 @@ pub enum Claims {
 pub async fn support(
     judge: &Judge<'_>,
     text: &str,
-    claims: Claims,
+    claims: Claims<'_>,
     passages: &[String],
 ) -> Result<Assessment, Halt> {
     let mut texts = vec![text];
     texts.extend(passages.iter().map(String::as_str));
     judge.fit_all(&mut texts)?;
     let (text, passages) = (texts[0], &texts[1..]);
-    let (spans, are_claims) = match claims {
-        Claims::Find => (sentences::split(text), false),
-        Claims::Given(spans) => (spans, true),
-    };
-    match judge.choose()? {
-        Chosen::Hosted(hosted) => {
-            hosted::ask(judge, &hosted, text, &spans, are_claims, passages).await
+    match (judge.choose()?, claims) {
+        (Chosen::Hosted(hosted), claims) => {
+            hosted::ask(judge, &hosted, text, claims, passages).await
         }
-        Chosen::Offline(models) => {
-            language::require_english(&texts)?;
-            let claims = if are_claims {
-                spans
-            } else {
-                claims::select(text, &spans)
-            };
-            let passages: Vec<String> = passages.iter().map(|&text| text.to_owned()).collect();
-            Ok(offline::grounding::assess(&models, text, &claims, &passages).await?)
+        (Chosen::Offline(models), Claims::Find { question }) => {
+            let language = language::of(&texts)?;
+            Ok(grounding::of_reply(&models, language, text, question, passages).await?)
+        }
+        (Chosen::Offline(models), Claims::Given(spans)) => {
+            let language = language::of(&texts)?;
+            parts::require_words(text)?;
+            let claims: Vec<_> = spans
+                .iter()
+                .flat_map(|span| Claim::given(text, span))
+                .collect();
+            Ok(grounding::of_claims(&models, language, &claims, passages).await?)
         }
     }
 }

@@ -14,7 +14,6 @@ use crate::judge::hosted::overall;
 use crate::judge::offline::language;
 use crate::judge::{Chosen, Halt, Judge};
 use crate::pipeline::assessment::Assessment;
-use crate::text::sentences;
 use crate::text::words::{self, Word, contains, from, slice, starts_with};
 use adjudge_verdict::Score;
 use adjudge_verdict::Verdict;
@@ -135,7 +134,7 @@ fn by_wording(output: &str) -> Assessment {
             % 2
             == 1
     };
-    let sentences = sentences::split(output);
+    let sentences = crate::judge::offline::parts::split(output);
     let sentence_of = |at: usize| {
         let holds = |span: &&Range<usize>| span.contains(&all[at].span.start);
         sentences

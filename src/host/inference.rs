@@ -9,6 +9,8 @@ use tsify::Tsify;
 pub enum Role {
     Embedding,
     Entailment,
+    /// Entailment, for text that is not all English.
+    Multilingual,
     Names,
     Register,
     Tone,
@@ -22,7 +24,9 @@ pub enum Inference<'a> {
         /// Takes the place of the role's own model.
         #[tsify(type = "string | null")]
         model: Option<&'a str>,
-
+        /// Stops after this many layers.
+        #[tsify(type = "number | null")]
+        layers: Option<u32>,
         texts: &'a [&'a str],
     },
     Classify {

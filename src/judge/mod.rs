@@ -23,6 +23,7 @@ mod trail;
 pub use hosted::{Hosted, cost_usd, secrets};
 use hosted::{price, selection};
 pub use memory::Memory;
+pub use stored::released_splitting;
 pub use trail::{FailureReason, Trail};
 
 /// The fix for anything that the offline judge cannot do.
@@ -54,6 +55,8 @@ pub struct Case<'a> {
     pub sample: u32,
     /// The turns that led to the output. Empty unless it came in a chat.
     pub background: &'a str,
+    /// What the user said last in those turns.
+    pub question: &'a str,
     /// Takes keys and PII out of an answer.
     pub storable: &'a dyn Fn(Assessment) -> Assessment,
 }
@@ -117,6 +120,11 @@ impl<'a> Judge<'a> {
             return Err(Error::new(Code::NeedsHostedJudge, message).into());
         };
         Ok(hosted)
+    }
+
+    /// What the output answers. Empty unless it came in a chat.
+    pub fn question(&self) -> &str {
+        self.case.question
     }
 
     /// The offline models, whether or not a key is set.

@@ -100,7 +100,7 @@ async fn run(
         check,
         nature,
         threshold,
-        background,
+        turn,
     } = request::read_check(
         registry,
         request.check,
@@ -117,7 +117,8 @@ async fn run(
     let case = Case {
         matcher: &request.matcher,
         sample: request.sample,
-        background: background.as_deref().unwrap_or_default(),
+        background: turn.as_ref().map_or("", |turn| &turn.background),
+        question: turn.as_ref().map_or("", |turn| &turn.question),
         storable: &|assessment| storable(assessment, check, redactor.renewed()),
     };
     let judge = Judge::new(host, memory, config, threshold, case);
@@ -182,7 +183,7 @@ async fn run(
         verdict,
         message,
         warnings,
-        turn: background.map(|_| check.output().to_owned()),
+        turn: turn.map(|turn| turn.text),
     })
 }
 

@@ -51,8 +51,8 @@ pub struct Assertion {
     pub check: Box<dyn Check>,
     pub nature: Nature,
     pub threshold: Threshold,
-    /// The earlier turns, if the output is the last turn of a chat.
-    pub background: Option<String>,
+    /// Set if the output is the last turn of a chat.
+    pub turn: Option<reply::Turn>,
 }
 
 /// Builds the check that `fields` and the matcher's `options` describe.
@@ -93,13 +93,14 @@ pub fn read_check(
             _ => drop(fields.insert(name, value)),
         }
     }
-    let mut background = None;
+    let mut turn = None;
     if structured
         && reader.nature == Nature::Judged
         && let Some(Value::String(output)) = fields.get_mut("output")
-        && let Some(turn) = reply::last_turn(output)?
+        && let Some(last) = reply::last_turn(output)?
     {
-        (*output, background) = (turn.text, Some(turn.background));
+        output.clone_from(&last.text);
+        turn = Some(last);
     }
     let check = (reader.read)(Value::Object(fields))?;
     let threshold = check.threshold(threshold)?;
@@ -107,6 +108,6 @@ pub fn read_check(
         check,
         nature: reader.nature,
         threshold,
-        background,
+        turn,
     })
 }

@@ -8,7 +8,7 @@ use crate::text::words::listed;
 
 mod turn;
 
-pub use turn::last_turn;
+pub use turn::{Turn, last_turn};
 
 const ROLES: &str = "user assistant system developer tool function";
 const TEXT_BLOCKS: &str = "text input_text output_text";

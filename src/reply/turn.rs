@@ -17,6 +17,8 @@ pub struct Turn {
     pub text: String,
     /// The turns before it, written out.
     pub background: String,
+    /// What the user said last in them.
+    pub question: String,
 }
 
 /// The last assistant turn, or None if `json` is not a chat.
@@ -64,9 +66,14 @@ pub fn last_turn(json: &str) -> Result<Option<Turn>> {
             }
         }
     }
+    let by_user = messages[..first]
+        .iter()
+        .filter(|message| role(message) == "user");
+    let asked = by_user.rev().find(|message| !text(&[message]).is_empty());
     Ok(Some(Turn {
         text: output,
         background,
+        question: asked.map(|message| text(&[message])).unwrap_or_default(),
     }))
 }
 

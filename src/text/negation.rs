@@ -8,14 +8,10 @@ use std::ops::Range;
 
 use super::words::{self, Word};
 
-const CUES: &str = "not no never cannot without none neither nor nobody nothing unable avoid \
-    dont doesnt didnt isnt arent cant wont";
+const CUES: &str = include_str!("lists/denials.txt");
 /// Phrases that start with a cue and deny nothing that follows.
-const IDIOMS: &str = "not only|not just|no matter|no doubt|no wonder|no more than|not more than|\
-    no less than|no fewer than|no later than|no longer than|not exceed|cannot exceed|can't exceed|not forget|don't forget|\
-    don't hesitate|not hesitate";
-const SCOPE_ENDS: &str = "but and because if unless until when while so although though however \
-    except whereas since which";
+const IDIOMS: &str = include_str!("lists/false-denials.txt");
+const SCOPE_ENDS: &str = include_str!("lists/clause-openers.txt");
 
 /// A denial: the word that makes it, and the rest of its clause.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{claims, negation, quantities, sentences, words};
+use super::{document, negation, quantities, sentences, words};
 
 const PIECES: &str = "a¦I¦not¦and we¦but¦is¦Hi¦that¦one¦hundred¦half¦May¦days¦per¦to¦pm¦Dr¦3¦1,5¦12:30¦2025¦½¦\
-    $¦€¦%¦°¦−¦-¦–¦/¦.¦. ¦,¦;¦:¦?¦!¦'¦’¦\"¦ ¦ ¦ ¦ ¦\n¦\r\n¦\n```¦|¦#¦*¦{¦}¦[¦]¦\\¦é¦İ¦日本¦。¦🚀¦\u{a0}";
+    $¦€¦%¦°¦−¦-¦–¦/¦.¦. ¦,¦;¦:¦?¦!¦'¦’¦\"¦ ¦ ¦ ¦ ¦\n¦\r\n¦\n```¦|¦#¦*¦{¦}¦[¦]¦\\¦é¦İ¦日本¦。¦🚀¦<p>¦<sup>¦</sup>¦[^1]¦(¦)¦&amp;¦\n- ¦\n    ¦\n|-|\n¦¹¦\u{a0}";
 
 fn jumbles() -> impl Iterator<Item = String> {
     let pieces: Vec<_> = PIECES.split('¦').collect();
@@ -57,7 +57,10 @@ fn every_letter_is_in_exactly_one_sentence() {
 #[test]
 fn all_spans_can_be_cut_from_the_text() {
     for text in jumbles() {
-        assert_ordered(&text, &claims::select(&text, &sentences::split(&text)));
+        assert_ordered(
+            &text,
+            &Vec::from_iter(document::units(&text).into_iter().map(|unit| unit.span)),
+        );
         assert_ordered(
             &text,
             &Vec::from_iter(words::split(&text).into_iter().map(|word| word.span)),

@@ -1,39 +1,73 @@
-//! Splits text into the units that are judged one by one.
-//!
-//! A unit is a sentence, a list item, a heading, a table row, a block of code
-//! or a member of a JSON value. Every letter and digit lies in exactly one
-//! unit, so a judge that rules on all of them has seen the whole text.
+//! Finds where the sentences of a paragraph end.
 
 use std::ops::Range;
 
-use serde::de::IgnoredAny;
-
-use super::markdown::{is_fence, marker_length};
 use super::words::{self, listed, slice};
 
 /// A full stop after these never ends a sentence.
-const TITLES: &str = "mr mrs ms dr prof st mt sen rep reps gov gen lt sgt capt rev vs cf e.g i.e";
+const TITLES: &str = include_str!("lists/titles.txt");
 /// A full stop after these ends a sentence only if a capital follows.
-const ABBREVIATIONS: &str = "no nos approx fig vol ext tel est min max etc inc ltd co corp jr sr \
-    jan feb mar apr jun jul aug sep sept oct nov dec a.m p.m oz lb lbs tsp tbsp ft hr hrs dept al";
+const ABBREVIATIONS: &str = include_str!("lists/abbreviations.txt");
 /// After an initial or "U.S." a capital proves nothing, but these words do.
-const OPENERS: &str = "The This That These It We You They He She I If In Our Your There Please";
+const OPENERS: &str = include_str!("lists/sentence-openers.txt");
 
 /// Over twice what prose takes.
 const MAX_BYTES_PER_WORD: usize = 16;
 
-/// Returns the units of `text` as trimmed byte ranges, in order.
-pub fn split(text: &str) -> Vec<Range<usize>> {
-    let mut units = Units {
-        text,
-        spans: Vec::new(),
-    };
-    if is_json(text) {
-        units.json(0..text.len());
-    } else {
-        units.document();
+/// The same in German, Spanish and French, with the words that follow a day's number there.
+const OTHER_TITLES: &str = include_str!("lists/titles-other.txt");
+const OTHER_ABBREVIATIONS: &str = include_str!("lists/abbreviations-other.txt");
+const AFTER_ORDINAL: &str = include_str!("lists/after-ordinal.txt");
+
+/// Whose abbreviations are known.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stops {
+    English,
+    Any,
+}
+
+/// The offset after each sentence that ends at or past `from`, but for an unfinished last one.
+pub fn ends(paragraph: &str, from: usize, stops: Stops) -> Vec<usize> {
+    let (mut ends, mut start, mut scanned) = (Vec::new(), 0, from);
+    for (at, stop) in paragraph.char_indices() {
+        if at < scanned || !is_stop(stop) {
+            continue;
+        }
+        let rest = slice(paragraph, &(at..paragraph.len()));
+        let after = rest.trim_start_matches(|c| is_stop(c) || is_closer(c));
+        scanned = paragraph.len() - after.len();
+        if ends_sentence(slice(paragraph, &(start..at)), stop, after, stops) {
+            ends.push(scanned);
+            start = scanned;
+        }
     }
-    units.spans
+    ends
+}
+
+/// The sentences of `paragraph`, trimmed. Punctuation alone is none.
+pub fn split(paragraph: &str) -> Vec<Range<usize>> {
+    let mut start = 0;
+    let all = ends(paragraph, 0, Stops::Any)
+        .into_iter()
+        .chain([paragraph.len()]);
+    all.map(|end| trimmed(paragraph, std::mem::replace(&mut start, end)..end))
+        .filter(|span| {
+            slice(paragraph, span)
+                .contains(|c: char| !c.is_ascii_punctuation() && !c.is_whitespace())
+        })
+        .collect()
+}
+
+pub fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
+    let part = slice(text, &span);
+    let start = span.end - part.trim_start().len();
+    start..start + part.trim().len()
+}
+
+/// Whether `text` ends as a whole sentence does.
+pub fn is_finished(text: &str) -> bool {
+    text.trim_end_matches(|c: char| !c.is_alphanumeric() && !is_stop(c))
+        .ends_with(is_stop)
 }
 
 /// Cuts a sentence into as few equal parts as keeps each within `max_words`,
@@ -62,101 +96,8 @@ pub fn cut(text: &str, sentence: &Range<usize>, max_words: usize) -> Vec<Range<u
     spans
 }
 
-fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok()
-}
-
-struct Units<'a> {
-    text: &'a str,
-    spans: Vec<Range<usize>>,
-}
-
-impl Units<'_> {
-    fn document(&mut self) {
-        let mut paragraph = 0..0;
-        let mut fence: Option<Range<usize>> = None;
-        let mut previous = "";
-        for line in self.text.split_inclusive('\n') {
-            let span = paragraph.end..paragraph.end + line.len();
-            if let Some(opening) = fence.take_if(|_| is_fence(line)) {
-                self.code(opening, span.clone());
-                paragraph.start = span.end;
-            } else if fence.is_none() && !is_wrapped(previous, line) {
-                self.prose(paragraph.clone());
-                paragraph.start = span.start;
-                fence = is_fence(line).then_some(span.clone());
-            }
-            paragraph.end = span.end;
-            previous = line;
-        }
-        self.prose(paragraph);
-    }
-
-    fn code(&mut self, opening: Range<usize>, closing: Range<usize>) {
-        let body = opening.end..closing.start;
-        if is_json(slice(self.text, &body)) {
-            self.push(opening);
-            self.json(body);
-            self.push(closing);
-        } else {
-            self.push(opening.start..closing.end);
-        }
-    }
-
-    /// Cuts valid JSON between members, and at line breaks inside its strings.
-    fn json(&mut self, span: Range<usize>) {
-        let (mut start, mut quoted, mut escaped) = (span.start, false, false);
-        for (at, byte) in span.clone().zip(slice(self.text, &span).bytes()) {
-            let ends = match byte {
-                b'n' => escaped,
-                b',' | b'{' | b'}' | b'[' | b']' => !quoted,
-                _ => false,
-            };
-            if ends {
-                self.prose(start..at + usize::from(escaped));
-                start = at + 1;
-            }
-            quoted ^= byte == b'"' && !escaped;
-            escaped = byte == b'\\' && !escaped;
-        }
-    }
-
-    fn prose(&mut self, span: Range<usize>) {
-        let line = slice(self.text, &span);
-        if line.trim_start().starts_with('|') {
-            return self.push(span);
-        }
-        let mut start = 0;
-        let mut scanned = marker_length(line);
-        for (at, stop) in line.char_indices() {
-            if at < scanned || !is_stop(stop) {
-                continue;
-            }
-            let rest = slice(line, &(at..line.len()));
-            let after = rest.trim_start_matches(|c| is_stop(c) || is_closer(c));
-            scanned = line.len() - after.len();
-            if ends_sentence(slice(line, &(start..at)), stop, after) {
-                self.push(span.start + start..span.start + scanned);
-                start = scanned;
-            }
-        }
-        self.push(span.start + start..span.end);
-    }
-
-    fn push(&mut self, span: Range<usize>) {
-        let unit = slice(self.text, &span);
-        if unit
-            .chars()
-            .any(|c| !c.is_ascii_punctuation() && !c.is_whitespace())
-        {
-            let start = span.end - unit.trim_start().len();
-            self.spans.push(start..start + unit.trim().len());
-        }
-    }
-}
-
 /// Whether `line` carries on a sentence that was wrapped to fit a margin.
-fn is_wrapped(previous: &str, line: &str) -> bool {
+pub fn is_wrapped(previous: &str, line: &str) -> bool {
     let previous = previous.trim();
     let last_word = previous.rsplit(' ').next().unwrap_or_default();
     let unfinished = listed(
@@ -165,8 +106,6 @@ fn is_wrapped(previous: &str, line: &str) -> bool {
     );
     let full_line = previous.len() >= 30 && line.trim_start().starts_with(char::is_lowercase);
     (unfinished || full_line)
-        && !previous.starts_with(['#', '|'])
-        && marker_length(line) == 0
         && line
             .trim_start()
             .starts_with(|c: char| c.is_alphanumeric() || c == '$')
@@ -183,7 +122,7 @@ fn is_closer(c: char) -> bool {
     )
 }
 
-fn ends_sentence(before: &str, stop: char, after: &str) -> bool {
+fn ends_sentence(before: &str, stop: char, after: &str, stops: Stops) -> bool {
     if matches!(stop, '。' | '！' | '？') {
         return true;
     }
@@ -202,19 +141,20 @@ fn ends_sentence(before: &str, stop: char, after: &str) -> bool {
     let is_initial = |part: &str| part.len() == 1 && part.starts_with(char::is_alphabetic);
     let is_list_number =
         before.len() <= 6 && word.parse::<u8>().is_ok() && before.trim_start() == word;
-    if listed(TITLES, &lower) || is_list_number {
+    let next_word = next
+        .split(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or_default();
+    let in_other = |list, word| stops == Stops::Any && listed(list, word);
+    let is_ordinal = word.parse::<u8>().is_ok() && in_other(AFTER_ORDINAL, next_word);
+    if listed(TITLES, &lower) || in_other(OTHER_TITLES, &lower) || is_list_number || is_ordinal {
         false
-    } else if listed(ABBREVIATIONS, &lower) {
+    } else if listed(ABBREVIATIONS, &lower) || in_other(OTHER_ABBREVIATIONS, &lower) {
         next.starts_with(char::is_uppercase)
     } else if word.split('.').all(is_initial)
         && !before.trim_end_matches(word).ends_with(['°', '\'', '’'])
     {
-        listed(
-            OPENERS,
-            next.split(|c: char| !c.is_alphabetic())
-                .next()
-                .unwrap_or_default(),
-        )
+        listed(OPENERS, next_word)
     } else {
         !word.ends_with('.')
     }

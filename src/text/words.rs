@@ -1,7 +1,6 @@
 //! Splits text into words, and says which of them carry meaning.
 //!
-//! Splitting works on any script. Stems and the word lists are English, which
-//! is all that the offline judge reads.
+//! Splitting works on any script. Stems and the word lists are English.
 
 use std::ops::Range;
 
@@ -15,26 +14,10 @@ pub struct Word {
     pub text: String,
 }
 
-const FUNCTION_WORDS: &str = "a about above across after again against all along already also \
-    although am among an and another any anything are around as at be because been before being \
-    below between both but by can cannot could did do does doing done down during each either else \
-    etc even every for from further get gets getting got had has have having he her here hers him \
-    his how however i if in into is it its itself just let may me might more most much must my \
-    neither no none nor not now of off on once one only onto or other others our ours out over own \
-    per same shall she should since so some something still such than that the their theirs them \
-    themselves then there therefore these they this those though through thus to too under until \
-    up upon us very via was we well were what whatever when whenever where whether which while who \
-    whom whose why will with within without would yet you your yours yourself";
+const FUNCTION_WORDS: &str = include_str!("lists/function-words.txt");
 
 /// Forms that the stemmer gets wrong or does not reach.
-const IRREGULAR: &str = "paid:pay bought:buy sent:send sold:sell made:make took:take taken:take \
-    gave:give given:give went:go gone:go came:come said:say told:tell kept:keep held:hold met:meet \
-    lost:lose won:win built:build spent:spend began:begin begun:begin grew:grow grown:grow \
-    rose:rise risen:rise fell:fall fallen:fall wrote:write written:write chose:choose \
-    chosen:choose found:find brought:bring ran:run saw:see seen:see knew:know known:know \
-    shown:show led:lead felt:feel broke:break broken:break children:child men:man women:woman \
-    added:add adding:add hourly:hour daily:day weekly:week monthly:month yearly:year \
-    annual:year annually:year";
+const IRREGULAR: &str = include_str!("lists/irregular-forms.txt");
 
 /// No English word is longer, and the stemmer is not linear in its input.
 const LONGEST_STEMMED: usize = 40;
@@ -47,7 +30,7 @@ impl Word {
             return base.to_owned();
         }
         let regular = IRREGULAR
-            .split(' ')
+            .split_ascii_whitespace()
             .find_map(|pair| pair.strip_prefix(base)?.strip_prefix(':'));
         Stemmer::create(Algorithm::English)
             .stem(regular.unwrap_or(base))
@@ -67,7 +50,7 @@ impl Word {
         }
     }
 
-    /// Whether the word is in `list`, whose entries are separated by spaces.
+    /// Whether the word is in `list`, whose entries are separated by white space.
     pub fn is_in(&self, list: &str) -> bool {
         listed(list, &self.text)
     }
@@ -112,21 +95,24 @@ pub fn slice<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
     text.get(span.clone()).unwrap_or_default()
 }
 
-/// Whether `word` is in `list`, whose entries are separated by spaces.
+/// Whether `word` is in `list`, whose entries are separated by white space.
 pub fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+    list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// The length in words of the first of `phrases` that `words` starts with.
 ///
-/// Phrases are separated by "|".
+/// Phrases are separated by "|" or by line breaks.
 pub fn starts_with(words: &[Word], phrases: &str) -> Option<usize> {
-    phrases.split('|').find_map(|phrase| {
-        let mut words = words.iter();
-        phrase.split(' ').try_fold(0, |length, wanted| {
-            (words.next()?.text == wanted).then_some(length + 1)
+    phrases
+        .split(['|', '\n'])
+        .filter(|phrase| !phrase.is_empty())
+        .find_map(|phrase| {
+            let mut words = words.iter();
+            phrase.split(' ').try_fold(0, |length, wanted| {
+                (words.next()?.text == wanted).then_some(length + 1)
+            })
         })
-    })
 }
 
 /// Whether one of `phrases`, separated by "|", occurs in `words`.
@@ -135,7 +121,7 @@ pub fn contains(words: &[Word], phrases: &str) -> bool {
 }
 
 /// The words from index `at` on, which may be none.
-pub fn from(words: &[Word], at: usize) -> &[Word] {
+pub fn from<T>(words: &[T], at: usize) -> &[T] {
     words.get(at..).unwrap_or_default()
 }
 

@@ -45,6 +45,7 @@ export interface Host {
     fetch(request: HttpRequest): Promise<Fetched>;
     infer(request: Inference, modelsDir: string | undefined): Promise<Inferred>;
     callBack(argument: unknown): Promise<unknown>;
+    showSigns(subject: string, signs: Float32Array): void;
 }
 "#;
 
@@ -96,6 +97,9 @@ extern "C" {
         request: JsValue,
         models_dir: Option<&str>,
     ) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, js_name = showSigns)]
+    fn js_show_signs(this: &JsHost, subject: &str, signs: &[f32]);
 
     #[wasm_bindgen(method, catch, js_name = callBack)]
     fn js_call_back(this: &JsHost, argument: JsValue) -> Result<Promise, JsValue>;
@@ -176,6 +180,10 @@ impl Host for JsHost {
         models_dir: Option<&str>,
     ) -> Result<Inferred, String> {
         settle(self.js_infer(to_js(&request), models_dir)).await
+    }
+
+    fn show_signs(&self, subject: &str, signs: &[f32]) {
+        self.js_show_signs(subject, signs);
     }
 
     async fn call_back(&self, argument: Value) -> Result<Value, String> {

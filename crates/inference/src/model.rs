@@ -113,7 +113,8 @@ impl Model {
     }
 
     fn admit(&self, task: Task, windows: usize) -> Result<()> {
-        if task != self.head.task {
+        // Any encoder has states to average, whatever its head.
+        if task != self.head.task && task != Task::Embed {
             let message = format!("it is made to {:?}, not to {task:?}", self.head.task);
             return Err(Error::model(message.to_lowercase()));
         }

@@ -12,7 +12,8 @@ const USAGE = `Usage: adjudge models pull [ROLE...] [--dir DIR]
 pull   Downloads the offline judge's models ahead of time, and mends damaged files.
 list   Shows each model, its size and whether it is here.
 
-ROLE   One of ${[...catalog.keys()].join(", ")}. The default is all of them.
+ROLE   One of ${[...catalog.keys()].join(", ")}. By default, pull fetches all but
+       multilingual, which only text in another language than English needs.
 --dir  A folder for the modelsDir setting, in place of your cache.`;
 
 export async function models(args: string[]): Promise<number> {
@@ -32,7 +33,7 @@ export async function models(args: string[]): Promise<number> {
   if (unknown !== undefined) return misuse(`there is no role ${JSON.stringify(unknown)}`);
 
   const chosen = [...catalog]
-    .filter(([role]) => roles.length === 0 || roles.includes(role))
+    .filter(([role, { onlyIfNamed }]) => roles.length === 0 ? action === "list" || !onlyIfNamed : roles.includes(role))
     .map(([role, { repository }]) => ({ role, repository }));
   const folder = values.dir === undefined ? platform.cache() : platform.folder(values.dir);
   try {
@@ -59,7 +60,7 @@ async function list(
   for (const { role, repository } of chosen) {
     const state = (await findMissing(folder, repository)) ? "not downloaded" : "downloaded";
     const size = megabytes(downloadSize(repository)).padStart(7);
-    console.log(`  ${role.padEnd(12)}${state.padEnd(15)}${size}  ${repository.name}`);
+    console.log(`  ${role.padEnd(14)}${state.padEnd(15)}${size}  ${repository.name}`);
   }
 }
 

@@ -18,6 +18,8 @@ export interface Entry {
   window?: number;
   /** Stops after this many layers. Roles that share a repository share its memory. */
   layers?: number;
+  /** Most suites never need it, so `adjudge models pull` leaves it out unless it is named. */
+  onlyIfNamed?: boolean;
 }
 
 const miniLm: Repository = {
@@ -39,22 +41,13 @@ const miniLm: Repository = {
   },
 };
 
-const nliDeberta: Repository = {
-  name: "cross-encoder/nli-deberta-v3-xsmall",
+const deberta: Repository = {
+  name: "MoritzLaurer/deberta-v3-base-zeroshot-v2.0",
   revision: "main",
   files: {
-    "config.json": {
-      size: 1_053,
-      sha256: "8d9f07bf7ba54a6fc3b1962483056f94c39dcf188db4cf61843e1c88f94b2342",
-    },
-    "tokenizer.json": {
-      size: 8_656_624,
-      sha256: "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
-    },
-    "model.safetensors": {
-      size: 283_353_172,
-      sha256: "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
-    },
+    "config.json": { size: 1_016, sha256: "a1c8011b852ae46d6ac26160d358fa595861d261352885f8f7bfcd2811030d9f" },
+    "tokenizer.json": { size: 8_656_646, sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202" },
+    "model.safetensors": { size: 368_871_908, sha256: "6e8f2af78c828dcbd5243aac40fb87430376f0b8a9c288f4993df3ea3558d557" },
   },
 };
 
@@ -77,34 +70,26 @@ const distilbertNer: Repository = {
   },
 };
 
-const zeroShotDeberta: Repository = {
-  name: "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33",
+const multilingualDeberta: Repository = {
+  name: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
   revision: "main",
   files: {
-    "config.json": {
-      size: 1_017,
-      sha256: "dc6de98193d85d4c45f96724e6dd3672b897af3f1592e02625b9a71be795887b",
-    },
-    "tokenizer.json": {
-      size: 8_656_646,
-      sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
-    },
-    "model.safetensors": {
-      size: 141_685_964,
-      sha256: "56b89067a4e60362f498f39b7067020911618fad37d64fa23a5f959a04fd4080",
-    },
+    "config.json": { size: 1_093, sha256: "bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b" },
+    "tokenizer.json": { size: 16_316_151, sha256: "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a" },
+    "model.safetensors": { size: 557_652_046, sha256: "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541" },
   },
 };
 
 const entries: Record<Role, Entry> = {
   embedding: { repository: miniLm, window: 256 },
-  entailment: { repository: nliDeberta },
+  entailment: { repository: deberta },
+  multilingual: { repository: multilingualDeberta, onlyIfNamed: true },
   // Trained on single sentences, it starts to miss names in longer windows.
   names: { repository: distilbertNer, window: 128 },
   // Later layers know more of a sentence's subject and less of its manner. A change here needs
-  // scripts/train-tone.mjs run again.
+  // `npm run fit` run again.
   register: { repository: miniLm, window: 256, layers: 4 },
-  tone: { repository: zeroShotDeberta },
+  tone: { repository: deberta },
 };
 
 const multilingualMiniLm: Repository = {

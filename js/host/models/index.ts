@@ -28,7 +28,8 @@ export async function infer(
     ? await named.get(JSON.stringify([chosen, modelsDir]), () => findNamed(chosen, modelsDir))
     : catalog.get(request.role);
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
-  const { repository, window, layers } = entry;
+  const { repository, window } = entry;
+  const layers = (request.task === "embed" ? request.layers : undefined) ?? entry.layers;
   const { name } = repository;
   const loaded = await withListener(repository, onProgress, () =>
     models.get(JSON.stringify([name, modelsDir]), () => load(repository, modelsDir ?? undefined)),
@@ -49,7 +50,7 @@ export async function infer(
     for (const input of inputs) {
       // Only between inputs: another test may be waiting for the one under way.
       signal?.throwIfAborted();
-      const key = JSON.stringify([request.task, request.role, name, input]);
+      const key = JSON.stringify([request.task, request.role, name, layers, input]);
       results.push((await answers.get(key, () => complete(start(input)))) as Answer);
     }
     return results;

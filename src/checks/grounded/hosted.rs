@@ -8,13 +8,15 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
+use super::Claims;
 use crate::judge::hosted::prompt::{self, Prompt};
 use crate::judge::hosted::reply::{self, Unusable};
-use crate::judge::{Halt, Hosted, Judge};
+use crate::judge::{Halt, Hosted, Judge, released_splitting};
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
+use crate::text::document::{self, Kind};
 use crate::text::quote::Source;
 use crate::text::words::{self, Word, slice};
-use crate::text::{claims, quantities, sentences};
+use crate::text::{negation, quantities};
 use adjudge_verdict::Score;
 
 const TASK: &str = "\
@@ -46,10 +48,13 @@ pub async fn ask(
     judge: &Judge<'_>,
     hosted: &Hosted<'_>,
     output: &str,
-    sentences: &[Range<usize>],
-    are_claims: bool,
+    claims: Claims<'_>,
     passages: &[&str],
 ) -> Result<Assessment, Halt> {
+    let (sentences, are_claims) = match claims {
+        Claims::Given(spans) => (spans, true),
+        Claims::Find { .. } => (sentences_of(hosted, output, passages), false),
+    };
     let sources: Vec<Source> = passages
         .iter()
         .map(|passage| Source::new(passage))
@@ -74,6 +79,23 @@ pub async fn ask(
         }
     }
     Ok(Assessment::weakest(claims, NO_CLAIMS))
+}
+
+/// What version 0.1.0 asked about, if its answer is among the recordings.
+fn sentences_of(hosted: &Hosted<'_>, output: &str, passages: &[&str]) -> Vec<Range<usize>> {
+    if hosted.keeps_recordings() {
+        let released = released_splitting::split(output);
+        let first = released.chunks(SENTENCES_PER_REQUEST).next();
+        if first.is_some_and(|batch| hosted.has_recorded(&prompt(hosted, output, batch, passages)))
+        {
+            return released;
+        }
+    }
+    let units = document::units(output).into_iter();
+    units
+        .filter(|unit| unit.kind != Kind::Source)
+        .map(|unit| unit.span)
+        .collect()
 }
 
 fn prompt<'a>(
@@ -143,15 +165,21 @@ fn read_rulings(
     Ok(Assessment::weakest(observations, NO_CLAIMS))
 }
 
-/// Such a sentence is a claim, whatever the judge calls it.
+/// Such a sentence is a claim, whatever the judge calls it. One that asks, or that denies, as in
+/// "I don't know if it takes 30 days", is left to the judge.
 fn states_a_figure(sentence: &str) -> bool {
-    let claims = claims::select(sentence, &sentences::split(sentence));
-    let has_figure = |span| {
-        quantities::find(slice(sentence, span))
-            .iter()
-            .any(|figure| !figure.is_weak())
-    };
-    claims.iter().any(has_figure)
+    document::units(sentence).iter().any(|unit| {
+        let denials = negation::find(&unit.text);
+        let is_stated = |figure: &quantities::Quantity| {
+            let is_label = figure.unit.kind == quantities::Kind::Count && !unit.text.ends_with('.');
+            !figure.is_weak()
+                && !is_label
+                && !denials
+                    .iter()
+                    .any(|denial| denial.scope.contains(&figure.span.start))
+        };
+        !unit.text.contains('?') && quantities::find(&unit.text).iter().any(is_stated)
+    })
 }
 
 /// A word or two is in any context, so it is evidence only if it is a figure or the claim's own.

@@ -56,9 +56,22 @@ impl<'a> Hosted<'a> {
         Prompt::new(&format!("{task}\n\n{BACKGROUND}"), &texts, schema)
     }
 
+    fn name_of(&self, prompt: &Prompt<'_>) -> String {
+        digest(&[&prompt.system, &prompt.user, &self.judge.draw()])
+    }
+
+    pub fn keeps_recordings(&self) -> bool {
+        self.judge.config.recordings.is_some()
+    }
+
+    /// Whether a recording answers `prompt`, and is not about to be made again.
+    pub fn has_recorded(&self, prompt: &Prompt<'_>) -> bool {
+        matches!(Recording::new(self.judge, &self.name_of(prompt)), Ok(Some(recording)) if recording.is_kept())
+    }
+
     pub async fn ask(&self, prompt: &Prompt<'_>, read: Read<'_>) -> Result<Assessment, Halt> {
         let judge = self.judge;
-        let question = digest(&[&prompt.system, &prompt.user, &judge.draw()]);
+        let question = self.name_of(prompt);
         let recording = Recording::new(judge, &question)?;
         if let Some(recording) = &recording
             && let Some(entry) = recording.replay(&self.endpoints)?

@@ -2,6 +2,8 @@
 //!
 //! The models themselves run in a wasm module of their own, reached through [`models::Models`].
 
+pub mod claims;
+mod classifier;
 pub mod grounding;
 pub mod language;
 mod margin;

@@ -1,5 +1,7 @@
 //! The offline models as the checks see them.
 
+use super::language::Language;
+use super::margin::log_odds;
 use crate::host::{Entity, Inference, Inferred, Role};
 use crate::judge::Judge;
 use adjudge_verdict::{Code, Error, Result};
@@ -25,10 +27,15 @@ pub struct Models<'a>(pub(crate) &'a Judge<'a>);
 impl Models<'_> {
     /// One unit vector for each text.
     pub async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        self.embed_as(Role::Embedding, texts).await
+        self.embed_as(Role::Embedding, None, texts).await
     }
 
-    pub async fn embed_as(&self, role: Role, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    pub async fn embed_as(
+        &self,
+        role: Role,
+        layers: Option<u32>,
+        texts: &[&str],
+    ) -> Result<Vec<Vec<f32>>> {
         if texts.is_empty() {
             return Ok(Vec::new());
         }
@@ -36,6 +43,7 @@ impl Models<'_> {
             .infer(Inference::Embed {
                 role,
                 model: None,
+                layers,
                 texts,
             })
             .await?;
@@ -61,16 +69,20 @@ impl Models<'_> {
         one_each(named.collect(), inputs.len())
     }
 
-    /// For each premise and hypothesis, the labels of the window that supports it best.
-    pub async fn entail(&self, pairs: &[(&str, &str)]) -> Result<Vec<Labels>> {
+    /// For each premise, the log-odds that it implies its hypothesis, in the window that does best.
+    pub async fn entail(&self, language: Language, pairs: &[(&str, &str)]) -> Result<Vec<f32>> {
         let inputs: Vec<_> = pairs
             .iter()
             .map(|&(premise, claim)| (premise, Some(claim)))
             .collect();
-        let support = |a: &Labels, b: &Labels| a.of("entailment").total_cmp(&b.of("entailment"));
-        let classified = self.classify(Role::Entailment, &inputs).await?.into_iter();
-        let best = classified.filter_map(|windows| windows.into_iter().max_by(support));
-        one_each(best.collect(), pairs.len())
+        let best = |windows: &Vec<Labels>| {
+            windows
+                .iter()
+                .map(|labels| labels.of("entailment"))
+                .fold(0.0, f32::max)
+        };
+        let classified = self.classify(language.reader(), &inputs).await?;
+        Ok(classified.iter().map(best).map(log_odds).collect())
     }
 
     /// The cosine of two texts by the user's `embeddingModel`, or None if they named none.
@@ -80,12 +92,24 @@ impl Models<'_> {
         };
         let (role, texts) = (Role::Embedding, &texts);
         let vectors = one_each(
-            self.infer(Inference::Embed { role, model, texts })
-                .await?
-                .vectors,
+            self.infer(Inference::Embed {
+                role,
+                model,
+                layers: None,
+                texts,
+            })
+            .await?
+            .vectors,
             2,
         )?;
         Ok(Some(cosine(&vectors[0], &vectors[1])))
+    }
+
+    /// The margin that fitted `weights` give to `signs`. The first weight is the bias.
+    pub fn weigh<const N: usize>(&self, subject: &str, weights: &[f32], signs: [f32; N]) -> f32 {
+        self.0.host.show_signs(subject, &signs);
+        let terms = [1.0].iter().chain(&signs).zip(weights);
+        terms.map(|(sign, weight)| sign * weight).sum()
     }
 
     pub async fn tag(&self, text: &str) -> Result<Vec<Entity>> {

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use crate::text::document::{self, Kind, Unit};
 use crate::text::sentences;
-use crate::text::words::slice;
 use adjudge_verdict::{Code, Error, Result};
 
 pub const MAX_WORDS: usize = 80;
@@ -16,10 +16,8 @@ const MAX_UNBROKEN_BYTES: usize = 2_000;
 /// Refuses a blob, such as an inlined image. A model takes minutes over one and learns nothing.
 pub fn require_words(text: &str) -> Result<()> {
     // By sentence, since JSON may rightly have no space between its members.
-    let sentences = sentences::split(text);
-    let mut runs = sentences
-        .iter()
-        .flat_map(|span| slice(text, span).split_whitespace());
+    let units = document::units(text);
+    let mut runs = units.iter().flat_map(|unit| unit.text.split_whitespace());
     match runs.find(|run| run.len() > MAX_UNBROKEN_BYTES) {
         None => Ok(()),
         Some(run) => Err(Error::new(
@@ -35,9 +33,15 @@ pub fn require_words(text: &str) -> Result<()> {
 
 /// Returns at least one part, even for a text with no words.
 pub fn split(text: &str) -> Vec<Range<usize>> {
-    let mut parts: Vec<_> = sentences::split(text)
+    let mut units = document::units(text);
+    // Code is left out, unless it is all there is.
+    let is_prose = |unit: &Unit| unit.kind != Kind::Code;
+    if units.iter().any(is_prose) {
+        units.retain(is_prose);
+    }
+    let mut parts: Vec<_> = units
         .iter()
-        .flat_map(|sentence| sentences::cut(text, sentence, MAX_WORDS))
+        .flat_map(|unit| sentences::cut(text, &unit.span, MAX_WORDS))
         .collect();
     if parts.is_empty() {
         parts.push(0..text.len());
@@ -48,7 +52,7 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::words;
+    use crate::text::words::{self, slice};
 
     #[test]
     fn a_blob_is_refused_but_compact_json_is_not() {

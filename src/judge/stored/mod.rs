@@ -6,5 +6,6 @@
 pub mod cache;
 mod entry;
 pub mod recordings;
+pub mod released_splitting;
 
 pub use entry::Entry;

@@ -78,6 +78,10 @@ impl<'a> Recording<'a> {
         }))
     }
 
+    pub fn is_kept(&self) -> bool {
+        self.mode != Mode::Refresh && matches!(self.host.read_file(&self.path), Ok(Some(_)))
+    }
+
     /// The recorded answer, or None if one of `endpoints` should be asked.
     pub fn replay(&self, endpoints: &[Endpoint]) -> Result<Option<Entry>> {
         let can_ask = match self.mode {

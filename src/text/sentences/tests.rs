@@ -27,27 +27,12 @@ fn cjk_stops_need_no_space() {
 }
 
 #[test]
-fn markdown_blocks_are_units() {
-    assert_units(
-        "# Steps\n1. Open it. Wait\n- Go\n\n| a. B | c |\n|---|---|\n```sh\nls. Cd\npwd\n```\nDone",
-        &[
-            "# Steps",
-            "1. Open it.",
-            "Wait",
-            "- Go",
-            "| a. B | c |",
-            "```sh\nls. Cd\npwd\n```",
-            "Done",
-        ],
-    );
-}
-
-#[test]
-fn a_wrapped_sentence_stays_whole() {
-    assert_units(
-        "Send it within\n30 days.\nThanks",
-        &["Send it within\n30 days.", "Thanks"],
-    );
+fn other_languages_have_abbreviations_and_ordinals() {
+    let [first, second] = [
+        "Sie können z. B. bis zum 15. Januar zurücksenden.",
+        "Das dauert ca. 5 Tage bzw. eine Woche.",
+    ];
+    assert_units(&format!("{first} {second}"), &[first, second]);
 }
 
 #[test]
@@ -68,18 +53,4 @@ fn one_endless_word_is_cut_too() {
         .map(|span| slice(&text, span))
         .collect();
     assert_eq!((parts.len(), parts.concat()), (5, text.clone()));
-}
-
-#[test]
-fn json_is_split_into_members() {
-    assert_units(
-        r#"{"a": "One, \"two\". Three.", "b": [1, {"c": null}]}"#,
-        &[
-            r#""a": "One, \"two\"."#,
-            r#"Three.""#,
-            r#""b":"#,
-            "1",
-            r#""c": null"#,
-        ],
-    );
 }

@@ -2,21 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::plain;
 use super::statement::{Statement, initials};
+use crate::judge::offline::claims::as_sentence;
 use crate::pipeline::assessment::Evidence;
+use crate::text::document::{self, Kind, under};
 use crate::text::quantities::Quantity;
+use crate::text::sentences;
 use crate::text::words::slice;
-use crate::text::{markdown, sentences};
 
 /// A transcript may have no full stops, and a model reads short premises best.
 const MAX_UNIT_WORDS: usize = 60;
-/// A table's header is repeated in each of its rows.
-const MAX_HEADER_BYTES: usize = 500;
 /// Words that agree this far count as forms of one word: "analysis", "analyse".
 const SHARED_PREFIX: usize = 5;
 
-pub struct Context {
+pub struct Context<'a> {
+    pub passages: &'a [&'a str],
     pub units: Vec<Unit>,
     /// For each stem, the units that hold it, in order.
     places: HashMap<String, Vec<usize>>,
@@ -26,11 +26,15 @@ pub struct Context {
 
 pub struct Unit {
     pub place: Evidence,
+    /// Its text under its lead.
     pub statement: Statement,
+    lead: String,
+    pub text: String,
+    stands_alone: bool,
 }
 
-impl Context {
-    pub fn new(passages: &[String]) -> Self {
+impl<'a> Context<'a> {
+    pub fn new(passages: &'a [&'a str]) -> Self {
         let units: Vec<_> = passages
             .iter()
             .enumerate()
@@ -59,6 +63,7 @@ impl Context {
             .map(str::to_owned)
             .collect();
         Context {
+            passages,
             units,
             places,
             prefixes,
@@ -66,11 +71,40 @@ impl Context {
         }
     }
 
-    pub fn texts(&self) -> Vec<&str> {
-        self.units
-            .iter()
-            .map(|unit| unit.statement.text.as_str())
-            .collect()
+    /// The units at `indices`, which are in order, as one text. Each lead is said once.
+    pub fn premise(&self, indices: &[usize]) -> String {
+        let (mut texts, mut said) = (Vec::new(), "");
+        for unit in indices.iter().filter_map(|&at| self.units.get(at)) {
+            let is_led = unit.lead == said && unit.stands_alone;
+            texts.push(if is_led {
+                unit.text.as_str()
+            } else {
+                &unit.statement.text
+            });
+            said = &unit.lead;
+        }
+        texts.join(" ")
+    }
+
+    /// All units, in runs of about `bytes` that share their last and first unit.
+    pub fn stretches(&self, bytes: usize) -> impl Iterator<Item = Vec<usize>> {
+        let mut next = 0_usize;
+        std::iter::from_fn(move || {
+            let (start, mut length) = (next.saturating_sub(1), 0);
+            while let Some(unit) = self.units.get(next).filter(|_| length < bytes) {
+                length += unit.statement.text.len();
+                next += 1;
+            }
+            (length > 0).then(|| (start..next).collect())
+        })
+    }
+
+    /// The unit that `claim` is over again.
+    pub fn repeating(&self, claim: &Statement) -> Option<&Unit> {
+        let is_claim = |text: &str| text.eq_ignore_ascii_case(&claim.text);
+        self.units.iter().find(|unit| {
+            is_claim(&unit.statement.text) || (unit.stands_alone && is_claim(&unit.text))
+        })
     }
 
     /// The indices of the units that hold `stem`, in order.
@@ -108,28 +142,22 @@ fn prefix(stem: &str) -> Option<&str> {
 
 fn units(index: usize, passage: &str) -> Vec<Unit> {
     let mut units = Vec::new();
-    let (mut header, mut previous) = (None, 0..0);
-    for sentence in sentences::split(passage) {
-        if slice(passage, &(previous.end..sentence.start))
-            .lines()
-            .any(markdown::is_table_rule)
-        {
-            header = Some(slice(passage, &previous)).filter(|row| row.len() <= MAX_HEADER_BYTES);
-        }
-        header = header.filter(|_| slice(passage, &sentence).starts_with('|'));
-        for span in sentences::cut(passage, &sentence, MAX_UNIT_WORDS) {
-            let statement = Statement::new(plain::prose(slice(passage, &span), header));
-            if !statement.words.is_empty() {
+    for unit in document::units(passage) {
+        for part in sentences::cut(&unit.text, &(0..unit.text.len()), MAX_UNIT_WORDS) {
+            let text = as_sentence(slice(&unit.text, &part));
+            if text.contains(char::is_alphanumeric) {
                 units.push(Unit {
                     place: Evidence {
                         passage: index,
-                        span,
+                        span: unit.span.clone(),
                     },
-                    statement,
+                    statement: Statement::new(under(&unit.lead, &text)),
+                    stands_alone: unit.kind == Kind::Sentence,
+                    lead: unit.lead.clone(),
+                    text,
                 });
             }
         }
-        previous = sentence;
     }
     units
 }

@@ -8,9 +8,12 @@ use std::collections::HashSet;
 
 use super::context::{Context, Unit};
 use super::statement::Statement;
-use crate::judge::offline::models::cosine;
+use crate::judge::offline::claims::REFERS_BACK;
+use crate::judge::offline::models::{Models, cosine};
 use crate::pipeline::assessment::Evidence;
 use crate::text::quantities::{Kind, Quantity};
+use crate::text::words;
+use adjudge_verdict::Result;
 
 /// What nearness in meaning counts for, beside holding all of the claim's words.
 const MEANING_WEIGHT: f64 = 0.5;
@@ -18,15 +21,17 @@ const MEANING_WEIGHT: f64 = 0.5;
 const NEIGHBOUR_BONUS: f64 = 0.05;
 const MAX_PREMISE_WORDS: usize = 110;
 const MAX_UNITS: usize = 8;
-/// A sentence that opens with one of these needs the one before it.
-const REFERS_BACK: &str = "it its they their this these he she his her yes";
+const WIDER_PREMISE_WORDS: usize = 150;
+/// In a longer context, only the units that share most words with a claim are embedded.
+const ALL_EMBEDDED: usize = 400;
+const SOME_EMBEDDED: usize = 48;
 
 pub struct Selection<'a> {
-    context: &'a Context,
+    context: &'a Context<'a>,
     /// Indices of units, the nearest first.
     chosen: Vec<usize>,
-    /// The cosine of the claim and the unit that is nearest to it in meaning.
-    pub similarity: f64,
+    /// How near each unit is to the claim, by meaning and wording.
+    nearness: Vec<f64>,
 }
 
 /// A word or a figure of the claim, and the units that hold it.
@@ -43,24 +48,24 @@ impl Need {
 }
 
 impl<'a> Selection<'a> {
-    pub fn new(
-        context: &'a Context,
-        unit_vectors: &[Vec<f32>],
+    pub async fn new(
+        models: &Models<'_>,
+        context: &'a Context<'a>,
         claim: &Statement,
-        claim_vector: &[f32],
-    ) -> Self {
-        let similarities: Vec<_> = unit_vectors
+    ) -> Result<Self> {
+        let mut needs = needs(context, claim);
+        let total: f64 = needs.iter().map(Need::weight).sum();
+        let shares = gains(&needs, total, context.units.len());
+        let similarities = similarities(models, context, claim, &shares).await?;
+        let nearness = shares
             .iter()
-            .map(|unit| cosine(unit, claim_vector))
-            .collect();
-        let similarity = similarities.iter().copied().fold(0.0, f64::max);
+            .zip(&similarities)
+            .map(|(share, similarity)| share + MEANING_WEIGHT * similarity);
         let mut selection = Selection {
             context,
             chosen: Vec::new(),
-            similarity,
+            nearness: nearness.collect(),
         };
-        let mut needs = needs(context, claim);
-        let total: f64 = needs.iter().map(Need::weight).sum();
         let budget = MAX_PREMISE_WORDS.min(30 + claim.words.len() * 5 / 2);
         while let Some(next) = selection.best(&needs, total, &similarities) {
             if !selection.add(next, budget) {
@@ -77,18 +82,11 @@ impl<'a> Selection<'a> {
                 selection.add(companion, budget);
             }
         }
-        selection
+        Ok(selection)
     }
 
     fn best(&self, needs: &[Need], total: f64, similarities: &[f64]) -> Option<usize> {
-        let mut gains = vec![0.0; similarities.len()];
-        for need in needs {
-            for &holder in &need.holders {
-                if let Some(gain) = gains.get_mut(holder) {
-                    *gain += need.weight() / total;
-                }
-            }
-        }
+        let gains = gains(needs, total, similarities.len());
         let useful = gains
             .iter()
             .zip(similarities)
@@ -123,13 +121,12 @@ impl<'a> Selection<'a> {
 
     /// The answer to a question, or the sentence that a pronoun points back to.
     fn companion(&self, index: usize) -> Option<usize> {
-        let Unit { statement, place } = self.context.units.get(index)?;
-        let companion = if statement.text.ends_with(['?', ':']) {
+        let Unit { text, place, .. } = self.context.units.get(index)?;
+        let companion = if text.ends_with(['?', ':']) {
             index + 1
         } else {
             index.checked_sub(1).filter(|_| {
-                statement
-                    .words
+                words::split(text)
                     .first()
                     .is_some_and(|word| word.is_in(REFERS_BACK))
             })?
@@ -168,24 +165,35 @@ impl<'a> Selection<'a> {
         self.units().next().map(|unit| unit.place.clone())
     }
 
-    /// Whether the claim is a whole unit of the context over again.
-    pub fn repeats(&self, claim: &Statement) -> bool {
-        self.units()
-            .any(|unit| unit.statement.text.eq_ignore_ascii_case(&claim.text))
-    }
-
     /// The evidence as one text, in the context's order.
     pub fn premise(&self) -> String {
-        let units = self
-            .context
-            .units
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| self.chosen.contains(index));
-        units
-            .map(|(_, unit)| unit.statement.text.as_str())
-            .collect::<Vec<_>>()
-            .join(" ")
+        let mut chosen = self.chosen.clone();
+        chosen.sort_unstable();
+        self.context.premise(&chosen)
+    }
+
+    /// The same, with the next nearest units too.
+    pub fn wider_premise(&self) -> String {
+        let length = |at: &usize| {
+            self.context
+                .units
+                .get(*at)
+                .map_or(0, |unit| unit.statement.words.len())
+        };
+        let mut chosen = self.chosen.clone();
+        let mut words: usize = chosen.iter().map(length).sum();
+        for at in by_rank(&self.nearness)
+            .into_iter()
+            .filter(|at| !self.chosen.contains(at))
+        {
+            words += length(&at);
+            if words > WIDER_PREMISE_WORDS {
+                break;
+            }
+            chosen.push(at);
+        }
+        chosen.sort_unstable();
+        self.context.premise(&chosen)
     }
 
     /// The claim with its amounts written as the evidence writes them, because
@@ -207,9 +215,6 @@ impl<'a> Selection<'a> {
             }
         }
         text += claim.quote(&(copied..claim.text.len()));
-        if let Some(first) = text.get_mut(..1) {
-            first.make_ascii_uppercase();
-        }
         text
     }
 }
@@ -226,4 +231,48 @@ fn needs(context: &Context, claim: &Statement) -> Vec<Need> {
         is_figure: true,
     });
     words.chain(figures).collect()
+}
+
+/// For each unit, the share of `total` that it holds of `needs`.
+fn gains(needs: &[Need], total: f64, units: usize) -> Vec<f64> {
+    let mut gains = vec![0.0; units];
+    for need in needs {
+        for &holder in &need.holders {
+            if let Some(gain) = gains.get_mut(holder) {
+                *gain += need.weight() / total;
+            }
+        }
+    }
+    gains
+}
+
+/// The indices of `values`, the highest first.
+fn by_rank(values: &[f64]) -> Vec<usize> {
+    let mut ranked: Vec<_> = values.iter().enumerate().collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(a.1));
+    ranked.into_iter().map(|(at, _)| at).collect()
+}
+
+/// Each unit's cosine with the claim, or 0 for one that is not embedded.
+async fn similarities(
+    models: &Models<'_>,
+    context: &Context<'_>,
+    claim: &Statement,
+    shares: &[f64],
+) -> Result<Vec<f64>> {
+    let mut candidates = by_rank(shares);
+    if candidates.len() > ALL_EMBEDDED {
+        candidates.truncate(SOME_EMBEDDED);
+    }
+    let units = candidates.iter().filter_map(|&at| context.units.get(at));
+    let texts: Vec<_> = units
+        .map(|unit| unit.statement.text.as_str())
+        .chain([claim.text.as_str()])
+        .collect();
+    let mut vectors = models.embed(&texts).await?;
+    let (ours, mut similarities) = (vectors.pop().unwrap_or_default(), vec![0.0; shares.len()]);
+    for (at, vector) in candidates.into_iter().zip(&vectors) {
+        similarities[at] = cosine(vector, &ours);
+    }
+    Ok(similarities)
 }

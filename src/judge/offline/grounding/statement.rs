@@ -1,22 +1,10 @@
 //! A claim, or a sentence of the context, in the terms that they are compared by.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use crate::pii;
-use crate::text::chatter;
-use crate::text::quantities::{self, Bound, Quantity};
-use crate::text::words::{self, Word, listed, slice};
-
-/// Stems of the words that a faithful rewording brings in freely. Their absence
-/// from the context says nothing.
-const LIGHT_STEMS: &str = "abl accord actual addit allow altern answer appear approach aspect avail \
-    base certain come common consid current depend detail differ discuss ensur especi exampl \
-    explain factor final find first follow general give go help import includ indic instanc involv \
-    keep know like main make mean mention method need next note offer option overal part particular \
-    pleas possibl process provid question rather realli recommend ref refer rememb requir right say \
-    seem sever simpli specif state step suggest sure take tell thing tri type typic use usual vari \
-    various want way";
+use crate::text::quantities::{self, Quantity};
+use crate::text::words::{self, Word, slice};
 
 pub struct Statement {
     pub text: String,
@@ -30,8 +18,6 @@ pub struct Term {
     /// An index into the statement's words.
     pub at: usize,
     pub stem: String,
-    /// Whether a source would have to hold this word, or one like it.
-    pub is_key: bool,
 }
 
 impl Statement {
@@ -44,20 +30,14 @@ impl Statement {
                 .get(after)
                 .is_some_and(|quantity| quantity.span.start < word.span.end)
         };
-        // The "Issue" of "Issue: it crashes" is the writer's own heading.
-        let label = usize::from(words.len() > 1 && words::gap_before(&text, &words, 1) == ": ");
         let content = words
             .iter()
             .enumerate()
             .filter(|(_, word)| word.is_content() && !in_quantity(word));
         let terms = content
-            .map(|(at, word)| {
-                let stem = word.stem();
-                let is_name = at > label && word.is_capitalised(&text);
-                let is_key = at >= label
-                    && (is_name || !listed(LIGHT_STEMS, &stem))
-                    && !word.is_in(chatter::SOURCES);
-                Term { at, stem, is_key }
+            .map(|(at, word)| Term {
+                at,
+                stem: word.stem(),
             })
             .collect();
         Statement {
@@ -66,10 +46,6 @@ impl Statement {
             quantities,
             terms,
         }
-    }
-
-    pub fn key_terms(&self) -> impl DoubleEndedIterator<Item = &Term> {
-        self.terms.iter().filter(|term| term.is_key)
     }
 
     /// The quantities that are surely meant as such.
@@ -84,27 +60,6 @@ impl Statement {
         self.figures()
             .next()
             .filter(|_| self.figures().count() == 1)
-    }
-
-    /// The key stems in the list item that holds `quantity`.
-    pub fn stems_beside(&self, quantity: &Quantity) -> Vec<&str> {
-        let starts_item = |at: &usize| {
-            self.words
-                .get(*at)
-                .is_some_and(|word| word.is_in("and or but while"))
-                || words::gap_before(&self.text, &self.words, *at).contains(';')
-        };
-        let place = self
-            .words
-            .partition_point(|word| word.span.end < quantity.span.end);
-        let start = (0..=place).rfind(starts_item).unwrap_or(0);
-        let end = (place + 1..self.words.len())
-            .find(starts_item)
-            .unwrap_or(self.words.len());
-        self.key_terms()
-            .filter(|term| (start..end).contains(&term.at))
-            .map(|term| term.stem.as_str())
-            .collect()
     }
 
     pub fn quote(&self, span: &Range<usize>) -> &str {
@@ -151,19 +106,6 @@ impl Statement {
             .get(next)
             .filter(|word| word.is_content())
             .map(Word::stem)
-    }
-
-    /// Whether the statement is about what lies under `quantity` or over it.
-    pub fn side_of(&self, quantity: &Quantity) -> Option<Ordering> {
-        let before = self
-            .words
-            .iter()
-            .rfind(|word| word.span.end <= quantity.span.start);
-        match (quantity.bound, before.map(Word::base)) {
-            (Bound::AtMost, _) | (_, Some("before")) => Some(Ordering::Less),
-            (Bound::AtLeast, _) | (_, Some("after")) => Some(Ordering::Greater),
-            _ => None,
-        }
     }
 
     /// The runs of capitalised terms, such as "Fair Labor Act".

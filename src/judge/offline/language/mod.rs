@@ -1,67 +1,114 @@
-//! Refuses text that the offline models don't read.
+//! Chooses the model that can read a text, or refuses it.
 //!
-//! They are English models, and their scores on other languages look like verdicts but are not.
-//! A wrong refusal blocks a good test, so a sentence counts as foreign only on positive evidence,
-//! and a short foreign phrase within English is let through.
+//! A model's scores on a language that it doesn't know look like verdicts but are not. A sentence
+//! counts as foreign only on positive evidence, and a short foreign phrase within English is let
+//! through.
 
 mod lexicon;
 
+use crate::host::Role;
+use crate::judge::HOW_TO_HOST;
+use crate::text::document::{self, Kind};
 use crate::text::words::{self, Word, slice};
-use crate::text::{markdown, sentences};
 use adjudge_verdict::{Code, Error, Result};
 
 /// A foreign passage of this many words is refused however much English surrounds it.
 const PASSAGE_WORDS: usize = 10;
 
-/// Fails if any of `texts` is mostly in another language, or has a passage that is.
-pub fn require_english(texts: &[&str]) -> Result<()> {
-    if texts.iter().all(|text| is_readable(text)) {
-        return Ok(());
-    }
-    Err(Error::new(
-        Code::UnsupportedLanguage,
-        "The offline judge reads only English, and some of this text is in another language. \
-         Set OPENAI_API_KEY or ANTHROPIC_API_KEY for a hosted judge, or OPENAI_BASE_URL for a \
-         local one. For the semantic matchers, name a multilingual model in `embeddingModel`, or \
-         pass toBeSemanticCloseTo the `embeddings` option.",
-    ))
+/// The commonest words of German, Spanish and French, a language on each line.
+const COMMON_WORDS: &str = include_str!("common-words.txt");
+/// In those languages, about half of all words are among them.
+const COMMON_SHARE: f64 = 0.18;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    English,
+    /// Some of the text is German, Spanish, French, Japanese or Chinese.
+    Other,
 }
 
-fn is_readable(text: &str) -> bool {
-    let (mut total, mut foreign, mut passage) = (0, 0, 0);
-    for sentence in sentences_of(text).flat_map(unfenced) {
-        let tally = Tally::of(sentence);
+impl Language {
+    pub fn reader(self) -> Role {
+        match self {
+            Self::English => Role::Entailment,
+            Self::Other => Role::Multilingual,
+        }
+    }
+}
+
+/// Fails if any of `texts` has a language that no model here is known to read.
+pub fn of(texts: &[&str]) -> Result<Language> {
+    let foreign: Vec<String> = texts
+        .iter()
+        .flat_map(|text| foreign_sentences(text))
+        .collect();
+    if foreign.is_empty() {
+        return Ok(Language::English);
+    }
+    let is_han_or_kana =
+        |c: char| matches!(c, '\u{3005}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}');
+    let latin: Vec<Word> = foreign
+        .iter()
+        .filter(|text| !text.contains(is_han_or_kana))
+        .flat_map(|text| words::split(&text.replace(['\'', '’'], " ")))
+        .collect();
+    let other_script = latin
+        .iter()
+        .filter(|word| other_script_words(&word.text) > 0)
+        .count();
+    let is_known = |list: &str| {
+        let common = latin.iter().filter(|word| word.is_in(list)).count();
+        common as f64 >= COMMON_SHARE * latin.len() as f64 && other_script < PASSAGE_WORDS
+    };
+    match COMMON_WORDS.lines().any(is_known) {
+        true => Ok(Language::Other),
+        false => Err(unsupported(
+            "reads English, German, Spanish, French, Japanese and Chinese, and some of this text is in none of them",
+        )),
+    }
+}
+
+/// For a check that has only an English model.
+pub fn require_english(texts: &[&str]) -> Result<()> {
+    match texts.iter().all(|text| foreign_sentences(text).is_empty()) {
+        true => Ok(()),
+        false => Err(unsupported(
+            "reads only English for this check, and some of this text is in another language",
+        )),
+    }
+}
+
+fn unsupported(problem: &str) -> Error {
+    let message = format!(
+        "The offline judge {problem}. {HOW_TO_HOST} For the semantic matchers, name a multilingual \
+         model in `embeddingModel`, or pass toBeSemanticCloseTo the `embeddings` option."
+    );
+    Error::new(Code::UnsupportedLanguage, message)
+}
+
+/// None, unless they are most of `text` or make up a passage of it.
+fn foreign_sentences(text: &str) -> Vec<String> {
+    let (mut total, mut foreign, mut passage, mut has_passage) = (0, 0, 0, false);
+    let mut sentences = Vec::new();
+    for unit in document::units(text)
+        .into_iter()
+        .filter(|unit| unit.kind != Kind::Code)
+    {
+        let tally = Tally::of(&unit.text);
         total += tally.words;
         if tally.is_foreign() {
             foreign += tally.words;
             passage += tally.words;
+            sentences.push(unit.text);
         } else if tally.english + tally.shared > 0 {
             passage = 0;
         }
-        if passage >= PASSAGE_WORDS {
-            return false;
-        }
+        has_passage |= passage >= PASSAGE_WORDS;
     }
-    foreign * 2 <= total
-}
-
-fn sentences_of(text: &str) -> impl Iterator<Item = &str> {
-    sentences::split(text)
-        .into_iter()
-        .map(|span| slice(text, &span))
-}
-
-/// A fence of code has no sentences, but one of plain text does.
-fn unfenced(unit: &str) -> Vec<&str> {
-    if !unit.lines().next().is_some_and(markdown::is_fence) {
-        return vec![unit];
+    if !has_passage && foreign * 2 <= total {
+        sentences.clear();
     }
-    match unit.trim_matches(['`', '~']).split_once('\n') {
-        Some((tag, body)) if matches!(tag.trim(), "" | "text" | "markdown" | "md") => {
-            sentences_of(body).collect()
-        }
-        _ => Vec::new(),
-    }
+    sentences
 }
 
 /// The evidence in one sentence. Names, identifiers and numbers give none.

@@ -1,5 +1,9 @@
 use super::*;
 
+fn is_readable(text: &str) -> bool {
+    require_english(&[text]).is_ok()
+}
+
 #[test]
 fn refuses_other_languages() {
     for text in [

@@ -166,8 +166,10 @@ impl<'a> Comparison<'a> {
         if let Some(&known) = self.passages.get(&key) {
             return Ok(known);
         }
-        let labels = self.models.entail(&[(&key.0, hypothesis)]).await?;
-        let odds = margin::log_odds(labels.first().map_or(0.0, |labels| labels.of("entailment")));
+        let odds = self
+            .models
+            .entail(super::language::Language::English, &[(&key.0, hypothesis)])
+            .await?[0];
         self.passages.insert(key, odds);
         Ok(odds)
     }

@@ -6,8 +6,7 @@
 use super::facts;
 use super::order::{self, Order};
 use super::sentence::Sentence;
-use crate::judge::offline::margin::log_odds;
-use crate::judge::offline::models::{Labels, Models};
+use crate::judge::offline::models::Models;
 use adjudge_verdict::Result;
 
 /// The margin of a difference that a rule has found.
@@ -72,7 +71,12 @@ pub async fn compare(models: &Models<'_>, a: &str, b: &str, cosine: f32) -> Resu
     if facts::changes_name(&a, &b) {
         return Ok(Likeness::proven(Difference::Name));
     }
-    let both_ways = models.entail(&[(a.text, b.text), (b.text, a.text)]).await?;
+    let both_ways = models
+        .entail(
+            crate::judge::offline::language::Language::English,
+            &[(a.text, b.text), (b.text, a.text)],
+        )
+        .await?;
     Ok(weigh(&a, &b, &Signs::new(&a, &b, cosine, &both_ways)))
 }
 
@@ -89,17 +93,12 @@ struct Signs {
 }
 
 impl Signs {
-    fn new(a: &Sentence, b: &Sentence, cosine: f32, both_ways: &[Labels]) -> Self {
-        let odds = |label| {
-            both_ways
-                .iter()
-                .map(move |labels| log_odds(labels.of(label)))
-        };
+    fn new(a: &Sentence, b: &Sentence, cosine: f32, both_ways: &[f32]) -> Self {
         Self {
             cosine,
-            one_way: odds("entailment").fold(f32::MIN, f32::max),
-            mutual: odds("entailment").fold(f32::MAX, f32::min),
-            contradiction: odds("contradiction").fold(f32::MIN, f32::max),
+            one_way: both_ways.iter().copied().fold(f32::MIN, f32::max),
+            mutual: both_ways.iter().copied().fold(f32::MAX, f32::min),
+            contradiction: 0.0,
             lengths: [a, b].map(|sentence| sentence.content_length().max(1)),
             unshared: [a.words_not_in(b).len(), b.words_not_in(a).len()],
         }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use crate::judge::offline::models::{Models, cosine};
 use crate::judge::offline::parts;
-use crate::text::chatter;
 use crate::text::words::{self, slice};
 use adjudge_verdict::Result;
 
@@ -24,13 +23,7 @@ impl<'a> Side<'a> {
     pub async fn read(models: &Models<'_>, text: &'a str) -> Result<Self> {
         parts::require_words(text)?;
         let words = words::split(text).len();
-        let mut spans = parts::split(text);
-        let has_substance = |span: &Range<usize>| !is_small_talk(slice(text, span));
-        if spans.iter().any(has_substance) {
-            spans.retain(has_substance);
-        } else if words <= parts::MAX_WORDS {
-            spans.splice(.., std::iter::once(0..text.len()));
-        }
+        let spans = parts::split(text);
         let sentences: Vec<_> = spans.iter().map(|span| slice(text, span)).collect();
         Ok(Self {
             text,
@@ -77,10 +70,4 @@ impl<'a> Side<'a> {
             _ => [first, second],
         })
     }
-}
-
-fn is_small_talk(sentence: &str) -> bool {
-    sentence
-        .split([',', ';', ':', '—'])
-        .all(|phrase| chatter::is_small_talk(&words::split(phrase)))
 }

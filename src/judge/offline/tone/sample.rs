@@ -92,16 +92,11 @@ impl<'a> Sample<'a> {
     pub async fn read(models: &Models<'_>, text: &'a str) -> Result<Self> {
         parts::require_words(text)?;
         let mut spans = parts::split(text);
-        // Code has no tone, unless it is all there is.
-        let is_prose = |span: &Range<usize>| !slice(text, span).starts_with("```");
-        if spans.iter().any(is_prose) {
-            spans.retain(is_prose);
-        }
         let count = spans.len();
         let clauses: Vec<_> = spans.iter().flat_map(|span| clauses(text, span)).collect();
         spans.extend(clauses);
         let texts: Vec<_> = spans.iter().map(|span| slice(text, span)).collect();
-        let vectors = models.embed_as(Role::Register, &texts).await?;
+        let vectors = models.embed_as(Role::Register, None, &texts).await?;
         let mut sentences = Vec::new();
         for ((span, text), vector) in spans.into_iter().zip(texts).zip(vectors) {
             sentences.push(Piece {

@@ -1,0 +1,29 @@
+//! Tells a claim from small talk, by a classifier that was fitted to `training/claims/`.
+
+use adjudge_verdict::Result;
+
+use crate::judge::offline::classifier;
+use crate::judge::offline::language::Language;
+use crate::judge::offline::models::Models;
+
+/// The middle layers know most about what a sentence does. `training/claims.mjs` has this too.
+const LAYERS: u32 = 6;
+
+/// What is left of the probability is that it is a part of a claim, such as its condition.
+#[derive(Clone, Copy)]
+pub struct Odds {
+    pub claim: f32,
+    pub talk: f32,
+}
+
+pub async fn read(models: &Models<'_>, language: Language, text: &str) -> Result<Odds> {
+    let weights: &[u8] = match language {
+        Language::English => include_bytes!("english.bin"),
+        Language::Other => include_bytes!("other.bin"),
+    };
+    let vectors = models
+        .embed_as(language.reader(), Some(LAYERS), &[text])
+        .await?;
+    let [claim, _, talk] = classifier::probabilities(weights, &vectors[0])?;
+    Ok(Odds { claim, talk })
+}

@@ -1,0 +1,209 @@
+//! Picks out what a text states, and words each claim so that it can be read alone.
+
+mod gate;
+mod phrases;
+
+use std::ops::Range;
+
+use adjudge_verdict::{Code, Error, Result};
+
+use self::phrases::Trimmer;
+use super::language::Language;
+use super::models::Models;
+use super::parts;
+use crate::text::document::{self, Kind, Unit, under};
+use crate::text::sentences;
+use crate::text::words::{self, listed, slice};
+
+/// Each costs a pass of a model, and more would take many minutes.
+const MAX_UNITS: usize = 2000;
+/// A longer claim is judged in parts, so that it fits the model beside its evidence.
+const MAX_CLAIM_WORDS: usize = 100;
+/// Up to this many words, a text is a label or a fragment.
+const SHORT: usize = 5;
+/// A sentence that opens with one of these needs the one before it.
+pub const REFERS_BACK: &str = include_str!("pronouns.txt");
+
+pub struct Claim {
+    pub span: Range<usize>,
+    /// Plain prose, with whatever it needs of its lead or of the sentence before.
+    pub text: String,
+    pub links: Vec<String>,
+}
+
+impl Claim {
+    /// For a text that is known to be a claim.
+    pub fn given(text: &str, span: &Range<usize>) -> Vec<Self> {
+        let units = document::units(slice(text, span));
+        let plain: Vec<_> = units
+            .iter()
+            .map(|unit| under(&unit.lead, &unit.text))
+            .collect();
+        let links = units
+            .into_iter()
+            .flat_map(|unit| unit.links)
+            .collect::<Vec<_>>();
+        let plain = if plain.is_empty() {
+            slice(text, span).to_owned()
+        } else {
+            plain.join(" ")
+        };
+        Self::in_parts(span, &plain, &links)
+    }
+
+    fn in_parts(span: &Range<usize>, text: &str, links: &[String]) -> Vec<Self> {
+        let parts = sentences::cut(text, &(0..text.len()), MAX_CLAIM_WORDS);
+        let claim = |part| Self {
+            span: span.clone(),
+            text: as_sentence(slice(text, part)),
+            links: links.to_vec(),
+        };
+        parts.iter().map(claim).collect()
+    }
+}
+
+/// A reply's opening "Yes" or "No".
+pub struct Answer {
+    pub span: Range<usize>,
+    pub is_yes: bool,
+}
+
+pub fn opening_answer(text: &str) -> Option<Answer> {
+    document::units(text).iter().take(2).find_map(|unit| {
+        let opening = phrases::split(&unit.text).into_iter().next()?;
+        let word = slice(&unit.text, &opening)
+            .trim_matches(|c: char| !c.is_alphabetic())
+            .to_lowercase();
+        let is_yes = listed(include_str!("yes.txt"), &word);
+        (is_yes || listed(include_str!("no.txt"), &word)).then(|| Answer {
+            span: unit.span.clone(),
+            is_yes,
+        })
+    })
+}
+
+/// The claims of `text`, in order. An opening "Yes" or "No" is left out.
+pub async fn find(models: &Models<'_>, language: Language, text: &str) -> Result<Vec<Claim>> {
+    parts::require_words(text)?;
+    let mut units = document::units(text);
+    if units.len() > MAX_UNITS {
+        let message = format!(
+            "The text has {} sentences, and the offline judge reads at most {MAX_UNITS}. Check it in parts.",
+            units.len()
+        );
+        return Err(Error::new(Code::InputTooLarge, message));
+    }
+    if let Some(answer) = opening_answer(text)
+        && let Some(unit) = units.iter_mut().find(|unit| unit.span == answer.span)
+    {
+        let rest = phrases::split(&unit.text)
+            .get(1)
+            .map_or(unit.text.len(), |next| next.start);
+        unit.text.drain(..rest);
+    }
+    let trimmer = Trimmer { models, language };
+    let (mut claims, mut previous) = (Vec::new(), None::<String>);
+    for (at, unit) in units.iter().enumerate() {
+        let Some(stated) = stated(&trimmer, unit, words::from(&units, at + 1)).await? else {
+            continue;
+        };
+        let refers_back = words::split(&stated)
+            .first()
+            .is_some_and(|word| listed(REFERS_BACK, word.base()));
+        let whole = match previous.as_deref().filter(|_| refers_back) {
+            Some(before) => format!("{before} {}", as_sentence(&stated)),
+            None => stated.clone(),
+        };
+        previous = Some(as_sentence(&stated)).filter(|text| text.len() < 160 && !refers_back);
+        claims.extend(Claim::in_parts(&unit.span, &whole, &unit.links));
+    }
+    Ok(claims)
+}
+
+async fn stated(trimmer: &Trimmer<'_>, unit: &Unit, later: &[Unit]) -> Result<Option<String>> {
+    let Unit { text, lead, .. } = unit;
+    let name = text.trim_end_matches([':', '：']);
+    let items = later.iter().take_while(|item| {
+        matches!(item.kind, Kind::Item | Kind::Datum) && item.lead.contains(name)
+    });
+    let announces =
+        !sentences::is_finished(text) && !name.is_empty() && items.clone().next().is_some();
+    Ok(match unit.kind {
+        Kind::Source => None,
+        Kind::Code => Some(text.clone()),
+        Kind::Datum if is_short(lead) || !lead.contains(char::is_uppercase) => {
+            Some(under(lead, text))
+        }
+        Kind::Datum => Some(text.clone()),
+        // "We offer two plans:" is read with what it announces.
+        _ if announces => match trimmer.odds(text).await?.claim > 0.5 {
+            true => {
+                let names: Vec<_> = items.take(SHORT).map(name_of).collect();
+                let stated = trimmer
+                    .stated(text)
+                    .await?
+                    .map(|stated| stated.trim_end_matches([':', '：']));
+                stated.map(|stated| under(stated, &names.join(", ")))
+            }
+            false => None,
+        },
+        Kind::Heading => (trimmer.odds(text).await?.claim > 0.5).then(|| text.clone()),
+        _ if !unit.links.is_empty() => Some(trimmer.stated(text).await?.unwrap_or(text).to_owned()),
+        // A fragment says nothing alone, so it can't be told from small talk alone either.
+        Kind::Item
+            if !sentences::is_finished(text)
+                || text
+                    .split([':', '：'])
+                    .next()
+                    .is_some_and(|label| label != text && is_short(label)) =>
+        {
+            let whole = under(closing_phrase(lead), text);
+            let is_talk =
+                trimmer.odds(&whole).await?.talk > 0.9 && trimmer.odds(text).await?.claim < 0.5;
+            (!is_talk).then(|| {
+                if is_short(lead) || is_short(text) {
+                    whole
+                } else {
+                    text.clone()
+                }
+            })
+        }
+        Kind::Item if is_short(lead) => trimmer
+            .stated(text)
+            .await?
+            .map(|stated| under(lead, stated)),
+        Kind::Item | Kind::Sentence => trimmer.stated(text).await?.map(str::to_owned),
+    })
+}
+
+fn is_short(text: &str) -> bool {
+    text.len() <= 12 * SHORT && text.split_whitespace().nth(SHORT).is_none()
+}
+
+/// Of a long lead-in, the part that the items complete.
+fn closing_phrase(lead: &str) -> &str {
+    match phrases::split(lead).last() {
+        Some(last) if !is_short(lead) => slice(lead, last),
+        _ => lead,
+    }
+}
+
+/// What an item or a row is about: its label or first cell.
+fn name_of(item: &Unit) -> &str {
+    let at = usize::from(item.kind == Kind::Datum);
+    phrases::split(&item.text)
+        .get(at)
+        .map_or(&item.text, |span| slice(&item.text, span))
+}
+
+/// Models were trained on whole sentences.
+pub fn as_sentence(text: &str) -> String {
+    let mut sentence = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some(first) = sentence.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    if !sentences::is_finished(&sentence) && !sentence.ends_with(':') {
+        sentence.push('.');
+    }
+    sentence
+}

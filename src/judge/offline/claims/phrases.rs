@@ -1,0 +1,104 @@
+//! Cuts the small talk off both ends of a sentence, so that a fact inside a courtesy is checked.
+
+use std::ops::Range;
+
+use adjudge_verdict::Result;
+
+use super::gate::{self, Odds};
+use crate::judge::offline::language::Language;
+use crate::judge::offline::models::Models;
+use crate::text::words::slice;
+use crate::text::{quantities, sentences};
+
+/// In doubt, a sentence is a claim: a false alarm is seen, and a claim that is skipped is not.
+const TALK: f32 = 0.6;
+/// A phrase this likely to be a claim is one, however chatty its sentence.
+const SURE: f32 = 0.85;
+
+/// The phrases of `sentence`, as its punctuation cuts it.
+pub fn split(sentence: &str) -> Vec<Range<usize>> {
+    let (mut phrases, mut start) = (Vec::new(), 0);
+    for (at, mark) in sentence.char_indices() {
+        let end = at + mark.len_utf8();
+        let is_spaced = slice(sentence, &(end..sentence.len())).starts_with(' ');
+        let cuts = match mark {
+            '—' | '，' | '、' | '：' | '；' => true,
+            ',' | ';' | ':' | '!' => is_spaced,
+            '-' | '–' => is_spaced && slice(sentence, &(0..at)).ends_with(' '),
+            _ => false,
+        };
+        if cuts {
+            phrases.push(sentences::trimmed(sentence, start..at));
+            start = end;
+        }
+    }
+    phrases.push(sentences::trimmed(sentence, start..sentence.len()));
+    phrases.retain(|span| slice(sentence, span).contains(char::is_alphanumeric));
+    phrases
+}
+
+/// An amount with a unit, a long number or an address is a fact wherever it is stated.
+fn has_substance(text: &str) -> bool {
+    let digits = text.chars().filter(|c| c.is_numeric()).count();
+    let is_amount = |found: &quantities::Quantity| {
+        found.unit.kind != quantities::Kind::Count
+            && slice(text, &found.span).contains(char::is_numeric)
+    };
+    !text.contains(['?', '？'])
+        && (digits > 3
+            || text.contains('@')
+            || text.contains("://")
+            || quantities::find(text).iter().any(is_amount))
+}
+
+pub struct Trimmer<'a> {
+    pub models: &'a Models<'a>,
+    pub language: Language,
+}
+
+impl Trimmer<'_> {
+    pub async fn odds(&self, text: &str) -> Result<Odds> {
+        match has_substance(text) {
+            true => Ok(Odds {
+                claim: 1.0,
+                talk: 0.0,
+            }),
+            false => gate::read(self.models, self.language, text).await,
+        }
+    }
+
+    /// What `sentence` states, or None if it is all small talk.
+    pub async fn stated<'t>(&self, sentence: &'t str) -> Result<Option<&'t str>> {
+        let mut phrases = &split(sentence)[..];
+        if phrases.is_empty() {
+            return Ok(None);
+        }
+        let whole = self.odds(sentence).await?;
+        if phrases.len() == 1 {
+            return Ok((whole.talk < TALK).then_some(sentence));
+        }
+        while let [first, rest @ ..] = phrases
+            && self.odds(slice(sentence, first)).await?.talk >= TALK
+        {
+            phrases = rest;
+        }
+        while let [rest @ .., last] = phrases
+            && self.odds(slice(sentence, last)).await?.talk >= TALK
+        {
+            phrases = rest;
+        }
+        let Some((first, last)) = phrases.first().zip(phrases.last()) else {
+            return Ok((whole.claim >= SURE).then_some(sentence));
+        };
+        let stated = slice(sentence, &(first.start..last.end));
+        if whole.talk < TALK {
+            return Ok(Some(stated));
+        }
+        for phrase in phrases {
+            if self.odds(slice(sentence, phrase)).await?.claim >= SURE {
+                return Ok(Some(stated));
+            }
+        }
+        Ok(None)
+    }
+}

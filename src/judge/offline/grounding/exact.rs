@@ -1,0 +1,95 @@
+//! The exact checks, any one of which fails a claim whatever the model thinks.
+
+use super::context::Context;
+use super::evidence::Selection;
+use super::figures;
+use super::statement::{Statement, Term, initials};
+use crate::text::{negation, words};
+
+/// What is wrong with a number, a name or a denial of `claim`, if anything is.
+pub fn fault(claim: &Statement, context: &Context, evidence: &Selection) -> Option<String> {
+    figures::mismatch(claim, context, evidence)
+        .or_else(|| unknown_name(claim, context))
+        .or_else(|| reversal(claim, evidence))
+}
+
+/// A link or an email address is right only to the letter.
+pub fn unknown_address(claim: &Statement, links: &[String], context: &Context) -> Option<String> {
+    let tokens = claim
+        .text
+        .split(|c: char| !c.is_ascii_graphic() || "()<>[]\"".contains(c))
+        .chain(links.iter().map(|link| link.trim_start_matches("mailto:")))
+        .map(|token| token.trim_matches(|c: char| !c.is_alphanumeric()));
+    let mut addresses = tokens.filter(|token| {
+        token.contains('.')
+            && (token.contains('@') || token.contains("://") || token.starts_with("www."))
+    });
+    let is_known = |address: &str| {
+        let address = address
+            .rsplit("://")
+            .next()
+            .unwrap_or(address)
+            .trim_start_matches("www.")
+            .to_lowercase();
+        context.passages.iter().any(|passage| {
+            passage
+                .to_lowercase()
+                .replace("\\/", "/")
+                .contains(&address)
+        })
+    };
+    addresses.find(|address| !is_known(address)).map(absent)
+}
+
+/// A proper noun, or a code such as "X200", that the context doesn't have.
+fn unknown_name(claim: &Statement, context: &Context) -> Option<String> {
+    let is_unknown = |term: &Term| !context.knows(&term.stem);
+    if let Some(code) = claim
+        .terms
+        .iter()
+        .find(|term| term.stem.contains(|c: char| c.is_ascii_digit()) && is_unknown(term))
+    {
+        return Some(absent(claim.quote_terms(&[code])));
+    }
+    let names = claim.proper_nouns();
+    // Capitals mean nothing in a title, nor in a label or the first word after it.
+    let is_title = names.iter().map(Vec::len).sum::<usize>() * 10 > claim.words.len() * 7;
+    let after = |at: usize, marks: &[char]| {
+        at == 0 || words::gap_before(&claim.text, &claim.words, at).contains(marks)
+    };
+    let labels_end = (1..claim.words.len())
+        .rfind(|&at| after(at, &[':']))
+        .unwrap_or(0);
+    let is_meant =
+        |term: &Term| term.at > labels_end && !after(term.at, &['.', '?', '!', '"', '“']);
+    let is_new = |name: &&Vec<&Term>| {
+        let is_spelled_out = name.len() > 1 && !context.holding(&initials(name)).is_empty();
+        !is_title && !is_spelled_out && name.iter().any(|term| is_meant(term) && is_unknown(term))
+    };
+    names
+        .iter()
+        .find(is_new)
+        .map(|name| absent(claim.quote_terms(name)))
+}
+
+/// One side denies what the other affirms, in much the same words.
+fn reversal(claim: &Statement, evidence: &Selection) -> Option<String> {
+    let nearest = &evidence.units().next()?.statement;
+    let word = claim.cite(&negation::flipped(&claim.text, &evidence.premise())?);
+    let denies = |statement: &Statement| !negation::find(&statement.text).is_empty();
+    let same_words = |a: &Statement, b: &Statement| {
+        a.terms
+            .iter()
+            .all(|term| b.terms.iter().any(|other| other.stem == term.stem))
+    };
+    let is_mirror = denies(claim) != denies(nearest)
+        && same_words(claim, nearest)
+        && same_words(nearest, claim);
+    is_mirror.then(|| {
+        format!("The claim and the context disagree about \"{word}\": one of them denies it.")
+    })
+}
+
+pub fn absent(words: &str) -> String {
+    format!("The context doesn't mention \"{words}\".")
+}

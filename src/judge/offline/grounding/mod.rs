@@ -1,0 +1,160 @@
+//! Judges each claim of an output against its context.
+//!
+//! An entailment model reads the claim beside the few sentences that bear on it. Words that the
+//! context never uses, and the exact checks, can only lower what the model finds.
+
+mod answer;
+mod context;
+mod evidence;
+mod exact;
+mod figures;
+mod multilingual;
+mod statement;
+
+use adjudge_verdict::{Result, Score};
+
+use self::context::Context;
+use self::evidence::Selection;
+use self::statement::Statement;
+use super::claims::{self, Claim};
+use super::language::Language;
+use super::margin;
+use super::models::Models;
+use crate::pipeline::assessment::{Assessment, Evidence, Observation};
+
+const NO_CLAIMS: &str = "The output makes no claims, so there was nothing to check.";
+/// The bias, and the weight of each sign in `read`. `training/grounding.mjs` fits them.
+const WEIGHTS: &[f32] = &include!("english.json");
+/// Beyond these log-odds, more evidence would not change the model's mind.
+const SURE: f32 = 3.0;
+/// A fault that an exact check finds scales the score down, to well under any useful threshold.
+const EXACT_FAULT: f64 = 0.2;
+
+/// How well the context supports one claim.
+struct Support {
+    margin: f32,
+    fault: Option<String>,
+    evidence: Option<Evidence>,
+}
+
+/// Finds the claims of `output`, which answers `question` if that is not empty, and judges them.
+pub async fn of_reply(
+    models: &Models<'_>,
+    language: Language,
+    output: &str,
+    question: &str,
+    passages: &[&str],
+) -> Result<Assessment> {
+    let mut claims = claims::find(models, language, output).await?;
+    let context = Context::new(passages);
+    let opening = answer::judge(
+        models,
+        language,
+        &context,
+        output,
+        question,
+        claims.is_empty(),
+    )
+    .await?;
+    answer::complete(&mut claims, question);
+    let mut observations = Vec::from_iter(opening);
+    observations.extend(observe(models, language, &context, &claims).await?);
+    Ok(Assessment::weakest(observations, NO_CLAIMS))
+}
+
+pub async fn of_claims(
+    models: &Models<'_>,
+    language: Language,
+    claims: &[Claim],
+    passages: &[&str],
+) -> Result<Assessment> {
+    let observations = observe(models, language, &Context::new(passages), claims).await?;
+    Ok(Assessment::weakest(observations, NO_CLAIMS))
+}
+
+async fn observe(
+    models: &Models<'_>,
+    language: Language,
+    context: &Context<'_>,
+    claims: &[Claim],
+) -> Result<Vec<Observation>> {
+    let mut observations = Vec::new();
+    for claim in claims {
+        let Support {
+            margin,
+            fault,
+            evidence,
+        } = support(models, language, context, claim).await?;
+        let score = margin::score(margin);
+        let (score, reason) = match fault {
+            Some(fault) => (Score::clamped(score.get() * EXACT_FAULT), fault),
+            None => (score, reason(margin).to_owned()),
+        };
+        observations.push(Observation {
+            kind: "claim",
+            span: claim.span.clone(),
+            score,
+            evidence,
+            reason,
+        });
+    }
+    Ok(observations)
+}
+
+fn reason(margin: f32) -> &'static str {
+    match margin {
+        f32::MAX => "The context says this word for word.",
+        2.0.. => "The context supports this, though not word for word.",
+        0.0.. => "The context has most of this, but doesn't clearly imply all of it.",
+        _ => "The context doesn't appear to imply this.",
+    }
+}
+
+async fn support(
+    models: &Models<'_>,
+    language: Language,
+    context: &Context<'_>,
+    claim: &Claim,
+) -> Result<Support> {
+    let statement = Statement::new(claim.text.clone());
+    let support = match (context.repeating(&statement), language) {
+        (Some(unit), _) => Support {
+            margin: f32::MAX,
+            fault: None,
+            evidence: Some(unit.place.clone()),
+        },
+        (None, Language::English) => read(models, context, &statement).await?,
+        (None, Language::Other) => multilingual::read(models, context, &statement).await?,
+    };
+    let fault = exact::unknown_address(&statement, &claim.links, context).or(support.fault);
+    Ok(Support { fault, ..support })
+}
+
+async fn read(models: &Models<'_>, context: &Context<'_>, claim: &Statement) -> Result<Support> {
+    let selection = Selection::new(models, context, claim).await?;
+    let hypothesis = selection.hypothesis(claim);
+    let entail = async |premise: &str| {
+        Result::Ok(
+            models
+                .entail(Language::English, &[(premise, &hypothesis)])
+                .await?[0],
+        )
+    };
+    let (near, wide) = (selection.premise(), selection.wider_premise());
+    let by_near = entail(&near).await?;
+    let by_wide = match by_near < SURE && wide != near {
+        true => entail(&wide).await?,
+        false => by_near,
+    };
+    let unknown = claim
+        .terms
+        .iter()
+        .filter(|term| !context.knows(&term.stem))
+        .count();
+    let signs = [by_near, by_wide, unknown as f32, claim.terms.len() as f32];
+    Ok(Support {
+        margin: models.weigh(&claim.text, WEIGHTS, signs),
+        fault: exact::fault(claim, context, &selection),
+        evidence: selection.nearest(),
+    })
+}

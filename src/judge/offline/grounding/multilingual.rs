@@ -1,0 +1,108 @@
+//! Reads a claim when it, or its context, is not in English.
+//!
+//! The two may share no word, so the model reads the context a stretch at a time, starting with
+//! the stretch that has most of the claim's letters.
+
+use std::collections::HashSet;
+
+use adjudge_verdict::Result;
+
+use super::context::Context;
+use super::statement::Statement;
+use super::{SURE, Support, exact};
+use crate::judge::offline::language::Language;
+use crate::judge::offline::models::Models;
+
+/// The bias, and the weight of the model's log-odds. `training/grounding.mjs` fits them.
+const WEIGHTS: &[f32] = &include!("other.json");
+const STRETCH_BYTES: usize = 800;
+const MAX_STRETCHES_READ: usize = 16;
+/// Above this, a number is seldom written as a word.
+const SPELT_OUT: u64 = 12;
+
+pub async fn read(
+    models: &Models<'_>,
+    context: &Context<'_>,
+    claim: &Statement,
+) -> Result<Support> {
+    let wanted = letter_pairs(&claim.text);
+    let shared = |text: &str| letter_pairs(text).intersection(&wanted).count();
+    let mut stretches = Vec::from_iter(
+        context
+            .stretches(STRETCH_BYTES)
+            .map(|units| (context.premise(&units), units)),
+    );
+    stretches.sort_by_cached_key(|(premise, _)| std::cmp::Reverse(shared(premise)));
+    let (mut best, mut place) = (f32::MIN, &[][..]);
+    for (premise, units) in stretches.iter().take(MAX_STRETCHES_READ) {
+        let odds = models
+            .entail(Language::Other, &[(premise, &claim.text)])
+            .await?[0];
+        if odds > best {
+            (best, place) = (odds, units);
+        }
+        if best >= SURE {
+            break;
+        }
+    }
+    let units = place.iter().filter_map(|&at| context.units.get(at));
+    Ok(Support {
+        margin: models.weigh(&claim.text, WEIGHTS, [best]),
+        fault: unknown_number(claim, context),
+        evidence: units
+            .rev()
+            .max_by_key(|unit| shared(&unit.statement.text))
+            .map(|unit| unit.place.clone()),
+    })
+}
+
+/// These tell texts apart in any script, with or without spaces.
+fn letter_pairs(text: &str) -> HashSet<(char, char)> {
+    let lower = text.to_lowercase();
+    let pairs = lower.chars().zip(lower.chars().skip(1));
+    pairs
+        .filter(|(a, b)| a.is_alphanumeric() && b.is_alphanumeric())
+        .collect()
+}
+
+/// Each run of digits, since languages group and punctuate numbers in their own ways.
+fn numbers(text: &str) -> impl Iterator<Item = (&str, u64)> {
+    let runs = text.split(|c: char| !c.is_ascii_digit());
+    runs.filter_map(|run| Some((run, run.parse().ok()?)))
+}
+
+fn unknown_number(claim: &Statement, context: &Context) -> Option<String> {
+    let mut known = HashSet::new();
+    for unit in &context.units {
+        known.extend(numbers(&unit.statement.text).map(|(_, number)| number));
+        let values = unit
+            .statement
+            .quantities
+            .iter()
+            .flat_map(|found| [found.low, found.high]);
+        known.extend(values.map(|value| value as u64));
+    }
+    // "2.500" and "2500" are one number, and so are "2万" and "20,000".
+    let is_scaled = |number: u64| {
+        [10, 100, 1000, 10_000].iter().any(|scale| {
+            known.contains(&number.saturating_mul(*scale))
+                && claim.text.contains(['万', '千', '億', '亿'])
+        })
+    };
+    let is_grouped = |number: u64| {
+        known.contains(&(number / 1000)) && known.contains(&(number % 1000))
+            || known
+                .iter()
+                .any(|&whole| whole >= 1000 && (whole % 1000 == number || whole / 1000 == number))
+    };
+    let is_afternoon = |number: u64| number <= 24 && known.contains(&(number - 12));
+    let (run, _) = numbers(&claim.text).find(|&(_, number)| {
+        number > SPELT_OUT
+            && !known.contains(&number)
+            && !is_grouped(number)
+            && !is_scaled(number)
+            && !is_afternoon(number)
+    })?;
+    let start = run.as_ptr() as usize - claim.text.as_ptr() as usize;
+    Some(exact::absent(claim.cite(&(start..start + run.len()))))
+}

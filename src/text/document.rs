@@ -1,0 +1,77 @@
+//! Reads a text, be it prose, Markdown or JSON, as the units that are judged one by one.
+//!
+//! Markup, list markers and citation marks say nothing, so a unit's text has none. What a list
+//! item, a row or a value needs in order to be understood comes with it, as its lead.
+
+use std::ops::Range;
+
+use super::{json, markdown};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Sentence,
+    Heading,
+    /// A sentence of a list item.
+    Item,
+    /// A row of a table, or a value in JSON that is not prose.
+    Datum,
+    Code,
+    /// An entry in a list of sources, or a footnote that names one.
+    Source,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    pub kind: Kind,
+    /// Where it stands in the text that was read.
+    pub span: Range<usize>,
+    pub text: String,
+    /// The heading, lead-in or path that it stands under. May be empty.
+    pub lead: String,
+    /// Where its Markdown links point.
+    pub links: Vec<String>,
+}
+
+/// A lead is repeated with each unit under it, so a longer one keeps only its end.
+const MAX_LEAD_BYTES: usize = 240;
+
+impl Unit {
+    pub(super) fn new(kind: Kind, span: Range<usize>, text: String, lead: &str) -> Self {
+        let start = (lead.len().saturating_sub(MAX_LEAD_BYTES)..lead.len())
+            .find(|&at| lead.is_char_boundary(at));
+        let lead = lead.get(start.unwrap_or_default()..).unwrap_or_default();
+        let lead = lead.trim_end_matches([':', '：', ' ']).to_owned();
+        Self {
+            kind,
+            span,
+            text,
+            lead,
+            links: Vec::new(),
+        }
+    }
+}
+
+/// The units of `text`, in order.
+pub fn units(text: &str) -> Vec<Unit> {
+    nested(text, 0)
+}
+
+/// `depth` counts the blocks of code that `text` was found in.
+pub(super) fn nested(text: &str, depth: usize) -> Vec<Unit> {
+    match json::is_json(text) {
+        true => json::units(text),
+        false => markdown::units(text, depth),
+    }
+}
+
+/// `text` as it is read under `lead`.
+pub fn under(lead: &str, text: &str) -> String {
+    match lead.chars().next_back() {
+        None => text.to_owned(),
+        Some('.' | '?' | '!' | '。' | '？' | '！') => format!("{lead} {text}"),
+        Some(_) => format!("{lead}: {text}"),
+    }
+}
+
+#[cfg(test)]
+mod tests;

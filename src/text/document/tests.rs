@@ -1,0 +1,120 @@
+use super::*;
+use crate::text::words::slice;
+
+/// What would be judged, each under its lead.
+fn read(text: &str) -> Vec<String> {
+    let units = units(text)
+        .into_iter()
+        .filter(|unit| unit.kind != Kind::Source);
+    units.map(|unit| under(&unit.lead, &unit.text)).collect()
+}
+
+#[test]
+fn citation_marks_and_markers_say_nothing() {
+    let marks = [
+        "[^1]",
+        "[1][2]",
+        " [1, 3-4]",
+        "【4:0†source】",
+        " [doc_3]",
+        "¹",
+        "<sup>2</sup>",
+        " [1](https://a.example)",
+        " (Source: Returns FAQ)",
+        " (passage 2)",
+        " (Lee et al., 2020)",
+    ];
+    for mark in marks {
+        for text in [
+            format!("It takes 30 days{mark}. Be quick."),
+            format!("It takes **30 days**.{mark} Be quick."),
+        ] {
+            assert_eq!(read(&text), ["It takes 30 days.", "Be quick."], "{text}");
+        }
+    }
+    for marker in [
+        "- ", "* ", "1. ", "2) ", "• ", "(3) ", "a) ", "> ", "①", "Step 2: ", "      ",
+    ] {
+        assert_eq!(read(&format!("{marker}Pay $5.")), ["Pay $5."], "{marker}");
+    }
+}
+
+#[test]
+fn a_statement_or_an_amount_in_brackets_is_kept() {
+    for text in [
+        "It is 20 m² in all.",
+        "It ships [for free] today.",
+        "It ships (source: all orders are free).",
+    ] {
+        assert_eq!(read(text), [text]);
+    }
+}
+
+#[test]
+fn sources_are_told_from_statements_among_them() {
+    let text = "Yes.[^a]\n\n**Sources:**\n1. Returns policy, section 2\n2. All refunds are doubled\n\n[^a]: Help centre, 2024";
+    assert_eq!(read(text), ["Yes.", "Sources: All refunds are doubled"]);
+    assert_eq!(
+        read("Source: [FAQ](https://a.example)\n\nWe ship abroad."),
+        ["We ship abroad."]
+    );
+}
+
+#[test]
+fn items_and_rows_come_with_their_leads() {
+    assert_eq!(
+        read("## Fences\n- Front\n  - Height: 1 m\n- Back: 2 m. Needs a permit."),
+        [
+            "Fences",
+            "Fences: Front",
+            "Fences: Front: Height: 1 m",
+            "Fences: Back: 2 m.",
+            "Back: Needs a permit."
+        ]
+    );
+    let table = "We have:\n\n| Plan | Fee |\n|--|--|\n| Team | $9 |";
+    for text in [
+        table.to_owned(),
+        format!("\n    {}", table.replace('\n', "\n    ")),
+    ] {
+        assert_eq!(read(&text), ["We have:", "We have: Plan: Team, Fee: $9"]);
+        assert_eq!(slice(&text, &units(&text)[1].span), "| Team | $9 |");
+    }
+}
+
+#[test]
+fn a_line_ends_a_unit_unless_it_was_wrapped() {
+    assert_eq!(
+        read("Height: 2 m\nWidth: 1 m"),
+        ["Height: 2 m", "Width: 1 m"]
+    );
+    assert_eq!(
+        read("Return it within\n30 days."),
+        ["Return it within 30 days."]
+    );
+}
+
+#[test]
+fn values_come_with_their_paths() {
+    let json = r#"{"plans": [{"name": "Pro", "hasSSO": false, "trial_days": null}], "note": "Ask \"Jo\".\nOr call."}"#;
+    let expected = [
+        "plans: name: Pro",
+        "plans, name Pro: has sso: no",
+        "plans, name Pro: trial days: unknown",
+        "note: Ask \"Jo\".",
+        "note: Or call.",
+    ];
+    assert_eq!(read(json), expected);
+    assert_eq!(read(&format!("```json\n{json}\n```")), expected);
+    assert_eq!(slice(json, &units(json)[1].span), r#""hasSSO": false"#);
+}
+
+#[test]
+fn links_html_and_code_lose_nothing() {
+    assert_eq!(
+        units("See [the form](https://a.example/f).")[0].links,
+        ["https://a.example/f"]
+    );
+    assert_eq!(read("<p>It is <b>free</b> now.</p>"), ["It is free  now."]);
+    assert_eq!(units("```js\npay(5);\n```")[0].kind, Kind::Code);
+}

@@ -1,0 +1,45 @@
+// The offline judge with its models' answers kept on disk, so that a refit takes seconds.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { compile } from "../scripts/build/compile.mjs";
+
+const engine = await import(pathToFileURL(await compile(join(import.meta.dirname, "engine.ts"))));
+const folder = process.env.ADJUDGE_FIT_CACHE ?? join(import.meta.dirname, "../target/fit-cache");
+mkdirSync(folder, { recursive: true });
+
+// A key in the shell would swap the offline judge for a paid one.
+for (const name of Object.keys(process.env)) if (/^(OPENAI|ANTHROPIC)_/.test(name)) delete process.env[name];
+
+async function inferOnce({ role, ...request }) {
+  const key = JSON.stringify([engine.catalog.get(role), request]);
+  const file = join(folder, createHash("sha256").update(key).digest("hex"));
+  if (!existsSync(file)) {
+    writeFileSync(`${file}.${process.pid}`, JSON.stringify(await engine.infer({ role, ...request })));
+    renameSync(`${file}.${process.pid}`, file);
+  }
+  return JSON.parse(readFileSync(file, "utf8"));
+}
+
+/** Each input is kept on its own, so that a change to one leaves the others' answers good. */
+async function infer(request) {
+  const [inputs, answers] = request.task === "embed" ? ["texts", "vectors"] : ["inputs", "windows"];
+  if (request.task === "tag") return inferOnce(request);
+  const each = [];
+  for (const input of request[inputs]) each.push(await inferOnce({ ...request, [inputs]: [input] }));
+  return each.find(({ tooLarge }) => tooLarge) ?? { ...each[0], [answers]: each.flatMap((one) => one[answers]) };
+}
+
+export async function embed(role, layers, texts) {
+  return (await infer({ task: "embed", model: null, layers, texts, role })).vectors;
+}
+
+/** The verdict of a matcher, and what `Models::weigh` was given on the way. */
+export async function judge(name, received, ...args) {
+  const weighed = [];
+  const showSigns = (subject, signs) => weighed.push({ subject, signs: [...signs] });
+  const scope = { adaptHost: (host) => ({ ...host, infer, showSigns }) };
+  const call = { name, matcher: engine.matchers[name], received, args, negated: false };
+  return { verdict: await engine.evaluate(call, scope, ({ verdict }) => verdict), weighed };
+}

@@ -1,0 +1,16 @@
+// Fits the classifiers of claims/gate.rs to the sentences and phrases in claims/.
+import { embed } from "./cached-judge.mjs";
+import { fitClassifier, readLines } from "./fitting.mjs";
+
+const KINDS = ["claim", "part", "talk"];
+const LAYERS = 6;
+
+async function fitGate(file, role, suffixes) {
+  const examples = KINDS.map((kind) => suffixes.flatMap((suffix) => readLines(`claims/${kind}${suffix}`)));
+  const labels = examples.flatMap((texts, kind) => texts.map(() => kind));
+  fitClassifier(file, await embed(role, LAYERS, examples.flat()), labels, 1 / 30);
+}
+
+await fitGate("claims/english.bin", "entailment", [".txt"]);
+// The multilingual model reads English too, and what it learns from one language carries over.
+await fitGate("claims/other.bin", "multilingual", [".txt", ".other.txt"]);

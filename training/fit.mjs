@@ -1,0 +1,13 @@
+// Fits the offline judge's weights to the rows in this folder. With names, only those parts.
+import { build } from "../scripts/build/index.mjs";
+import { run } from "../scripts/setup/commands.mjs";
+
+/** In this order, since a later part is fitted to what the earlier ones find. */
+const PARTS = ["tone", "claims", "grounding"];
+const chosen = process.argv.slice(2);
+
+for (const part of PARTS.filter((name) => chosen.length === 0 || chosen.includes(name))) {
+  await build("quick");
+  run(process.execPath, [`training/${part}.mjs`]);
+}
+await build("quick");
