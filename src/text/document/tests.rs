@@ -63,12 +63,12 @@ fn sources_are_told_from_statements_among_them() {
 #[test]
 fn items_and_rows_come_with_their_leads() {
     assert_eq!(
-        read("## Fences\n- Front\n  - Height: 1 m\n- Back: 2 m. Needs a permit."),
+        read("## Fences\n- Front\n  - Height: 1 m\n- Back: $2. Needs a permit."),
         [
             "Fences",
             "Fences: Front",
             "Fences: Front: Height: 1 m",
-            "Fences: Back: 2 m.",
+            "Fences: Back: $2.",
             "Back: Needs a permit."
         ]
     );
