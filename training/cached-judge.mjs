@@ -10,13 +10,17 @@ const folder = process.env.ADJUDGE_FIT_CACHE ?? join(import.meta.dirname, "../ta
 mkdirSync(folder, { recursive: true });
 
 // A key in the shell would swap the offline judge for a paid one.
-for (const name of Object.keys(process.env)) if (/^(OPENAI|ANTHROPIC)_/.test(name)) delete process.env[name];
+for (const name of Object.keys(process.env))
+  if (/^(OPENAI|ANTHROPIC)_/.test(name)) delete process.env[name];
 
 async function inferOnce({ role, ...request }) {
   const key = JSON.stringify([engine.catalog.get(role), request]);
   const file = join(folder, createHash("sha256").update(key).digest("hex"));
   if (!existsSync(file)) {
-    writeFileSync(`${file}.${process.pid}`, JSON.stringify(await engine.infer({ role, ...request })));
+    writeFileSync(
+      `${file}.${process.pid}`,
+      JSON.stringify(await engine.infer({ role, ...request })),
+    );
     renameSync(`${file}.${process.pid}`, file);
   }
   return JSON.parse(readFileSync(file, "utf8"));
@@ -27,8 +31,14 @@ async function infer(request) {
   const [inputs, answers] = request.task === "embed" ? ["texts", "vectors"] : ["inputs", "windows"];
   if (request.task === "tag") return inferOnce(request);
   const each = [];
-  for (const input of request[inputs]) each.push(await inferOnce({ ...request, [inputs]: [input] }));
-  return each.find(({ tooLarge }) => tooLarge) ?? { ...each[0], [answers]: each.flatMap((one) => one[answers]) };
+  for (const input of request[inputs])
+    each.push(await inferOnce({ ...request, [inputs]: [input] }));
+  return (
+    each.find(({ tooLarge }) => tooLarge) ?? {
+      ...each[0],
+      [answers]: each.flatMap((one) => one[answers]),
+    }
+  );
 }
 
 export async function embed(role, layers, texts) {

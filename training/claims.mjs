@@ -6,9 +6,11 @@ const KINDS = ["claim", "part", "talk"];
 const LAYERS = 6;
 
 async function fitGate(file, role, suffixes) {
-  const examples = KINDS.map((kind) => suffixes.flatMap((suffix) => readLines(`claims/${kind}${suffix}`)));
+  const examples = KINDS.map((kind) =>
+    suffixes.flatMap((suffix) => readLines(`claims/${kind}${suffix}`)),
+  );
   const labels = examples.flatMap((texts, kind) => texts.map(() => kind));
-  fitClassifier(file, await embed(role, LAYERS, examples.flat()), labels, 1 / 30);
+  fitClassifier(file, await embed(role, LAYERS, examples.flat()), labels, 1 / 20);
 }
 
 await fitGate("claims/english.bin", "entailment", [".txt"]);

@@ -63,7 +63,9 @@ function crossValidate(inputs, labels, train, folds = labels.map((_, at) => at))
   for (let fold = 0; fold < 5; fold++) {
     const outside = (_, at) => folds[at] % 5 !== fold;
     const predict = train(inputs.filter(outside), labels.filter(outside));
-    labels.forEach((label, at) => outside(label, at) || right.get(label).push(predict(inputs[at]) === label));
+    labels.forEach(
+      (label, at) => outside(label, at) || right.get(label).push(predict(inputs[at]) === label),
+    );
   }
   const shares = [...right.values()].map((all) => sum(all) / all.length);
   return `${((100 * sum(shares)) / shares.length).toFixed(1)}% (${shares.map((share) => Math.round(100 * share)).join(", ")})`;
@@ -79,19 +81,30 @@ export function fitClassifier(file, vectors, labels, penalty) {
   const centred = vectors.map((vector) => vector.map((value, at) => value - mean[at]));
   // One model's vectors lie far closer together than another's, and the steps suit a spread of 1.
   const spread = Math.sqrt(sum(centred.map((vector) => dot(vector, vector))) / vectors.length);
-  const inputs = centred.map((vector) => Float64Array.from([...vector.map((value) => value / spread), 1]));
+  const inputs = centred.map((vector) =>
+    Float64Array.from([...vector.map((value) => value / spread), 1]),
+  );
   const train = (some, theirs) => {
     const rows = fit(some, theirs, kinds, penalty);
-    return (input) => rows.map((row) => dot(row, input)).reduce((best, odds, at, all) => (odds > all[best] ? at : best), 0);
+    return (input) =>
+      rows
+        .map((row) => dot(row, input))
+        .reduce((best, odds, at, all) => (odds > all[best] ? at : best), 0);
   };
-  const rows = fit(inputs, labels, kinds, penalty).map((row) => row.map((weight, at) => (at < mean.length ? weight / spread : weight)));
+  const rows = fit(inputs, labels, kinds, penalty).map((row) =>
+    row.map((weight, at) => (at < mean.length ? weight / spread : weight)),
+  );
   writeFileSync(inJudge(file), Buffer.concat(rows.map((row) => encode(row, mean))));
-  console.log(`${file}: ${labels.length} rows, ${crossValidate(inputs, labels, train)} cross-validated.`);
+  console.log(
+    `${file}: ${labels.length} rows, ${crossValidate(inputs, labels, train)} cross-validated.`,
+  );
 }
 
 /** The bias, then a weight for each sign. True and false rows count alike in all. */
 function logistic(signs, labels) {
-  const scales = signs[0].map((_, at) => Math.sqrt(sum(signs.map((row) => row[at] ** 2)) / signs.length) || 1);
+  const scales = signs[0].map(
+    (_, at) => Math.sqrt(sum(signs.map((row) => row[at] ** 2)) / signs.length) || 1,
+  );
   const inputs = signs.map((row) => [1, ...row.map((sign, at) => sign / scales[at])]);
   const counts = [labels.length - sum(labels), sum(labels)];
   const weights = inputs[0].map(() => 0);
@@ -114,5 +127,7 @@ export function fitWeights(file, signs, labels, groups) {
   };
   const weights = logistic(signs, labels).map((weight) => weight.toFixed(3).replace(/0{1,2}$/, ""));
   writeFileSync(inJudge(file), `[${weights.join(", ")}]\n`);
-  console.log(`${file}: ${labels.length} rows, ${crossValidate(signs, labels, train, groups)} cross-validated.`);
+  console.log(
+    `${file}: ${labels.length} rows, ${crossValidate(signs, labels, train, groups)} cross-validated.`,
+  );
 }

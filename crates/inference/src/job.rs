@@ -36,7 +36,7 @@ pub struct Job {
     passes: Vec<Sequence>,
     /// The next layer of the pass under way, and the states that enter it.
     under_way: Option<(usize, Matrix)>,
-    /// The head's rows for each finished pass.
+    /// For each finished pass, the head's rows, or for a vector the sum of its states.
     finished: Vec<Vec<Vec<f32>>>,
 }
 
@@ -73,7 +73,10 @@ impl Job {
         let states =
             encoder.run_layer(layer, &states, if only_first { 1 } else { states.height() });
         if is_last {
-            self.finished.push(self.model.head.apply(&states));
+            self.finished.push(match self.goal {
+                Goal::Vector => vec![sum(&states)],
+                _ => self.model.head.apply(&states),
+            });
         } else {
             self.under_way = Some((layer + 1, states));
         }
@@ -108,6 +111,12 @@ impl Job {
             )),
         })
     }
+}
+
+fn sum(states: &Matrix) -> Vec<f32> {
+    let mut sum = vec![0.0; states.columns];
+    states.rows().for_each(|state| float::add(&mut sum, state));
+    sum
 }
 
 fn unit_sum(rows: &[Vec<f32>]) -> Vec<f32> {

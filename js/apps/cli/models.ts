@@ -33,7 +33,9 @@ export async function models(args: string[]): Promise<number> {
   if (unknown !== undefined) return misuse(`there is no role ${JSON.stringify(unknown)}`);
 
   const chosen = [...catalog]
-    .filter(([role, { onlyIfNamed }]) => roles.length === 0 ? action === "list" || !onlyIfNamed : roles.includes(role))
+    .filter(([role, { onlyIfNamed }]) =>
+      roles.length === 0 ? action === "list" || !onlyIfNamed : roles.includes(role),
+    )
     .map(([role, { repository }]) => ({ role, repository }));
   const folder = values.dir === undefined ? platform.cache() : platform.folder(values.dir);
   try {

@@ -45,9 +45,18 @@ const deberta: Repository = {
   name: "MoritzLaurer/deberta-v3-base-zeroshot-v2.0",
   revision: "main",
   files: {
-    "config.json": { size: 1_016, sha256: "a1c8011b852ae46d6ac26160d358fa595861d261352885f8f7bfcd2811030d9f" },
-    "tokenizer.json": { size: 8_656_646, sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202" },
-    "model.safetensors": { size: 368_871_908, sha256: "6e8f2af78c828dcbd5243aac40fb87430376f0b8a9c288f4993df3ea3558d557" },
+    "config.json": {
+      size: 1_016,
+      sha256: "a1c8011b852ae46d6ac26160d358fa595861d261352885f8f7bfcd2811030d9f",
+    },
+    "tokenizer.json": {
+      size: 8_656_646,
+      sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
+    },
+    "model.safetensors": {
+      size: 368_871_908,
+      sha256: "6e8f2af78c828dcbd5243aac40fb87430376f0b8a9c288f4993df3ea3558d557",
+    },
   },
 };
 
@@ -74,9 +83,18 @@ const multilingualDeberta: Repository = {
   name: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
   revision: "main",
   files: {
-    "config.json": { size: 1_093, sha256: "bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b" },
-    "tokenizer.json": { size: 16_316_151, sha256: "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a" },
-    "model.safetensors": { size: 557_652_046, sha256: "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541" },
+    "config.json": {
+      size: 1_093,
+      sha256: "bc7b85f164a17c1b007d87fb99d3676f4a4d2e6511d2288dd3f5334dc0f34e6b",
+    },
+    "tokenizer.json": {
+      size: 16_316_151,
+      sha256: "e23095eb61ba944c7be3a5d3e8ec19e37ce7ced0daa03550bde03e83c21b3f8a",
+    },
+    "model.safetensors": {
+      size: 557_652_046,
+      sha256: "7c8e29f1115986d032e92b0fbaa0bdef1062a46f658b08705f237c05014a8541",
+    },
   },
 };
 

@@ -66,12 +66,10 @@ impl Head {
         })
     }
 
-    /// Label probabilities for each row of `states`; for embedding, one row with their sum.
+    /// Label probabilities for each row of `states`. None if the model only embeds.
     pub fn apply(&self, states: &Matrix) -> Vec<Vec<f32>> {
         let Some((classifier, poolers)) = self.dense.split_last() else {
-            let mut sum = vec![0.0; states.columns];
-            states.rows().for_each(|state| float::add(&mut sum, state));
-            return vec![sum];
+            return Vec::new();
         };
         let label = |state| match poolers.first() {
             Some(pooler) => classifier.apply(&self.activate(pooler.apply(state))),
