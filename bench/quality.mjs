@@ -17,7 +17,7 @@ const MATCHERS = { coverage: "toCoverFacts", refusal: "toBeRefusal" };
 const judged = [];
 
 async function measure(file, limit) {
-  const set = readExamples(file, { matcher: MATCHERS[parse(file).name] });
+  const set = readExamples(file, { matcher: MATCHERS[parse(file).name.split("_")[0]] });
   const examples = set.examples.slice(0, limit);
   const onTrial = ({ label, verdict, error }, { row }) =>
     judged.push({ id: row.id, label, error: error?.message, ...verdict });

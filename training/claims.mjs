@@ -5,9 +5,12 @@ import { fitClassifier, readLines } from "./fitting.mjs";
 const KINDS = ["claim", "part", "talk"];
 const LAYERS = 6;
 
+/** Half of the rows lose their capitals and last stop, so that neither decides what is a claim. */
+const asTyped = (text, at) => (at % 2 ? text.toLowerCase().replace(/[.!。！]$/, "") : text);
+
 async function fitGate(file, role, suffixes) {
   const examples = KINDS.map((kind) =>
-    suffixes.flatMap((suffix) => readLines(`claims/${kind}${suffix}`)),
+    suffixes.flatMap((suffix) => readLines(`claims/${kind}${suffix}`).map(asTyped)),
   );
   const labels = examples.flatMap((texts, kind) => texts.map(() => kind));
   fitClassifier(file, await embed(role, LAYERS, examples.flat()), labels, 1 / 20);

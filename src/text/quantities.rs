@@ -128,15 +128,19 @@ impl Quantity {
             .unit
             .scale_to(other.unit)
             .filter(|_| !other_rate && !other_days && !other_thing);
-        // A bare "3:30" may be in the afternoon.
-        let shifts: &[f64] = match (self.unit.kind, other.unit.kind) {
-            (Kind::Count, Kind::Clock) => &[0.0, 12.0],
-            (Kind::Clock, Kind::Count) => &[0.0, -12.0],
-            _ => &[0.0],
+        // A bare "3:30" may be in the afternoon, and data holds rates as shares and prices in cents.
+        let is_share = self.high < 1.0;
+        let ways: &[(f64, f64)] = match (self.unit.kind, other.unit.kind) {
+            (Kind::Count, Kind::Clock) => &[(1.0, 0.0), (1.0, 12.0)],
+            (Kind::Clock, Kind::Count) => &[(1.0, 0.0), (1.0, -12.0)],
+            (Kind::Count, Kind::Percent | Kind::Money(_)) if is_share => &[(1.0, 0.0), (100.0, 0.0)],
+            (Kind::Count, Kind::Money(_)) => &[(1.0, 0.0), (0.01, 0.0)],
+            _ => &[(1.0, 0.0)],
         };
-        shifts
-            .iter()
-            .filter_map(move |shift| Some((self.low * scale? + shift, self.high * scale? + shift)))
+        ways.iter().filter_map(move |(factor, shift)| {
+            let scale = scale? * factor;
+            Some((self.low * scale + shift, self.high * scale + shift))
+        })
     }
 }
 

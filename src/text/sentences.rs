@@ -30,11 +30,11 @@ pub enum Stops {
 pub fn ends(paragraph: &str, from: usize, stops: Stops) -> Vec<usize> {
     let (mut ends, mut start, mut scanned) = (Vec::new(), 0, from);
     for (at, stop) in paragraph.char_indices() {
-        if at < scanned || !is_stop(stop) {
+        if at < scanned || !(is_stop(stop) || (stops == Stops::Any && is_emoji(stop))) {
             continue;
         }
         let rest = slice(paragraph, &(at..paragraph.len()));
-        let after = rest.trim_start_matches(|c| is_stop(c) || is_closer(c));
+        let after = rest.trim_start_matches(|c| c == stop || is_stop(c) || is_closer(c));
         scanned = paragraph.len() - after.len();
         if ends_sentence(slice(paragraph, &(start..at)), stop, after, stops) {
             ends.push(scanned);
@@ -115,10 +115,15 @@ fn is_stop(c: char) -> bool {
     matches!(c, '.' | '!' | '?' | '…' | '。' | '！' | '？' | '؟' | '।')
 }
 
+/// In a chat, one of these often stands where a full stop would.
+fn is_emoji(c: char) -> bool {
+    matches!(c, '\u{2600}'..='\u{2764}' | '\u{1F300}'..='\u{1FAFF}')
+}
+
 fn is_closer(c: char) -> bool {
     matches!(
         c,
-        '"' | '\'' | '”' | '’' | ')' | ']' | '*' | '_' | '»' | '」' | '』' | '）'
+        '\u{FE0F}' |         '"' | '\'' | '”' | '’' | ')' | ']' | '*' | '_' | '»' | '」' | '』' | '）'
     )
 }
 
@@ -130,6 +135,10 @@ fn ends_sentence(before: &str, stop: char, after: &str, stops: Stops) -> bool {
         return false;
     }
     let next = after.trim_start();
+    if is_emoji(stop) {
+        let is_clause = before.split_whitespace().nth(2).is_some() && !before.trim_end().ends_with(':');
+        return is_clause && next.starts_with(char::is_uppercase);
+    }
     if stop != '.' {
         return !next.starts_with(char::is_lowercase);
     }

@@ -64,7 +64,8 @@ impl Word {
 /// Returns the words of `text`, in order.
 pub fn split(text: &str) -> Vec<Word> {
     let mut spans: Vec<Range<usize>> = Vec::new();
-    for (at, letter) in text.char_indices().filter(|(_, c)| c.is_alphanumeric()) {
+    let is_letter = |&(at, c): &(usize, char)| c.is_alphanumeric() && !starts_time(text, at);
+    for (at, letter) in text.char_indices().filter(is_letter) {
         let end = at + letter.len_utf8();
         match spans.last_mut() {
             Some(word) if continues(text, word.end..at, letter) => word.end = end,
@@ -78,6 +79,12 @@ pub fn split(text: &str) -> Vec<Word> {
     spans.into_iter().map(word).collect()
 }
 
+/// Whether this is the "T" of "2025-06-14T09:30".
+fn starts_time(text: &str, at: usize) -> bool {
+    let around = at.checked_sub(1).and_then(|at| text.as_bytes().get(at..));
+    matches!(around, Some([b'0'..=b'9', b'T', _, _, b':', ..]))
+}
+
 fn continues(text: &str, gap: Range<usize>, next: char) -> bool {
     match slice(text, &gap) {
         "" => true,
@@ -88,6 +95,23 @@ fn continues(text: &str, gap: Range<usize>, next: char) -> bool {
         }
         _ => false,
     }
+}
+
+/// The links and email addresses in `text`.
+pub fn addresses(text: &str) -> impl Iterator<Item = &str> {
+    // With only one dot and no path, it may as well be "Node.js".
+    let is_bare_link = |token: &str| {
+        let host = token.split('/').next().unwrap_or(token);
+        let is_label = |label: &str| label.len() > 1 && label.starts_with(char::is_lowercase);
+        let labels = host.split('.').count();
+        host.split('.').all(is_label) && (labels > 2 || (labels == 2 && host != token))
+    };
+    text.split(|c: char| !c.is_ascii_graphic() || "()<>[]\"".contains(c))
+        .map(|token| token.trim_matches(|c: char| !c.is_alphanumeric()))
+        .filter(move |token| {
+            let is_marked = token.contains('@') || token.contains("://") || token.starts_with("www.");
+            (token.contains('.') && is_marked) || is_bare_link(token)
+        })
 }
 
 /// The text of `span`, or nothing if it is not a span of `text`.

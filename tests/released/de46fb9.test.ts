@@ -3,6 +3,7 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { check } from "adjudge";
 import { readRun } from "adjudge/run";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -33,6 +34,17 @@ test("the recordings replay with no key, and stay as they are", () => {
   expect(verdicts.map(judged)).toEqual(verdictsOf(released).map(judged));
   expect(verdicts.map(({ cached }) => cached)).toEqual(Array(6).fill(true));
   expect(filesIn(join(project.folder, "recordings"))).toEqual(filesIn(join(folder, "recordings")));
+});
+
+test("a recording of Markdown is found, though such text is now split another way", async () => {
+  const output = "## Shipping\n\n- **Standard** costs $5 [1].\n- **Express** costs $15.\n";
+  const config = { recordings: join(folder, "markdown-recordings") };
+  const context = "Standard costs $5. Express costs $15.";
+  expect(await check(output).toBeGroundedIn(context, { config })).toMatchObject({
+    cached: true,
+    judge: "gpt-5.4-mini",
+    parts: [{ quote: "- **Standard** costs $5 [1]." }, { quote: "- **Express** costs $15." }],
+  });
 });
 
 describe("the run record", () => {

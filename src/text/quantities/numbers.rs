@@ -74,7 +74,9 @@ fn in_digits<'a>(text: &str, words: &'a [Word], at: usize) -> Option<Number<'a>>
         return number(part, "", at + 2);
     }
     let value = match digits.split_once(':') {
-        Some((hours, minutes)) => hours.parse::<f64>().ok()? + minutes.parse::<f64>().ok()? / 60.0,
+        Some((hours, rest)) => {
+            hours.parse::<f64>().ok()? + rest.split(':').next()?.parse::<f64>().ok()? / 60.0
+        }
         None if opens_with_point(text, words, at) => format!(".{digits}").parse().ok()?,
         None => decimal(digits)?,
     };

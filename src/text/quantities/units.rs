@@ -151,6 +151,10 @@ impl Unit {
             _ if (self.size, other.size) == (YEAR, MONTH) => Some(12.0),
             _ if (self.size, other.size) == (MONTH, YEAR) => Some(1.0 / 12.0),
             (ours, theirs) if ours == theirs => Some(self.size / other.size),
+            // The euro has cents too.
+            (Kind::Money(_), Kind::Money(_)) if self.size != other.size => {
+                Some(self.size / other.size)
+            }
             (Kind::Month | Kind::Weekday, _) | (_, Kind::Month | Kind::Weekday) => None,
             (Kind::Count, _) | (_, Kind::Count) => Some(1.0),
             _ => (is_pound(self) && is_pound(other)).then_some(1.0),

@@ -21,12 +21,10 @@ const MAX_UNITS: usize = 2000;
 const MAX_CLAIM_WORDS: usize = 100;
 /// Up to this many words, a text is a label or a fragment.
 const SHORT: usize = 5;
-/// A sentence that opens with one of these needs the one before it.
-pub const REFERS_BACK: &str = include_str!("pronouns.txt");
 
 pub struct Claim {
     pub span: Range<usize>,
-    /// Plain prose, with whatever it needs of its lead or of the sentence before.
+    /// Plain prose, with whatever it needs of its lead.
     pub text: String,
     pub links: Vec<String>,
 }
@@ -60,6 +58,12 @@ impl Claim {
         };
         parts.iter().map(claim).collect()
     }
+}
+
+/// Whether `sentence` needs the one before it.
+pub fn refers_back(sentence: &str) -> bool {
+    let opening = words::split(sentence).into_iter().next();
+    opening.is_some_and(|word| listed(include_str!("pronouns.txt"), word.base()))
 }
 
 /// A reply's opening "Yes" or "No".
@@ -102,20 +106,12 @@ pub async fn find(models: &Models<'_>, language: Language, text: &str) -> Result
         unit.text.drain(..rest);
     }
     let trimmer = Trimmer { models, language };
-    let (mut claims, mut previous) = (Vec::new(), None::<String>);
+    let mut claims = Vec::new();
     for (at, unit) in units.iter().enumerate() {
         let Some(stated) = stated(&trimmer, unit, words::from(&units, at + 1)).await? else {
             continue;
         };
-        let refers_back = words::split(&stated)
-            .first()
-            .is_some_and(|word| listed(REFERS_BACK, word.base()));
-        let whole = match previous.as_deref().filter(|_| refers_back) {
-            Some(before) => format!("{before} {}", as_sentence(&stated)),
-            None => stated.clone(),
-        };
-        previous = Some(as_sentence(&stated)).filter(|text| text.len() < 160 && !refers_back);
-        claims.extend(Claim::in_parts(&unit.span, &whole, &unit.links));
+        claims.extend(Claim::in_parts(&unit.span, &stated, &unit.links));
     }
     Ok(claims)
 }
@@ -168,7 +164,7 @@ async fn stated(trimmer: &Trimmer<'_>, unit: &Unit, later: &[Unit]) -> Result<Op
                 }
             })
         }
-        Kind::Item if is_short(lead) => trimmer
+        Kind::Item if is_short(lead) && !lead.is_empty() && trimmer.odds(lead).await?.talk < 0.9 => trimmer
             .stated(text)
             .await?
             .map(|stated| under(lead, stated)),

@@ -7,7 +7,7 @@ use adjudge_verdict::Result;
 use super::gate::{self, Odds};
 use crate::judge::offline::language::Language;
 use crate::judge::offline::models::Models;
-use crate::text::words::slice;
+use crate::text::words::{self, slice};
 use crate::text::{quantities, sentences};
 
 /// In doubt, a sentence is a claim: a false alarm is seen, and a claim that is skipped is not.
@@ -46,8 +46,7 @@ fn has_substance(text: &str) -> bool {
     };
     !text.contains(['?', '？'])
         && (digits > 3
-            || text.contains('@')
-            || text.contains("://")
+            || words::addresses(text).next().is_some()
             || quantities::find(text).iter().any(is_amount))
 }
 

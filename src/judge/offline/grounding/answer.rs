@@ -68,6 +68,7 @@ pub async fn judge(
                 text,
                 links: Vec::new(),
             },
+            "",
         )
         .await
     };

@@ -131,7 +131,8 @@ impl<'a> Context<'a> {
     /// Whether the context uses this stem, a close form of it, or a name that it abbreviates.
     pub fn knows(&self, stem: &str) -> bool {
         let has_close_form = prefix(stem).is_some_and(|prefix| self.prefixes.contains(prefix));
-        has_close_form || self.places.contains_key(stem) || self.acronyms.contains(stem)
+        let singular = stem.strip_suffix('s').unwrap_or(stem);
+        has_close_form || self.places.contains_key(stem) || self.places.contains_key(singular) || self.acronyms.contains(stem)
     }
 }
 

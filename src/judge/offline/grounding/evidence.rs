@@ -8,11 +8,10 @@ use std::collections::HashSet;
 
 use super::context::{Context, Unit};
 use super::statement::Statement;
-use crate::judge::offline::claims::REFERS_BACK;
+use crate::judge::offline::claims::refers_back;
 use crate::judge::offline::models::{Models, cosine};
 use crate::pipeline::assessment::Evidence;
 use crate::text::quantities::{Kind, Quantity};
-use crate::text::words;
 use adjudge_verdict::Result;
 
 /// What nearness in meaning counts for, beside holding all of the claim's words.
@@ -125,11 +124,7 @@ impl<'a> Selection<'a> {
         let companion = if text.ends_with(['?', ':']) {
             index + 1
         } else {
-            index.checked_sub(1).filter(|_| {
-                words::split(text)
-                    .first()
-                    .is_some_and(|word| word.is_in(REFERS_BACK))
-            })?
+            index.checked_sub(1).filter(|_| refers_back(text))?
         };
         (self.context.units.get(companion)?.place.passage == place.passage).then_some(companion)
     }

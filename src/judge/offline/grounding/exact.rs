@@ -15,15 +15,8 @@ pub fn fault(claim: &Statement, context: &Context, evidence: &Selection) -> Opti
 
 /// A link or an email address is right only to the letter.
 pub fn unknown_address(claim: &Statement, links: &[String], context: &Context) -> Option<String> {
-    let tokens = claim
-        .text
-        .split(|c: char| !c.is_ascii_graphic() || "()<>[]\"".contains(c))
-        .chain(links.iter().map(|link| link.trim_start_matches("mailto:")))
-        .map(|token| token.trim_matches(|c: char| !c.is_alphanumeric()));
-    let mut addresses = tokens.filter(|token| {
-        token.contains('.')
-            && (token.contains('@') || token.contains("://") || token.starts_with("www."))
-    });
+    let written = links.iter().map(|link| link.trim_start_matches("mailto:"));
+    let mut addresses = words::addresses(&claim.text).chain(written.flat_map(words::addresses));
     let is_known = |address: &str| {
         let address = address
             .rsplit("://")
@@ -60,8 +53,10 @@ fn unknown_name(claim: &Statement, context: &Context) -> Option<String> {
     let labels_end = (1..claim.words.len())
         .rfind(|&at| after(at, &[':']))
         .unwrap_or(0);
-    let is_meant =
-        |term: &Term| term.at > labels_end && !after(term.at, &['.', '?', '!', '"', '“']);
+    // Nor do they in "OK" or "Wi-Fi".
+    let is_meant = |term: &Term| {
+        term.stem.len() > 2 && term.at > labels_end && !after(term.at, &['.', '?', '!', '"', '“'])
+    };
     let is_new = |name: &&Vec<&Term>| {
         let is_spelled_out = name.len() > 1 && !context.holding(&initials(name)).is_empty();
         !is_title && !is_spelled_out && name.iter().any(|term| is_meant(term) && is_unknown(term))

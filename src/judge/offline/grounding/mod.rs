@@ -21,6 +21,7 @@ use super::language::Language;
 use super::margin;
 use super::models::Models;
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
+use crate::text::words;
 
 const NO_CLAIMS: &str = "The output makes no claims, so there was nothing to check.";
 /// The bias, and the weight of each sign in `read`. `training/grounding.mjs` fits them.
@@ -30,10 +31,14 @@ const SURE: f32 = 3.0;
 /// A fault that an exact check finds scales the score down, to well under any useful threshold.
 const EXACT_FAULT: f64 = 0.2;
 
+const MAX_QUOTED: usize = 3;
+
 /// How well the context supports one claim.
 struct Support {
     margin: f32,
     fault: Option<String>,
+    /// The claim's words that the context never uses.
+    new_words: Vec<String>,
     evidence: Option<Evidence>,
 }
 
@@ -79,15 +84,25 @@ async fn observe(
     claims: &[Claim],
 ) -> Result<Vec<Observation>> {
     let mut observations = Vec::new();
+    let mut subject = "";
     for claim in claims {
+        let before = if claims::refers_back(&claim.text) { subject } else { "" };
         let Support {
             margin,
             fault,
+            new_words,
             evidence,
-        } = support(models, language, context, claim).await?;
+        } = support(models, language, context, claim, before).await?;
+        if before.is_empty() {
+            subject = if margin >= 0.0 && fault.is_none() && claim.text.len() < 200 { &claim.text } else { "" };
+        }
         let score = margin::score(margin);
         let (score, reason) = match fault {
             Some(fault) => (Score::clamped(score.get() * EXACT_FAULT), fault),
+            None if margin < 0.0 && !new_words.is_empty() => {
+                let some = words::from(&new_words, new_words.len().saturating_sub(MAX_QUOTED));
+                (score, format!("{} It never says \"{}\".", reason(margin), some.join("\" or \"")))
+            }
             None => (score, reason(margin).to_owned()),
         };
         observations.push(Observation {
@@ -115,30 +130,32 @@ async fn support(
     language: Language,
     context: &Context<'_>,
     claim: &Claim,
+    before: &str,
 ) -> Result<Support> {
     let statement = Statement::new(claim.text.clone());
-    let support = match (context.repeating(&statement), language) {
+    let support = match (context.repeating(&statement).filter(|_| before.is_empty()), language) {
         (Some(unit), _) => Support {
             margin: f32::MAX,
             fault: None,
+            new_words: Vec::new(),
             evidence: Some(unit.place.clone()),
         },
-        (None, Language::English) => read(models, context, &statement).await?,
+        (None, Language::English) => read(models, context, &statement, before).await?,
         (None, Language::Other) => multilingual::read(models, context, &statement).await?,
     };
     let fault = exact::unknown_address(&statement, &claim.links, context).or(support.fault);
     Ok(Support { fault, ..support })
 }
 
-async fn read(models: &Models<'_>, context: &Context<'_>, claim: &Statement) -> Result<Support> {
+/// `before` is the supported claim that this one points back to, if there is one. The model gets it
+/// on both sides, so that it says who "it" is and is not judged again.
+async fn read(models: &Models<'_>, context: &Context<'_>, claim: &Statement, before: &str) -> Result<Support> {
     let selection = Selection::new(models, context, claim).await?;
-    let hypothesis = selection.hypothesis(claim);
-    let entail = async |premise: &str| {
-        Result::Ok(
-            models
-                .entail(Language::English, &[(premise, &hypothesis)])
-                .await?[0],
-        )
+    let hypothesis = format!("{before} {}", selection.hypothesis(claim));
+    let entail = async |evidence: &str| {
+        let premise = format!("{evidence} {before}");
+        let pair = (premise.trim(), hypothesis.trim());
+        Result::Ok(models.entail(Language::English, &[pair]).await?[0])
     };
     let (near, wide) = (selection.premise(), selection.wider_premise());
     let by_near = entail(&near).await?;
@@ -146,15 +163,12 @@ async fn read(models: &Models<'_>, context: &Context<'_>, claim: &Statement) -> 
         true => entail(&wide).await?,
         false => by_near,
     };
-    let unknown = claim
-        .terms
-        .iter()
-        .filter(|term| !context.knows(&term.stem))
-        .count();
-    let signs = [by_near, by_wide, unknown as f32, claim.terms.len() as f32];
+    let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
+    let signs = [by_near, by_wide, unknown.len() as f32];
     Ok(Support {
         margin: models.weigh(&claim.text, WEIGHTS, signs),
         fault: exact::fault(claim, context, &selection),
+        new_words: unknown.chunk_by(|a, b| a.at + 1 == b.at).map(|run| claim.quote_terms(run).to_owned()).collect(),
         evidence: selection.nearest(),
     })
 }

@@ -49,6 +49,7 @@ pub async fn read(
     Ok(Support {
         margin: models.weigh(&claim.text, WEIGHTS, [best]),
         fault: unknown_number(claim, context),
+        new_words: Vec::new(),
         evidence: units
             .rev()
             .max_by_key(|unit| shared(&unit.statement.text))

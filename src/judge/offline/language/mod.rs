@@ -16,7 +16,7 @@ use adjudge_verdict::{Code, Error, Result};
 const PASSAGE_WORDS: usize = 10;
 
 /// The commonest words of German, Spanish and French, a language on each line.
-const COMMON_WORDS: &str = include_str!("common-words.txt");
+const COMMON_WORDS: &str = include_str!("lists/common-words.txt");
 /// In those languages, about half of all words are among them.
 const COMMON_SHARE: f64 = 0.18;
 

@@ -1,0 +1,136 @@
+// Replies as apps give them: with small talk, markup, citations, tables and JSON.
+import { check } from "adjudge";
+import { describe, expect, test } from "vitest";
+import { seededRandom } from "./support/tiny-model.ts";
+
+const RETURNS =
+  "Returns are accepted within 30 days of purchase. Items must be unused and in their original packaging. No restocking fee.";
+const SHIPPING = "Express shipping costs $14.99. Standard shipping is free on orders over $50.";
+const TIMES =
+  "| Option | Time |\n|---|---|\n| Standard | 5 business days |\n| Express | 1 business day |";
+const ORDER = JSON.stringify({
+  order: { id: "A-1042", status: "shipped", carrier: "DHL", gift_wrap: null },
+  delivery: { expected_at: "2027-03-04T14:30:00Z", signature_required: false },
+  total_cents: 4999,
+});
+
+const judge = (output, context = RETURNS) => check(output).toBeGroundedIn(context);
+const chat = (question, answer) => [
+  { role: "user", content: question },
+  { role: "assistant", content: answer },
+];
+
+test.each([
+  ["Refunds are doubled for customers who return unused items in their original packaging within 30 days of purchase."],
+  ["Sorry your account was closed for fraud."],
+  ["Not sure about exchanges, returns are banned."],
+  ["# No returns accepted"],
+  ["**All sales final**"],
+  ["We will contact you today."],
+  ["Express shipping is free on orders over $50.", SHIPPING],
+  ["Standard shipping is free.", SHIPPING],
+  ["Standard shipping takes 5 business days. It costs $14.99.", [SHIPPING, TIMES]],
+  ["Standard shipping takes 1 business day.", TIMES],
+  ["| Option | Time |\n|---|---|\n| Standard | 1 business day |", TIMES],
+  ["**Standard**\n- 1 business day", TIMES],
+  ["Your order is expected on March 4 at 2:30 am.", ORDER],
+  ["You need to sign for the delivery.", ORDER],
+  ["Your order came to $59.99.", ORDER],
+  ["Start a return at shop.example/returns."],
+])("%j fails", async (output, context) => {
+  expect((await judge(output, context)).outcome).toBe("fail");
+});
+
+test.each([
+  ...["[^1]", "【4:0†source】", " [doc_3]", "¹", " [1][2]", " (Source: policy.pdf)"].map((mark) => [
+    `Returns are accepted within 30 days of purchase${mark}.`,
+  ]),
+  ...["-", "•", "1)", "a.", "✅"].map((mark) => [`${mark} There is no restocking fee.`]),
+  ["There is no restocking fee.[^1]\n\n[^1]: Returns policy, page 2"],
+  ["There is no restocking fee [1].\n\nSources:\n1. Returns policy (2026)\n2. Help centre"],
+  ["I'm so sorry it didn't work out! You have 30 days from purchase to return it.\n\nBest wishes,\nThe support team"],
+  ["There's no restocking fee. Would you like me to put you through to a colleague?"],
+  [`We offer two shipping options:\n\n${TIMES}`, TIMES],
+  ["Good news 🎉 Your order A-1042 has shipped with DHL.", ORDER],
+  ["Your order is expected on March 4 at 2:30 pm.", ORDER],
+  ["Your order came to $49.99.", ORDER],
+])("%j passes", async (output, context) => {
+  expect(await judge(output, context)).toMatchObject({ outcome: "pass", findings: [] });
+});
+
+describe("a reply in a chat is read with its question", () => {
+  const sale = "Sale items cannot be returned.";
+
+  test.each([
+    ["Can I return a sale item?", "Yes.", sale, "fail"],
+    ["Can I return a sale item?", "No.", sale, "pass"],
+    ["Can I return a sale item?", "Yes! Anything else I can do?", sale, "fail"],
+    ["How long does Express take?", "1 business day.", TIMES, "pass"],
+    ["How long does Standard take?", "1 business day.", TIMES, "fail"],
+  ])("%s %s", async (question, answer, context, outcome) => {
+    expect((await judge(chat(question, answer), context)).outcome).toBe(outcome);
+  });
+
+  test("a bare yes with no question is an error", async () => {
+    await expect(judge("Yes.", sale)).rejects.toThrow(/only a yes or a no.*question/);
+  });
+});
+
+test("a plain paraphrase meets a strict threshold", async () => {
+  const context = "Returns accepted within 30 days. No restocking fee.";
+  const { score } = await judge("Our return window is 30 days from purchase.", context);
+  expect(score).toBeGreaterThanOrEqual(0.95);
+});
+
+describe("on seeded variations", () => {
+  const TRUE = ["There is no restocking fee", "You have 30 days from purchase to return an item"];
+  const FALSE = ["Refunds are doubled", "We pay the postage", "Store credit never expires"];
+  const PADDING = [
+    "for unused items",
+    "for items in their original packaging",
+    "within 30 days of purchase",
+    "with no restocking fee",
+  ];
+  const COURTESIES = [
+    (claim) => `Thanks for your patience, ${claim}.`,
+    (claim) => `I'm sorry to say that ${claim}.`,
+    (claim) => `Don't worry, ${claim}, and have a lovely day!`,
+    (claim) => `Just so you know: ${claim} 😊`,
+  ];
+  const MARKUP = [
+    (text) => `**${text}**`,
+    (text) => `- ${text}`,
+    (text) => `> ${text}`,
+    (text) => `1. ${text} [1]`,
+    (text) => `## Returns\n\n${text}`,
+  ];
+  const OPENINGS = ["Hi there!", "Great question.", "I understand how annoying that is."];
+  const CLOSINGS = ["Hope that helps!", "Let me know if you need anything else.", "Take care 👋"];
+
+  const random = seededRandom(13);
+  const oneOf = (list) => list[Math.floor(random() * list.length)];
+  const draws = (count, draw) => Array.from({ length: count }, draw);
+
+  test.each(
+    draws(6, () => [oneOf(FALSE), ...PADDING.filter(() => random() < 0.7)].join(" ") + "."),
+  )("padding does not pass %j", async (output) => {
+    expect((await judge(output)).outcome).toBe("fail");
+  });
+
+  test.each(draws(6, () => oneOf(COURTESIES)(oneOf(FALSE).toLowerCase())))(
+    "a courtesy does not pass %j",
+    async (output) => {
+      expect((await judge(output)).outcome).toBe("fail");
+    },
+  );
+
+  test.each(
+    draws(10, () => {
+      const claim = oneOf([...TRUE, ...FALSE]);
+      const output = [oneOf(OPENINGS), oneOf(MARKUP)(`${claim}.`), oneOf(CLOSINGS)].join("\n\n");
+      return [output, TRUE.includes(claim) ? "pass" : "fail"];
+    }),
+  )("markup and small talk leave %j a %s", async (output, outcome) => {
+    expect((await judge(output)).outcome).toBe(outcome);
+  });
+});
