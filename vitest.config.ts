@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { aliasesFor, define } from "./scripts/build/source.mjs";
 
@@ -10,8 +11,8 @@ export default defineConfig({
     exclude: ["**/fixtures/**", "tests/released/*/**", "**/node_modules/**"],
     globalSetup: ["tests/support/pack.ts"],
     setupFiles: ["tests/support/no-keys.ts"],
-    // The default leaves one core idle, which on two cores is half of them.
-    maxWorkers: "100%",
+    // Many tests wait for a timeout or a slow judge, so one worker more than cores keeps all busy.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 120_000,
     hookTimeout: 300_000,
     // Tests load the build as users do: by Node, not through Vite.

@@ -78,8 +78,7 @@ test("the database opens with its project, key, run and evaluations, and takes a
 
   const view = await server.view(`/projects/shop/runs/${released.id}`);
   expect(view).toMatchObject({
-    id: released.id,
-    startedAt: released.startedAt,
+    info: { id: released.id, startedAt: released.startedAt },
     standings: { passed: 7 },
   });
   const shown = JSON.stringify(view);
