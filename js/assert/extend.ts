@@ -1,6 +1,7 @@
 // The matchers in the form that every runner's `expect.extend` takes.
 import type { Evaluation, Verdict } from "../host/wasm/core.js";
 import { AdjudgeError } from "../host/error.js";
+import { shared } from "../host/shared.js";
 import { callSite } from "../host/stack.js";
 import { evaluate } from "./evaluate.js";
 import { tracked } from "./run.js";
@@ -31,7 +32,7 @@ export function runInExpect(
 }
 
 /** Added to an asymmetric matcher's arguments, it stands for `langsmith` in the call. */
-export const LANGSMITH = Symbol.for("adjudge.langsmith");
+export const LANGSMITH = shared("langsmith", () => ({ toJSON: () => "as in LangSmith" }));
 
 /**
  * Runners use an asymmetric matcher by reading `pass` at once, without awaiting. So the judge is

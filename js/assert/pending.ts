@@ -1,5 +1,5 @@
 /** A promise that notes whether anyone has asked for its result. */
-class Watched<T> implements Promise<T> {
+export class Watched<T> implements Promise<T> {
   readonly [Symbol.toStringTag] = "Promise";
   #seen = false;
   readonly #promise: Promise<T>;

@@ -1,9 +1,12 @@
 // Assertions made outside any test that an adapter knows: in node:test or a plain script.
 // One that nobody awaits must not pass silently, so the run fails if it ends first.
 import { deno } from "../host/deno.js";
+import { nextTurn } from "../host/natives.js";
 import { shared } from "../host/shared.js";
 import { atUsersLine, callSite } from "../host/stack.js";
 import { warn } from "../host/warn.js";
+import { Watched } from "./pending.js";
+import type { TestScope } from "./scope.js";
 
 /** For each assertion under way, what makes an error that says where it was made. */
 const unfinished = shared("unowned", () => {
@@ -41,3 +44,17 @@ export function watchUnowned<T>(assertion: Promise<T>, matcher: string): Promise
   // A fresh promise, since one that has a handler of ours is never reported as unhandled.
   return assertion.then();
 }
+
+function requireAwait<T>(assertion: Promise<T>): Promise<T> {
+  const [watched, site] = [new Watched(assertion), callSite()];
+  void nextTurn().then(() => {
+    if (watched.seen) return;
+    const problem =
+      "An assertion was not awaited. Await it, or import adjudge at the top of the file.";
+    throw atUsersLine(new Error(problem), site);
+  });
+  return watched;
+}
+
+/** For a test whose adapter is still loading. Its runner may end it unseen, so nothing may wait. */
+export const unreadyTest: TestScope = { watch: requireAwait, track: requireAwait };

@@ -1,7 +1,7 @@
 // `adjudge/vitest`
 import "./wiring/vitest-evals.js";
-import { type ExpectStatic, expect as vitestExpect } from "vitest";
-import { speaking } from "../runners/vitest/dialect.js";
+import type { ExpectStatic } from "vitest";
+import { expectIn } from "../runners/vitest/assertions.js";
 
 export * from "vitest";
 export { configure } from "../assert/config.js";
@@ -26,4 +26,4 @@ export type {
 } from "../runners/vitest/types.js";
 
 /** Vitest's `expect`. Its thresholds mean the same inside a test of `adjudge/langsmith`. */
-export const expect: ExpectStatic = speaking(vitestExpect, {});
+export const expect: ExpectStatic = expectIn({});

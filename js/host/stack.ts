@@ -9,9 +9,16 @@ const DEPTH = 30;
 /** A frame gives it as a URL or as a path, so only its last two folders are looked for. */
 const ownFolder = /[^/]*\/[^/]*\/(?=[^/]*$)/.exec(import.meta.url)?.[0];
 
+function isOurs(frame: string): boolean {
+  return ownFolder !== undefined && frame.replaceAll("\\", "/").includes(`/${ownFolder}`);
+}
+
 function isUsers(frame: string): boolean {
-  const isOurs = ownFolder !== undefined && frame.replaceAll("\\", "/").includes(`/${ownFolder}`);
-  return FRAME.test(frame) && !isOurs && !NOT_THE_USERS.test(frame);
+  return FRAME.test(frame) && !isOurs(frame) && !NOT_THE_USERS.test(frame);
+}
+
+export function hasUsersLine(error: unknown): boolean {
+  return error instanceof Error && Boolean(error.stack?.split("\n").some(isUsers));
 }
 
 /** Where the code is now. Its text is made only if it is used. */
@@ -24,14 +31,17 @@ export function callSite(): Error {
 }
 
 /**
- * Gives `error` the stack of `site`, from the user's first frame on. If the user has no frame
+ * Gives `error` the stack of `site`, from the user's first frame on and without ours. If the user has no frame
  * there, as after an await, the stack stays as it is.
  */
 export function atUsersLine<T>(error: T, site = callSite()): T {
   const lines = site.stack?.split("\n") ?? [];
   const first = lines.findIndex(isUsers);
   if (error instanceof Error && first >= 0) {
-    error.stack = [`${error.name}: ${error.message}`, ...lines.slice(first)].join("\n");
+    error.stack = [
+      `${error.name}: ${error.message}`,
+      ...lines.slice(first).filter((frame) => !isOurs(frame)),
+    ].join("\n");
   }
   return error;
 }

@@ -1,8 +1,9 @@
-// Tells which runner's worker this is, without loading anything of that runner's.
-import { readEnv } from "../host/env.js";
+// Tells which runner's worker this is, without loading anything of that runner's: the bundler
+// inlines the one name that is imported.
+import { WORKER_STATE } from "./vitest/internals.js";
 
 export function isVitestWorker(): boolean {
-  return Boolean(readEnv("VITEST_WORKER_ID")) || "__vitest_browser__" in globalThis;
+  return WORKER_STATE in globalThis;
 }
 
 export function isPlaywrightWorker(): boolean {

@@ -24,6 +24,7 @@ async function bundleFor(platform, { transform, plugins = [], ...options }) {
     platform,
     // Its paths are Node's, for tsc.
     tsconfig: false,
+    optimization: { inlineConst: { mode: "all" } },
     resolve: { alias: aliasesFor(platform), extensionAlias: { ".js": [".ts", ".tsx", ".js"] } },
     plugins: [workerSource, ...plugins],
     transform: {

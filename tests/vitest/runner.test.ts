@@ -1,3 +1,5 @@
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startScriptJudge } from "../support/script-judge.ts";
 import { runVitest, surprises, VITEST, vitestProject } from "../support/vitest-project.ts";
@@ -83,6 +85,29 @@ describe(`the packed package in ${VITEST}`, () => {
     expect(surprises(await runVitest(project, ["own/stack"]))).toEqual([]);
   });
 
+  test.each([
+    ["imported inside a test in a sandbox", "late", "vmThreads"],
+    ["with the environment replaced", "no-env", "forks"],
+  ])("loses no forgotten assertion of plain adjudge, %s", async (_, file, pool) => {
+    const run = await runVitest(project, [`plain/${file}`, `--pool=${pool}`]);
+    expect(run).toMatchObject({
+      code: 1,
+      output: expect.stringMatching(/not awaited|toMatchTone\(tone\)/),
+    });
+  });
+
+  test("keeps two versions apart in one file", async () => {
+    const [ours, other] = ["node_modules/adjudge", "two/node_modules/later"].map((path) =>
+      join(project.folder, path),
+    );
+    cpSync(ours, other, { recursive: true });
+    for (const name of readdirSync(join(other, "pkg/js"))) {
+      const file = join(other, "pkg/js", name);
+      writeFileSync(file, readFileSync(file, "utf8").replace("`adjudge@", "`adjudge@later-"));
+    }
+    expect(surprises(await runVitest(project, ["two/versions"]))).toEqual([]);
+  });
+
   describe("with a custom runner", () => {
     async function runWith(methods, file) {
       const runner = `import { TestRunner } from "vitest";
@@ -96,7 +121,7 @@ describe(`the packed package in ${VITEST}`, () => {
     const BYPASS = "runTask(test) { return TestRunner.getTestFn(test)(); }";
     const outcomes = ({ tests }) =>
       tests.map(({ status, failureMessages }) => failureMessages[0] ?? status);
-    const skipped = expect.stringContaining("`runner` did not call adjudge's hook");
+    const skipped = expect.stringContaining("did not call adjudge's `runTask` hook");
 
     test("that runs the body itself, an eval is an error", async () => {
       const run = await runWith(BYPASS, "runner/evals");
@@ -104,18 +129,18 @@ describe(`the packed package in ${VITEST}`, () => {
       expect(await runWith(BYPASS, "runner/fails")).toMatchObject({ code: 1, output: skipped });
     });
 
-    test.each(["", "runTask(test) { return super.runTask(test); }"])(
-      "that has `%s`, evals run",
-      async (methods) => {
-        const ran = expect.stringContaining("the evaluator ran");
-        expect(outcomes(await runWith(methods, "runner/evals"))).toEqual([
-          "passed",
-          ran,
-          "passed",
-          "skipped",
-        ]);
-      },
-    );
+    test.each([
+      "",
+      "runTask(test) { return super.runTask ? super.runTask(test) : TestRunner.getTestFn(test)(); }",
+    ])("that has `%s`, evals run", async (methods) => {
+      const ran = expect.stringContaining("the evaluator ran");
+      expect(outcomes(await runWith(methods, "runner/evals"))).toEqual([
+        "passed",
+        ran,
+        "passed",
+        "skipped",
+      ]);
+    });
   });
 
   test("has types", async () => {

@@ -35,7 +35,10 @@ pub struct Verdict {
     pub reasoning: String,
     pub threshold: f64,
     /// Such as "inline" or "default".
-    #[tsify(type = r#""inline" | "remote" | "default""#)]
+    #[cfg_attr(
+        not(feature = "stored"),
+        tsify(type = r#""inline" | "remote" | "default""#)
+    )]
     pub threshold_source: String,
     /// The model or method that gave the verdict, or "none".
     pub judge: String,
@@ -56,7 +59,10 @@ pub struct Verdict {
     pub fallback_used: bool,
     /// Why a judge did not answer, such as "timeout".
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[tsify(type = r#""provider_error" | "rate_limited" | "timeout" | "parse_error""#)]
+    #[cfg_attr(
+        not(feature = "stored"),
+        tsify(type = r#""provider_error" | "rate_limited" | "timeout" | "parse_error""#)
+    )]
     pub failure_reason: Option<String>,
     /// Time spent waiting for retries and the rate limit.
     pub backoff_ms: u32,

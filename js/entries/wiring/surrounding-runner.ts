@@ -1,5 +1,6 @@
 // Plain `adjudge` finds the running test in any runner, and loads that runner's adapter only there.
-import { isRegistered, register } from "../../assert/scope.js";
+import { type Adapter, isRegistered, register } from "../../assert/scope.js";
+import { unreadyTest } from "../../assert/unowned.js";
 import { deno } from "../../host/deno.js";
 import { denoAdapter, hookIntoDeno } from "../../runners/deno.js";
 import { isPlaywrightWorker, isVitestWorker } from "../../runners/detect.js";
@@ -19,6 +20,9 @@ function loadAdapter(runner: string, later: () => Promise<unknown>): void {
   } catch {
     // A browser has no `require`, and a user's bundle has no such file.
   }
+  const currentTest: Adapter["currentTest"] = () =>
+    isRegistered(runner) ? undefined : unreadyTest;
+  register({ runner: `unready ${runner}`, currentTest });
   void later();
 }
 

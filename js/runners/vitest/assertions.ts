@@ -1,5 +1,5 @@
 // Adds the matchers to Vitest's `expect`.
-import { chai, expect, type RunnerTestCase } from "vitest";
+import { chai, expect, type ExpectStatic, type RunnerTestCase } from "vitest";
 import type { Evaluation, Verdict } from "../../host/wasm/core.js";
 import type { Matcher } from "../../assert/matcher.js";
 import { evaluatedBy } from "../../evals/evaluated-by.js";
@@ -8,7 +8,7 @@ import { runInTest, verdictOrThrow } from "../../assert/run.js";
 import { matchers } from "../../assert/extend.js";
 import { mapMatchers, type Matchers as AdjudgeMatchers } from "../../assert/table.js";
 import { type Attempt, currentAttempt } from "./attempt.js";
-import { dialectOf } from "./dialect.js";
+import { type Dialect, dialectOf, speaking } from "./dialect.js";
 import { TEST_FLAG } from "./internals.js";
 
 declare module "vitest" {
@@ -55,15 +55,15 @@ function failing(assertion: Assertion, attempt?: Attempt): (error: unknown) => v
   };
 }
 
-function evaluatedByMethod(this: Assertion, given: unknown, options?: unknown): unknown {
-  const [test, negated] = [attemptOf(this), Boolean(flag(this, "negate"))];
-  const evaluator = dialectOf(this, test).evaluator?.(given) ?? given;
+function assertEvaluated(assertion: Assertion, [given, options]: unknown[]): unknown {
+  const [test, negated] = [attemptOf(assertion), Boolean(flag(assertion, "negate"))];
+  const evaluator = dialectOf(assertion, test).evaluator?.(given) ?? given;
   const onScore = (score: unknown): object => {
-    const assertion = new chai.Assertion(score, flag(this, "message"));
-    chai.util.flag(assertion, TEST_FLAG, test?.task);
-    return negated ? assertion.not : assertion;
+    const inner = new chai.Assertion(score, flag(assertion, "message"));
+    chai.util.flag(inner, TEST_FLAG, test?.task);
+    return negated ? inner.not : inner;
   };
-  const [received, fail] = [flag(this, "object"), failing(this, test)];
+  const [received, fail] = [flag(assertion, "object"), failing(assertion, test)];
   return evaluatedBy({ received, evaluator, options, negated, test, expect: onScore, fail });
 }
 
@@ -78,6 +78,28 @@ function assert(assertion: Assertion, name: string, matcher: Matcher, args: unkn
   return runInTest<Verdict | void>(call, finish, { test, fail: failing(assertion, test) });
 }
 
+type Method = (assertion: Assertion, args: unknown[]) => unknown;
+
+const methods = new Map<string, Method>();
+
+/** Vitest has one set of methods, which another version of adjudge may have put there last. */
+function addMethod(name: string, method: Method): void {
+  methods.set(name, method);
+  chai.util.addMethod(
+    chai.Assertion.prototype,
+    name,
+    function (this: Assertion, ...args: unknown[]) {
+      const { methods: theirs } = dialectOf(this, undefined) as { methods?: typeof methods };
+      return (theirs?.get(name) ?? method)(this, args);
+    },
+  );
+}
+
+/** The `expect` of one entry. */
+export function expectIn(dialect: Dialect): ExpectStatic {
+  return speaking(expect, Object.assign({ methods }, dialect));
+}
+
 export function addMatchers(): void {
   expect.extend({
     // These serve as asymmetric matchers; the methods are replaced below.
@@ -87,15 +109,9 @@ export function addMatchers(): void {
       throw error;
     },
   });
-  chai.util.addMethod(chai.Assertion.prototype, "evaluatedBy", evaluatedByMethod);
+  addMethod("evaluatedBy", assertEvaluated);
   // A matcher of `expect.extend` could neither return the verdict nor see the user's `await`.
-  mapMatchers((name, matcher) => {
-    chai.util.addMethod(
-      chai.Assertion.prototype,
-      name,
-      function (this: Assertion, ...args: unknown[]) {
-        return assert(this, name, matcher, args);
-      },
-    );
-  });
+  mapMatchers((name, matcher) =>
+    addMethod(name, (assertion, args) => assert(assertion, name, matcher, args)),
+  );
 }

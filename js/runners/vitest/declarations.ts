@@ -24,6 +24,8 @@ export interface Declared extends EvalOptions {
   expected?: unknown;
   /** For a test that is itself one repetition of several: which one. */
   firstSample?: number;
+  /** Where the test was declared. */
+  site?: Error;
   [other: string]: unknown;
 }
 

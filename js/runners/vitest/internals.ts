@@ -3,7 +3,13 @@
 // It imports only types, because plain `adjudge` loads it in a worker of any version of Vitest.
 // What it needs of Vitest's exports, it is given.
 import type * as Vitest from "vitest";
-import type { RunnerTask, RunnerTestCase, SerializedConfig, TestContext } from "vitest";
+import type {
+  RunnerTask,
+  RunnerTestCase,
+  RunnerTestFile,
+  SerializedConfig,
+  TestContext,
+} from "vitest";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -13,8 +19,11 @@ interface WorkerState {
   providedContext?: Record<string, unknown>;
 }
 
+/** The global that every worker of Vitest's has. */
+export const WORKER_STATE = "__vitest_worker__";
+
 function worker(): WorkerState | undefined {
-  return (globalThis as { __vitest_worker__?: WorkerState }).__vitest_worker__;
+  return (globalThis as { [WORKER_STATE]?: WorkerState })[WORKER_STATE];
 }
 
 export function workerConfig(): WorkerState["config"] | undefined {
@@ -36,6 +45,24 @@ export function lastOnFinished(task: RunnerTestCase, handler: () => void): void 
   ((task as { onFinished?: unknown[] }).onFinished ??= []).unshift(handler);
 }
 
+/** Runs `hook` at the end of `file`, with no time limit, even if a hook of the user's throws. */
+export function afterFile(
+  TestRunner: typeof Vitest.TestRunner,
+  file: RunnerTestFile,
+  hook: () => unknown,
+): void {
+  const side = workerConfig()?.sequence.hooks === "stack" ? "push" : "unshift";
+  TestRunner.getSuiteHooks(file).afterAll[side](hook);
+}
+
+/** A timeout that Vitest takes for 0, which is no limit, and that we can tell from a user's 0. */
+export const NO_TIMER = -0;
+
+/** Changes what reporters and tests see. Vitest has set its own timer, or none, already. */
+export function showTimeout(task: RunnerTestCase, ms: number): void {
+  task.timeout = ms;
+}
+
 /** Where Vitest's `expect` notes the test to which it hands a soft failure. */
 export const TEST_FLAG = "vitest-test";
 
@@ -53,8 +80,14 @@ export interface RunnerHooks {
   aroundBody(task: RunnerTestCase, body: () => Promise<unknown>, runner: Runner): Promise<unknown>;
 }
 
-/** These are the hooks of a custom runner, put on Vitest's own so that it needs no configuration. */
-export function hookIntoRunner(TestRunner: typeof Vitest.TestRunner, hooks: RunnerHooks): void {
+/**
+ * These are the hooks of a custom runner, put on Vitest's own so that it needs no configuration.
+ * What it returns says whether anything else may run a body in their place.
+ */
+export function hookIntoRunner(
+  TestRunner: typeof Vitest.TestRunner,
+  hooks: RunnerHooks,
+): () => boolean {
   const prototype = TestRunner.prototype as unknown as Runner;
   // Another version of adjudge may have been here first.
   const { extendTaskContext, runTask } = prototype;
@@ -67,6 +100,8 @@ export function hookIntoRunner(TestRunner: typeof Vitest.TestRunner, hooks: Runn
       runTask?.bind(this, task) ?? (TestRunner.getTestFn(task) as () => Promise<unknown>);
     return hooks.aroundBody(task, body, this);
   };
+  const ours = prototype.runTask;
+  return () => Boolean(workerConfig()?.runner) || prototype.runTask !== ours;
 }
 
 export function isCancelled(runner: Runner): boolean {
@@ -118,6 +153,28 @@ export function collectSoftErrors(task: RunnerTestCase): () => unknown[] {
  */
 export function unchained<Methods = object>(chainable: object): AnyFunction & Methods {
   return (chainable as { fn: AnyFunction & Methods }).fn;
+}
+
+export function lastDeclared(TestRunner: typeof Vitest.TestRunner): RunnerTestCase {
+  return TestRunner.getCurrentSuite().tasks.at(-1) as RunnerTestCase;
+}
+
+/**
+ * Gives a function that binds a body's first parameter. Vitest reads a body's fixtures from its
+ * source, and only for `test.for` does it read the second parameter's.
+ */
+export function inputBinder(
+  TestRunner: typeof Vitest.TestRunner,
+): (input: unknown, body: unknown) => unknown {
+  let bound: unknown;
+  const create = TestRunner.createTaskCollector as unknown as (declare: AnyFunction) => {
+    for(rows: unknown[]): AnyFunction;
+  };
+  const collector = create((_name, _options, handler) => (bound = handler));
+  return (input, body) => {
+    collector.for([input])("", {}, body);
+    return bound;
+  };
 }
 
 interface Chain {

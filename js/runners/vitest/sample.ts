@@ -2,6 +2,7 @@
 import { chai } from "vitest";
 import { AdjudgeError } from "../../host/error.js";
 import { runEvaluators } from "../../evals/evaluator.js";
+import { atUsersLine, hasUsersLine } from "../../host/stack.js";
 import type { Attempt } from "./attempt.js";
 import { declarationOf, declared } from "./declarations.js";
 import { aroundSample } from "./observers.js";
@@ -16,12 +17,18 @@ export async function runSample(attempt: Attempt, body: () => Promise<unknown>):
     // A body of one expression, such as `() => expect(a).toBe(b)`, returns its assertion.
     if (!(returned instanceof chai.Assertion) && !log.assertionOf(returned))
       log.setOutput(returned);
-    const { evaluators = [] } = options;
+    const { evaluators = [], site } = options;
+    const atTest = (error: unknown): unknown =>
+      site && !hasUsersLine(error) ? atUsersLine(error, site) : error;
     if (evaluators.length > 0 && log.output === undefined) {
       const problem = "The test has evaluators but no output for them.";
-      throw new AdjudgeError("invalid_argument", `${problem} Return it, or call logOutputs.`);
+      throw atTest(
+        new AdjudgeError("invalid_argument", `${problem} Return it, or call logOutputs.`),
+      );
     }
-    await runEvaluators(evaluators, log.output, attempt);
+    await runEvaluators(evaluators, log.output, attempt).catch((error: unknown) => {
+      throw atTest(error);
+    });
   }
   // Before `afterEach`, which may well close the server that a forgotten assertion is asking.
   await attempt.pending.settle();

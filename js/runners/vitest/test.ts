@@ -1,9 +1,10 @@
-import { type RunnerTestCase, test as vitestTest, TestRunner } from "vitest";
+import { test as vitestTest, TestRunner } from "vitest";
 import { AdjudgeError } from "../../host/error.js";
+import { callSite } from "../../host/stack.js";
 import { checkOptions, optionsOfRow } from "../../evals/options.js";
 import { type Declared, declared, inherit, optionsOf } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
-import { copyFixtures, unchained } from "./internals.js";
+import { copyFixtures, inputBinder, lastDeclared, unchained } from "./internals.js";
 import { takeOverDefaultTimeout } from "./timeout.js";
 import type { TestAPI } from "./types.js";
 
@@ -17,14 +18,7 @@ const createCollector = TestRunner.createTaskCollector as unknown as (fn: AnyFun
 /** While `each` or `for` declares its tests, the rows that have none yet. */
 let rows: Iterator<unknown, unknown> | undefined;
 
-let handler: unknown;
-const handlers = createCollector((_name, _options, made) => (handler = made));
-
-/** Vitest reads a body's fixtures from its source. Only `for` reads the second parameter's. */
-function givenInput(input: unknown, body: unknown): unknown {
-  handlers.for([input])("", {}, body);
-  return handler;
-}
+const givenInput = inputBinder(TestRunner);
 
 function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): void {
   prepareSuite();
@@ -51,7 +45,7 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
   } finally {
     release();
   }
-  if (own) declared.set(collector.tasks.at(-1) as RunnerTestCase, own);
+  if (own) declared.set(lastDeclared(TestRunner), { ...own, site: callSite() });
 }
 
 function withRow(options: Declared | undefined, row: unknown): Declared {

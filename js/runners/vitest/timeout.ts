@@ -8,10 +8,7 @@ import { type RunnerTestCase, vi } from "vitest";
 import { AbortController } from "../../host/natives.js";
 import { shared } from "../../host/shared.js";
 import type { Attempt } from "./attempt.js";
-import { replaceSignal, workerConfig } from "./internals.js";
-
-/** To Vitest it is 0, which is no limit, and we can still tell it from a 0 of the user's. */
-const NO_TIMER = -0;
+import { NO_TIMER, replaceSignal, showTimeout, workerConfig } from "./internals.js";
 
 const ours = shared("vitest.timeouts", () => new WeakSet<RunnerTestCase>());
 
@@ -30,7 +27,7 @@ export function takeOverDefaultTimeout(): () => void {
 
 export function adoptDefaultTimeout(task: RunnerTestCase): void {
   if (!Object.is(task.timeout, NO_TIMER)) return;
-  task.timeout = defaultMs();
+  showTimeout(task, defaultMs());
   ours.add(task);
 }
 

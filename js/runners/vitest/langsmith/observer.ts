@@ -1,13 +1,13 @@
 // Follows each eval test, and uploads a file's tests when the last of them has ended. By then
 // every outcome is final, and no request can meet a test's timeout, mocks or fake timers.
-import { type RunnerTestCase, type RunnerTestFile, vi } from "vitest";
+import { type RunnerTestCase, type RunnerTestFile, TestRunner, vi } from "vitest";
 import { rethrow } from "../../../host/error.js";
 import { nextTurn } from "../../../host/natives.js";
 import { shared } from "../../../host/shared.js";
 import { runCore } from "../../../host/wasm/run.js";
 import { type Attempt, currentAttempt } from "../attempt.js";
 import { declarationOf } from "../declarations.js";
-import { afterFile } from "../hooks.js";
+import { afterFile } from "../internals.js";
 import type { Observer } from "../observers.js";
 import { type Client, keysOf } from "../../../uploads/langsmith/client.js";
 import { Destination } from "../../../uploads/langsmith/destination.js";
@@ -41,7 +41,7 @@ async function uploadFile(file: RunnerTestFile, { destinations }: TrackedFile): 
 function trackFile(file: RunnerTestFile): TrackedFile {
   const tracked: TrackedFile = { destinations: new Map(), tests: new Map() };
   files.set(file, tracked);
-  afterFile(file, () => uploadFile(file, tracked));
+  afterFile(TestRunner, file, () => uploadFile(file, tracked));
   return tracked;
 }
 
