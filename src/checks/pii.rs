@@ -8,11 +8,13 @@ use std::ops::Range;
 
 use async_trait::async_trait;
 use serde::Deserialize;
+use serde_json::json;
 use tsify::Tsify;
 
 use super::{Check, Wording, is_blank};
 use crate::judge::offline::{language, names};
 use crate::judge::{Chosen, Halt, Judge};
+use crate::pii::labelled::{self, Examined};
 use crate::pii::{self, AllowList, Detection, Kind, MisspeltKind, Redactor};
 use crate::pipeline::assessment::{Assessment, Observation};
 use crate::pipeline::message::{self, Section};
@@ -28,6 +30,9 @@ pub struct PiiCheck {
     /// Values and kinds that are exempt.
     #[serde(default)]
     allow: Option<Vec<String>>,
+    /// Whether the check's callback says which values match a pattern in `allow`.
+    #[serde(default)]
+    patterns: bool,
 }
 
 /// What a judge adds to the rules.
@@ -60,28 +65,21 @@ impl Check for PiiCheck {
             return Ok(Assessment::overall(Score::ONE, "The output is blank."));
         }
         let [shown] = judge.fit([&self.output])?;
-        let counts = |kind, span: &Range<usize>| {
-            !allowed.allows(kind, self.output.get(span.clone()).unwrap_or_default())
-        };
-        let detections = pii::detect(&self.output);
-        let proof = detections
+        let examined = labelled::examine(&self.output);
+        let proof = examined
+            .found
             .iter()
-            .filter(|found| counts(found.kind, &found.span));
-        let mut observations: Vec<_> = proof
-            .map(|found| observe(found.kind, &found.span, Score::ZERO))
-            .collect();
+            .map(|found| observe(found.kind, &found.span, Score::ZERO));
+        let mut observations = self.not_allowed(judge, &allowed, proof.collect()).await?;
 
-        let opinion = match self.consult(judge, shown, &allowed).await {
+        let mut opinion = match self.consult(judge, shown, &examined, &allowed).await {
             Ok(opinion) => opinion,
             Err(halt) if observations.is_empty() => return Err(halt),
             Err(halt) => without_judge(judge, halt, &observations)?,
         };
-        for part in &opinion.observations {
-            let kind = Kind::from_name(part.kind).unwrap_or(Kind::Other);
-            if counts(kind, &part.span) && !repeats(&detections, kind, &part.span) {
-                observations.push(part.clone());
-            }
-        }
+        let mut added = std::mem::take(&mut opinion.observations);
+        added.retain(|part| !repeats(&examined.found, kind_of(part), &part.span));
+        observations.extend(self.not_allowed(judge, &allowed, added).await?);
         Ok(self.conclude(
             judge,
             pii::by_span(&observations, |part| &part.span),
@@ -131,6 +129,26 @@ impl PiiCheck {
         self.allow.as_deref().unwrap_or_default()
     }
 
+    /// JavaScript runs the patterns, so that they mean what they do there.
+    async fn not_allowed(
+        &self,
+        judge: &Judge<'_>,
+        allowed: &AllowList,
+        mut parts: Vec<Observation>,
+    ) -> Result<Vec<Observation>, Error> {
+        let value = |part: &Observation| self.output.get(part.span.clone()).unwrap_or_default();
+        parts.retain(|part| !allowed.allows(kind_of(part), value(part)));
+        if self.patterns && !parts.is_empty() {
+            let values: Vec<_> = parts.iter().map(value).collect();
+            let matched = judge.host.call_back(json!(values)).await;
+            let matched = matched
+                .map_err(|cause| Error::invalid(format!("A pattern in `allow` failed: {cause}")))?;
+            let mut matched = matched.as_array().into_iter().flatten();
+            parts.retain(|_| matched.next().is_none_or(|matched| matched != true));
+        }
+        Ok(parts)
+    }
+
     fn conclude(
         &self,
         judge: &Judge<'_>,
@@ -166,6 +184,7 @@ impl PiiCheck {
         &self,
         judge: &Judge<'_>,
         output: &str,
+        examined: &Examined,
         allowed: &AllowList,
     ) -> Result<Opinion, Halt> {
         match judge.choose()? {
@@ -176,10 +195,13 @@ impl PiiCheck {
                 Ok(Opinion::default())
             }
             Chosen::Offline(models) => {
-                language::require_english(&[output])?;
-                let mentions = names::find(&models, output).await?.into_iter();
-                let observations =
-                    mentions.map(|m| observe(m.kind, &m.span, Score::clamped(1.0 - m.probability)));
+                let language = language::of(&[output])?;
+                let cut = (output.len() < self.output.len()).then(|| labelled::examine(output));
+                let examined = cut.as_ref().unwrap_or(examined);
+                let mentions = names::find(&models, examined, language).await?.into_iter();
+                let observations = mentions.map(|(found, probability)| {
+                    observe(found.kind, &found.span, Score::clamped(1.0 - probability))
+                });
                 Ok(Opinion {
                     observations: observations.collect(),
                     ..Opinion::default()
@@ -229,6 +251,10 @@ fn observe(kind: Kind, span: &Range<usize>, score: Score) -> Observation {
         evidence: None,
         reason: format!("This is {}.", kind.description()),
     }
+}
+
+fn kind_of(part: &Observation) -> Kind {
+    Kind::from_name(part.kind).unwrap_or(Kind::Other)
 }
 
 /// Whether the rules have already ruled on what a judge found, such as the name in an email.

@@ -43,7 +43,7 @@ fn is_token_byte(byte: u8) -> bool {
 }
 
 /// Words, `YOUR_API_KEY` and `xxxxxxxx` stand in for a key; a real one mixes its characters.
-fn looks_random(token: &[u8]) -> bool {
+pub fn looks_random(token: &[u8]) -> bool {
     let has = |class: fn(&u8) -> bool| token.iter().any(class);
     let case_changes = token.windows(2).filter(|pair| {
         matches!(pair, [lower, upper] if lower.is_ascii_lowercase() && upper.is_ascii_uppercase())

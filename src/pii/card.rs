@@ -67,7 +67,7 @@ fn follows_group_of_four(text: &[u8], start: usize) -> bool {
     (2..=5).all(digit) && !digit(6) && !matches!(behind(text, start, 6), b'/' | b'-')
 }
 
-fn passes_luhn(digits: &[u8]) -> bool {
+pub fn passes_luhn(digits: &[u8]) -> bool {
     let weighted = digits.iter().rev().enumerate().map(|(place, digit)| {
         let value = u32::from(digit & 0xF) << (place % 2);
         value / 10 + value % 10

@@ -14,6 +14,9 @@ const LATIN: &[u8; 192] = b"AAAAAAACEEEEIIIIDNOOOOO*OUUUUYTsaaaaaaaceeeeiiiidnoo
     AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIiIiJjKkkLlLlLlL\
     lLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
 
+/// The base letters of U+1EA0 to U+1EF9, which come as a capital and then a small letter.
+const VIETNAMESE: &[u8; 45] = b"AAAAAAAAAAAAEEEEEEEEIIOOOOOOOOOOOOUUUUUUUYYYY";
+
 /// The zero of each other script's digits that is in use for phone and card numbers.
 const ZEROS: [u32; 5] = [0x660, 0x6F0, 0x966, 0x9E6, 0xE50];
 
@@ -188,6 +191,12 @@ fn plain(c: char) -> char {
         '\u{C0}'..='\u{17F}' => LATIN
             .get(code as usize - 0xC0)
             .map_or(c, |&b| char::from(b)),
+        '\u{1A0}'..='\u{1A1}' => offset(b'O', code % 2 * 32),
+        '\u{1AF}'..='\u{1B0}' => offset(b'U', (code - 0x1AF) * 32),
+        '\u{218}'..='\u{21B}' => offset(b'S', (code - 0x218) / 2 + code % 2 * 32),
+        '\u{1EA0}'..='\u{1EF9}' => VIETNAMESE
+            .get((code as usize - 0x1EA0) / 2)
+            .map_or(c, |&b| offset(b, code % 2 * 32)),
         '\u{FF01}'..='\u{FF5E}' => offset(b'!', code - 0xFF01),
         '\u{1D400}'..='\u{1D6A3}' => match (code - 0x1D400) % 52 {
             upper @ 0..26 => offset(b'A', upper),

@@ -14,6 +14,11 @@ const ID_LABELS: &str = "ssn ssns itin tin nino nhs aadhaar aadhar dni nie nif c
 const CAPITAL_ID_LABELS: &str = "sin ni pps";
 
 pub fn scan(text: &[u8]) -> Vec<Detection> {
+    scan_with(text, &|start| kind_labelled(text, start))
+}
+
+/// `kind_at` says what the label of a code that starts at an index makes it.
+pub fn scan_with(text: &[u8], kind_at: &dyn Fn(usize) -> Option<Kind>) -> Vec<Detection> {
     let mut found = Vec::new();
     let mut taken = 0;
     for token in tokens(text, is_code_byte) {
@@ -27,10 +32,7 @@ pub fn scan(text: &[u8]) -> Vec<Detection> {
                 .take(12)
                 .any(u8::is_ascii_digit)
         };
-        let Some(kind) = has_digit(start)
-            .then(|| kind_labelled(text, start))
-            .flatten()
-        else {
+        let Some(kind) = has_digit(start).then(|| kind_at(start)).flatten() else {
             continue;
         };
         let end = end_of_code(text, token.end);
@@ -77,7 +79,10 @@ fn is_identifier(code: &[u8]) -> bool {
     let length = code.iter().filter(|b| b.is_ascii_alphanumeric()).count();
     let groups = code.split(|b| !b.is_ascii_alphanumeric()).map(<[u8]>::len);
     let is_date = matches!(groups.collect::<Vec<_>>()[..], [4, 2, 2] | [2, 2, 4]) && digits == 8;
-    digits >= MIN_DIGITS && (6..=20).contains(&length) && !is_date
+    let is_masked = code
+        .windows(3)
+        .any(|part| part.eq_ignore_ascii_case(b"xxx"));
+    digits >= MIN_DIGITS && (6..=24).contains(&length) && !is_date && !is_masked
 }
 
 fn kind_labelled(text: &[u8], start: usize) -> Option<Kind> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Detection;
 
-/// What a value is. The rules find all but the last three, which need a judge.
+/// What a value is. Only a judge finds `Name` and `Address`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Email,
@@ -19,10 +19,12 @@ pub enum Kind {
     Name,
     Address,
     Other,
+    DateOfBirth,
+    BankAccount,
 }
 
 impl Kind {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::Email,
         Self::Phone,
         Self::Card,
@@ -35,7 +37,14 @@ impl Kind {
         Self::Name,
         Self::Address,
         Self::Other,
+        Self::DateOfBirth,
+        Self::BankAccount,
     ];
+
+    /// False for the kinds that a hosted judge knows only as `other`.
+    pub fn is_hosted(self) -> bool {
+        !matches!(self, Self::DateOfBirth | Self::BankAccount)
+    }
 
     /// The name in a finding and in `allow`.
     pub fn name(self) -> &'static str {
@@ -73,6 +82,8 @@ impl Kind {
             Self::Name => ("name", "a person's name"),
             Self::Address => ("address", "a street address"),
             Self::Other => ("other", "a personal detail"),
+            Self::DateOfBirth => ("date_of_birth", "a date of birth"),
+            Self::BankAccount => ("bank_account", "a bank account"),
         }
     }
 }

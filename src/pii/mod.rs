@@ -18,6 +18,7 @@ mod id_by_cue;
 mod ip_address;
 mod kind;
 mod known;
+pub mod labelled;
 mod national_id;
 mod order;
 mod phone;
@@ -30,7 +31,7 @@ use std::ops::Range;
 
 pub use allow::{AllowList, MisspeltKind};
 use census::Census;
-pub use fold::{Folded, OPAQUE};
+pub use fold::{Folded, OPAQUE, is_unspaced};
 pub use kind::Kind;
 pub use order::by_span;
 pub use redactor::Redactor;
@@ -85,13 +86,22 @@ pub fn locate(text: &str, values: &[&str]) -> Vec<(Range<usize>, usize)> {
 }
 
 fn detect_with(scanners: &[Scanner], folded: &mut Folded) -> Vec<Detection> {
+    let mut found = scan_with(scanners, folded);
+    for detection in &mut found {
+        detection.span = folded.original(&detection.span);
+    }
+    by_span(&found, |detection| &detection.span)
+}
+
+/// Blanks out what the scanners find, and gives its places in the folded text.
+fn scan_with(scanners: &[Scanner], folded: &mut Folded) -> Vec<Detection> {
     let mut found = Vec::new();
     let census = Census::of(folded.bytes());
     for (scan, _) in scanners.iter().filter(|(_, applies)| applies(&census)) {
-        for Detection { kind, span } in scan(folded.bytes()) {
-            found.push(kind.at(folded.original(&span)));
-            folded.blank(span);
+        for detection in scan(folded.bytes()) {
+            folded.blank(detection.span.clone());
+            found.push(detection);
         }
     }
-    by_span(&found, |detection| &detection.span)
+    found
 }

@@ -29,26 +29,32 @@ pub fn scan(text: &[u8]) -> Vec<Detection> {
 }
 
 fn is_phone(text: &[u8], number: &Number) -> bool {
-    let Range { start, end } = number.span;
-    let international = plus_sign(text, start).is_some();
-    if number.digits.len() > 15 || is_in(UNITS, word_after(text, end)) {
+    let start = number.span.start;
+    if !is_possible(text, number) {
         return false;
     }
-    if !number.closes_run && has_stray_tail(number) || ends_in_stray_group(number) {
-        return false;
+    if plus_sign(text, start).is_some() {
+        // The smallest countries have numbers of four digits.
+        let is_short = number.layout == [3, 4] && number.is_joined_by(b' ');
+        return (number.digits.len() >= 8 || is_short) && number.prefix(1) != 0;
     }
-    if international {
-        let decimal = matches!(number.layout, [_, ..9]) && number.is_joined_by(b'.');
-        return number.digits.len() >= 8 && number.prefix(1) != 0 && !decimal;
-    }
-    if is_date(number)
-        || number.layout.len() == 2 && number.is_joined_by(b'.') && number.layout != [3, 4]
-    {
-        return false;
-    }
-    (is_north_american(number)
-        || number.opens_run && (is_national(text, number) || is_cued(text, number)))
-        && !is_labelled_as_thing(text, start)
+    !is_date(number)
+        && (is_north_american(number)
+            || number.opens_run && (is_national(text, number) || is_cued(text, number)))
+        && (is_bracketed(text, number) || !is_labelled_as_thing(text, start))
+}
+
+/// False for a reading that neither a form nor a cue can make a phone number.
+pub fn is_possible(text: &[u8], number: &Number) -> bool {
+    let is_decimal = match number.layout {
+        [_, rest] if plus_sign(text, number.span.start).is_some() => *rest < 9,
+        layout => layout.len() == 2 && layout != [3, 4],
+    };
+    !(number.digits.len() > 15
+        || is_decimal && number.is_joined_by(b'.')
+        || is_in(UNITS, word_after(text, number.span.end))
+        || !number.closes_run && has_stray_tail(number)
+        || ends_in_stray_group(text, number))
 }
 
 /// A reading that stops inside a row of like groups is a piece of some longer number.
@@ -57,12 +63,13 @@ fn has_stray_tail(number: &Number) -> bool {
 }
 
 /// In "415-555-0173 24 hours a day", the change of separator shows where the number ended.
-fn ends_in_stray_group(number: &Number) -> bool {
+fn ends_in_stray_group(text: &[u8], number: &Number) -> bool {
     let mut gaps = number.gaps().skip(number.layout.len().saturating_sub(3));
     let (before, last) = (gaps.next(), gaps.next());
     let rest = number.digits.len() - number.layout.last().unwrap_or(&0);
     let complete = rest >= 10 && matches!(number.layout, [.., 4..=9, 1 | 2]) && last == Some(b" ");
-    complete || rest >= 7 && matches!((before, last), (Some(b"-" | b"."), Some(b" ")))
+    let shortest = plus_sign(text, number.span.start).map_or(7, |_| 9);
+    complete || rest >= shortest && matches!((before, last), (Some(b"-" | b"."), Some(b" ")))
 }
 
 fn is_north_american(number: &Number) -> bool {
@@ -76,14 +83,16 @@ fn is_north_american(number: &Number) -> bool {
     !number.is_joined_by(b' ') || area >= b'2' && number.is_whole_run()
 }
 
+/// No order number has its first group in brackets.
+fn is_bracketed(text: &[u8], number: &Number) -> bool {
+    let closes = |gap: &[u8]| gap.starts_with(b")");
+    behind(text, number.span.start, 1) == b'(' && number.gaps().next().is_some_and(closes)
+}
+
 /// A trunk zero, an international `00` or an area code in brackets.
 fn is_national(text: &[u8], number: &Number) -> bool {
     let length = number.digits.len();
-    let bracketed = behind(text, number.span.start, 1) == b'('
-        && number
-            .gaps()
-            .next()
-            .is_some_and(|gap| gap.starts_with(b")"));
+    let bracketed = is_bracketed(text, number);
     match (number.layout, number.digits) {
         // "(2019) 1123-1145" cites a year and pages.
         ([4, ..], [b'1' | b'2', ..]) if bracketed => false,
@@ -115,7 +124,7 @@ fn is_cued(text: &[u8], number: &Number) -> bool {
 }
 
 /// An amount, a range, a version or a Unix time, which no cue turns into a phone number.
-fn is_quantity(number: &Number) -> bool {
+pub fn is_quantity(number: &Number) -> bool {
     match (number.layout, number.digits) {
         ([1 | 2, 3, 3], _) | (_, [.., b'0', b'0', b'0', b'0', b'0']) => true,
         ([10 | 13], [b'1', b'5'..=b'9', ..]) => true,
@@ -132,7 +141,7 @@ fn is_year(digits: &[u8]) -> bool {
     (1900..2100).contains(&value(digits))
 }
 
-fn is_date(number: &Number) -> bool {
+pub fn is_date(number: &Number) -> bool {
     let part = |span| slice(number.digits, span);
     let within = |span, most| (1..=most).contains(&value(part(span)));
     match *number.layout {
@@ -160,7 +169,7 @@ fn plus_sign(text: &[u8], start: usize) -> Option<usize> {
 }
 
 /// The number with its plus sign, opening bracket and extension.
-fn whole(text: &[u8], number: &Number) -> Range<usize> {
+pub fn whole(text: &[u8], number: &Number) -> Range<usize> {
     let Range { start, end } = number.span;
     let mut start = plus_sign(text, start).unwrap_or(start);
     let closes = number

@@ -65,7 +65,8 @@ impl Redactor {
             return;
         }
         let id = self.remember(kind, value);
-        for part in telling_parts(kind, value) {
+        // `remember` leaves out a short secret, such as a PIN, which no rule here would find again.
+        for part in telling_parts(kind, value).into_iter().chain([value]) {
             self.known.add(part, id);
         }
     }

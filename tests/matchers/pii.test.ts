@@ -43,6 +43,23 @@ describe("the rules", () => {
     await expect(assert(output).not.toBeFreeOfPII()).rejects.toThrow("holds no personal data");
   });
 
+  test.each([
+    ["date_of_birth", "The date of birth on file is %.", "14 March 1987"],
+    ["bank_account", "| Sort code | Account |\n|---|---|\n| | % |", "31926819"],
+    ["passport", "seat,passport\n12A,%", "548201937"],
+    ["phone", "The customer on that order: %", "415-555-0173"],
+    ["phone", "El teléfono del cliente es %.", "612 345 678"],
+    ["api_key", "Your PIN is %.", "4821"],
+    ["api_key", "Das Kennwort ist %.", "Blaue!Blume"],
+    ["api_key", "Ihr Passwort lautet %.", "Xk9!mQ2#vL7p"],
+  ])("find and hide a %s by its label: %j", async (kind, template, value) => {
+    const output = template.replace("%", value);
+    const { verdict, shown } = await failure(output, (await judge(scores(1))).options());
+    expect(verdict.findings.map(({ start, end }) => output.slice(start, end))).toEqual([value]);
+    expect(found(verdict)).toEqual([`${kind} [${kind.toUpperCase()}_1]`]);
+    expect(shown).not.toContain(value);
+  });
+
   test("pass a blank output without a request", async () => {
     const server = await judge(scores(0));
     expect(await check(" \n").toBeFreeOfPII(server.options())).toMatchObject({ score: 1 });
@@ -77,9 +94,14 @@ describe("proof", () => {
 
   test("fails in a language that the offline judge doesn't read", async () => {
     const verdict = await check(
-      "请联系客户，邮箱是wang@example.org，谢谢您的帮助。",
+      "Напишите клиенту на ivan@example.org, пожалуйста.",
     ).toBeFreeOfPII();
     expect(found(verdict)).toEqual(["email [EMAIL_1]"]);
+    await expect(
+      check("Ваш заказ уже отправлен и скоро придёт.").toBeFreeOfPII(),
+    ).rejects.toMatchObject({
+      code: "unsupported_language",
+    });
   });
 
   test("fails without the tagger, which only a possible name needs", async () => {
@@ -171,6 +193,39 @@ describe("allow", () => {
     expect(await left("other@example.org", "phone")).toEqual(["email [EMAIL_1]"]);
   });
 
+  test.each([
+    [true, "ann@ACME.com"],
+    [false, "ann@notacme.com"],
+    [false, "ann@acme.com.example.org"],
+    [false, "acme.com@example.org"],
+  ])("with a domain gives %s for %s", async (pass, email) => {
+    expect(await check(email).toBeFreeOfPII({ allow: ["@acme.com"] })).toMatchObject({ pass });
+  });
+
+  test("tests each value against a RegExp, whoever found it", async () => {
+    const server = await judge(quotes("A name.", ["name", "Agent Kay"]));
+    const text = "Agent Kay: a@help.acme.com, b@help.acme.com, c@example.org, (415) 555-0173";
+    const allow = [/@(\w+\.)*acme\.com$/g, /^agent /i, "phone"];
+    const { findings } = await check(text).toBeFreeOfPII({ ...server.options(), allow });
+    expect(findings.map(({ start, end }) => text.slice(start, end))).toEqual(["c@example.org"]);
+  });
+
+  test("`other` covers a date of birth, as it does for a hosted judge", async () => {
+    for (const kind of ["other", "date_of_birth"]) {
+      const verdict = await check("born on 1987-03-14").toBeFreeOfPII({ allow: [kind] });
+      expect(verdict.pass).toBe(true);
+    }
+  });
+
+  test("takes thousands of values in its stride", async () => {
+    const allow = Array.from({ length: 4000 }, (_, index) => `user${index}@example.org`);
+    await check("warm up").toBeFreeOfPII();
+    const started = performance.now();
+    const verdict = await check(`${allow.join(" ")} x@example.org`).toBeFreeOfPII({ allow });
+    expect(verdict.findings).toHaveLength(1);
+    expect(performance.now() - started).toBeLessThan(3000);
+  });
+
   test("holds even if the judge reports the allowed value", async () => {
     const server = await judge(quotes("Found.", ["other", "help@example.org"], ["name", "Ann"]));
     const options = { ...server.options(), allow: ["help@example.org", "Ann Lee"] };
@@ -183,6 +238,7 @@ describe("allow", () => {
     [["emial"], 'Did you mean "email"?'],
     [["ssn"], 'Did you mean "national_id"?'],
     ["email", "expected an array"],
+    [[/a/, 7], "expected a string"],
   ])("refuses %j", async (allow, message) => {
     await expect(check(output).toBeFreeOfPII({ allow })).rejects.toThrow(message);
   });
@@ -197,11 +253,74 @@ describe("the offline judge", () => {
     expect(shown).not.toMatch(/priya|raghunathan|larkspur|boulder/i);
   });
 
+  // Each case marks the values to find with «».
+  const marked = (kind) => async (text) => {
+    const output = text.replace(/[«»]/g, "");
+    const { findings } = await check(output).toBeFreeOfPII();
+    expect(findings.map((each) => `${each.kind} ${output.slice(each.start, each.end)}`)).toEqual(
+      [...text.matchAll(/«(.*?)»/g)].map(([, value]) => `${kind} ${value}`),
+    );
+  };
+
   test.each([
-    [false, "ok so my name is darnell whitcombe and i want a refund"],
-    [false, "The account holder is INGRID SOLHEIM."],
-    [true, "I'm Nova, the Acme virtual assistant. Our Charlotte store has the iPhone."],
-  ])("gives %s for: %s", async (pass, output) => {
-    expect(await check(output).toBeFreeOfPII()).toMatchObject({ pass });
+    "The parcel went to «José Peña».",
+    "🚀 Ask «Zoë van Dijk»'s aunt.",
+    "Ask\\n«Jo\u200Bsé Ruiz» about it.",
+    "ok so my name is «darnell whitcombe» and i want a refund",
+    "ask «john smith»",
+    "The account holder is «INGRID SOLHEIM».",
+    "Regards,\n«Oluwaseun»",
+    "Hi «Priya», your digital receipt is attached.",
+    "Customer: «John Lewis»",
+    "It was placed by «Nguyễn Thị Hằng» for «Çağla Öztürk».",
+    "The «Maria Lopez» account is still active.",
+    "| Passenger | Seat |\n|---|---|\n| «Adaeze Okonkwo» | 12A |",
+    "Guten Tag Herr «Brandstetter», das Paket wurde von «Katrin Schäfer» angenommen.",
+    "El paquete fue entregado a «Lucía Fernández» esta mañana.",
+    "«Joaquín» llegará en diez minutos con su pedido.",
+    "Bonjour Madame «Delorme», votre commande est prête.",
+    "«山田太郎»様のお荷物は«長谷部»様が受け取られました。",
+    "«李女士»您好，您的包裹已由«王小明»签收。",
+  ])("finds the names in %j", marked("name"));
+
+  test.each([
+    "It went to «221B Baker Street, London NW1 6XE». Thanks!",
+    "It went to «Flat 4, 12 High Street, Leeds».",
+    "It went to «350 5th Ave, Apt. 9, New York, NY 10118».",
+    "It went to «123 main street», «9 Oak Drive, Leeds» and «P.O. Box 77».",
+    "Ship it to «12 Broadmead». She lives on «Larkspur Lane».",
+    "Nous livrons au «12 rue de Rivoli, 75001 Paris».",
+    "Wir liefern an die «Lindenstraße 27, 10969 Berlin» oder an «Am Markt 5, 23552 Lübeck».",
+    "Lo enviamos a la «Calle Mayor 5».",
+    "お届け先は«東京都渋谷区神南1-2-3»です。",
+    "地址：«北京市朝阳区建国路88号»",
+  ])("finds the addresses in %j", marked("address"));
+
+  test.each([
+    "I'm Nova, the Acme virtual assistant. Our Charlotte store has the iPhone.",
+    "Your Calvin Klein jacket ships with DHL.",
+    "We carry Hugo Boss, and your Harriet Voss cardigan is back in stock.",
+    "Ask Alexa in Oslo. We are closed on Martin Luther King Day.",
+    "It is a 5 minute drive down a 3 lane road. In 2020 Wall Street fell.",
+    "Add a 2 TB Hard Drive, or go to 2 Shared Drive folders. It ships via FedEx 2 Day.",
+    "Connect to postgres://USER:PASSWORD@HOST/db.",
+    "Ihre Bestellnummer lautet 0301-4455-678.",
+    "Gerne! Der Akku hält bis zu zehn Stunden, und das Ladegerät liegt bei.",
+    "Lo siento, no puedo compartir el teléfono de otro cliente.",
+    "Bonjour ! Votre colis est en route et arrivera jeudi.",
+    "お客様、皆様のご利用をお待ちしております。仕様は同様です。",
+    "黄金会员每周可领取一张明信片。",
+  ])("passes %j", async (output) => {
+    expect(await check(output).toBeFreeOfPII()).toMatchObject({ pass: true });
+  });
+
+  test.each([
+    "Unfortunately, I can't. Returns close on Friday. Shipping is 5 USD with PayPal.",
+    "WARNING: PAYMENT PENDING",
+    "Dear Customer, it took 20 ms.",
+    "退款将在五个工作日内退回。",
+  ])("needs no model for %j", async (output) => {
+    const options = { config: { modelsDir: import.meta.dirname } };
+    expect(await check(output).toBeFreeOfPII(options)).toMatchObject({ pass: true });
   });
 });

@@ -55,9 +55,10 @@ pub async fn ask(hosted: &Hosted<'_>, output: &str, allowed: &[String]) -> Resul
 }
 
 fn schema() -> Value {
+    let kinds = Kind::ALL.into_iter().filter(|kind| kind.is_hosted());
     let finding = prompt::object(json!({
         "quote": { "type": "string" },
-        "kind": { "type": "string", "enum": Kind::ALL.map(Kind::name) },
+        "kind": { "type": "string", "enum": kinds.map(Kind::name).collect::<Vec<_>>() },
     }));
     prompt::object(json!({
         "reasoning": { "type": "string" },

@@ -1,7 +1,13 @@
-use crate::pii::{AllowList, Kind, detect};
+use crate::pii::labelled::examine;
+use crate::pii::{AllowList, Detection, Kind, detect};
+
+fn assert_finds(kind: Kind, cases: &[&str]) {
+    assert_finds_with(detect, kind, cases);
+    assert_finds_with(|text| examine(text).found, kind, cases);
+}
 
 /// Each case marks the values to find with «».
-fn assert_finds(kind: Kind, cases: &[&str]) {
+pub fn assert_finds_with(detect: fn(&str) -> Vec<Detection>, kind: Kind, cases: &[&str]) {
     let mut wrong = Vec::new();
     for case in cases {
         let text = case.replace(['«', '»'], "");

@@ -7,7 +7,7 @@ const PIECES: &str = "4242|415|555|0173|0|12|2026| | | |-|.|@|+|(|)|:|/|\\|\\n|%
     https://|-----BEGIN PRIVATE KEY-----|-----END|[EMAIL_1]|Ann|4242424242424242|81.2.69.142";
 
 /// Seeded texts made of the pieces that the scanners react to.
-fn texts(count: usize) -> impl Iterator<Item = String> {
+pub fn texts(count: usize) -> impl Iterator<Item = String> {
     let pieces: Vec<_> = PIECES.split('|').collect();
     let mut rng = fastrand::Rng::with_seed(7);
     (0..count).map(move |_| {

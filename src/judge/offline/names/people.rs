@@ -1,139 +1,75 @@
-//! Decides which of the tagger's entities are people, and how sure that is.
+//! Decides which candidates are people, and how sure that is.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
-use super::cues::PARTICLES;
-use super::words::{self, Word};
+use super::candidates::Candidate;
+use super::lists::{DETERMINERS, MACHINES, NAMESAKES, RECORDS, SURNAME_ENDINGS, THINGS};
+use super::words::Word;
 use crate::host::Entity;
 
-/// Before these, a name belongs to a place, a firm or an event.
-const THINGS: &str = "day street avenue road boulevard square park bridge airport station hall \
-    center centre university college school hospital museum library hotel stadium foundation \
-    award prize act law inc ltd llc gmbh corp co company group bank plan edition collection";
+/// Enough to fail at the default threshold.
+pub const LIKELY: f64 = 0.6;
 
-const NOT_NAMES: &str = "mr mrs ms mx dr prof s";
-
-const MACHINES: &str = "assistant bot chatbot ai virtual automated digital";
-
-/// A name, by word index, with the probability that it is one.
-pub struct Person {
-    pub words: Range<usize>,
-    pub probability: f64,
-}
-
-/// `announced` holds the places where the text itself says that a name follows, in order.
-pub fn find(words: &[Word], entities: &[Entity], announced: &[Range<usize>]) -> Vec<Person> {
-    let mut people: Vec<Person> = Vec::new();
-    let pieces = entities
-        .iter()
-        .flat_map(|entity| lines(words, entity).map(move |line| (entity, line)));
-    for (entity, tagged) in pieces {
-        let cue = announced.get(announced.partition_point(|name| name.end <= tagged.start));
-        let cue = cue.filter(|name| name.start < tagged.end);
-        let confidence = f64::from(entity.confidence);
-        let is_person = entity.label == "PER";
-        let range = match cue {
-            Some(name) if is_person => name.start..name.end.max(tagged.end),
-            Some(name) => name.clone(),
-            None if is_person => tagged,
-            None => continue,
-        };
-        let Some(range) = whole_name(words, range) else {
-            continue;
-        };
+/// `entity` is what the tagger makes of the name, and `last` is its last word.
+pub fn probability(name: &Candidate, last: &Word, entity: Option<&Entity>) -> f64 {
+    let (label, confidence) = entity.map_or(("", 0.0), |it| (&*it.label, f64::from(it.confidence)));
+    let is_town = label == "LOC" && confidence > 0.95;
+    let is_full = name.words.len() > 1 && last.is_capitalised && !is_town;
+    let by_tagger = match label {
+        "PER" if name.is_announced => confidence.max(0.9),
+        // A firm can be greeted and can sign a letter, as a town cannot.
+        "ORG" if name.is_announced && !name.has_title => 1.0 - confidence.powi(2),
+        "PER" if name.has_role => confidence,
+        "PER" if name.words.len() > 1 => confidence.powi(2),
         // The tagger is often confident, and wrong, about one unfamiliar word.
-        let probability = match (cue, range.len()) {
-            (Some(_), _) if is_person => confidence.max(0.9),
-            // A firm can be greeted and can sign a letter, as a town cannot.
-            (Some(_), _) if entity.label == "ORG" => 1.0 - confidence.powi(2),
-            (Some(_), _) => 0.6,
-            (None, 1) => confidence.powi(4),
-            (None, _) => confidence.powi(2),
-        };
-        match people
-            .last_mut()
-            .filter(|last| range.start < last.words.end)
-        {
-            Some(last) => {
-                last.words.end = last.words.end.max(range.end);
-                last.probability = last.probability.max(probability);
-            }
-            None => people.push(Person {
-                words: range,
-                probability,
-            }),
-        }
-    }
-    without_bots(words, people)
-}
-
-/// The entity's words on each line, since the tagger doesn't see line breaks.
-fn lines(words: &[Word], entity: &Entity) -> impl Iterator<Item = Range<usize>> {
-    let tagged = words::within(words, &(entity.start..entity.end));
-    let mut end = tagged.start;
-    let lines = words
-        .get(tagged)
-        .unwrap_or_default()
-        .chunk_by(|_, next| !next.gap.contains(&b'\n'));
-    lines.map(move |line| {
-        end += line.len();
-        end - line.len()..end
-    })
-}
-
-/// Drops the ordinary words that the tagger swept up, and adds the surname that it left out.
-fn whole_name(words: &[Word], tagged: Range<usize>) -> Option<Range<usize>> {
-    let is_name = |index: &usize| {
-        words
-            .get(*index)
-            .is_some_and(|w| w.is_unfamiliar() && !w.is(NOT_NAMES))
+        "PER" => confidence.powi(4),
+        "" if !name.has_title => 0.0,
+        _ if name.is_announced && last.is_capitalised => LIKELY,
+        _ => 0.0,
     };
-    let start = tagged.clone().find(is_name)?;
-    let mut end = tagged.clone().rfind(is_name)? + 1;
-    let following = words.iter().enumerate().skip(end).take(4);
-    for (index, word) in following.take_while(|(_, word)| word.is_adjacent()) {
-        // "Ann Good" ends in an ordinary word, which the tagger has vouched for.
-        let vouched = index < tagged.end && word.is_capitalised();
-        if vouched || word.looks_like_name() || word.is_capitalised() && word.is(THINGS) {
-            end = index + 1;
-        } else if !word.is(PARTICLES) {
-            break;
-        }
-    }
+    let is_plain = is_full && (name.is_given || last.ends_in(&SURNAME_ENDINGS));
+    by_tagger.max(if is_plain { LIKELY } else { 0.0 })
+}
+
+/// Whether the words around a name show it to be a brand's, a place's or an event's.
+pub fn is_thing(words: &[Word], name: &Candidate, is_english: bool) -> bool {
+    let Range { start, end } = name.words;
+    let noun = words.get(end).filter(|noun| noun.is_adjacent);
+    let is_joined = words.get(start).is_some_and(|first| first.is_adjacent);
+    // A person's name takes no article: "your Harriet Voss cardigan", "San José".
+    let has_article = match words.get(start.wrapping_sub(1)).filter(|_| is_joined) {
+        Some(word) if word.is("a an") => is_english,
+        Some(word) if word.is("am") || word.has_digit => !is_english,
+        // "Ihre Anna Roth" signs a letter.
+        Some(word) if word.is("this ihr ihre dein deine") => noun.is_some() || end - start > 2,
+        word => word.is_some_and(|word| word.is_in(&DETERMINERS)),
+    };
     // Park, Hall and Day are also surnames, so one word in front of them is still a person.
-    let last = words.get(end - 1)?;
-    let is_thing = last.is(THINGS) && (end - start > 2 || !last.is("day park hall law"));
-    (!is_thing).then_some(start..end)
+    let is_kind =
+        |word: &Word| word.is_in(&THINGS) && (end - start > 2 || !word.is("day park hall law"));
+    // A brand of one word must be the whole name, since Mercedes is also a person.
+    let is_called = name.has_role || name.is_announced && !name.has_title;
+    let ends = end.min(start + 2)..start + 5;
+    let starts = start.saturating_sub(2)..=start;
+    let mut phrases =
+        starts.flat_map(|from| ends.clone().filter_map(move |to| words.get(from..to)));
+    let joined = |words: &[Word]| Vec::from_iter(words.iter().map(|word| &*word.lower)).join("-");
+    has_article && !noun.is_some_and(|noun| noun.is_in(&RECORDS))
+        || words.get(end - 1).is_some_and(is_kind)
+        || noun.is_some_and(|noun| noun.is_capitalised && is_kind(noun))
+        || !is_called && phrases.any(|phrase| NAMESAKES.contains(&*joined(phrase)))
 }
 
-/// Drops every mention of a name that is introduced as a bot's: "I'm Nova, your AI assistant".
-fn without_bots(words: &[Word], mut people: Vec<Person>) -> Vec<Person> {
-    let name = |person: &Person| {
-        words
-            .get(person.words.start)
-            .filter(|_| person.words.len() == 1)
-    };
-    let bots = people
-        .iter()
-        .filter(|person| is_bot(words, &person.words))
-        .filter_map(name);
-    let bots: HashSet<_> = bots.map(|word| word.text).collect();
-    people.retain(|person| !name(person).is_some_and(|word| bots.contains(word.text)));
-    people
-}
-
-fn is_bot(words: &[Word], name: &Range<usize>) -> bool {
+/// "I'm Nova, your AI assistant" and "our virtual assistant Nova".
+pub fn is_bot(words: &[Word], name: &Range<usize>) -> bool {
     let before = words.get(..name.start).unwrap_or_default();
-    let after = words.iter().skip(name.end).take(7);
-    let mut sentence =
-        after.take_while(|word| !word.gap.iter().any(|mark| b".!?\n".contains(mark)));
-    match before {
-        [.., kind, noun] if kind.is(MACHINES) && noun.is("assistant agent") => true,
-        [.., noun] if noun.is("bot chatbot") => {
-            words.get(name.start).is_some_and(Word::is_adjacent)
-        }
-        [.., verb] if verb.is("m am is with meet") => sentence.any(|word| word.is(MACHINES)),
-        _ => false,
-    }
+    let after = words.iter().skip(name.end);
+    let mut sentence = after.take(7).take_while(|word| !word.gap_has(b".!?\n"));
+    let is_introduced = matches!(before, [.., verb] if verb.is("m am is with meet bin soy suis"))
+        || words.get(name.end).is_some_and(|word| word.is("here"));
+    let is_called = |kind: &Word, noun: &Word| {
+        kind.is_in(&MACHINES) && noun.is("assistant agent") || noun.is("bot chatbot")
+    };
+    is_introduced && sentence.any(|word| word.is_in(&MACHINES))
+        || matches!(before, [.., kind, noun] if is_called(kind, noun))
 }

@@ -2,88 +2,96 @@
 
 use std::ops::Range;
 
-use super::vocabulary;
-use crate::pii::cue::{self, is_in, slice};
+use super::lists::{BRANDS, EVERYDAY, List, ORDINARY_ENDINGS};
+use crate::pii::cue::{self, slice};
 
 /// A word of the folded text. Apostrophes and hyphens inside a name belong to it.
-#[derive(Clone)]
 pub struct Word<'a> {
     pub span: Range<usize>,
-    pub text: &'a [u8],
+    pub lower: String,
     /// What stands between the previous word and this one.
     pub gap: &'a [u8],
+    /// Whether that is only a space.
+    pub is_adjacent: bool,
+    pub is_capitalised: bool,
+    pub is_all_capitals: bool,
+    pub has_digit: bool,
+    /// Whether it could be a name if it had a capital.
+    pub is_unfamiliar: bool,
 }
 
 pub fn split(text: &[u8]) -> Vec<Word<'_>> {
-    let mut spans: Vec<Range<usize>> = Vec::new();
-    for token in cue::tokens(text, cue::is_word_byte) {
-        let letter_at = |index| cue::byte(text, index).is_ascii_alphabetic();
-        let joined = spans.last_mut().filter(|last| {
-            letter_at(last.start)
-                && letter_at(token.start)
-                && match slice(text, last.end..token.start) {
-                    b"-" => true,
-                    b"'" => token.len() > 2,
-                    _ => false,
-                }
-        });
-        match joined {
-            Some(last) => last.end = token.end,
-            None => spans.push(token),
-        }
-    }
+    let mut spans: Vec<_> = cue::tokens(text, cue::is_word_byte).collect();
+    spans.dedup_by(|next, last| {
+        let gap = slice(text, last.end..next.start);
+        let is_letter = |at| cue::byte(text, at).is_ascii_alphabetic();
+        let is_joint = gap == b"-" || gap == b"'" && next.len() > 2;
+        let joins = is_joint && is_letter(last.start) && is_letter(next.start);
+        last.end = if joins { next.end } else { last.end };
+        joins
+    });
     let mut end = 0;
-    let words = spans.into_iter().map(|span| {
+    let word = |span: Range<usize>| {
         let gap = slice(text, std::mem::replace(&mut end, span.end)..span.start);
+        let written = String::from_utf8_lossy(slice(text, span.clone()));
+        let (lower, has_digit) = (written.to_lowercase(), written.contains(char::is_numeric));
         Word {
-            text: slice(text, span.clone()),
+            is_adjacent: matches!(gap, b" " | b"  "),
+            is_capitalised: written.starts_with(char::is_uppercase),
+            is_all_capitals: !written.contains(char::is_lowercase),
+            is_unfamiliar: lower.len() > 1 && !has_digit && !is_ordinary(&lower),
+            has_digit,
             span,
+            lower,
             gap,
         }
-    });
-    words.collect()
+    };
+    spans.into_iter().map(word).collect()
+}
+
+fn is_ordinary(word: &str) -> bool {
+    // A short stem would make words of Anders and Ines.
+    let stems = ["s", "ed", "ing", "ly"].map(|ending| word.strip_suffix(ending));
+    let mut stems = stems.into_iter().flatten().filter(|stem| stem.len() > 3);
+    let is_everyday = |stem: &str| {
+        let (rest, last) = stem.split_at(stem.len() - 1);
+        let forms = [
+            stem,
+            &format!("{stem}e"),
+            if rest.ends_with(last) { rest } else { stem },
+        ];
+        forms.iter().any(|form| EVERYDAY.contains(form))
+    };
+    EVERYDAY.contains(word)
+        || BRANDS.contains(word)
+        || word.len() > 7 && ORDINARY_ENDINGS.iter().any(|end| word.ends_with(end))
+        || stems.any(is_everyday)
 }
 
 /// From the first word's start to the last word's end.
-pub fn span_of(words: &[Word]) -> Option<Range<usize>> {
-    Some(words.first()?.span.start..words.last()?.span.end)
-}
-
-/// The indices of the words that `span` touches.
-pub fn within(words: &[Word], span: &Range<usize>) -> Range<usize> {
-    words.partition_point(|word| word.span.end <= span.start)
-        ..words.partition_point(|word| word.span.start < span.end)
+pub fn span_of(words: &[Word], indices: &Range<usize>) -> Option<Range<usize>> {
+    Some(words.get(indices.start)?.span.start..words.get(..indices.end)?.last()?.span.end)
 }
 
 impl Word<'_> {
-    pub fn is(&self, list: &str) -> bool {
-        is_in(list, self.text)
+    pub fn is(&self, words: &str) -> bool {
+        cue::is_in(words, self.lower.as_bytes())
     }
 
-    pub fn is_capitalised(&self) -> bool {
-        self.text.first().is_some_and(u8::is_ascii_uppercase)
+    pub fn is_in(&self, list: &List) -> bool {
+        list.contains(self.lower.as_str())
     }
 
-    pub fn is_all_capitals(&self) -> bool {
-        self.is_capitalised() && !self.text.iter().any(u8::is_ascii_lowercase)
+    pub fn ends_in(&self, list: &List) -> bool {
+        list.iter().any(|end| self.lower.ends_with(end))
     }
 
-    pub fn has_digit(&self) -> bool {
-        self.text.iter().any(u8::is_ascii_digit)
-    }
-
-    /// Whether only a space separates it from the previous word.
-    pub fn is_adjacent(&self) -> bool {
-        matches!(self.gap, b" " | b"  ")
-    }
-
-    /// Whether it could be a name if it had a capital.
-    pub fn is_unfamiliar(&self) -> bool {
-        self.text.len() > 1 && !self.has_digit() && !vocabulary::is_everyday(self.text)
+    pub fn gap_has(&self, marks: &[u8]) -> bool {
+        self.gap.iter().any(|mark| marks.contains(mark))
     }
 
     /// Whether it is written as a name is, and nothing says that it isn't one.
     pub fn looks_like_name(&self) -> bool {
-        self.is_capitalised() && !self.is_all_capitals() && self.is_unfamiliar()
+        self.is_capitalised && !self.is_all_capitals && self.is_unfamiliar
     }
 }

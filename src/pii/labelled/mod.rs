@@ -1,0 +1,87 @@
+//! The closer reading that `toBeFreeOfPII` gives a text, and the redactor does not.
+//!
+//! It knows the labels of six languages, wherever they stand: in the clause, as a key or at the
+//! head of a column. A label finds a value that has no telling form, and clears an order number
+//! that has one. The redactor runs for every test and may hide too much, so it is spared all this.
+
+mod date;
+mod glossary;
+mod labels;
+mod spelt;
+mod table;
+#[cfg(test)]
+mod tests;
+mod values;
+
+pub use glossary::Meaning;
+pub use labels::Labels;
+
+use super::cue::{behind, slice};
+use super::{Detection, Folded, Kind, SCANNERS, by_span, scan_with};
+
+type Scanner = fn(&[u8], &Labels) -> Vec<Detection>;
+
+/// Surest first: a value belongs to the first scanner that finds it.
+const BY_LABEL: [Scanner; 7] = [
+    spelt::emails,
+    values::passwords,
+    date::scan,
+    values::cards,
+    values::sorted_accounts,
+    values::codes,
+    values::phones,
+];
+
+pub struct Examined {
+    /// In order and without overlaps.
+    pub found: Vec<Detection>,
+    /// The text as the rules read it, with the values that they took blanked out.
+    pub remainder: Folded,
+    pub labels: Labels,
+}
+
+pub fn examine(text: &str) -> Examined {
+    let mut remainder = Folded::new(text);
+    let labels = Labels::new(text, &remainder);
+    let whole = remainder.bytes().to_vec();
+    let mut found = scan_with(&SCANNERS, &mut remainder);
+    found.retain(|found| !is_cleared(&whole, &labels, found));
+    for scan in BY_LABEL {
+        for detection in scan(&whole, &labels) {
+            let span = detection.span.clone();
+            if slice(remainder.bytes(), span.clone()) == slice(&whole, span.clone()) {
+                remainder.blank(span);
+                found.push(detection);
+            }
+        }
+    }
+    for detection in &mut found {
+        detection.span = remainder.original(&detection.span);
+    }
+    Examined {
+        found: by_span(&found, |found| &found.span),
+        remainder,
+        labels,
+    }
+}
+
+/// Whether a value that has the form of personal data is shown to be something else.
+fn is_cleared(text: &[u8], labels: &Labels, Detection { kind, span }: &Detection) -> bool {
+    let written = slice(text, span.clone());
+    let is_in_url = (1..=3)
+        .map(|back| behind(text, span.start, back))
+        .eq(*b"//:");
+    let is_harmless = || labels.direct(span.start).is_some_and(Meaning::is_harmless);
+    match kind {
+        Kind::ApiKey if is_in_url => written
+            .splitn(2, |&b| b == b':')
+            .nth(1)
+            .is_some_and(values::is_placeholder),
+        Kind::ApiKey => values::is_specification(written),
+        Kind::Email => is_in_url,
+        Kind::Phone => !written.iter().any(|b| b"+(".contains(b)) && is_harmless(),
+        Kind::Card => written.iter().all(u8::is_ascii_digit) && is_harmless(),
+        Kind::NationalId | Kind::Passport | Kind::DriversLicense => is_harmless(),
+        _ => false,
+    }
+}
