@@ -3,22 +3,28 @@
 import { judge } from "./cached-judge.mjs";
 import { fitWeights, readRows } from "./fitting.mjs";
 
-async function fitTo(file, sets) {
+/** A reply stands or falls with its weakest claim. The first `readings` signs are the model's. */
+function weakest(claims, readings) {
+  const odds = ({ signs }) => signs.slice(0, readings).reduce((sum, sign) => sum + sign);
+  return claims.toSorted((a, b) => odds(a) - odds(b))[0];
+}
+
+async function fitTo(file, sets, readings) {
   const [signs, labels, groups] = [[], [], []];
   const pairs = sets.flatMap((name) => readRows(`grounding/${name}.jsonl`));
   for (const [group, { context, faithful, faulty }] of pairs.entries()) {
-    const good = (await judge("toBeGroundedIn", faithful, context)).weighed;
-    const all = (await judge("toBeGroundedIn", faulty, context)).weighed;
-    // The first claim that the faithful reply lacks is the one with the fault.
-    const bad = all.filter(({ subject }) => good.every((claim) => claim.subject !== subject));
-    for (const claim of [...good, ...bad.slice(0, 1)]) {
-      signs.push(claim.signs);
-      labels.push(good.includes(claim));
+    for (const output of [faithful, faulty]) {
+      const { verdict, weighed } = await judge("toBeGroundedIn", output, context);
+      // What an exact check decides teaches the weights nothing.
+      const isExact = verdict.findings.some(({ reason }) => !reason.includes("imply"));
+      if (isExact || weighed.length === 0) continue;
+      signs.push(weakest(weighed, readings).signs);
+      labels.push(output === faithful);
       groups.push(group);
     }
   }
   fitWeights(file, signs, labels, groups);
 }
 
-await fitTo("grounding/english.json", ["short", "chatty", "long"]);
-await fitTo("grounding/other.json", ["languages"]);
+await fitTo("grounding/english.json", ["short", "chatty", "long"], 2);
+await fitTo("grounding/other.json", ["languages"], 1);

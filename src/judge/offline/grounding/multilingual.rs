@@ -96,12 +96,18 @@ fn unknown_number(claim: &Statement, context: &Context) -> Option<String> {
                 .iter()
                 .any(|&whole| whole >= 1000 && (whole % 1000 == number || whole / 1000 == number))
     };
+    // "2,40 €" is 2.4.
+    let is_padded = |number: u64| {
+        let is_decimal = [',', '.'].iter().any(|mark| claim.text.contains(&format!("{mark}{number}")));
+        is_decimal && number.is_multiple_of(10) && known.contains(&(number / 10))
+    };
     let is_afternoon = |number: u64| number <= 24 && known.contains(&(number - 12));
     let (run, _) = numbers(&claim.text).find(|&(_, number)| {
         number > SPELT_OUT
             && !known.contains(&number)
             && !is_grouped(number)
             && !is_scaled(number)
+            && !is_padded(number)
             && !is_afternoon(number)
     })?;
     let start = run.as_ptr() as usize - claim.text.as_ptr() as usize;

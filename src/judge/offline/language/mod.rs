@@ -17,6 +17,8 @@ const PASSAGE_WORDS: usize = 10;
 
 /// The commonest words of German, Spanish and French, a language on each line.
 const COMMON_WORDS: &str = include_str!("lists/common-words.txt");
+/// The same for Portuguese, Italian and Dutch, which share many of them.
+const NEIGHBOURS: &str = include_str!("lists/common-words-unread.txt");
 /// In those languages, about half of all words are among them.
 const COMMON_SHARE: f64 = 0.18;
 
@@ -52,15 +54,17 @@ pub fn of(texts: &[&str]) -> Result<Language> {
         .filter(|text| !text.contains(is_han_or_kana))
         .flat_map(|text| words::split(&text.replace(['\'', '’'], " ")))
         .collect();
-    let other_script = latin
-        .iter()
-        .filter(|word| other_script_words(&word.text) > 0)
-        .count();
-    let is_known = |list: &str| {
-        let common = latin.iter().filter(|word| word.is_in(list)).count();
-        common as f64 >= COMMON_SHARE * latin.len() as f64 && other_script < PASSAGE_WORDS
+    let hits = |lists: &str| {
+        let count = |list| latin.iter().filter(|word| word.is_in(list)).count();
+        lists.lines().map(count).max().unwrap_or_default()
     };
-    match COMMON_WORDS.lines().any(is_known) {
+    let is_other_script = |word: &Word| other_script_words(&word.text) > 0;
+    let other_script = latin.iter().filter(|word| is_other_script(word)).count();
+    let common = hits(COMMON_WORDS);
+    let is_read = common as f64 >= COMMON_SHARE * latin.len() as f64
+        && common >= hits(NEIGHBOURS)
+        && other_script < PASSAGE_WORDS;
+    match is_read {
         true => Ok(Language::Other),
         false => Err(unsupported(
             "reads English, German, Spanish, French, Japanese and Chinese, and some of this text is in none of them",
@@ -144,7 +148,8 @@ impl Tally {
                 && !is_all_capitals
                 && !word.is_in(lexicon::POLITE_PRONOUNS)
                 && word.is_capitalised(sentence);
-            if script > 0 && !is_name {
+            // Names in another script are let through only among words in the Latin one.
+            if script > 0 && !(is_name && sentence.contains(|c: char| c.is_ascii_alphabetic())) {
                 tally.words += script;
                 tally.other_script += script;
             } else if is_prose(sentence, &words, at) {

@@ -98,3 +98,23 @@ fn a_short_foreign_phrase_never_outweighs_its_english() {
         assert!(is_readable(&text), "{text}");
     }
 }
+
+#[test]
+fn tells_the_languages_that_are_read_from_their_neighbours() {
+    for text in [
+        "Votre parfum Yves Saint Laurent sera expédié demain.",
+        "Nuestro Plan Familiar incluye cuatro líneas y datos ilimitados.",
+        "Ihre Bestellung wurde versandt.",
+        "您的订单已发货。",
+    ] {
+        assert_eq!(of(&[text]).ok(), Some(Language::Other), "{text}");
+    }
+    for text in [
+        "A sua senha é Sole#2931 e pode ser alterada a qualquer momento.",
+        "La consegna è prevista per domani in una delle nostre sedi.",
+        "De bestelling is in een dag verzonden.",
+        "Ваш заказ получил Иван Петров.",
+    ] {
+        assert!(of(&[text]).is_err(), "{text}");
+    }
+}
