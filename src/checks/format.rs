@@ -8,8 +8,8 @@ use super::{Check, Wording, blank_output, is_blank, require_text};
 use crate::pipeline::assessment::Assessment;
 
 use crate::judge::hosted::overall;
-use crate::judge::{Halt, Judge};
-use adjudge_verdict::Verdict;
+use crate::judge::{Chosen, Halt, Judge, offline};
+use adjudge_verdict::{Finding, Verdict};
 
 const TASK: &str = "\
 Decide whether the output has the format described. Go through the description's requirements \
@@ -41,8 +41,12 @@ impl Check for FormatCheck {
             return Ok(blank_output());
         }
         let [output, format] = judge.fit([&self.output, &self.format])?;
-        let hosted = judge.hosted("read a format description")?;
-        overall::ask(&hosted, TASK, &[("format", format), ("output", output)]).await
+        match judge.choose()? {
+            Chosen::Hosted(hosted) => {
+                overall::ask(&hosted, TASK, &[("format", format), ("output", output)]).await
+            }
+            Chosen::Offline(models) => Ok(offline::format::assess(&models, output, format).await?),
+        }
     }
 
     fn wording(&self) -> Wording {
@@ -60,5 +64,9 @@ impl Check for FormatCheck {
                 self.format
             ),
         }
+    }
+
+    fn finding_title(&self, _: &Finding) -> String {
+        "Part that is not met".to_owned()
     }
 }

@@ -128,7 +128,7 @@ test.each([
   ["toBeGroundedIn", [[]], /context is empty/],
   ["toBeGroundedIn", [[{ pageContent: "x" }]], /`context\[0\]`: got an object, expected a string/],
   ["toBeFormatCompliant", [{ type: "object" }], /`format`: got an object, expected a string/],
-  ["toBeFormatCompliant", ["a list"], /cannot read a format description.*OPENAI_API_KEY/],
+  ["toSatisfyRubric", [["is kind"]], /offline judge cannot.*OPENAI_API_KEY/],
   ["toSemanticMatch", [undefined], /reference cannot be checked: it is undefined/],
 ])("%s(%j) is an error under .not too", async (name, args, message) => {
   await expect(check("The fee is 9 euros.").not[name](...args)).rejects.toThrow(message);

@@ -2,7 +2,7 @@ import { defineMatcher, type MatcherOptions } from "../matcher.js";
 
 /**
  * Passes when the output has the structure that `format` describes in words.
- * It needs a hosted or local judge.
+ * With no key, a part of it that the offline judge cannot check is an error.
  *
  * @example
  * await expect(reply).toBeFormatCompliant("a title, then exactly three bullet points");

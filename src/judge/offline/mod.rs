@@ -4,6 +4,7 @@
 
 pub mod claims;
 mod classifier;
+pub mod format;
 pub mod grounding;
 pub mod language;
 mod margin;

@@ -1,0 +1,98 @@
+//! Checks an output against a format that is described in words.
+//!
+//! The description is read into exact checks. A part about content goes to the entailment model,
+//! and a part that neither can judge is an error, unless another part has already failed.
+
+mod apply;
+mod find;
+mod outcome;
+mod read;
+mod rule;
+mod shape;
+
+use super::language::{self, Language};
+use super::models::Models;
+use super::{margin, parts};
+use crate::judge::HOW_TO_HOST;
+use crate::pipeline::assessment::{Assessment, Item};
+use adjudge_verdict::{Code, Error, Result};
+use apply::Examiner;
+use outcome::Outcome;
+
+/// The model is far surer that a part is absent than that it is there, so an even guess is a yes.
+const RELUCTANCE: f32 = 0.5;
+
+pub async fn assess(models: &Models<'_>, output: &str, description: &str) -> Result<Assessment> {
+    let format = read::format(description);
+    let output = output.trim().replace("\r\n", "\n");
+    let examiner = Examiner {
+        layout: &format.layout,
+        answers: Default::default(),
+    };
+    let examine = || -> Vec<Outcome> {
+        format
+            .parts
+            .iter()
+            .map(|(_, rule)| examiner.apply(rule, &output))
+            .collect()
+    };
+    let is_open = |outcomes: &[Outcome]| {
+        !outcomes.iter().any(Outcome::fails) && !outcomes.iter().all(Outcome::is_known)
+    };
+    let mut outcomes = examine();
+    let questions: Vec<_> = examiner.answers.borrow().keys().copied().collect();
+    let is_read = format
+        .parts
+        .iter()
+        .all(|(_, rule)| *rule != rule::Rule::Unread);
+    if is_open(&outcomes) && is_read && !questions.is_empty() {
+        language::require_english(&[&output])?;
+        parts::require_words(&output)?;
+        let margins = models.entail(Language::English, &questions).await?;
+        examiner.answers.replace(
+            questions
+                .into_iter()
+                .zip(margins.into_iter().map(|margin| Some(margin + RELUCTANCE)))
+                .collect(),
+        );
+        outcomes = examine();
+    }
+    if is_open(&outcomes) {
+        let open = format
+            .parts
+            .iter()
+            .zip(&outcomes)
+            .filter(|((_, rule), outcome)| {
+                if is_read {
+                    !outcome.is_known()
+                } else {
+                    *rule == rule::Rule::Unread
+                }
+            });
+        let quoted: Vec<_> = open
+            .map(|((words, _), _)| format!("\"{}\"", crate::pipeline::message::shorten(words)))
+            .collect();
+        let message = format!(
+            "The offline judge cannot check this part of the format: {}. The package's docs/offline-format.md lists what it reads. {HOW_TO_HOST}",
+            quoted.join(", ")
+        );
+        return Err(Error::new(Code::NeedsHostedJudge, message));
+    }
+    let judged = format
+        .parts
+        .iter()
+        .zip(outcomes)
+        .filter(|(_, outcome)| outcome.is_known() || outcome.fails());
+    let items = judged.map(|((words, _), outcome)| {
+        Item::judged(
+            "requirement",
+            words,
+            margin::score(outcome.high),
+            outcome.found,
+        )
+    });
+    Ok(Assessment::weakest_item(items.collect()))
+}
+
+#[cfg(test)]
+mod tests;
