@@ -100,13 +100,14 @@ export function fitClassifier(file, vectors, labels, penalty) {
   );
 }
 
-/** The bias, then a weight for each sign. True and false rows count alike in all. */
-function logistic(signs, labels) {
+/** The bias, then a weight for each sign. */
+function logistic(signs, labels, isBalanced) {
   const scales = signs[0].map(
     (_, at) => Math.sqrt(sum(signs.map((row) => row[at] ** 2)) / signs.length) || 1,
   );
   const inputs = signs.map((row) => [1, ...row.map((sign, at) => sign / scales[at])]);
-  const counts = [labels.length - sum(labels), sum(labels)];
+  const trues = isBalanced ? sum(labels) : labels.length / 2;
+  const counts = [labels.length - trues, trues];
   const weights = inputs[0].map(() => 0);
   for (let step = 0; step < 5000; step++) {
     const gradient = weights.map((weight, at) => (at > 0 ? weight / labels.length : 0));
@@ -119,13 +120,16 @@ function logistic(signs, labels) {
   return weights.map((weight, at) => weight / (scales[at - 1] ?? 1));
 }
 
-/** Fits the weights that `Models::weigh` applies to `signs`. Rows of one group share a fold. */
-export function fitWeights(file, signs, labels, groups) {
+/**
+ * Fits the weights that `Models::weigh` applies to `signs`. Rows of one group share a fold. With
+ * `isBalanced`, the true rows count as much in all as the false ones.
+ */
+export function fitWeights(file, signs, labels, groups, { isBalanced = true } = {}) {
   const train = (some, theirs) => {
-    const weights = logistic(some, theirs);
+    const weights = logistic(some, theirs, isBalanced);
     return (row) => dot(weights, [1, ...row]) >= 0;
   };
-  const weights = logistic(signs, labels).map((weight) => weight.toFixed(3).replace(/0{1,2}$/, ""));
+  const weights = logistic(signs, labels, isBalanced).map((weight) => weight.toFixed(3).replace(/0{1,2}$/, ""));
   writeFileSync(inJudge(file), `[${weights.join(", ")}]\n`);
   console.log(
     `${file}: ${labels.length} rows, ${crossValidate(signs, labels, train, groups)} cross-validated.`,

@@ -23,7 +23,8 @@ async function fitTo(file, sets, readings) {
       groups.push(group);
     }
   }
-  fitWeights(file, signs, labels, groups);
+  // The pairs are balanced, and what the exact checks leave of them is what the weights will meet.
+  fitWeights(file, signs, labels, groups, { isBalanced: false });
 }
 
 await fitTo("grounding/english.json", ["short", "chatty", "long"], 2);

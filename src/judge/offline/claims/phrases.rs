@@ -12,6 +12,7 @@ use crate::text::{quantities, sentences};
 
 /// In doubt, a sentence is a claim: a false alarm is seen, and a claim that is skipped is not.
 const TALK: f32 = 0.6;
+const SURELY_TALK: f32 = 0.9;
 /// A phrase this likely to be a claim is one, however chatty its sentence.
 const SURE: f32 = 0.85;
 
@@ -76,13 +77,15 @@ impl Trimmer<'_> {
         if phrases.len() == 1 {
             return Ok((whole.talk < TALK).then_some(sentence));
         }
+        // A claim's subject, or the last item of its list, says little alone.
+        let cut = if whole.talk < TALK { SURELY_TALK } else { TALK };
         while let [first, rest @ ..] = phrases
-            && self.odds(slice(sentence, first)).await?.talk >= TALK
+            && self.odds(slice(sentence, first)).await?.talk >= cut
         {
             phrases = rest;
         }
         while let [rest @ .., last] = phrases
-            && self.odds(slice(sentence, last)).await?.talk >= TALK
+            && self.odds(slice(sentence, last)).await?.talk >= cut
         {
             phrases = rest;
         }

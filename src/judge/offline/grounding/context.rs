@@ -22,6 +22,8 @@ pub struct Context<'a> {
     places: HashMap<String, Vec<usize>>,
     prefixes: HashSet<String>,
     acronyms: HashSet<String>,
+    /// Its words of two or three capitals, in lower case.
+    codes: HashSet<String>,
 }
 
 pub struct Unit {
@@ -41,9 +43,13 @@ impl<'a> Context<'a> {
             .flat_map(|(index, passage)| units(index, passage))
             .collect();
         let mut places: HashMap<String, Vec<usize>> = HashMap::new();
-        let mut acronyms = HashSet::new();
+        let (mut acronyms, mut codes) = (HashSet::new(), HashSet::new());
         for (index, Unit { statement, .. }) in units.iter().enumerate() {
             for word in &statement.words {
+                let written = statement.quote(&word.span);
+                if matches!(written.len(), 2 | 3) && written.bytes().all(|c| c.is_ascii_uppercase()) {
+                    codes.insert(word.text.clone());
+                }
                 let holders = places.entry(word.stem()).or_default();
                 if holders.last() != Some(&index) {
                     holders.push(index);
@@ -68,6 +74,7 @@ impl<'a> Context<'a> {
             places,
             prefixes,
             acronyms,
+            codes,
         }
     }
 
@@ -126,6 +133,14 @@ impl<'a> Context<'a> {
             .filter(|(_, unit)| supports(unit))
             .map(|(index, _)| index)
             .collect()
+    }
+
+    /// Whether the context has a code that may stand for `name`, as "TX" does for Texas.
+    pub fn may_abbreviate(&self, name: &str) -> bool {
+        self.codes.iter().any(|code| {
+            let mut letters = name.chars();
+            code.get(..1) == name.get(..1) && code.chars().all(|c| letters.any(|letter| letter == c))
+        })
     }
 
     /// Whether the context uses this stem, a close form of it, or a name that it abbreviates.

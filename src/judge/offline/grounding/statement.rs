@@ -105,6 +105,7 @@ impl Statement {
         self.words
             .get(next)
             .filter(|word| word.is_content())
+            .filter(|_| matches!(words::gap_before(&self.text, &self.words, next), " " | "-"))
             .map(Word::stem)
     }
 
