@@ -27,5 +27,5 @@ async function fitTo(file, sets, readings) {
   fitWeights(file, signs, labels, groups, { isBalanced: false });
 }
 
-await fitTo("grounding/english.json", ["short", "chatty", "long"], 2);
+await fitTo("grounding/english.json", ["short", "close", "chatty", "long"], 2);
 await fitTo("grounding/other.json", ["languages"], 1);

@@ -138,7 +138,7 @@ fn value(text: &str, span: Range<usize>, open: &mut [Holder]) -> Vec<Unit> {
     }
     let is_word =
         said.contains(' ') || !said.contains(|c: char| !c.is_ascii_lowercase() && c != '_');
-    let datum = under(
+    let datum = super::document::field(
         &key,
         &if is_word {
             said.replace('_', " ")

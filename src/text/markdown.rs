@@ -230,7 +230,7 @@ impl Reader<'_> {
             .zip(&cells)
             .filter(|(_, cell)| !cell.is_empty());
         let text = named
-            .map(|(name, cell)| under(name, cell))
+            .map(|(name, cell)| document::field(name, cell))
             .collect::<Vec<_>>()
             .join(", ");
         if !text.is_empty() {

@@ -39,6 +39,7 @@ pub enum Bound {
     About,
     AtLeast,
     AtMost,
+    After,
 }
 
 /// How far "about 100" or "over 100" may lie from the figure that it rounds.
@@ -86,7 +87,7 @@ impl Quantity {
                 _ if at_low && at_high => true,
                 _ if claim.low != claim.high => false,
                 _ if self.is_point_in_time() => inside,
-                Bound::Exact => at_low || at_high,
+                Bound::Exact | Bound::After => at_low || at_high,
                 Bound::About => inside || rounded,
                 Bound::AtMost => at_high,
                 Bound::AtLeast => {

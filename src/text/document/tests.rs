@@ -99,7 +99,7 @@ fn values_come_with_their_paths() {
     let json = r#"{"plans": [{"name": "Pro", "hasSSO": false, "trial_days": null}], "note": "Ask \"Jo\".\nOr call."}"#;
     let expected = [
         "plans: name: Pro",
-        "plans, name Pro: has sso: no",
+        "plans, name Pro: not has sso",
         "plans, name Pro: trial days: unknown",
         "note: Ask \"Jo\".",
         "note: Or call.",

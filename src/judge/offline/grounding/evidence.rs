@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 
 use super::context::{Context, Unit};
-use super::statement::Statement;
+use super::statement::{Statement, Term};
 use crate::judge::offline::claims::refers_back;
 use crate::judge::offline::models::{Models, cosine};
 use crate::pipeline::assessment::Evidence;
@@ -154,6 +154,17 @@ impl<'a> Selection<'a> {
         let (statement, rival) = rivals
             .find(|(_, known)| !claim.quantities.iter().any(|stated| known.supports(stated)))?;
         Some(statement.cite(&rival.span))
+    }
+
+    /// The larger share of the claim's words, or of the nearest unit's, that the two have in common.
+    pub fn overlap(&self, claim: &Statement) -> f32 {
+        let share = |ours: &Statement, theirs: &Statement| {
+            let is_shared = |term: &&Term| theirs.terms.iter().any(|other| other.stem == term.stem);
+            ours.terms.iter().filter(is_shared).count() as f32 / ours.terms.len().max(1) as f32
+        };
+        self.units().next().map_or(0.0, |unit| {
+            share(claim, &unit.statement).max(share(&unit.statement, claim))
+        })
     }
 
     pub fn nearest(&self) -> Option<Evidence> {

@@ -4,7 +4,12 @@ use super::context::Context;
 use super::evidence::Selection;
 use super::exact::absent;
 use super::statement::Statement;
-use crate::text::quantities::{Kind, Quantity};
+use crate::text::negation;
+use crate::text::quantities::{Bound, Kind, Quantity};
+use crate::text::words::listed;
+
+/// Stems that turn a limit round as a denial does: "It expires after 30 days."
+const ENDINGS: &str = include_str!("endings.txt");
 
 /// Says what is wrong with the first faulty figure of `claim`, if there is one.
 pub fn mismatch(claim: &Statement, context: &Context, evidence: &Selection) -> Option<String> {
@@ -20,11 +25,9 @@ fn wrong_figure(
     context: &Context,
     evidence: &Selection,
 ) -> Option<String> {
-    if evidence
-        .quantities()
-        .any(|(_, known)| known.supports(figure))
-    {
-        return None;
+    let same = Vec::from_iter(evidence.quantities().filter(|(_, known)| known.supports(figure)));
+    if !same.is_empty() {
+        return wrong_side(claim, figure, &same);
     }
     let stated = claim.cite(&figure.span);
     let is_spelt = claim.quote(&figure.span).starts_with(char::is_alphabetic);
@@ -51,6 +54,21 @@ fn wrong_figure(
         None if (is_spelt && figure.unit.kind != Kind::Month) || is_known(figure) => None,
         None => Some(absent(stated)),
     }
+}
+
+/// "After 30 days" for "within 30 days", which the model takes for the same thing. With a denial,
+/// a limit is rightly told from its other side.
+fn wrong_side(claim: &Statement, figure: &Quantity, same: &[(&Statement, &Quantity)]) -> Option<String> {
+    let is_opposed = |(statement, known): &(&Statement, &Quantity)| {
+        matches!((figure.bound, known.bound), (Bound::After, Bound::AtMost) | (Bound::AtMost, Bound::After))
+            && negation::find(&statement.text).is_empty()
+            && claim.terms.iter().all(|term| !listed(ENDINGS, &term.stem))
+            && statement.terms.iter().all(|term| !listed(ENDINGS, &term.stem))
+    };
+    (same.iter().all(is_opposed) && negation::find(&claim.text).is_empty()).then(|| {
+        let stated = claim.cite(&figure.span);
+        format!("The claim and the context are about opposite sides of \"{stated}\".")
+    })
 }
 
 /// Whether `figure` is the gap between another of the claim's and one of the evidence's:

@@ -164,7 +164,9 @@ async fn read(models: &Models<'_>, context: &Context<'_>, claim: &Statement, bef
         false => by_near,
     };
     let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
-    let signs = [by_near, by_wide, unknown.len() as f32];
+    // A paraphrase may puzzle the model. Its doubt about the context's own words means more.
+    let doubt = by_wide.min(0.0) * selection.overlap(claim).powi(2);
+    let signs = [by_near, by_wide, unknown.len() as f32, doubt];
     Ok(Support {
         margin: models.weigh(&claim.text, WEIGHTS, signs),
         fault: exact::fault(claim, context, &selection),
