@@ -17,10 +17,13 @@ async function fitTo(file, sets, readings) {
       const { verdict, weighed } = await judge("toBeGroundedIn", output, context);
       // What an exact check decides teaches the weights nothing.
       const isExact = verdict.findings.some(({ reason }) => !reason.includes("imply"));
-      if (isExact || weighed.length === 0) continue;
-      signs.push(weakest(weighed, readings).signs);
-      labels.push(output === faithful);
-      groups.push(group);
+      if (isExact) continue;
+      // Most real replies have several claims, and so count twice.
+      for (let time = 0; time < Math.min(weighed.length, 2); time++) {
+        signs.push(weakest(weighed, readings).signs);
+        labels.push(output === faithful);
+        groups.push(group);
+      }
     }
   }
   // The pairs are balanced, and what the exact checks leave of them is what the weights will meet.

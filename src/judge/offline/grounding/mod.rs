@@ -1,7 +1,7 @@
 //! Judges each claim of an output against its context.
 //!
-//! An entailment model reads the claim beside the few sentences that bear on it. Words that the
-//! context never uses, and the exact checks, can only lower what the model finds.
+//! An entailment model reads the claim beside the few sentences that bear on it. Word evidence and
+//! the exact checks can only lower what the model finds.
 
 mod answer;
 mod context;
@@ -166,7 +166,7 @@ async fn read(models: &Models<'_>, context: &Context<'_>, claim: &Statement, bef
     let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
     // A paraphrase may puzzle the model. Its doubt about the context's own words means more.
     let doubt = by_wide.min(0.0) * selection.overlap(claim).powi(2);
-    let signs = [by_near, by_wide, unknown.len() as f32, doubt];
+    let signs = [by_near, by_wide, doubt];
     Ok(Support {
         margin: models.weigh(&claim.text, WEIGHTS, signs),
         fault: exact::fault(claim, context, &selection),
