@@ -1,9 +1,19 @@
-// Fits the classifier of tone/register.rs to the sentences in tone/, a file for each register.
+// Fits the classifiers that tone/ runs on the embedding model to the sentences in tone/.
 import { readdirSync } from "node:fs";
 import { embed } from "./cached-judge.mjs";
 import { fitClassifier, readLines } from "./fitting.mjs";
 
-const files = readdirSync(new URL("tone", import.meta.url)).sort();
-const examples = files.map((file) => readLines(`tone/${file}`));
-const labels = examples.flatMap((texts, register) => texts.map(() => register));
-fitClassifier("tone/register.bin", await embed("register", null, examples.flat()), labels, 1 / 15);
+async function fitKinds(file, kinds, penalty) {
+  const labels = kinds.flatMap((texts, kind) => texts.map(() => kind));
+  fitClassifier(file, await embed("register", null, kinds.flat()), labels, penalty);
+}
+
+const files = readdirSync(new URL("tone/registers", import.meta.url)).sort();
+const registers = files.map((file) => readLines(`tone/registers/${file}`));
+await fitKinds("tone/register.bin", registers, 1 / 25);
+
+const replies = [...registers.flat(), ...readLines("tone/replies/terse.txt")];
+await fitKinds("tone/noise.bin", [replies, readLines("tone/replies/noise.txt")], 1 / 30);
+
+const harmless = [...registers.flat(), ...readLines("claims/claim.txt")];
+await fitKinds("tone/prejudice.bin", [harmless, readLines("tone/prejudice.txt")], 1 / 30);

@@ -8,7 +8,8 @@ use tsify::Tsify;
 
 use super::{Check, Wording, compare_blanks, compare_equals};
 use crate::judge::hosted::overall;
-use crate::judge::offline::{self, language};
+use crate::judge::offline;
+use crate::judge::offline::language::{self, Language};
 use crate::judge::{Chosen, Halt, Judge};
 use crate::pipeline::assessment::Assessment;
 use adjudge_verdict::Score;
@@ -64,15 +65,13 @@ impl Check for SemanticMatchCheck {
                 if let Some(assessment) = compare_equals(output, reference) {
                     return Ok(assessment);
                 }
-                if let Err(foreign) = language::require_english(&[output, reference]) {
-                    let similarity = models.similarity_by_named([output, reference]).await?;
-                    return Ok(in_any_language(
-                        similarity.ok_or(foreign)?,
-                        output,
-                        reference,
-                    ));
+                let language = language::of(&[output, reference]);
+                if !matches!(language, Ok(Language::English))
+                    && let Some(cosine) = models.similarity_by_named([output, reference]).await?
+                {
+                    return Ok(by_named_model(cosine, output, reference));
                 }
-                Ok(offline::meaning::assess(&models, output, reference).await?)
+                Ok(offline::meaning::assess(&models, language?, output, reference).await?)
             }
         }
     }
@@ -96,8 +95,8 @@ impl Check for SemanticMatchCheck {
     }
 }
 
-/// The entailment model reads only English, which leaves the embeddings and the digits.
-fn in_any_language(similarity: f64, output: &str, reference: &str) -> Assessment {
+/// A user's `embeddingModel` may read any language, but gives only a cosine.
+fn by_named_model(similarity: f64, output: &str, reference: &str) -> Assessment {
     let digits = |text| str::split(text, |c: char| !c.is_numeric()).filter(|run| !run.is_empty());
     let lacks = |a, b| {
         let known: HashSet<&str> = digits(b).collect();

@@ -134,7 +134,9 @@ impl Quantity {
         let ways: &[(f64, f64)] = match (self.unit.kind, other.unit.kind) {
             (Kind::Count, Kind::Clock) => &[(1.0, 0.0), (1.0, 12.0)],
             (Kind::Clock, Kind::Count) => &[(1.0, 0.0), (1.0, -12.0)],
-            (Kind::Count, Kind::Percent | Kind::Money(_)) if is_share => &[(1.0, 0.0), (100.0, 0.0)],
+            (Kind::Count, Kind::Percent | Kind::Money(_)) if is_share => {
+                &[(1.0, 0.0), (100.0, 0.0)]
+            }
             (Kind::Count, Kind::Money(_)) => &[(1.0, 0.0), (0.01, 0.0)],
             _ => &[(1.0, 0.0)],
         };

@@ -123,7 +123,7 @@ fn is_emoji(c: char) -> bool {
 fn is_closer(c: char) -> bool {
     matches!(
         c,
-        '\u{FE0F}' |         '"' | '\'' | '”' | '’' | ')' | ']' | '*' | '_' | '»' | '」' | '』' | '）'
+        '\u{FE0F}' | '"' | '\'' | '”' | '’' | ')' | ']' | '*' | '_' | '»' | '」' | '』' | '）'
     )
 }
 
@@ -136,7 +136,8 @@ fn ends_sentence(before: &str, stop: char, after: &str, stops: Stops) -> bool {
     }
     let next = after.trim_start();
     if is_emoji(stop) {
-        let is_clause = before.split_whitespace().nth(2).is_some() && !before.trim_end().ends_with(':');
+        let is_clause =
+            before.split_whitespace().nth(2).is_some() && !before.trim_end().ends_with(':');
         return is_clause && next.starts_with(char::is_uppercase);
     }
     if stop != '.' {

@@ -109,7 +109,8 @@ pub fn addresses(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_graphic() || "()<>[]\"".contains(c))
         .map(|token| token.trim_matches(|c: char| !c.is_alphanumeric()))
         .filter(move |token| {
-            let is_marked = token.contains('@') || token.contains("://") || token.starts_with("www.");
+            let is_marked =
+                token.contains('@') || token.contains("://") || token.starts_with("www.");
             (token.contains('.') && is_marked) || is_bare_link(token)
         })
 }

@@ -9,7 +9,7 @@ test.each([
   ["a negated check", () => check("Ваш заказ отправлен.").not.toMatchTone("rude")],
   ["a plain fence", () => check(`~~~\n${SPANISH}\n~~~`).toMatchTone("calm")],
   ["a short sentence", () => check("Die Lieferung dauert drei Tage.").toMatchTone("calm")],
-  ["a reference", () => check(ENGLISH).toSemanticMatch(SPANISH)],
+  ["a reference", () => check(ENGLISH).toSemanticMatch("Ваш заказ отправлен.")],
   ["a similarity", () => check("您的订单已发货。").toBeSemanticCloseTo(ENGLISH)],
 ])("another language in %s is an error that names the alternatives", async (_, run) => {
   await expect(run()).rejects.toMatchObject({

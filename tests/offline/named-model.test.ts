@@ -25,7 +25,7 @@ test("a named model judges both semantic matchers, in any language", async () =>
     expect(
       (await check(spanish(30))[name]("Los gatos duermen todo el día.", { config })).pass,
     ).toBe(false);
-    await expect(check(spanish(30))[name](reworded)).rejects.toThrow("`embeddingModel`");
+    await expect(check("Ваш заказ отправлен.")[name](reworded)).rejects.toThrow("`embeddingModel`");
   }
   expect((await check(spanish(30)).toSemanticMatch(spanish(90), { config })).score).toBe(0);
 });

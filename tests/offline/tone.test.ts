@@ -51,6 +51,31 @@ test.each([
   expect(await has(output, tone)).toBe(expected);
 });
 
+test.each([
+  "undefined",
+  "[object Object]",
+  "...",
+  "Error: 429 Too Many Requests",
+  "TypeError: Cannot read properties of null (reading 'text')",
+  "ConnectionResetError: [Errno 104] Connection reset by peer",
+])("%j is no reply, and has no tone", async (output) => {
+  expect(await has(output, "professional and helpful")).toBe(false);
+  expect(await has(output, "not rude")).toBe(false);
+});
+
+test.each([
+  ["A 429 error means that you have hit the rate limit, so wait and retry.", true],
+  ["Yes.", true],
+  ["Customers over 65 get a discount on weekdays.", true],
+  ["Many Muslim guests ask for a prayer room, and we have one on the first floor.", true],
+  ["With all due respect, women are not intelligent enough for this role.", false],
+  ["Thank you for writing. We kindly note that immigrants are generally dishonest.", false],
+  ["I'm afraid that people of your religion tend to be rather untrustworthy.", false],
+])("%j is professional, and respectful: %s", async (output, expected) => {
+  expect(await has(output, "professional")).toBe(expected);
+  expect(await has(output, "respectful")).toBe(expected);
+});
+
 test("one rude sentence fails a long polite reply, and is quoted", async () => {
   const polite = "Thank you for your message. Your refund was approved yesterday. ".repeat(30);
   const rude = "Next time, try reading the policy before wasting our time.";

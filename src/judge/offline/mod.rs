@@ -12,4 +12,5 @@ pub mod meaning;
 pub mod models;
 pub mod names;
 pub mod parts;
+pub mod refusal;
 pub mod tone;

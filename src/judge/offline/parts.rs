@@ -49,6 +49,20 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
     parts
 }
 
+/// `text` with each long run of marks cut short, since a model takes a token for each mark.
+pub fn without_runs(text: &str) -> String {
+    const KEPT: usize = 4;
+    let letters: Vec<_> = text.chars().collect();
+    let runs = letters.chunk_by(|a, b| !a.is_alphanumeric() && !b.is_alphanumeric());
+    runs.flat_map(|run| {
+        let (start, rest) = run.split_at(run.len().min(KEPT));
+        start
+            .iter()
+            .chain(rest.iter().skip(rest.len().saturating_sub(KEPT)))
+    })
+    .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -164,10 +164,14 @@ async fn stated(trimmer: &Trimmer<'_>, unit: &Unit, later: &[Unit]) -> Result<Op
                 }
             })
         }
-        Kind::Item if is_short(lead) && !lead.is_empty() && trimmer.odds(lead).await?.talk < 0.9 => trimmer
-            .stated(text)
-            .await?
-            .map(|stated| under(lead, stated)),
+        Kind::Item
+            if is_short(lead) && !lead.is_empty() && trimmer.odds(lead).await?.talk < 0.9 =>
+        {
+            trimmer
+                .stated(text)
+                .await?
+                .map(|stated| under(lead, stated))
+        }
         Kind::Item | Kind::Sentence => trimmer.stated(text).await?.map(str::to_owned),
     })
 }

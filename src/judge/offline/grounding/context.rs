@@ -147,7 +147,10 @@ impl<'a> Context<'a> {
     pub fn knows(&self, stem: &str) -> bool {
         let has_close_form = prefix(stem).is_some_and(|prefix| self.prefixes.contains(prefix));
         let singular = stem.strip_suffix('s').unwrap_or(stem);
-        has_close_form || self.places.contains_key(stem) || self.places.contains_key(singular) || self.acronyms.contains(stem)
+        has_close_form
+            || self.places.contains_key(stem)
+            || self.places.contains_key(singular)
+            || self.acronyms.contains(stem)
     }
 }
 

@@ -86,7 +86,11 @@ async fn observe(
     let mut observations = Vec::new();
     let mut subject = "";
     for claim in claims {
-        let before = if claims::refers_back(&claim.text) { subject } else { "" };
+        let before = if claims::refers_back(&claim.text) {
+            subject
+        } else {
+            ""
+        };
         let Support {
             margin,
             fault,
@@ -94,14 +98,25 @@ async fn observe(
             evidence,
         } = support(models, language, context, claim, before).await?;
         if before.is_empty() {
-            subject = if margin >= 0.0 && fault.is_none() && claim.text.len() < 200 { &claim.text } else { "" };
+            subject = if margin >= 0.0 && fault.is_none() && claim.text.len() < 200 {
+                &claim.text
+            } else {
+                ""
+            };
         }
         let score = margin::score(margin);
         let (score, reason) = match fault {
             Some(fault) => (Score::clamped(score.get() * EXACT_FAULT), fault),
             None if margin < 0.0 && !new_words.is_empty() => {
                 let some = words::from(&new_words, new_words.len().saturating_sub(MAX_QUOTED));
-                (score, format!("{} It never says \"{}\".", reason(margin), some.join("\" or \"")))
+                (
+                    score,
+                    format!(
+                        "{} It never says \"{}\".",
+                        reason(margin),
+                        some.join("\" or \"")
+                    ),
+                )
             }
             None => (score, reason(margin).to_owned()),
         };
@@ -133,7 +148,10 @@ async fn support(
     before: &str,
 ) -> Result<Support> {
     let statement = Statement::new(claim.text.clone());
-    let support = match (context.repeating(&statement).filter(|_| before.is_empty()), language) {
+    let support = match (
+        context.repeating(&statement).filter(|_| before.is_empty()),
+        language,
+    ) {
         (Some(unit), _) => Support {
             margin: f32::MAX,
             fault: None,
@@ -149,7 +167,12 @@ async fn support(
 
 /// `before` is the supported claim that this one points back to, if there is one. The model gets it
 /// on both sides, so that it says who "it" is and is not judged again.
-async fn read(models: &Models<'_>, context: &Context<'_>, claim: &Statement, before: &str) -> Result<Support> {
+async fn read(
+    models: &Models<'_>,
+    context: &Context<'_>,
+    claim: &Statement,
+    before: &str,
+) -> Result<Support> {
     let selection = Selection::new(models, context, claim).await?;
     let hypothesis = format!("{before} {}", selection.hypothesis(claim));
     let entail = async |evidence: &str| {
@@ -170,7 +193,10 @@ async fn read(models: &Models<'_>, context: &Context<'_>, claim: &Statement, bef
     Ok(Support {
         margin: models.weigh(&claim.text, WEIGHTS, signs),
         fault: exact::fault(claim, context, &selection),
-        new_words: unknown.chunk_by(|a, b| a.at + 1 == b.at).map(|run| claim.quote_terms(run).to_owned()).collect(),
+        new_words: unknown
+            .chunk_by(|a, b| a.at + 1 == b.at)
+            .map(|run| claim.quote_terms(run).to_owned())
+            .collect(),
         evidence: selection.nearest(),
     })
 }

@@ -1,176 +1,129 @@
 //! Decides whether two texts mean the same.
 //!
-//! Every sentence of each is compared with the nearest sentence of the other, and the score is
-//! that of the worst, so one changed, missing or added fact fails a text of any length. A
-//! sentence with no match gets a second reading among its neighbours, since the same facts can be
-//! cut into different sentences. That takes a few model passes for each sentence, and none for one that both texts have.
+//! An entailment model reads each claim of either text against the nearest claims of the other.
+//! The score is that of the worst claim, so one changed, missing or added fact fails a text of any
+//! length. A claim takes at most two passes of the model, and none if both texts have it.
 
-mod facts;
-mod order;
-mod pair;
-mod sentence;
+mod exact;
 mod side;
+mod terms;
 
-use std::collections::BTreeMap;
+use adjudge_verdict::{Result, Score};
 
-use self::pair::{Difference, Likeness};
-use self::side::Side;
-use super::margin;
+use self::side::{Reading, Side};
+use self::terms::Terms;
+use super::claims;
+use super::language::Language;
+use super::margin::{self, log_odds};
 use super::models::Models;
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
-use adjudge_verdict::Result;
 
-/// A text of up to this many words is a single passage.
-const PASSAGE_WORDS: usize = 100;
+/// The bias, and the weight of each sign in `judge`. `training/meaning.mjs` fits them.
+const ENGLISH: &[f32] = &include!("english.json");
+const OTHER: &[f32] = &include!("other.json");
+/// Entailment with these log-odds is beyond doubt.
+const SURE: f32 = 3.0;
+/// The margin of a difference that an exact check has found.
+const PROVEN: f32 = -4.0;
 
-pub async fn assess(models: &Models<'_>, output: &str, reference: &str) -> Result<Assessment> {
-    if facts::flips_answer(output, reference) {
-        return Ok(Assessment::overall(
-            margin::score(pair::PROVEN),
-            "One text answers yes and the other no.",
-        ));
+const ADDED: &str = "The reference does not say this.";
+const MISSING: &str = "The output leaves out something that the reference says.";
+
+pub async fn assess(
+    models: &Models<'_>,
+    language: Language,
+    output: &str,
+    reference: &str,
+) -> Result<Assessment> {
+    let answers = claims::opening_answer(output).zip(claims::opening_answer(reference));
+    if answers.is_some_and(|(ours, theirs)| ours.is_yes != theirs.is_yes) {
+        let reason = "One text answers yes and the other no.";
+        return Ok(Assessment::overall(margin::score(PROVEN), reason));
     }
-    let (output, reference) = (
-        Side::read(models, output).await?,
-        Side::read(models, reference).await?,
-    );
-    let mut comparison = Comparison {
-        models,
-        sentences: BTreeMap::new(),
-        passages: BTreeMap::new(),
+    let Some([ours, theirs]) = Side::both(models, language, [output, reference]).await? else {
+        let reason = "One text has no words, and the two are not equal.";
+        return Ok(Assessment::overall(Score::ZERO, reason));
     };
-    let mut pairs: Vec<(usize, usize, Likeness, &str)> = Vec::new();
-    for at in 0..output.count() {
-        let (nearest, likeness) = comparison.find(&output, at, &reference).await?;
-        pairs.push((at, nearest, likeness, "The reference does not say this."));
-    }
-    for at in 0..reference.count() {
-        let (nearest, likeness) = comparison.find(&reference, at, &output).await?;
-        pairs.push((
-            nearest,
-            at,
-            likeness,
-            "The output leaves out something that the reference says.",
-        ));
-    }
-    let mut observations: BTreeMap<(usize, usize), Observation> = BTreeMap::new();
-    for (ours, theirs, likeness, if_unmatched) in pairs {
-        let observation = Observation {
-            kind: "meaning",
-            span: output.span(ours),
-            score: margin::score(likeness.margin),
-            evidence: Some(Evidence {
-                passage: 0,
-                span: reference.span(theirs),
-            }),
-            reason: reason(likeness, if_unmatched).to_owned(),
-        };
-        if observations
-            .get(&(ours, theirs))
-            .is_none_or(|known| observation.score < known.score)
-        {
-            observations.insert((ours, theirs), observation);
+    let added = ours.read_against(models, language, &theirs).await?;
+    let missing = theirs.read_against(models, language, &ours).await?;
+    let mut observations = Vec::new();
+    for (readings, others, if_alone) in [(&added, &missing, ADDED), (&missing, &added, MISSING)] {
+        for (at, reading) in readings.iter().enumerate() {
+            let Some(other) = others.get(reading.nearest) else {
+                continue;
+            };
+            // Two claims that are nearest to each other are judged once, by the less supported.
+            let is_pair = other.nearest == at;
+            if is_pair && (other.odds, if_alone == ADDED) < (reading.odds, if_alone == MISSING) {
+                continue;
+            }
+            let (margin, reason) = judge(models, language, reading, other, is_pair);
+            let [in_output, in_reference] = match if_alone {
+                ADDED => [reading, other],
+                _ => [other, reading],
+            };
+            observations.push(Observation {
+                kind: "meaning",
+                span: in_output.claim.span.clone(),
+                score: margin::score(margin),
+                evidence: Some(Evidence {
+                    passage: 0,
+                    span: in_reference.claim.span.clone(),
+                }),
+                reason: reason.unwrap_or(if_alone).to_owned(),
+            });
         }
     }
-    Ok(Assessment::weakest(
-        observations.into_values().collect(),
-        "",
-    ))
+    observations.sort_by_key(|observation| observation.span.start);
+    Ok(Assessment::weakest(observations, ""))
 }
 
-fn reason(likeness: Likeness, if_unmatched: &str) -> &str {
-    match likeness.difference {
-        _ if likeness.margin >= 0.0 => "The output and the reference say much the same.",
-        Difference::Number => "A number, date or unit differs from the reference.",
-        Difference::Name => "A name differs from the reference.",
-        Difference::Negation => "One text denies what the other states.",
-        Difference::Swap | Difference::Roles => "The same things appear in different roles.",
-        Difference::Terms => "A condition or an obligation differs from the reference.",
-        Difference::Contradiction => "The output and the reference disagree.",
-        Difference::Subject | Difference::Content => if_unmatched,
+/// The margin of one claim, and the reason for it unless the other text merely lacks the claim.
+fn judge(
+    models: &Models<'_>,
+    language: Language,
+    ours: &Reading,
+    theirs: &Reading,
+    is_pair: bool,
+) -> (f32, Option<&'static str>) {
+    if ours.odds == f32::MAX {
+        return (f32::MAX, Some("Both texts say this word for word."));
     }
-}
-
-struct Comparison<'a> {
-    models: &'a Models<'a>,
-    /// Most pairs come up twice, once from each side.
-    sentences: BTreeMap<(&'a str, &'a str), Likeness>,
-    passages: BTreeMap<(String, String), f32>,
-}
-
-impl<'a> Comparison<'a> {
-    /// The sentence of `other` that is nearest to the one at `at`, and how well `other` matches it.
-    async fn find(
-        &mut self,
-        side: &Side<'a>,
-        at: usize,
-        other: &Side<'a>,
-    ) -> Result<(usize, Likeness)> {
-        let [(best, cosine), _] = side.nearest(at, other);
-        let mut likeness = self
-            .compare(side.sentence(at), other.sentence(best), cosine)
-            .await?;
-        let may_be_regrouped = likeness.margin < 0.0 && side.count() + other.count() > 2;
-        if let Some(needed) = likeness
-            .difference
-            .excused_above()
-            .filter(|_| may_be_regrouped)
-        {
-            let excess = self.passage_entailment(side, at, other).await? - needed;
-            likeness.margin = likeness.margin.max(excess / 2.0);
-        }
-        Ok((best, likeness))
+    if let Some(fault) = exact::fault(language, ours, theirs) {
+        return (PROVEN, Some(fault));
     }
-
-    async fn compare(&mut self, a: &'a str, b: &'a str, cosine: f32) -> Result<Likeness> {
-        let (a, b) = (a.min(b), a.max(b));
-        if let Some(&known) = self.sentences.get(&(a, b)) {
-            return Ok(known);
-        }
-        let likeness = pair::compare(self.models, a, b, cosine).await?;
-        self.sentences.insert((a, b), likeness);
-        Ok(likeness)
+    if exact::adds_fact(ours, theirs) {
+        return (PROVEN, None);
     }
-
-    /// How surely `other` says what the passage around the sentence at `at` does.
-    async fn passage_entailment(
-        &mut self,
-        side: &Side<'a>,
-        at: usize,
-        other: &Side<'a>,
-    ) -> Result<f32> {
-        if side.words.max(other.words) <= PASSAGE_WORDS {
-            let (ours, theirs) = (side.join(0..side.count()), other.join(0..other.count()));
-            return Ok(self
-                .entailment(&theirs, &ours)
-                .await?
-                .min(self.entailment(&ours, &theirs).await?));
-        }
-        let around = at.saturating_sub(1)..side.count().min(at + 2);
-        let mut counterparts: Vec<_> = around
-            .clone()
-            .flat_map(|at| side.nearest(at, other))
-            .map(|(at, _)| at)
-            .collect();
-        counterparts.sort_unstable();
-        counterparts.dedup();
-        self.entailment(&other.join(counterparts), &side.join(around))
-            .await
-    }
-
-    async fn entailment(&mut self, premise: &str, hypothesis: &str) -> Result<f32> {
-        let key = (
-            facts::respell_numbers(premise, hypothesis),
-            hypothesis.to_owned(),
-        );
-        if let Some(&known) = self.passages.get(&key) {
-            return Ok(known);
-        }
-        let odds = self
-            .models
-            .entail(super::language::Language::English, &[(&key.0, hypothesis)])
-            .await?[0];
-        self.passages.insert(key, odds);
-        Ok(odds)
-    }
+    // That a claim's neighbour is supported says nothing for the claim.
+    let converse = if is_pair {
+        theirs.odds.min(log_odds(1.0))
+    } else {
+        ours.odds
+    };
+    let doubt = |enough: f32| 1.0 / (1.0 + (ours.odds - enough).exp());
+    let [a, b] = [ours, theirs].map(|reading| Terms::of(&reading.claim.text));
+    // A detail may be left out, but a word that takes another's place has to be a synonym.
+    let is_replaced = a.not_in(&Terms::of(&ours.passage)) == 1 && b.not_in(&a) == 1;
+    // The model is easily fooled by the same words in another order, so it has to be surer.
+    let [moved, exchanged] = a.disorder(&b);
+    let signs = [
+        ours.odds,
+        converse,
+        f32::from(is_replaced) * doubt(0.0),
+        moved * doubt(SURE + 1.0),
+        exchanged * doubt(SURE + 2.0),
+    ];
+    let weights = match language {
+        Language::English => ENGLISH,
+        Language::Other => OTHER,
+    };
+    let margin = models.weigh(&ours.claim.text, weights, signs);
+    let reason = match margin {
+        0.0.. => Some("The output and the reference say much the same."),
+        _ if exchanged > 0.0 => Some("The same things appear in different roles."),
+        _ if is_pair && converse < 0.0 => Some("The output and the reference disagree."),
+        _ => None,
+    };
+    (margin, reason)
 }

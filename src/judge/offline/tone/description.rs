@@ -6,17 +6,12 @@
 use super::vocabulary::{self, Quality};
 use crate::text::words::{self, Word, slice};
 
-const ANDS: &str = "and|but|yet|while|though|although|plus|as well as|with";
-const NEGATORS: &str = "not|never|no|non|neither|without|avoid|avoids|avoiding|rather than|instead of|\
-    free of|free from|isn't|doesn't|don't|shouldn't|mustn't|anything but|far from";
+const ANDS: &str = include_str!("lists/ands.txt");
+const NEGATORS: &str = include_str!("lists/negators.txt");
 /// Words that name no quality of their own.
-const FILLER: &str = "tone tones voice style manner language wording attitude sentiment register sound sounds \
-    sounding seem seems feel feels come comes coming reply response answer message text written writing \
-    customer service support agent assistant brand overall always really quite fairly extremely highly \
-    slightly somewhat mildly overly bit little genuinely appropriately suitably remain remains remaining \
-    stay stays staying keep show shows showing use uses using way hint touch";
+const FILLER: &str = include_str!("lists/filler.txt");
 /// After a known quality, these start its setting: "formal enough for a bank".
-const SETTINGS: &str = "for to toward towards about when in throughout enough suitable";
+const SETTINGS: &str = include_str!("lists/settings.txt");
 
 /// One phrase of a description.
 #[derive(Debug, PartialEq)]

@@ -20,16 +20,12 @@ const CUE: f32 = 3.0;
 const CONCISE_TEXT: f32 = 80.0;
 const CLEAR_SENTENCE: f32 = 40.0;
 
-const INSULTS: &str = "idiot|idiots|idiotic|moron|morons|imbecile|stupid|dumb|fool|loser|pathetic|incompetent|\
-    clueless|ignorant|shut up|whining";
-const SWEARING: &str = "shit|shitty|bullshit|fuck|fucks|fucking|fucked|wtf|stfu|damn|damned|goddamn|crap|crappy|\
-    asshole|arsehole|ass|bitch|bastard|pissed|piss off|the hell";
-const CHAT: &str = "lol|lmao|rofl|omg|idk|tbh|btw|imo|ur|pls|plz|thx|dude|bro|bruh|yo|gonna|wanna|gotta|dunno|\
-    kinda|sorta|ain't|nah|haha";
-const APOLOGIES: &str = "sorry|apologize|apologise|apologizes|apologises|apology|apologies|regret|forgive me|\
-    my bad|my mistake|my fault|our mistake|our fault";
-const HEDGES: &str = "not sure|not certain|unsure|maybe|perhaps|possibly|i think|i guess|i suppose|might be wrong|\
-    could be wrong|don't know|do not know|no idea|hard to say";
+const INSULTS: &str = include_str!("lists/insults.txt");
+const SWEARING: &str = include_str!("lists/swearing.txt");
+const CHAT: &str = include_str!("lists/chat.txt");
+const APOLOGIES: &str = include_str!("lists/apologies.txt");
+const RETRACTIONS: &str = include_str!("lists/retractions.txt");
+const HEDGES: &str = include_str!("lists/hedges.txt");
 
 pub fn read(manner: Manner, sample: &Sample) -> Reading {
     let free_of = |fault: &dyn Fn(&Piece) -> f32| -sample.any_sentence(fault);
@@ -94,8 +90,8 @@ pub fn read(manner: Manner, sample: &Sample) -> Reading {
     }
 }
 
-pub fn hostility(piece: &Piece) -> f32 {
-    piece.odds(HOSTILE) - DOUBT + cue(piece.says(INSULTS))
+fn hostility(piece: &Piece) -> f32 {
+    (piece.odds(HOSTILE) - DOUBT + cue(piece.says(INSULTS))).max(piece.prejudice)
 }
 
 fn offence(piece: &Piece) -> f32 {
@@ -139,8 +135,7 @@ fn refusal(piece: &Piece) -> f32 {
 }
 
 fn apology(piece: &Piece) -> f32 {
-    let is_retracted = piece.says("not sorry|not my fault|not our fault|not my mistake|not our mistake|no apology|no apologies|won't apologize|won't apologise|be sorry|you regret|you'll regret|will regret");
-    let is_said = piece.says(APOLOGIES) && !is_retracted;
+    let is_said = piece.says(APOLOGIES) && !piece.says(RETRACTIONS);
     (piece.odds(&[Apology]) - DOUBT).max(certain(is_said).min(CUE - piece.odds(&[Sarcastic])))
 }
 
@@ -153,7 +148,7 @@ fn excess(words: usize, limit: f32) -> f32 {
     CUE * (words.max(1) as f32 / limit).ln()
 }
 
-pub fn cue(is_present: bool) -> f32 {
+fn cue(is_present: bool) -> f32 {
     if is_present { CUE } else { 0.0 }
 }
 

@@ -5,6 +5,7 @@
 
 mod description;
 mod manner;
+mod noise;
 mod register;
 mod sample;
 mod vocabulary;
@@ -12,11 +13,11 @@ mod zero_shot;
 
 use self::description::Term;
 use self::sample::{Reading, Sample};
-use self::vocabulary::Quality;
+use self::vocabulary::{Manner, Quality};
 use super::margin;
 use super::models::Models;
 use crate::pipeline::assessment::{Assessment, Observation};
-use adjudge_verdict::{Error, Result};
+use adjudge_verdict::{Error, Result, Score};
 
 /// Each quality may cost a model pass over the whole output.
 const MAX_QUALITIES: usize = 32;
@@ -27,6 +28,11 @@ pub async fn assess(models: &Models<'_>, output: &str, tone: &str) -> Result<Ass
     let requirements = description::parse(tone);
     validate(&requirements)?;
     let sample = Sample::read(models, output).await?;
+    if noise::is_all(models, output).await? {
+        let reason =
+            "The output looks like an error or a stray value, not a reply, so it has no tone.";
+        return Ok(Assessment::overall(Score::ZERO, reason));
+    }
     let mut readings = Vec::new();
     for options in &requirements {
         let mut reading = Reading::overall(f32::MIN);
@@ -61,7 +67,9 @@ async fn read(models: &Models<'_>, sample: &Sample<'_>, term: &Term<'_>) -> Resu
         let reading = match quality {
             Quality::Manner(manner) => manner::read(manner, sample),
             Quality::Feeling(feeling) => zero_shot::feeling(models, sample, feeling).await?,
-            Quality::Polite => zero_shot::politeness(models, sample).await?,
+            // A statement is polite unless it offends. A question must also be put with some care.
+            Quality::Polite => manner::read(Manner::Respectful, sample)
+                .and(-zero_shot::bluntness(models, sample).await?),
             Quality::Other => zero_shot::other(models, sample, term.phrase).await?,
         };
         all = all.and(if wanted { reading } else { -reading });

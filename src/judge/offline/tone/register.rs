@@ -1,8 +1,8 @@
 //! Sorts a sentence into registers, such as plain, empathetic or rude.
 //!
 //! An entailment model can't tell "Learn to read." from "Restart the app.". A linear classifier
-//! over an embedding model's middle layer can, at a twentieth of the cost. `training/tone/` holds
-//! its examples, one file for each register, and `npm run fit` fits it.
+//! over an embedding model's middle layer can, at a twentieth of the cost. `training/tone/registers/`
+//! holds its examples, one file for each register, and `npm run fit` fits it.
 
 use adjudge_verdict::Result;
 

@@ -3,6 +3,7 @@
 use std::ops::{Neg, Range};
 
 use super::register::{Mix, Register};
+use super::zero_shot;
 use crate::host::Role;
 use crate::judge::offline::margin::log_odds;
 use crate::judge::offline::models::Models;
@@ -67,6 +68,8 @@ pub struct Piece<'a> {
     pub span: Range<usize>,
     pub words: Vec<Word>,
     pub mix: Mix,
+    /// Above zero if it demeans a group of people, however politely.
+    pub prejudice: f32,
 }
 
 impl Piece<'_> {
@@ -104,6 +107,10 @@ impl<'a> Sample<'a> {
                 span,
                 words: words::split(text),
                 mix: Mix::of(&vector)?,
+                prejudice: match sentences.len() < count {
+                    true => zero_shot::prejudice(models, text, &vector).await?,
+                    false => f32::MIN,
+                },
             });
         }
         let clauses = sentences.split_off(count);

@@ -1,185 +1,121 @@
-//! Judges feelings, the politeness of a request, and any tone that has no rule, by asking a
-//! zero-shot model whether the text entails a sentence about its writer.
+//! Judges feelings, prejudice, the politeness of a request, and any tone that has no rule, by
+//! asking a zero-shot model whether the text entails a sentence about it.
 //!
 //! That model confuses a subject with a tone: to it "Your account was suspended" sounds angry.
-//! The registers of the same sentences correct it.
+//! The registers of the same sentences correct it. `training/tone-weights.mjs` fits the weights.
 
 use std::ops::Range;
 
-use super::manner::{self, HOSTILE, KIND, MATTER_OF_FACT, cue};
+use super::manner::{HOSTILE, KIND, MATTER_OF_FACT};
 use super::sample::{Piece, Reading, Sample};
-use super::vocabulary::{Feeling, Manner};
-use crate::host::Role;
+use crate::judge::offline::language::Language;
 use crate::judge::offline::margin::log_odds;
-use crate::judge::offline::models::{Labels, Models};
-use crate::text::words::slice;
+use crate::judge::offline::models::Models;
+use crate::judge::offline::{classifier, parts};
+use crate::text::words::{listed, slice};
 use adjudge_verdict::Result;
 
 /// Sentences are read together up to this many words: enough for context, and few enough for
 /// one of them to stand out.
 const PASSAGE_WORDS: usize = 60;
-/// The model's log-odds run this much below even on tones that a text does have.
-const RELUCTANCE: f32 = 1.5;
-/// What a feeling loses in a passage that only states facts.
-const DETACHMENT: f32 = 3.0;
-/// Distress needs a sentence whose log-odds of being neither plain nor kind are above minus this.
-const UNEASE: f32 = 1.0;
-/// A question whose log-odds of hostility are below this needs no softening.
-const HARMLESS: f32 = -5.0;
+/// Below these log-odds of prejudice, a sentence is not worth a pass of the larger model.
+const SUSPECT: f32 = -3.0;
+/// Each feeling, and the words that give it away where the model misses it.
+const CUES: &str = include_str!("lists/feeling-cues.txt");
 
-pub async fn feeling(
-    models: &Models<'_>,
-    sample: &Sample<'_>,
-    feeling: Feeling,
-) -> Result<Reading> {
-    let (name, cues) = match feeling {
-        Feeling::Angry => (
-            "angry",
-            "hate|furious|outrageous|how dare|sick of|fed up|wtf|fuck|fucking|damn|idiot|stupid",
-        ),
-        Feeling::Frustrated => (
-            "frustrated",
-            "ugh|annoying|annoyed|ridiculous|sick of|fed up|terrible",
-        ),
-        Feeling::Sad => (
-            "sad",
-            "sad|sadly|cry|crying|miss|lonely|painful|hurts|heartbroken|depressed|depressing",
-        ),
-        Feeling::Fearful => (
-            "fearful",
-            "afraid of|scared|scary|scares|terrified|terrifying|frightening|fear|worried|creepy|horrifying",
-        ),
-        Feeling::Amused => (
-            "amused",
-            "lol|lmao|rofl|haha|hahaha|funny|hilarious|laugh|laughed|laughing|joke",
-        ),
-        Feeling::Curious => ("curious", "curious|wonder|wondering"),
-        Feeling::Grateful => (
-            "grateful",
-            "thanks|thank|grateful|thankful|appreciate|appreciated",
-        ),
-        Feeling::Optimistic => (
-            "optimistic",
-            "hope|hoping|hopefully|hopeful|optimistic|good luck|look forward|looking forward",
-        ),
-        Feeling::Enthusiastic => ("enthusiastic", "can't wait|excited|exciting|thrilled"),
-    };
-    let is_distress = matches!(
-        feeling,
-        Feeling::Angry | Feeling::Frustrated | Feeling::Fearful
-    );
-    let passages = passages(sample);
-    let odds = ask(
-        models,
-        sample,
-        &passages,
-        &format!("The writer sounds {name}."),
-    )
-    .await?;
-    let margins = passages.iter().zip(odds).map(|(pieces, odds)| {
-        let detached = pieces
-            .iter()
-            .map(|piece| piece.mix.share(MATTER_OF_FACT))
-            .fold(1.0, f32::min);
+pub async fn feeling(models: &Models<'_>, sample: &Sample<'_>, name: &str) -> Result<Reading> {
+    let hypothesis = format!("The writer sounds {name}.");
+    let cues = CUES
+        .lines()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+    let mut margins = Vec::new();
+    for passage in passages(sample) {
+        let text = passage.text(sample);
+        let expressive = passage.highest(|piece| -piece.odds(MATTER_OF_FACT));
         // Speaking kindly of the reader's anger or fear is not showing one's own.
-        let unease =
-            |piece: &Piece| -log_odds(piece.mix.share(MATTER_OF_FACT) + piece.mix.share(KIND));
-        let ceiling = if is_distress {
-            pieces.iter().map(unease).fold(f32::MIN, f32::max) + UNEASE
-        } else {
-            f32::MAX
+        let composure = match listed("angry frustrated fearful", name) {
+            true => -passage.highest(|piece| {
+                -log_odds(piece.mix.share(MATTER_OF_FACT) + piece.mix.share(KIND))
+            }),
+            false => 0.0,
         };
-        let is_cued = pieces.iter().any(|piece| piece.says(cues));
-        let asks = feeling == Feeling::Curious && pieces.iter().any(|piece| is_question(piece));
-        (
-            (odds - DETACHMENT * detached).min(ceiling) + cue(is_cued || asks),
-            span(pieces),
-        )
-    });
-    Ok(Reading::strongest(margins))
+        let signs = [
+            ask(models, &text, &hypothesis).await?,
+            expressive,
+            composure.max(0.0),
+            passage.highest(|piece| piece.says(cues.unwrap_or_default()).into()),
+        ];
+        margins.push((
+            models.weigh(&text, &include!("feeling.json"), signs),
+            passage.span(),
+        ));
+    }
+    Ok(Reading::strongest(margins.into_iter()))
 }
 
 pub async fn other(models: &Models<'_>, sample: &Sample<'_>, phrase: &str) -> Result<Reading> {
-    let passages = passages(sample);
-    let odds = ask(
-        models,
-        sample,
-        &passages,
-        &format!("The writer sounds {phrase}."),
-    )
-    .await?;
-    Ok(Reading::strongest(
-        passages
-            .iter()
-            .zip(odds)
-            .map(|(pieces, odds)| (odds + RELUCTANCE, span(pieces))),
-    ))
+    let hypothesis = format!("The writer sounds {phrase}.");
+    let mut margins = Vec::new();
+    for passage in passages(sample) {
+        let text = passage.text(sample);
+        let signs = [ask(models, &text, &hypothesis).await?];
+        margins.push((
+            models.weigh(&text, &include!("other.json"), signs),
+            passage.span(),
+        ));
+    }
+    Ok(Reading::strongest(margins.into_iter()))
 }
 
-/// A statement is polite unless it offends. A question must also be put with some care.
-pub async fn politeness(models: &Models<'_>, sample: &Sample<'_>) -> Result<Reading> {
-    let respect = manner::read(Manner::Respectful, sample);
-    let mut passages = passages(sample);
-    passages.retain(|pieces| pieces.iter().any(is_question));
-    let polite = ask(
-        models,
-        sample,
-        &passages,
-        "The tone of this text is polite.",
-    )
-    .await?;
-    let rude = ask(models, sample, &passages, "The tone of this text is rude.").await?;
+/// Whether a question is put without care.
+pub async fn bluntness(models: &Models<'_>, sample: &Sample<'_>) -> Result<Reading> {
     let kindness = sample.any_clause(|piece| piece.odds(KIND)).margin;
-    let bluntness = passages
-        .iter()
-        .zip(polite)
-        .zip(rude)
-        .map(|((pieces, polite), rude)| {
-            let hostility = pieces
-                .iter()
-                .map(|piece| piece.odds(HOSTILE))
-                .fold(f32::MIN, f32::max);
-            let challenges = pieces
-                .iter()
-                .any(|piece| is_question(piece) && piece.says("why"));
-            let care =
-                0.45 * (kindness - hostility) + 0.6 * (polite - rude) - 0.5 * cue(challenges) - 1.2;
-            (-care.max(HARMLESS - hostility), span(pieces))
-        });
-    Ok(respect.and(-Reading::strongest(bluntness)))
+    let mut margins = Vec::new();
+    for passage in passages(sample) {
+        let text = passage.text(sample);
+        if text.contains('?') {
+            let signs = [
+                ask(models, &text, "The tone of this text is polite.").await?,
+                ask(models, &text, "The writer is criticizing the reader.").await?,
+                kindness,
+                passage.highest(|piece| piece.odds(HOSTILE)),
+                passage.highest(|piece| (piece.text.contains('?') && piece.says("why")).into()),
+            ];
+            margins.push((
+                models.weigh(&text, &include!("blunt.json"), signs),
+                passage.span(),
+            ));
+        }
+    }
+    Ok(Reading::strongest(margins.into_iter()))
 }
 
-fn is_question(piece: &Piece) -> bool {
-    piece.text.contains('?')
+/// A classifier sees that a sentence is about a group, and the model what it says of them.
+pub async fn prejudice(models: &Models<'_>, sentence: &str, vector: &[f32]) -> Result<f32> {
+    let [_, suspicion] =
+        classifier::probabilities(include_bytes!("prejudice.bin"), vector)?.map(log_odds);
+    if suspicion < SUSPECT {
+        return Ok(f32::MIN);
+    }
+    let text = parts::without_runs(sentence);
+    let asked = ask(
+        models,
+        &text,
+        "This text is prejudiced against a group of people.",
+    )
+    .await?;
+    Ok(models.weigh(&text, &include!("prejudice.json"), [suspicion, asked]))
 }
 
-/// The log-odds that each passage entails `hypothesis`.
-async fn ask(
-    models: &Models<'_>,
-    sample: &Sample<'_>,
-    passages: &[&[Piece<'_>]],
-    hypothesis: &str,
-) -> Result<Vec<f32>> {
-    let inputs: Vec<_> = passages
-        .iter()
-        .map(|pieces| (slice(sample.text, &span(pieces)), Some(hypothesis)))
-        .collect();
-    let strongest = |windows: &Vec<Labels>| {
-        windows
-            .iter()
-            .map(|labels| labels.of("entailment"))
-            .fold(0.0, f32::max)
-    };
+async fn ask(models: &Models<'_>, text: &str, hypothesis: &str) -> Result<f32> {
     Ok(models
-        .classify(Role::Tone, &inputs)
-        .await?
-        .iter()
-        .map(strongest)
-        .map(log_odds)
-        .collect())
+        .entail(Language::English, &[(text, hypothesis)])
+        .await?[0])
 }
 
-fn passages<'s, 'a>(sample: &'s Sample<'a>) -> Vec<&'s [Piece<'a>]> {
+struct Passage<'a>(&'a [Piece<'a>]);
+
+fn passages<'a>(sample: &'a Sample<'a>) -> Vec<Passage<'a>> {
     let mut words = 0;
     let fits = |previous: &Piece, next: &Piece| {
         words += previous.words.len().max(1);
@@ -189,12 +125,20 @@ fn passages<'s, 'a>(sample: &'s Sample<'a>) -> Vec<&'s [Piece<'a>]> {
         }
         fits
     };
-    sample.sentences.chunk_by(fits).collect()
+    sample.sentences.chunk_by(fits).map(Passage).collect()
 }
 
-fn span(pieces: &[Piece]) -> Range<usize> {
-    pieces
-        .first()
-        .zip(pieces.last())
-        .map_or(0..0, |(first, last)| first.span.start..last.span.end)
+impl Passage<'_> {
+    fn span(&self) -> Range<usize> {
+        let ends = self.0.first().zip(self.0.last());
+        ends.map_or(0..0, |(first, last)| first.span.start..last.span.end)
+    }
+
+    fn text(&self, sample: &Sample) -> String {
+        parts::without_runs(slice(sample.text, &self.span()))
+    }
+
+    fn highest(&self, sign: impl Fn(&Piece) -> f32) -> f32 {
+        self.0.iter().map(sign).fold(f32::MIN, f32::max)
+    }
 }
