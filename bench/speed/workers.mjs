@@ -34,6 +34,6 @@ const memory = Math.max(...all("memory"));
 
 const print = table("Twenty files on four workers", ["Figure", "adjudge", "Target"]);
 print("The whole run", duration(wall), "");
-print("Loading all four models, for each file", duration(median(all("load"))), "");
+print("Loading the three models, for each file", duration(median(all("load"))), "");
 print("A file's four assertions, once loaded", duration(median(all("second"))), "");
 print("A worker's peak resident memory", megabytes(memory), atMost(memory, 450e6, megabytes));

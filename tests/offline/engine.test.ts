@@ -61,23 +61,34 @@ describe("classifying", () => {
       [POLICY, "Returns are easy."],
       [FILLER.repeat(30) + POLICY, "Returns are easy."],
     );
-    expect(labels).toEqual(["contradiction", "entailment", "neutral"]);
+    expect(labels).toEqual(["entailment", "not_entailment"]);
     expect(windows).toEqual([
-      [near([0.0005, 0.9897, 0.0097], 2)],
-      [near([0.9973, 0.0006, 0.0022], 2)],
-      [near([0.0015, 0.0898, 0.9087], 2)],
-      [near([0.0126, 0.1234, 0.864], 1)],
+      [near([0.9982, 0.0018], 2)],
+      [near([0.0009, 0.9991], 2)],
+      [near([0.0008, 0.9992], 2)],
+      [near([0.0162, 0.9838], 1)],
     ]);
   });
 
+  test("agrees with the reference in other languages", async () => {
+    const inputs = [
+      [POLICY, "Sie können es binnen 30 Tagen zurückgeben."],
+      [POLICY, "返品には手数料がかかります。"],
+    ];
+    expect(await infer({ task: "classify", role: "multilingual", inputs }, {})).toMatchObject({
+      labels: ["entailment", "neutral", "contradiction"],
+      windows: [[near([0.9975, 0.0024, 0.0002], 2)], [near([0.0005, 0.0026, 0.9969], 2)]],
+    });
+  });
+
   test("splits a long premise, and keeps the whole hypothesis with each part", async () => {
-    const { windows } = await classify([FILLER.repeat(42) + POLICY, "There is a restocking fee."]);
-    expect(windows[0].map(([contradiction]) => contradiction > 0.9)).toEqual([false, true]);
+    const { windows } = await classify([FILLER.repeat(42) + POLICY, "There is no restocking fee."]);
+    expect(windows[0].map(([entailment]) => entailment > 0.5)).toEqual([false, true]);
   });
 
   test("takes empty text, alone or in a pair", async () => {
     const { windows } = await classify(["", null], ["", ""], [POLICY, ""]);
-    expect(windows.flat().map(([a, b, c]) => a + b + c)).toEqual(near([1, 1, 1], 5));
+    expect(windows.flat().map(([a, b]) => a + b)).toEqual(near([1, 1, 1], 5));
   });
 });
 

@@ -99,7 +99,7 @@ describe("the offline judge", () => {
     await fill("Output", "Ask Maria Lopez, at maria@example.org.");
     await eventually(panel).toContainText(/Names and addresses were not checked.*Load 261 MB/);
     await choose("Grounded");
-    await eventually(button("Load 383 MB")).toBeVisible();
+    await eventually(button("Load 469 MB")).toBeVisible();
 
     await choose("Tone");
     await button("Load 91 MB").click();
