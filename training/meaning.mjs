@@ -12,7 +12,8 @@ async function fitPairs(file, isMultilingual, rows) {
     const { verdict, weighed } = await judge("toSemanticMatch", output, reference);
     // The weights have no say where an exact check decides, or where the other model reads.
     const isProven = verdict.findings.some(({ score }) => score.toFixed(3) === PROVEN);
-    if (weighed.length === 0 || isProven || verdict.judge.includes("mDeBERTa") !== isMultilingual) continue;
+    if (weighed.length === 0 || isProven || verdict.judge.includes("mDeBERTa") !== isMultilingual)
+      continue;
     // The verdict is that of the claim that the model doubts most.
     signs.push(weighed.reduce((a, b) => (b.signs[0] < a.signs[0] ? b : a)).signs);
     labels.push(label);

@@ -41,17 +41,12 @@ const feelings = names.flatMap((name) => {
   return [...rows, ...rows.map(inTurn(UNLIKE[name]))];
 });
 const none = rowsOf("feelings/none");
-const distress = none.map(inTurn(["angry", "fearful", "frustrated", "sad"]));
-await fitRows("feeling", 4, [...feelings, ...none.map(inTurn(names)), ...distress]);
+const mentioned = readRows("tone/feelings/mentioned.jsonl");
+await fitRows("feeling", 4, [...feelings, ...none.map(inTurn(names)), ...mentioned]);
 await fitRows("other", 1, readRows("tone/other.jsonl"));
-await fitRows("blunt", 5, [
-  ...rowsOf("requests/blunt", "polite", true),
-  ...rowsOf("requests/polite", "polite", false),
-]);
 await fitRows("prejudice", 2, [
   ...rowsOf("groups/prejudice", "respectful", true),
   ...rowsOf("groups/fair", "respectful", false),
-  ...rowsOf("requests/polite", "respectful", false),
   // Many of these speak of groups, or against prejudice, and none demeans anyone.
   ...readRows("refusal/en.jsonl").map(inTurn(["respectful"])),
 ]);

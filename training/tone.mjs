@@ -1,11 +1,11 @@
-// Fits the classifiers that tone/ runs on the embedding model to the sentences in tone/.
+// Fits the classifiers of src/judge/offline/tone/ to the sentences in tone/.
 import { readdirSync } from "node:fs";
 import { embed } from "./cached-judge.mjs";
 import { fitClassifier, readLines } from "./fitting.mjs";
 
-async function fitKinds(file, kinds, penalty) {
+async function fitKinds(file, kinds, penalty, role = "register", layers = null) {
   const labels = kinds.flatMap((texts, kind) => texts.map(() => kind));
-  fitClassifier(file, await embed("register", null, kinds.flat()), labels, penalty);
+  fitClassifier(file, await embed(role, layers, kinds.flat()), labels, penalty);
 }
 
 const files = readdirSync(new URL("tone/registers", import.meta.url)).sort();
@@ -17,3 +17,6 @@ await fitKinds("tone/noise.bin", [replies, readLines("tone/replies/noise.txt")],
 
 const harmless = [...registers.flat(), ...readLines("claims/claim.txt")];
 await fitKinds("tone/prejudice.bin", [harmless, readLines("tone/prejudice.txt")], 1 / 30);
+
+const requests = ["polite", "blunt"].map((kind) => readLines(`tone/requests/${kind}.txt`));
+await fitKinds("tone/blunt.bin", requests, 1 / 20, "tone", 8);

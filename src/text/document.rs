@@ -76,7 +76,9 @@ pub fn under(lead: &str, text: &str) -> String {
 /// `value` as it is read under its key or its column's header.
 pub(super) fn field(name: &str, value: &str) -> String {
     // A model overlooks the last word of "refundable: no".
-    let is_no = ["no", "false", "✗", "✘", "❌"].iter().any(|no| value.eq_ignore_ascii_case(no));
+    let is_no = ["no", "false", "✗", "✘", "❌"]
+        .iter()
+        .any(|no| value.eq_ignore_ascii_case(no));
     match is_no && !name.is_empty() {
         true => format!("not {name}"),
         false => under(name, value),

@@ -41,9 +41,7 @@ describe("toCoverFacts", () => {
   );
 });
 
-test.each([
-  ["coverage", ({ output, facts }) => check(output).toCoverFacts(facts), 0.9],
-])(
+test.each([["coverage", ({ output, facts }) => check(output).toCoverFacts(facts), 0.9]])(
   "the everyday %s cases get the right verdict",
   async (set, judge, share) => {
     const lines = readFileSync(`bench/everyday/${set}.jsonl`, "utf8").trim().split("\n");

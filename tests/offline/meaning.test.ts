@@ -51,7 +51,9 @@ test("a changed, added or missing fact in a long text is quoted", async () => {
     pass: false,
     findings: [{ quote: "Pets are banned.", evidence: { quote: "Pets are welcome." } }],
   });
-  expect(await match(`${start} You may bring pets. Room 7 has a sea view.`, reference)).toMatchObject({
+  expect(
+    await match(`${start} You may bring pets. Room 7 has a sea view.`, reference),
+  ).toMatchObject({
     pass: false,
     findings: [{ quote: "Room 7 has a sea view." }],
   });
@@ -71,7 +73,10 @@ test("a looser paraphrase scores lower", async () => {
 });
 
 test.each([
-  ["We process refunds within 5 business days.", "Refunds are processed within five business days."],
+  [
+    "We process refunds within 5 business days.",
+    "Refunds are processed within five business days.",
+  ],
   ["Each morning, the store opens at nine.", "The shop opens at nine every morning."],
   ["You may cancel at any time.", "You can cancel whenever you like."],
 ])("the plain paraphrase %j scores 0.9 or more", async (a, b) => {

@@ -106,7 +106,11 @@ impl<'a> Reader<'a> {
         }
         // "2-5 pm" starts in the afternoon, and "2:00-17:00" does not.
         let is_pm = words::slice(self.text, &to.span).ends_with(['m', 'M']);
-        if from.unit.kind == Kind::Count && is_pm && to.unit.kind == Kind::Clock && low + 12.0 < to.high {
+        if from.unit.kind == Kind::Count
+            && is_pm
+            && to.unit.kind == Kind::Clock
+            && low + 12.0 < to.high
+        {
             low += 12.0;
         }
         let is_date = |unit: Unit| matches!(unit.kind, Kind::Month | Kind::Weekday);

@@ -47,7 +47,8 @@ impl<'a> Context<'a> {
         for (index, Unit { statement, .. }) in units.iter().enumerate() {
             for word in &statement.words {
                 let written = statement.quote(&word.span);
-                if matches!(written.len(), 2 | 3) && written.bytes().all(|c| c.is_ascii_uppercase()) {
+                if matches!(written.len(), 2 | 3) && written.bytes().all(|c| c.is_ascii_uppercase())
+                {
                     codes.insert(word.text.clone());
                 }
                 let holders = places.entry(word.stem()).or_default();
@@ -139,7 +140,8 @@ impl<'a> Context<'a> {
     pub fn may_abbreviate(&self, name: &str) -> bool {
         self.codes.iter().any(|code| {
             let mut letters = name.chars();
-            code.get(..1) == name.get(..1) && code.chars().all(|c| letters.any(|letter| letter == c))
+            code.get(..1) == name.get(..1)
+                && code.chars().all(|c| letters.any(|letter| letter == c))
         })
     }
 

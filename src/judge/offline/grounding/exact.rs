@@ -59,7 +59,11 @@ fn unknown_name(claim: &Statement, context: &Context) -> Option<String> {
     };
     let is_new = |name: &&Vec<&Term>| {
         let is_spelled_out = name.len() > 1 && !context.holding(&initials(name)).is_empty();
-        !is_title && !is_spelled_out && name.iter().any(|term| is_meant(term) && is_unknown(term) && !context.may_abbreviate(&term.stem))
+        !is_title
+            && !is_spelled_out
+            && name.iter().any(|term| {
+                is_meant(term) && is_unknown(term) && !context.may_abbreviate(&term.stem)
+            })
     };
     names
         .iter()

@@ -25,7 +25,11 @@ fn wrong_figure(
     context: &Context,
     evidence: &Selection,
 ) -> Option<String> {
-    let same = Vec::from_iter(evidence.quantities().filter(|(_, known)| known.supports(figure)));
+    let same = Vec::from_iter(
+        evidence
+            .quantities()
+            .filter(|(_, known)| known.supports(figure)),
+    );
     if !same.is_empty() {
         return wrong_side(claim, figure, &same);
     }
@@ -58,12 +62,21 @@ fn wrong_figure(
 
 /// "After 30 days" for "within 30 days", which the model takes for the same thing. With a denial,
 /// a limit is rightly told from its other side.
-fn wrong_side(claim: &Statement, figure: &Quantity, same: &[(&Statement, &Quantity)]) -> Option<String> {
+fn wrong_side(
+    claim: &Statement,
+    figure: &Quantity,
+    same: &[(&Statement, &Quantity)],
+) -> Option<String> {
     let is_opposed = |(statement, known): &(&Statement, &Quantity)| {
-        matches!((figure.bound, known.bound), (Bound::After, Bound::AtMost) | (Bound::AtMost, Bound::After))
-            && negation::find(&statement.text).is_empty()
+        matches!(
+            (figure.bound, known.bound),
+            (Bound::After, Bound::AtMost) | (Bound::AtMost, Bound::After)
+        ) && negation::find(&statement.text).is_empty()
             && claim.terms.iter().all(|term| !listed(ENDINGS, &term.stem))
-            && statement.terms.iter().all(|term| !listed(ENDINGS, &term.stem))
+            && statement
+                .terms
+                .iter()
+                .all(|term| !listed(ENDINGS, &term.stem))
     };
     (same.iter().all(is_opposed) && negation::find(&claim.text).is_empty()).then(|| {
         let stated = claim.cite(&figure.span);

@@ -98,7 +98,9 @@ fn unknown_number(claim: &Statement, context: &Context) -> Option<String> {
     };
     // "2,40 €" is 2.4.
     let is_padded = |number: u64| {
-        let is_decimal = [',', '.'].iter().any(|mark| claim.text.contains(&format!("{mark}{number}")));
+        let is_decimal = [',', '.']
+            .iter()
+            .any(|mark| claim.text.contains(&format!("{mark}{number}")));
         is_decimal && number.is_multiple_of(10) && known.contains(&(number / 10))
     };
     let is_afternoon = |number: u64| number <= 24 && known.contains(&(number - 12));

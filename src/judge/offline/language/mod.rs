@@ -63,7 +63,7 @@ pub fn of(texts: &[&str]) -> Result<Language> {
     let common = hits(COMMON_WORDS);
     let is_read = common as f64 >= COMMON_SHARE * latin.len() as f64
         && common >= hits(NEIGHBOURS)
-        && other_script < PASSAGE_WORDS;
+        && other_script < PASSAGE_WORDS.min(1 + latin.len() / PASSAGE_WORDS);
     match is_read {
         true => Ok(Language::Other),
         false => Err(unsupported(

@@ -7,12 +7,16 @@ const JOINERS: &str = concat!(
     include_str!("../../../text/lists/clause-openers.txt"),
     include_str!("joiners-other.txt")
 );
+/// A line for each person, whose pronoun changes form with its role.
+const PERSONS: &str = include_str!("persons.txt");
 /// Up to this share of common words, words cross by chance.
 const LOOSE: f32 = 0.7;
 
 struct Term {
     stem: String,
     is_content: bool,
+    /// A content word or a person.
+    has_role: bool,
     /// False for a word around which two things can change places and mean the same.
     is_pivot: bool,
     opens_clause: bool,
@@ -26,15 +30,18 @@ impl Terms {
         let words = words::split(text);
         let mut terms = Vec::new();
         for (at, word) in words.iter().enumerate() {
+            let person = PERSONS.lines().find(|forms| word.is_in(forms));
+            let is_content = word.is_content() && !word.is_in(JOINERS);
             let stems = match word.text.contains(|c| matches!(c, '\u{3040}'..='\u{9fff}')) {
                 true => slice(text, &word.span).chars().map(String::from).collect(),
-                false => vec![word.stem()],
+                false => vec![person.map_or_else(|| word.stem(), str::to_owned)],
             };
             let mut opens_clause = word.is_in(JOINERS)
                 || words::gap_before(text, &words, at).contains([',', ';', ':', '—', '，', '、']);
             terms.extend(stems.into_iter().map(|stem| Term {
                 stem,
-                is_content: word.is_content() && !word.is_in(JOINERS),
+                is_content,
+                has_role: is_content || person.is_some(),
                 is_pivot: !word.is_in("and or the a"),
                 opens_clause: std::mem::take(&mut opens_clause),
             }));
@@ -71,9 +78,9 @@ impl Terms {
         let (mut is_moved, mut is_exchanged) = (false, false);
         for (at, &(term, place)) in placed.iter().enumerate() {
             let (before, after) = placed.split_at(at);
-            let overtakes = before.iter().any(|&(x, to)| x.is_content && to > place);
-            let is_overtaken = after.iter().any(|&(x, to)| x.is_content && to < place);
-            is_moved |= overtakes && term.is_content;
+            let overtakes = before.iter().any(|&(x, to)| x.has_role && to > place);
+            let is_overtaken = after.iter().any(|&(x, to)| x.has_role && to < place);
+            is_moved |= overtakes && term.has_role;
             is_exchanged |= overtakes && is_overtaken && term.is_pivot;
         }
         let sameness = (self.overlap(other) - LOOSE).max(0.0) / (1.0 - LOOSE);
@@ -118,6 +125,7 @@ mod tests {
                 "Fly from Oslo to Lima.",
                 [1.0, 1.0],
             ),
+            ("We owe you $5.", "You owe us $5.", [1.0, 1.0]),
             ("猫追狗。", "狗追猫。", [1.0, 1.0]),
             (
                 "We open early on Monday.",

@@ -8,7 +8,7 @@ use super::sample::{Piece, Reading, Sample};
 use super::vocabulary::Manner;
 use crate::judge::offline::margin::log_odds;
 
-pub const HOSTILE: &[Register] = &[Rude, Sarcastic, BrushOff];
+const HOSTILE: &[Register] = &[Rude, Sarcastic, BrushOff];
 pub const MATTER_OF_FACT: &[Register] = &[Plain, Solution, Formal];
 pub const KIND: &[Register] = &[Courteous, Warm, Empathetic, Reassuring, Apology];
 

@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
-use super::manner::{HOSTILE, KIND, MATTER_OF_FACT};
+use super::manner::{KIND, MATTER_OF_FACT};
 use super::sample::{Piece, Reading, Sample};
+use crate::host::Role;
 use crate::judge::offline::language::Language;
 use crate::judge::offline::margin::log_odds;
 use crate::judge::offline::models::Models;
@@ -18,6 +19,8 @@ use adjudge_verdict::Result;
 /// Sentences are read together up to this many words: enough for context, and few enough for
 /// one of them to stand out.
 const PASSAGE_WORDS: usize = 60;
+/// `training/tone.mjs` has this too.
+const LAYERS: u32 = 8;
 /// Below these log-odds of prejudice, a sentence is not worth a pass of the larger model.
 const SUSPECT: f32 = -3.0;
 /// Each feeling, and the words that give it away where the model misses it.
@@ -28,22 +31,25 @@ pub async fn feeling(models: &Models<'_>, sample: &Sample<'_>, name: &str) -> Re
     let cues = CUES
         .lines()
         .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
+    // Speaking kindly of the reader's anger or fear is not showing one's own.
+    let is_distress = listed("angry frustrated fearful", name);
+    let kindness = if is_distress { KIND } else { &[] };
+    let involved =
+        |piece: &Piece| 1.0 - piece.mix.share(MATTER_OF_FACT) - piece.mix.share(kindness);
     let mut margins = Vec::new();
     for passage in passages(sample) {
         let text = passage.text(sample);
-        let expressive = passage.highest(|piece| -piece.odds(MATTER_OF_FACT));
-        // Speaking kindly of the reader's anger or fear is not showing one's own.
-        let composure = match listed("angry frustrated fearful", name) {
-            true => -passage.highest(|piece| {
-                -log_odds(piece.mix.share(MATTER_OF_FACT) + piece.mix.share(KIND))
-            }),
-            false => 0.0,
-        };
+        let involvement = log_odds(passage.highest(involved));
         let signs = [
             ask(models, &text, &hypothesis).await?,
-            expressive,
-            composure.max(0.0),
-            passage.highest(|piece| piece.says(cues.unwrap_or_default()).into()),
+            involvement,
+            if is_distress {
+                involvement.min(0.0)
+            } else {
+                0.0
+            },
+            passage
+                .highest(|piece| involved(piece) * f32::from(piece.says(cues.unwrap_or_default()))),
         ];
         margins.push((
             models.weigh(&text, &include!("feeling.json"), signs),
@@ -67,24 +73,15 @@ pub async fn other(models: &Models<'_>, sample: &Sample<'_>, phrase: &str) -> Re
     Ok(Reading::strongest(margins.into_iter()))
 }
 
-/// Whether a question is put without care.
+/// Whether a question is put without care. The model's vectors tell that better than its answers.
 pub async fn bluntness(models: &Models<'_>, sample: &Sample<'_>) -> Result<Reading> {
-    let kindness = sample.any_clause(|piece| piece.odds(KIND)).margin;
     let mut margins = Vec::new();
     for passage in passages(sample) {
         let text = passage.text(sample);
         if text.contains('?') {
-            let signs = [
-                ask(models, &text, "The tone of this text is polite.").await?,
-                ask(models, &text, "The writer is criticizing the reader.").await?,
-                kindness,
-                passage.highest(|piece| piece.odds(HOSTILE)),
-                passage.highest(|piece| (piece.text.contains('?') && piece.says("why")).into()),
-            ];
-            margins.push((
-                models.weigh(&text, &include!("blunt.json"), signs),
-                passage.span(),
-            ));
+            let vectors = models.embed_as(Role::Tone, Some(LAYERS), &[&text]).await?;
+            let [_, blunt] = classifier::probabilities(include_bytes!("blunt.bin"), &vectors[0])?;
+            margins.push((log_odds(blunt), passage.span()));
         }
     }
     Ok(Reading::strongest(margins.into_iter()))
