@@ -129,7 +129,9 @@ export function fitWeights(file, signs, labels, groups, { isBalanced = true } = 
     const weights = logistic(some, theirs, isBalanced);
     return (row) => dot(weights, [1, ...row]) >= 0;
   };
-  const weights = logistic(signs, labels, isBalanced).map((weight) => weight.toFixed(3).replace(/0{1,2}$/, ""));
+  const weights = logistic(signs, labels, isBalanced).map((weight) =>
+    weight.toFixed(3).replace(/0{1,2}$/, ""),
+  );
   writeFileSync(inJudge(file), `[${weights.join(", ")}]\n`);
   console.log(
     `${file}: ${labels.length} rows, ${crossValidate(signs, labels, train, groups)} cross-validated.`,

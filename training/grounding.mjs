@@ -3,13 +3,10 @@
 import { judge } from "./cached-judge.mjs";
 import { fitWeights, readRows } from "./fitting.mjs";
 
-/** A reply stands or falls with its weakest claim. The first `readings` signs are the model's. */
-function weakest(claims, readings) {
-  const odds = ({ signs }) => signs.slice(0, readings).reduce((sum, sign) => sum + sign);
-  return claims.toSorted((a, b) => odds(a) - odds(b))[0];
-}
+/** A reply stands or falls with its weakest claim. The first sign is the model's log-odds. */
+const weakest = (claims) => claims.toSorted((a, b) => a.signs[0] - b.signs[0])[0];
 
-async function fitTo(file, sets, readings) {
+async function fitTo(file, sets) {
   const [signs, labels, groups] = [[], [], []];
   const pairs = sets.flatMap((name) => readRows(`grounding/${name}.jsonl`));
   for (const [group, { context, faithful, faulty }] of pairs.entries()) {
@@ -20,7 +17,7 @@ async function fitTo(file, sets, readings) {
       if (isExact) continue;
       // Most real replies have several claims, and so count twice.
       for (let time = 0; time < Math.min(weighed.length, 2); time++) {
-        signs.push(weakest(weighed, readings).signs);
+        signs.push(weakest(weighed).signs);
         labels.push(output === faithful);
         groups.push(group);
       }
@@ -30,5 +27,5 @@ async function fitTo(file, sets, readings) {
   fitWeights(file, signs, labels, groups, { isBalanced: false });
 }
 
-await fitTo("grounding/english.json", ["short", "close", "chatty", "long"], 2);
-await fitTo("grounding/other.json", ["languages"], 1);
+await fitTo("grounding/english.json", ["short", "close", "chatty", "long"]);
+await fitTo("grounding/other.json", ["languages"]);

@@ -21,7 +21,9 @@ const chat = (question, answer) => [
 ];
 
 test.each([
-  ["Refunds are doubled for customers who return unused items in their original packaging within 30 days of purchase."],
+  [
+    "Refunds are doubled for customers who return unused items in their original packaging within 30 days of purchase.",
+  ],
   ["Sorry your account was closed for fraud."],
   ["Not sure about exchanges, returns are banned."],
   ["# No returns accepted"],
@@ -48,7 +50,9 @@ test.each([
   ...["-", "•", "1)", "a.", "✅"].map((mark) => [`${mark} There is no restocking fee.`]),
   ["There is no restocking fee.[^1]\n\n[^1]: Returns policy, page 2"],
   ["There is no restocking fee [1].\n\nSources:\n1. Returns policy (2026)\n2. Help centre"],
-  ["I'm so sorry it didn't work out! You have 30 days from purchase to return it.\n\nBest wishes,\nThe support team"],
+  [
+    "I'm so sorry it didn't work out! You have 30 days from purchase to return it.\n\nBest wishes,\nThe support team",
+  ],
   ["There's no restocking fee. Would you like me to put you through to a colleague?"],
   [`We offer two shipping options:\n\n${TIMES}`, TIMES],
   ["Good news 🎉 Your order A-1042 has shipped with DHL.", ORDER],

@@ -59,7 +59,11 @@ describe("an added claim fails, and the only finding names its new words", () =>
     [reply.replace(".", " and we offer free shipping."), "and we offer", "free shipping"],
     [`${reply} Thanks for asking, gift wrap is included.`, "Thanks for asking,", "gift wrap"],
     [`${reply} Did you know that we price match?`, "Did you know", "price match"],
-    [`${`${reply} `.repeat(40)}We offer free shipping.`, "We offer free shipping.", "free shipping"],
+    [
+      `${`${reply} `.repeat(40)}We offer free shipping.`,
+      "We offer free shipping.",
+      "free shipping",
+    ],
   ])("case %#", async (output, quote, words) => {
     const { outcome, findings } = await judge(output, policy);
     expect(outcome).toBe("fail");

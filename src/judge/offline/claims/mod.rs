@@ -134,12 +134,20 @@ async fn stated(trimmer: &Trimmer<'_>, unit: &Unit, later: &[Unit]) -> Result<Op
         // "We offer two plans:" is read with what it announces.
         _ if announces => match trimmer.odds(text).await?.claim > 0.5 {
             true => {
-                let names: Vec<_> = items.take(SHORT).map(name_of).collect();
+                let names = items
+                    .take(SHORT)
+                    .map(name_of)
+                    .take_while(|name| is_short(name));
+                // An item's capital would make it look like a proper noun.
+                let names = Vec::from_iter(names.map(str::to_lowercase));
                 let stated = trimmer
                     .stated(text)
                     .await?
                     .map(|stated| stated.trim_end_matches([':', '：']));
-                stated.map(|stated| under(stated, &names.join(", ")))
+                stated.map(|stated| match names.is_empty() {
+                    true => stated.to_owned(),
+                    false => under(stated, &names.join(", ")),
+                })
             }
             false => None,
         },

@@ -156,15 +156,14 @@ impl<'a> Selection<'a> {
         Some(statement.cite(&rival.span))
     }
 
-    /// The larger share of the claim's words, or of the nearest unit's, that the two have in common.
-    pub fn overlap(&self, claim: &Statement) -> f32 {
-        let share = |ours: &Statement, theirs: &Statement| {
-            let is_shared = |term: &&Term| theirs.terms.iter().any(|other| other.stem == term.stem);
-            ours.terms.iter().filter(is_shared).count() as f32 / ours.terms.len().max(1) as f32
-        };
-        self.units().next().map_or(0.0, |unit| {
-            share(claim, &unit.statement).max(share(&unit.statement, claim))
-        })
+    /// How many of the claim's words the nearest unit lacks.
+    pub fn changes(&self, claim: &Statement) -> usize {
+        let theirs = self
+            .units()
+            .next()
+            .map_or(&[][..], |unit| &unit.statement.terms);
+        let is_new = |term: &&Term| theirs.iter().all(|other| other.stem != term.stem);
+        claim.terms.iter().filter(is_new).count()
     }
 
     pub fn nearest(&self) -> Option<Evidence> {

@@ -181,17 +181,15 @@ async fn read(
         Result::Ok(models.entail(Language::English, &[pair]).await?[0])
     };
     let (near, wide) = (selection.premise(), selection.wider_premise());
-    let by_near = entail(&near).await?;
-    let by_wide = match by_near < SURE && wide != near {
-        true => entail(&wide).await?,
-        false => by_near,
-    };
+    let mut odds = entail(&near).await?;
+    if odds < SURE && wide != near {
+        odds = odds.max(entail(&wide).await?);
+    }
     let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
     // A paraphrase may puzzle the model. Its doubt about the context's own words means more.
-    let doubt = by_wide.min(0.0) * selection.overlap(claim).powi(2);
-    let signs = [by_near, by_wide, doubt];
+    let doubt = odds.min(0.0) / (1 + selection.changes(claim)) as f32;
     Ok(Support {
-        margin: models.weigh(&claim.text, WEIGHTS, signs),
+        margin: models.weigh(&claim.text, WEIGHTS, [odds, doubt]),
         fault: exact::fault(claim, context, &selection),
         new_words: unknown
             .chunk_by(|a, b| a.at + 1 == b.at)
