@@ -11,6 +11,7 @@ mod units;
 
 use std::ops::Range;
 
+pub use calendar::with_dates_in_words;
 pub use units::{Kind, Unit};
 
 /// A number or a range, with what it measures.

@@ -34,7 +34,8 @@ pub fn ends(paragraph: &str, from: usize, stops: Stops) -> Vec<usize> {
             continue;
         }
         let rest = slice(paragraph, &(at..paragraph.len()));
-        let after = rest.trim_start_matches(|c| c == stop || is_stop(c) || is_closer(c));
+        let is_like = if is_stop(stop) { is_stop } else { is_emoji };
+        let after = rest.trim_start_matches(|c| is_like(c) || is_closer(c));
         scanned = paragraph.len() - after.len();
         if ends_sentence(slice(paragraph, &(start..at)), stop, after, stops) {
             ends.push(scanned);

@@ -64,8 +64,7 @@ impl Word {
 /// Returns the words of `text`, in order.
 pub fn split(text: &str) -> Vec<Word> {
     let mut spans: Vec<Range<usize>> = Vec::new();
-    let is_letter = |&(at, c): &(usize, char)| c.is_alphanumeric() && !starts_time(text, at);
-    for (at, letter) in text.char_indices().filter(is_letter) {
+    for (at, letter) in text.char_indices().filter(|(_, c)| c.is_alphanumeric()) {
         let end = at + letter.len_utf8();
         match spans.last_mut() {
             Some(word) if continues(text, word.end..at, letter) => word.end = end,
@@ -77,12 +76,6 @@ pub fn split(text: &str) -> Vec<Word> {
         span,
     };
     spans.into_iter().map(word).collect()
-}
-
-/// Whether this is the "T" of "2025-06-14T09:30".
-fn starts_time(text: &str, at: usize) -> bool {
-    let around = at.checked_sub(1).and_then(|at| text.as_bytes().get(at..));
-    matches!(around, Some([b'0'..=b'9', b'T', _, _, b':', ..]))
 }
 
 fn continues(text: &str, gap: Range<usize>, next: char) -> bool {

@@ -57,7 +57,7 @@ describe("an added claim fails, and the only finding names its new words", () =>
   test.each([
     [`${reply} We offer free shipping.`, "We offer free shipping.", "free shipping"],
     [reply.replace(".", " and we offer free shipping."), "and we offer", "free shipping"],
-    [`${reply} Thanks for asking, gift wrap is included.`, "Thanks for asking,", "gift wrap"],
+    [`${reply} Thanks for asking, gift wrap is included.`, "Thanks for asking,", "Gift wrap"],
     [`${reply} Did you know that we price match?`, "Did you know", "price match"],
     [
       `${`${reply} `.repeat(40)}We offer free shipping.`,

@@ -64,3 +64,37 @@ pub fn in_digits(text: &str, words: &[Word], at: usize) -> Option<[(f64, bool); 
         None
     }
 }
+
+/// `text` with "2027-03-04T14:30:00Z" as "March 4, 2027 14:30:00 UTC", which a model can read.
+pub fn with_dates_in_words(text: &str) -> String {
+    let in_words = |token: &str| {
+        let (date, rest) = token.split_at_checked("2027-03-04".len())?;
+        let [year, month, day] = date
+            .split('-')
+            .map(str::parse::<usize>)
+            .collect::<Vec<_>>()
+            .try_into()
+            .ok()?;
+        let (year, day) = (
+            year.ok().filter(|year| *year >= 1000)?,
+            day.ok().filter(|day| (1..=31).contains(day))?,
+        );
+        let (initial, month) = MONTHS
+            .split(' ')
+            .nth(month.ok()?.checked_sub(1)?)?
+            .split_at(1);
+        let rest = match rest.strip_prefix('T') {
+            Some(time) => format!(" {}", time.replace(".000", "").replace('Z', " UTC")),
+            None if rest.contains(char::is_alphanumeric) => return None,
+            None => rest.to_owned(),
+        };
+        Some(format!(
+            "{}{month} {day}, {year}{rest}",
+            initial.to_uppercase()
+        ))
+    };
+    let tokens = text
+        .split_whitespace()
+        .map(|token| in_words(token).unwrap_or_else(|| token.to_owned()));
+    Vec::from_iter(tokens).join(" ")
+}

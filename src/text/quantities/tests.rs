@@ -59,6 +59,16 @@ fn equal_amounts_match_however_they_are_written() {
 }
 
 #[test]
+fn puts_iso_dates_in_words() {
+    assert_eq!(
+        with_dates_in_words(
+            "From 2027-03-04T14:30:00Z to 2027-12-01, not 2027-13-01 or 2027-03-04-B."
+        ),
+        "From March 4, 2027 14:30:00 UTC to December 1, 2027, not 2027-13-01 or 2027-03-04-B."
+    );
+}
+
+#[test]
 fn a_changed_value_unit_or_rate_is_not_supported() {
     for (source, claim) in [
         ("30 days", "ninety days"),

@@ -12,8 +12,8 @@ use super::language::Language;
 use super::models::Models;
 use super::parts;
 use crate::text::document::{self, Kind, Unit, under};
-use crate::text::sentences;
 use crate::text::words::{self, listed, slice};
+use crate::text::{quantities, sentences};
 
 /// Each costs a pass of a model, and more would take many minutes.
 const MAX_UNITS: usize = 2000;
@@ -206,7 +206,7 @@ fn name_of(item: &Unit) -> &str {
 
 /// Models were trained on whole sentences.
 pub fn as_sentence(text: &str) -> String {
-    let mut sentence = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut sentence = quantities::with_dates_in_words(text);
     if let Some(first) = sentence.get_mut(..1) {
         first.make_ascii_uppercase();
     }

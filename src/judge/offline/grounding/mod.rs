@@ -174,19 +174,23 @@ async fn read(
     before: &str,
 ) -> Result<Support> {
     let selection = Selection::new(models, context, claim).await?;
-    let hypothesis = format!("{before} {}", selection.hypothesis(claim));
-    let entail = async |evidence: &str| {
-        let premise = format!("{evidence} {before}");
+    let entail = async |evidence: &str, text: &str| {
+        let (premise, hypothesis) = (format!("{evidence} {before}"), format!("{before} {text}"));
         let pair = (premise.trim(), hypothesis.trim());
         Result::Ok(models.entail(Language::English, &[pair]).await?[0])
     };
     let (near, wide) = (selection.premise(), selection.wider_premise());
-    let mut odds = entail(&near).await?;
+    let hypothesis = selection.hypothesis(claim);
+    let mut odds = entail(&near, &hypothesis).await?;
     if odds < SURE && wide != near {
-        odds = odds.max(entail(&wide).await?);
+        odds = odds.max(entail(&wide, &hypothesis).await?);
     }
     let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
-    // A paraphrase may puzzle the model. Its doubt about the context's own words means more.
+    // The context's own words soften the model's doubt, so the rest is read without them too.
+    if let Some(bare) = claim.unpadded(&unknown).filter(|_| odds < 0.0) {
+        odds = odds.min(entail(&wide, &claims::as_sentence(bare)).await?);
+    }
+    // A paraphrase may puzzle the model. Its doubt about a near copy means more.
     let doubt = odds.min(0.0) / (1 + selection.changes(claim)) as f32;
     Ok(Support {
         margin: models.weigh(&claim.text, WEIGHTS, [odds, doubt]),

@@ -6,6 +6,8 @@ use crate::pii;
 use crate::text::quantities::{self, Quantity};
 use crate::text::words::{self, Word, slice};
 
+const PADDING_TERMS: usize = 4;
+
 pub struct Statement {
     pub text: String,
     pub words: Vec<Word>,
@@ -95,6 +97,22 @@ impl Statement {
             .map_or("", |(first, last)| {
                 self.cite(&(first.span.start..last.span.end))
             })
+    }
+
+    /// From the phrase with the first of `terms` to the last of them, if that leaves much out.
+    pub fn unpadded(&self, terms: &[&Term]) -> Option<&str> {
+        let (first, last) = (
+            self.words.get(terms.first()?.at)?,
+            self.words.get(terms.last()?.at)?,
+        );
+        let start = self
+            .quote(&(0..first.span.start))
+            .rfind(", ")
+            .map_or(0, |at| at + 2);
+        let is_left_out =
+            |term: &&Term| !(start..last.span.end).contains(&self.words[term.at].span.start);
+        (self.terms.iter().filter(is_left_out).count() >= PADDING_TERMS)
+            .then(|| self.quote(&(start..last.span.end)))
     }
 
     /// The stem of the word after `quantity`, which is usually what it counts.
