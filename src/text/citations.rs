@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::quantities;
 use super::words::{self, listed, slice};
 
 const SOURCE_WORDS: &str = include_str!("lists/source-words.txt");
@@ -21,7 +22,7 @@ pub fn marks(text: &str) -> Vec<Range<usize>> {
         let (before, rest) = (slice(text, &(0..at)), slice(text, &(at..text.len())));
         let length = match opener {
             '[' => enclosed(rest, ']', |inside| {
-                is_labels(inside) || names_source(inside)
+                (is_labels(inside) && !is_value(before, inside, rest)) || names_source(inside)
             }),
             '【' => enclosed(rest, '】', |inside| {
                 inside.contains('†') || is_labels(inside) || names_source(inside)
@@ -66,6 +67,17 @@ fn takes_exponent(before: &str) -> bool {
     matches!(word.count(), 1 | 2)
 }
 
+/// The brackets of "The result is [1, 2]" and "within [90] days" hold the fact itself.
+fn is_value(before: &str, inside: &str, rest: &str) -> bool {
+    let previous = before.trim_end().rsplit(' ').next().unwrap_or_default();
+    let after = rest
+        .get(inside.len() + 2..)
+        .and_then(|after| after.strip_prefix(' '));
+    let next = after.and_then(|after| after.split(|c: char| !c.is_lowercase()).next());
+    let is_number = inside.starts_with(char::is_numeric);
+    is_number && (listed(AUXILIARIES, previous) || next.is_some_and(quantities::is_unit))
+}
+
 /// Such as "1", "^a", "2, 5-7", "doc_3" or "faq.md".
 fn is_labels(inside: &str) -> bool {
     inside.split([',', ';', '，']).map(str::trim).all(|label| {
@@ -102,7 +114,19 @@ fn is_author_and_year(inside: &str) -> bool {
 pub fn is_title(text: &str) -> bool {
     let words = text.split_whitespace().filter(|word| !word.contains("://"));
     let is_statement = !text.contains('?') && words.clone().any(|word| listed(AUXILIARIES, word));
-    words.count() <= MAX_TITLE_WORDS && !is_statement
+    let all = Vec::from_iter(words);
+    let is_number = |word: &str| word.chars().all(char::is_numeric);
+    let is_counted = |word: &str| word.len() > 3 && word.starts_with(char::is_lowercase);
+    let has_amount = text.contains(['$', '€', '£', '¥', '。'])
+        || all
+            .windows(2)
+            .any(|pair| is_number(pair[0]) && is_counted(pair[1]));
+    // "Reference: ZX-9999" gives a booking's number.
+    let is_code = |word: &str| {
+        word.contains(char::is_numeric) && !word.contains(char::is_lowercase) && !word.contains('[')
+    };
+    let gives_code = matches!(all[..], [label, code] if label.ends_with(':') && is_code(code));
+    all.len() <= MAX_TITLE_WORDS && !is_statement && !has_amount && !gives_code
 }
 
 /// Whether `line` is "Sources", or starts with "Sources:".

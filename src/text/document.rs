@@ -1,11 +1,12 @@
-//! Reads a text, be it prose, Markdown or JSON, as the units that are judged one by one.
+//! Reads a text, be it prose, Markdown, CSV or JSON, as the units that are judged one by one.
 //!
 //! Markup, list markers and citation marks say nothing, so a unit's text has none. What a list
 //! item, a row or a value needs in order to be understood comes with it, as its lead.
 
 use std::ops::Range;
 
-use super::{json, markdown};
+use super::words::slice;
+use super::{delimited, json, markdown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -40,7 +41,10 @@ impl Unit {
         let start = (lead.len().saturating_sub(MAX_LEAD_BYTES)..lead.len())
             .find(|&at| lead.is_char_boundary(at));
         let lead = lead.get(start.unwrap_or_default()..).unwrap_or_default();
-        let lead = lead.trim_end_matches([':', '：', ' ']).to_owned();
+        let lead = match lead.contains(char::is_alphanumeric) {
+            true => lead.trim_end_matches([':', '：', ' ']).to_owned(),
+            false => String::new(),
+        };
         Self {
             kind,
             span,
@@ -58,10 +62,29 @@ pub fn units(text: &str) -> Vec<Unit> {
 
 /// `depth` counts the blocks of code that `text` was found in.
 pub(super) fn nested(text: &str, depth: usize) -> Vec<Unit> {
-    match json::is_json(text) {
-        true => json::units(text),
-        false => markdown::units(text, depth),
+    if json::is_json(text) {
+        return json::units(text);
     }
+    let prose = |span: Range<usize>| {
+        let units = markdown::units(slice(text, &span), depth).into_iter();
+        units.map(move |unit| Unit {
+            span: span.start + unit.span.start..span.start + unit.span.end,
+            ..unit
+        })
+    };
+    let (mut units, mut start) = (Vec::new(), 0);
+    // A fence must stay whole. What a plain one holds comes back here.
+    let tables = if text.contains("```") {
+        Vec::new()
+    } else {
+        delimited::tables(text)
+    };
+    for table in tables {
+        units.extend(prose(start..table.span.start).chain(table.rows));
+        start = table.span.end;
+    }
+    units.extend(prose(start..text.len()));
+    units
 }
 
 /// `text` as it is read under `lead`.

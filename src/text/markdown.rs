@@ -39,6 +39,9 @@ struct Reader<'a> {
     header: Vec<String>,
     cells: Vec<String>,
     in_footnote: bool,
+    is_struck: bool,
+    /// Where the last cell ended in the source.
+    cell_end: usize,
 }
 
 pub(super) fn units(source: &str, depth: usize) -> Vec<Unit> {
@@ -48,12 +51,23 @@ pub(super) fn units(source: &str, depth: usize) -> Vec<Unit> {
         ..Reader::default()
     };
     let mut is_code = false;
-    for (event, span) in Parser::new_ext(source, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES)
-        .into_offset_iter()
-    {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS;
+    for (event, span) in Parser::new_ext(source, options).into_offset_iter() {
         match event {
             Event::Start(Tag::CodeBlock(kind)) => {
                 reader.paragraph(Kind::Sentence);
+                // Words after a fence name no language.
+                if let CodeBlockKind::Fenced(tag) = &kind
+                    && tag.trim().contains(' ')
+                    && !tag.contains('=')
+                {
+                    let start = span.start + slice(source, &span).find(&**tag).unwrap_or(0);
+                    reader.prose.push(tag, start..start + tag.len());
+                    reader.paragraph(Kind::Sentence);
+                }
                 is_code = matches!(kind, CodeBlockKind::Fenced(tag) if !matches!(tag.trim(), "" | "text" | "markdown" | "md"));
             }
             Event::End(TagEnd::CodeBlock) => reader.block(is_code),
@@ -67,7 +81,25 @@ pub(super) fn units(source: &str, depth: usize) -> Vec<Unit> {
 impl Reader<'_> {
     fn read(&mut self, event: Event, span: Range<usize>) {
         match event {
-            Event::Text(text) | Event::Code(text) => {
+            // "~~Old~~" is withdrawn, and "~5 to ~7" is not.
+            Event::Start(Tag::Strikethrough) => {
+                self.is_struck = slice(self.source, &span).starts_with("~~")
+            }
+            Event::End(TagEnd::Strikethrough) => self.is_struck = false,
+            Event::TaskListMarker(false) => self.prose.push("Not done yet: ", span),
+            // "1987." is an answer, though Markdown takes it for an empty item.
+            Event::End(TagEnd::Item)
+                if slice(self.source, &span)
+                    .trim()
+                    .trim_end_matches(['.', ')'])
+                    .parse::<u32>()
+                    .is_ok() =>
+            {
+                let span = sentences::trimmed(self.source, span);
+                let number = slice(self.source, &span).to_owned();
+                self.add(Kind::Datum, span, number, "");
+            }
+            Event::Text(text) | Event::Code(text) if !self.is_struck => {
                 self.bold_bytes += if self.bold > 0 { text.len() } else { 0 };
                 self.prose.push(&text, span);
             }
@@ -95,6 +127,7 @@ impl Reader<'_> {
             Event::End(TagEnd::TableCell) => {
                 let cell = std::mem::take(&mut self.prose).without_citations();
                 self.cells.push(cell.text.trim().to_owned());
+                self.cell_end = span.end;
             }
             Event::End(TagEnd::TableHead) => self.header = std::mem::take(&mut self.cells),
             Event::End(TagEnd::TableRow) => self.row(span),
@@ -127,7 +160,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Tags are dropped, and the text between them is kept.
+    /// Tags are dropped, but for their links and their text for a picture.
     fn html(&mut self, span: Range<usize>) {
         let mut at = span.start;
         for piece in slice(self.source, &span).split_inclusive('>') {
@@ -136,6 +169,24 @@ impl Reader<'_> {
                 .filter(|_| piece.ends_with('>'))
                 .map_or((piece, ""), |at| piece.split_at(at));
             self.prose.push(text, at..at + text.len());
+            let attribute = |name| {
+                tag.split_once(name)
+                    .and_then(|(_, rest): (_, &str)| rest.split(['"', '\'']).nth(1))
+            };
+            self.links
+                .extend(attribute("href=").map(|link| (at, link.to_owned())));
+            // "List<String>" is no tag.
+            let is_text = tag.get(1..).is_some_and(|name| {
+                name.starts_with(char::is_uppercase)
+                    && name.contains(char::is_lowercase)
+                    && !name.contains('=')
+            });
+            let kept = if is_text {
+                tag
+            } else {
+                attribute("alt=").unwrap_or_default()
+            };
+            self.prose.push(kept, at + text.len()..at + piece.len());
             at += piece.len();
             match tag {
                 "<sup>" => self.opened = self.prose.text.len(),
@@ -224,6 +275,9 @@ impl Reader<'_> {
 
     fn row(&mut self, span: Range<usize>) {
         let cells = std::mem::take(&mut self.cells);
+        // Markdown drops the cells that have no header.
+        let extra = slice(self.source, &(self.cell_end..span.end))
+            .trim_matches(|c: char| c == '|' || c.is_whitespace());
         let named = self
             .header
             .iter()
@@ -231,6 +285,7 @@ impl Reader<'_> {
             .filter(|(_, cell)| !cell.is_empty());
         let text = named
             .map(|(name, cell)| document::field(name, cell))
+            .chain(Some(extra.to_owned()).filter(|extra| !extra.is_empty()))
             .collect::<Vec<_>>()
             .join(", ");
         if !text.is_empty() {

@@ -4,6 +4,7 @@
 //! quote the user's own words. All of it runs in linear time.
 
 mod citations;
+mod delimited;
 pub mod difference;
 pub mod document;
 pub mod json;

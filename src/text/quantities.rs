@@ -51,6 +51,10 @@ pub fn find(text: &str) -> Vec<Quantity> {
     reader::Reader::new(text).quantities()
 }
 
+pub fn is_unit(word: &str) -> bool {
+    Unit::named(word).is_some()
+}
+
 impl Quantity {
     /// Whether this may be no number at all: "one of them", "first, sign in".
     pub fn is_weak(&self) -> bool {

@@ -38,6 +38,9 @@ test.each([
   ["Your order is expected on March 4 at 2:30 am.", ORDER],
   ["You need to sign for the delivery.", ORDER],
   ["Your order came to $59.99.", ORDER],
+  ["There is no restocking fee.\nRating: 4.9/5", `${RETURNS} Rating: 3/5`],
+  ["## Express\nIt takes 5 business days.", TIMES],
+  ["Express takes 5 days.", "option,days\nStandard,5\nExpress,1"],
   ["Start a return at shop.example/returns."],
 ])("%j fails", async (output, context) => {
   expect((await judge(output, context)).outcome).toBe("fail");
@@ -69,10 +72,15 @@ describe("a reply in a chat is read with its question", () => {
     ["Can I return a sale item?", "Yes.", sale, "fail"],
     ["Can I return a sale item?", "No.", sale, "pass"],
     ["Can I return a sale item?", "Yes! Anything else I can do?", sale, "fail"],
+    ["When was it founded?", "1987.", "It was founded in 2004.", "fail"],
     ["How long does Express take?", "1 business day.", TIMES, "pass"],
     ["How long does Standard take?", "1 business day.", TIMES, "fail"],
   ])("%s %s", async (question, answer, context, outcome) => {
     expect((await judge(chat(question, answer), context)).outcome).toBe(outcome);
+  });
+
+  test("an emoji for an answer is an error", async () => {
+    await expect(judge(chat("Can I return it?", "👍"), sale)).rejects.toThrow(/no words/);
   });
 
   test("a bare yes with no question is an error", async () => {

@@ -129,3 +129,18 @@ test("markup and small talk never change a verdict", async () => {
     }
   }
 });
+
+test.each([
+  [
+    "Ann is the manager. She earns $20. Eve is the intern. She earns $90.",
+    "Ann is the manager. She earns $90. Eve is the intern. She earns $20.",
+  ],
+  [
+    "## Pro\nIt costs $10.\n\n## Basic\nIt costs $50.",
+    "## Basic\nIt costs $10.\n\n## Pro\nIt costs $50.",
+  ],
+  ["Your order shipped.\nRating: 1/5", "Your order shipped.\nRating: 5/5"],
+  ["Checking balance: $1,204", "Savings balance: $1,204"],
+])("%j and %j give the same facts to different things", async (output, reference) => {
+  expect((await check(output).toSemanticMatch(reference)).outcome).toBe("fail");
+});

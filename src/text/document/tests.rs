@@ -118,3 +118,51 @@ fn links_html_and_code_lose_nothing() {
     assert_eq!(read("<p>It is <b>free</b> now.</p>"), ["It is free  now."]);
     assert_eq!(units("```js\npay(5);\n```")[0].kind, Kind::Code);
 }
+
+#[test]
+fn a_fact_is_not_mistaken_for_markup() {
+    for text in [
+        "1987.",
+        "Reference: ZX-9999",
+        "The result is [1, 2, 3].",
+        "Return it within [90] days.",
+        "Fuente: cuesta 99 dólares",
+        "来源：这款灯售价99美元。",
+        "Use List<String> here.",
+        "It takes ~5 to ~7 days.",
+    ] {
+        assert_eq!(read(text), [text]);
+    }
+    for (text, expected) in [
+        ("References:\n- Price: $99", "References: Price: $99"),
+        ("~~It is $40.~~ It is $60.", "It is $60."),
+        ("- [ ] Paid", "Not done yet: Paid"),
+        ("<img alt=\"Free returns\" src=\"a.png\">", "Free returns"),
+        (
+            "Item | Fee\n---|---\nLamp | $4 | $9 more",
+            "Item: Lamp, Fee: $4, $9 more",
+        ),
+        ("```It ships today\n```", "It ships today"),
+    ] {
+        assert_eq!(read(text), [expected]);
+    }
+    assert_eq!(
+        units("Buy <a href='https://a.example'>it</a>.")[0].links,
+        ["https://a.example"]
+    );
+}
+
+#[test]
+fn a_row_of_csv_comes_with_its_header() {
+    let expected = [
+        "Plans",
+        "plan: Solo, max users: 1, fee: $9",
+        "plan: Big, or bigger, max users: 60, fee: $120",
+        "Ask us, today.",
+    ];
+    for separator in [",", ";", "\t"] {
+        let table =
+            "plan|max_users|fee\r\nSolo|1|$9\r\n\"Big, or bigger\"|60|$120".replace('|', separator);
+        assert_eq!(read(&format!("Plans\n{table}\n\nAsk us, today.")), expected);
+    }
+}

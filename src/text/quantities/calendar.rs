@@ -50,7 +50,17 @@ pub fn in_digits(text: &str, words: &[Word], at: usize) -> Option<[(f64, bool); 
     if !matches!(gap, "-" | "/") || words::gap_before(text, words, at + 2) != gap {
         return None;
     }
-    let part = |at: usize| words.get(at)?.text.parse::<u16>().ok().map(f64::from);
+    // An ISO timestamp runs on with "T" and the time.
+    let part = |at: usize| {
+        words
+            .get(at)?
+            .text
+            .split('t')
+            .next()?
+            .parse::<u16>()
+            .ok()
+            .map(f64::from)
+    };
     let (first, second, third) = (part(at)?, part(at + 1)?, part(at + 2)?);
     if first >= 1000.0 && second <= 12.0 && third <= 31.0 {
         Some([(first, false), (second, true), (third, false)])

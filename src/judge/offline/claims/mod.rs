@@ -26,6 +26,8 @@ pub struct Claim {
     pub span: Range<usize>,
     /// Plain prose, with whatever it needs of its lead.
     pub text: String,
+    /// How many bytes of `text` are a lead that it can do without.
+    pub lead_bytes: usize,
     pub links: Vec<String>,
 }
 
@@ -54,6 +56,7 @@ impl Claim {
         let claim = |part| Self {
             span: span.clone(),
             text: as_sentence(slice(text, part)),
+            lead_bytes: 0,
             links: links.to_vec(),
         };
         parts.iter().map(claim).collect()
@@ -108,10 +111,25 @@ pub async fn find(models: &Models<'_>, language: Language, text: &str) -> Result
     let trimmer = Trimmer { models, language };
     let mut claims = Vec::new();
     for (at, unit) in units.iter().enumerate() {
-        let Some(stated) = stated(&trimmer, unit, words::from(&units, at + 1)).await? else {
+        let Some(mut stated) = stated(&trimmer, unit, words::from(&units, at + 1)).await? else {
             continue;
         };
-        claims.extend(Claim::in_parts(&unit.span, &stated, &unit.links));
+        // Right under a heading, "it" is what the heading names.
+        let follows_heading = units
+            .get(at.wrapping_sub(1))
+            .is_some_and(|last| last.kind == Kind::Heading);
+        if follows_heading && is_short(&unit.lead) && refers_back(&stated) {
+            stated = under(&unit.lead, &stated);
+        }
+        let mut parts = Claim::in_parts(&unit.span, &stated, &unit.links);
+        let lead = as_sentence(&format!("{}:", unit.lead));
+        if let Some(first) = parts.first_mut()
+            && first.text.starts_with(&lead)
+            && (unit.kind == Kind::Datum || sentences::is_finished(&unit.text))
+        {
+            first.lead_bytes = lead.len();
+        }
+        claims.extend(parts);
     }
     Ok(claims)
 }
@@ -172,14 +190,10 @@ async fn stated(trimmer: &Trimmer<'_>, unit: &Unit, later: &[Unit]) -> Result<Op
                 }
             })
         }
-        Kind::Item
-            if is_short(lead) && !lead.is_empty() && trimmer.odds(lead).await?.talk < 0.9 =>
-        {
-            trimmer
-                .stated(text)
-                .await?
-                .map(|stated| under(lead, stated))
-        }
+        Kind::Item if is_short(lead) => trimmer
+            .stated(text)
+            .await?
+            .map(|stated| under(lead, stated)),
         Kind::Item | Kind::Sentence => trimmer.stated(text).await?.map(str::to_owned),
     })
 }

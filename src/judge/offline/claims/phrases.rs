@@ -12,6 +12,7 @@ use crate::text::{quantities, sentences};
 
 /// In doubt, a sentence is a claim: a false alarm is seen, and a claim that is skipped is not.
 const TALK: f32 = 0.6;
+const LONGEST_TALK_BYTES: usize = 400;
 const SURELY_TALK: f32 = 0.9;
 /// A phrase this likely to be a claim is one, however chatty its sentence.
 const SURE: f32 = 0.85;
@@ -38,15 +39,18 @@ pub fn split(sentence: &str) -> Vec<Range<usize>> {
     phrases
 }
 
-/// An amount with a unit, a long number or an address is a fact wherever it is stated.
+/// An amount with a unit or a label, a long number or an address is a fact wherever it is stated.
 fn has_substance(text: &str) -> bool {
     let digits = text.chars().filter(|c| c.is_numeric()).count();
     let is_amount = |found: &quantities::Quantity| {
         found.unit.kind != quantities::Kind::Count
             && slice(text, &found.span).contains(char::is_numeric)
     };
+    let value = text.split_once([':', '：']).map_or("", |(_, value)| value);
+    let is_field = value.trim_start().starts_with(char::is_numeric) && value.starts_with(' ');
     !text.contains(['?', '？'])
         && (digits > 3
+            || is_field
             || words::addresses(text).next().is_some()
             || quantities::find(text).iter().any(is_amount))
 }
@@ -58,7 +62,7 @@ pub struct Trimmer<'a> {
 
 impl Trimmer<'_> {
     pub async fn odds(&self, text: &str) -> Result<Odds> {
-        match has_substance(text) {
+        match text.len() > LONGEST_TALK_BYTES || has_substance(text) {
             true => Ok(Odds {
                 claim: 1.0,
                 talk: 0.0,
@@ -74,7 +78,9 @@ impl Trimmer<'_> {
             return Ok(None);
         }
         let whole = self.odds(sentence).await?;
-        if phrases.len() == 1 {
+        // "Balance: $12" says nothing without its label.
+        let is_field = matches!(phrases, [label, value] if slice(sentence, &(label.end..value.start)).contains([':', '：']) && !sentences::is_finished(sentence));
+        if phrases.len() == 1 || is_field {
             return Ok((whole.talk < TALK).then_some(sentence));
         }
         // A claim's subject, or the last item of its list, says little alone.

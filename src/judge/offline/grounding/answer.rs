@@ -66,6 +66,7 @@ pub async fn judge(
             &Claim {
                 span: answer.span.clone(),
                 text,
+                lead_bytes: 0,
                 links: Vec::new(),
             },
             "",

@@ -81,7 +81,8 @@ fn reversal(claim: &Statement, evidence: &Selection) -> Option<String> {
             .iter()
             .all(|term| b.terms.iter().any(|other| other.stem == term.stem))
     };
-    let is_mirror = denies(claim) != denies(nearest)
+    let is_mirror = claim.terms.len() > 1
+        && denies(claim) != denies(nearest)
         && same_words(claim, nearest)
         && same_words(nearest, claim);
     is_mirror.then(|| {

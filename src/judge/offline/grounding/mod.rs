@@ -11,7 +11,7 @@ mod figures;
 mod multilingual;
 mod statement;
 
-use adjudge_verdict::{Result, Score};
+use adjudge_verdict::{Error, Result, Score};
 
 use self::context::Context;
 use self::evidence::Selection;
@@ -21,7 +21,7 @@ use super::language::Language;
 use super::margin;
 use super::models::Models;
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
-use crate::text::words;
+use crate::text::{negation, words};
 
 const NO_CLAIMS: &str = "The output makes no claims, so there was nothing to check.";
 /// The bias, and the weight of each sign in `read`. `training/grounding.mjs` fits them.
@@ -50,6 +50,11 @@ pub async fn of_reply(
     question: &str,
     passages: &[&str],
 ) -> Result<Assessment> {
+    if !output.contains(char::is_alphanumeric) {
+        return Err(Error::invalid(
+            "The output has no words or numbers, so the offline judge can't tell what it says. Compare it exactly, or use a hosted judge.",
+        ));
+    }
     let mut claims = claims::find(models, language, output).await?;
     let context = Context::new(passages);
     let opening = answer::judge(
@@ -135,7 +140,7 @@ fn reason(margin: f32) -> &'static str {
     match margin {
         f32::MAX => "The context says this word for word.",
         2.0.. => "The context supports this, though not word for word.",
-        0.0.. => "The context has most of this, but doesn't clearly imply all of it.",
+        0.0.. => "The context more likely supports this than not.",
         _ => "The context doesn't appear to imply this.",
     }
 }
@@ -147,7 +152,24 @@ async fn support(
     claim: &Claim,
     before: &str,
 ) -> Result<Support> {
-    let statement = Statement::new(claim.text.clone());
+    // A lead that names nothing in the context, such as "Quick recap:", only puzzles the model.
+    let (lead, rest) = claim
+        .text
+        .split_at_checked(claim.lead_bytes)
+        .unwrap_or(("", &claim.text));
+    let terms = Statement::new(lead.to_owned()).terms;
+    let is_needed = !negation::find(lead).is_empty()
+        || lead.contains(char::is_numeric)
+        || language == Language::Other
+        || terms.iter().any(|term| context.knows(&term.stem));
+    let statement = Statement::new(
+        if is_needed {
+            &claim.text
+        } else {
+            rest.trim_start()
+        }
+        .to_owned(),
+    );
     let support = match (
         context.repeating(&statement).filter(|_| before.is_empty()),
         language,

@@ -87,7 +87,10 @@ fn judge(
     is_pair: bool,
 ) -> (f32, Option<&'static str>) {
     if ours.odds == f32::MAX {
-        return (f32::MAX, Some("Both texts say this word for word."));
+        return (
+            f32::MAX,
+            Some("Apart from markup and small talk, both texts say this word for word."),
+        );
     }
     if let Some(fault) = exact::fault(language, ours, theirs) {
         return (PROVEN, Some(fault));

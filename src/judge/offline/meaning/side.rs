@@ -63,6 +63,7 @@ impl Side {
             for claim in &mut claims {
                 claim.text = parts::without_runs(&claim.text);
             }
+            name_subjects(&mut claims);
             let texts: Vec<_> = claims.iter().map(|claim| claim.text.as_str()).collect();
             let vectors = match language {
                 Language::English => models.embed(&texts).await?,
@@ -167,4 +168,23 @@ impl Side {
 
 fn key(claim: &Claim) -> (&str, &[String]) {
     (&claim.text, &claim.links)
+}
+
+/// Where "she" is one person here and another there, each such claim gets the one it points to.
+fn name_subjects(claims: &mut [Claim]) {
+    let refers = |claim: &Claim| claims::refers_back(&claim.text);
+    let turns = claims
+        .windows(2)
+        .filter(|pair| !refers(&pair[0]) && refers(&pair[1]));
+    if turns.count() < 2 {
+        return;
+    }
+    let mut subject = String::new();
+    for claim in claims {
+        match refers(claim) {
+            true => claim.text.insert_str(0, &subject),
+            false if claim.text.len() < PASSAGE_BYTES / 2 => subject = format!("{} ", claim.text),
+            false => subject.clear(),
+        }
+    }
 }
