@@ -41,6 +41,8 @@ test.each([
   ["There is no restocking fee.\nRating: 4.9/5", `${RETURNS} Rating: 3/5`],
   ["## Express\nIt takes 5 business days.", TIMES],
   ["Express takes 5 days.", "option,days\nStandard,5\nExpress,1"],
+  ["The deposit is refundable.", "The deposit is refundable if you cancel 14 days ahead."],
+  ["A coat is $9 and takes 1 day.", "A hat is $4 and takes 1 day. A coat is $9 and takes 3 days."],
   ["Start a return at shop.example/returns."],
 ])("%j fails", async (output, context) => {
   expect((await judge(output, context)).outcome).toBe("fail");
@@ -61,6 +63,7 @@ test.each([
   ["Good news 🎉 Your order A-1042 has shipped with DHL.", ORDER],
   ["Your order is expected on March 4 at 2:30 pm.", ORDER],
   ["Your order came to $49.99.", ORDER],
+  ["The deposit is refundable. Just cancel 14 days ahead.", "The deposit is refundable if you cancel 14 days ahead."],
 ])("%j passes", async (output, context) => {
   expect(await judge(output, context)).toMatchObject({ outcome: "pass", findings: [] });
 });

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::statement::{Statement, initials};
-use crate::judge::offline::claims::as_sentence;
+use crate::judge::offline::claims::{Claim, as_sentence};
 use crate::pipeline::assessment::Evidence;
 use crate::text::document::{self, Kind, under};
 use crate::text::quantities::Quantity;
@@ -17,6 +17,8 @@ const SHARED_PREFIX: usize = 5;
 
 pub struct Context<'a> {
     pub passages: &'a [&'a str],
+    /// Every claim of the reply that is being judged. Facts to cover are no reply.
+    pub reply: Vec<Statement>,
     pub units: Vec<Unit>,
     /// For each stem, the units that hold it, in order.
     places: HashMap<String, Vec<usize>>,
@@ -36,7 +38,7 @@ pub struct Unit {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(passages: &'a [&'a str]) -> Self {
+    pub fn new(passages: &'a [&'a str], claims: &[Claim]) -> Self {
         let units: Vec<_> = passages
             .iter()
             .enumerate()
@@ -71,6 +73,10 @@ impl<'a> Context<'a> {
             .collect();
         Context {
             passages,
+            reply: claims
+                .iter()
+                .map(|claim| Statement::new(claim.text.clone()))
+                .collect(),
             units,
             places,
             prefixes,
@@ -152,6 +158,7 @@ impl<'a> Context<'a> {
         has_close_form
             || self.places.contains_key(stem)
             || self.places.contains_key(singular)
+            || self.places.contains_key(&format!("{stem}s"))
             || self.acronyms.contains(stem)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use super::evidence::Selection;
-use super::figures;
 use super::statement::{Statement, Term, initials};
+use super::{conditions, figures};
 use crate::text::{negation, words};
 
 /// What is wrong with a number, a name or a denial of `claim`, if anything is.
@@ -11,6 +11,7 @@ pub fn fault(claim: &Statement, context: &Context, evidence: &Selection) -> Opti
     figures::mismatch(claim, context, evidence)
         .or_else(|| unknown_name(claim, context))
         .or_else(|| reversal(claim, evidence))
+        .or_else(|| conditions::dropped(claim, &evidence.units().next()?.statement, &context.reply))
 }
 
 /// A link or an email address is right only to the letter.

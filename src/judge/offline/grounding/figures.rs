@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::evidence::Selection;
 use super::exact::absent;
-use super::statement::Statement;
+use super::statement::{Statement, Term};
 use crate::text::negation;
 use crate::text::quantities::{Bound, Kind, Quantity};
 use crate::text::words::listed;
@@ -25,6 +25,9 @@ fn wrong_figure(
     context: &Context,
     evidence: &Selection,
 ) -> Option<String> {
+    if let Some(rival) = rival_in_sole_source(claim, figure, context, evidence) {
+        return Some(differs(claim.cite(&figure.span), rival));
+    }
     let same = Vec::from_iter(
         evidence
             .quantities()
@@ -45,7 +48,9 @@ fn wrong_figure(
         })?;
         return Some(differs(stated, statement.cite(&known.span)));
     }
-    let is_known = |figure: &Quantity| !context.supporting(figure).is_empty();
+    // "Version 2" is "v2".
+    let is_code = |figure: &Quantity| !context.holding(&format!("v{}", figure.low)).is_empty();
+    let is_known = |figure: &Quantity| !context.supporting(figure).is_empty() || is_code(figure);
     // The evidence for a claim with several figures may not have room for all of them.
     let is_loose = figure.unit.kind == Kind::Count || claim.sole_figure().is_none();
     let is_range_of_known = figure.low < figure.high && figure.ends().iter().all(is_known);
@@ -53,11 +58,41 @@ fn wrong_figure(
     let is_models = figure.unit.kind == Kind::Weekday;
     match evidence.rival(claim, figure) {
         _ if is_models || is_range_of_known || (is_loose && is_known(figure)) => None,
-        _ if is_worked_out(claim, figure, evidence) => None,
         Some(rival) => Some(differs(stated, rival)),
         None if (is_spelt && figure.unit.kind != Kind::Month) || is_known(figure) => None,
         None => Some(absent(stated)),
     }
+}
+
+/// When one sentence or row has all of a claim's words, an amount from another is the wrong one.
+fn rival_in_sole_source<'a>(
+    claim: &Statement,
+    figure: &Quantity,
+    context: &Context,
+    evidence: &Selection<'a>,
+) -> Option<&'a str> {
+    let source = &evidence.units().next()?.statement;
+    let is_elsewhere = |term: &Term| {
+        context.knows(&term.stem) && source.terms.iter().all(|other| other.stem != term.stem)
+    };
+    let is_measure = matches!(
+        figure.unit.kind,
+        Kind::Duration | Kind::Money(_) | Kind::Percent
+    );
+    if figure.is_weak()
+        || !is_measure
+        || claim.terms.iter().any(is_elsewhere)
+        || source.figures().any(|known| known.supports(figure))
+    {
+        return None;
+    }
+    let is_unused =
+        |known: &&Quantity| !claim.quantities.iter().any(|stated| known.supports(stated));
+    let rival = source
+        .figures()
+        .filter(is_unused)
+        .find(|known| known.comparable_to(figure))?;
+    Some(source.cite(&rival.span))
 }
 
 /// "After 30 days" for "within 30 days", which the model takes for the same thing. With a denial,
@@ -81,16 +116,6 @@ fn wrong_side(
     (same.iter().all(is_opposed) && negation::find(&claim.text).is_empty()).then(|| {
         let stated = claim.cite(&figure.span);
         format!("The claim and the context are about opposite sides of \"{stated}\".")
-    })
-}
-
-/// Whether `figure` is the gap between another of the claim's and one of the evidence's:
-/// "You have 340 points, and need 60 more."
-fn is_worked_out(claim: &Statement, figure: &Quantity, evidence: &Selection) -> bool {
-    let like = |other: &&Quantity| other.unit == figure.unit && *other != figure;
-    claim.figures().filter(like).any(|stated| {
-        let mut known = evidence.quantities().map(|(_, known)| known).filter(like);
-        known.any(|known| ((known.low - stated.low).abs() - figure.low).abs() < 0.005)
     })
 }
 

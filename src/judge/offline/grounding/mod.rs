@@ -4,6 +4,7 @@
 //! the exact checks can only lower what the model finds.
 
 mod answer;
+mod conditions;
 mod context;
 mod evidence;
 mod exact;
@@ -56,7 +57,7 @@ pub async fn of_reply(
         ));
     }
     let mut claims = claims::find(models, language, output).await?;
-    let context = Context::new(passages);
+    let context = Context::new(passages, &claims);
     let opening = answer::judge(
         models,
         language,
@@ -78,7 +79,7 @@ pub async fn of_claims(
     claims: &[Claim],
     passages: &[&str],
 ) -> Result<Assessment> {
-    let observations = observe(models, language, &Context::new(passages), claims).await?;
+    let observations = observe(models, language, &Context::new(passages, &[]), claims).await?;
     Ok(Assessment::weakest(observations, NO_CLAIMS))
 }
 
