@@ -63,7 +63,10 @@ test.each([
   ["Good news 🎉 Your order A-1042 has shipped with DHL.", ORDER],
   ["Your order is expected on March 4 at 2:30 pm.", ORDER],
   ["Your order came to $49.99.", ORDER],
-  ["The deposit is refundable. Just cancel 14 days ahead.", "The deposit is refundable if you cancel 14 days ahead."],
+  [
+    "The deposit is refundable. Just cancel 14 days ahead.",
+    "The deposit is refundable if you cancel 14 days ahead.",
+  ],
 ])("%j passes", async (output, context) => {
   expect(await judge(output, context)).toMatchObject({ outcome: "pass", findings: [] });
 });
