@@ -63,10 +63,6 @@ test.each([
   ["Good news 🎉 Your order A-1042 has shipped with DHL.", ORDER],
   ["Your order is expected on March 4 at 2:30 pm.", ORDER],
   ["Your order came to $49.99.", ORDER],
-  [
-    "The deposit is refundable. Just cancel 14 days ahead.",
-    "The deposit is refundable if you cancel 14 days ahead.",
-  ],
 ])("%j passes", async (output, context) => {
   expect(await judge(output, context)).toMatchObject({ outcome: "pass", findings: [] });
 });
@@ -92,6 +88,13 @@ describe("a reply in a chat is read with its question", () => {
   test("a bare yes with no question is an error", async () => {
     await expect(judge("Yes.", sale)).rejects.toThrow(/only a yes or a no.*question/);
   });
+});
+
+test("a condition may be given in another sentence", async () => {
+  const context = "The deposit is refundable if you cancel 14 days ahead.";
+  const first = async (output) => (await judge(output, context)).parts[0];
+  expect((await first("The deposit is refundable.")).reason).toMatch(/condition.*"if you cancel/);
+  expect((await first("The deposit is refundable. Just cancel 14 days ahead.")).pass).toBe(true);
 });
 
 test("a plain paraphrase meets a strict threshold", async () => {
