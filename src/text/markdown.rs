@@ -337,6 +337,14 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, kind: Kind, span: Range<usize>, text: String, lead: &str) {
+        // A quote should not start or end inside its emphasis.
+        let marks = ['*', '_', '`'];
+        let start = slice(self.source, &(0..span.start))
+            .trim_end_matches(marks)
+            .len();
+        let rest = slice(self.source, &(span.end..self.source.len())).trim_start_matches(marks);
+        let after_last = self.units.last().map_or(0, |unit| unit.span.end);
+        let span = start.max(after_last.min(span.start))..self.source.len() - rest.len();
         let count = self.links.partition_point(|&(at, _)| at < span.end);
         let links = self.links.drain(..count).map(|(_, link)| link).collect();
         self.units.push(Unit {

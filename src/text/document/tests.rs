@@ -166,3 +166,9 @@ fn a_row_of_csv_comes_with_its_header() {
         assert_eq!(read(&format!("Plans\n{table}\n\nAsk us, today.")), expected);
     }
 }
+
+#[test]
+fn a_span_takes_in_its_emphasis() {
+    let text = "* **Delivery** is `free`";
+    assert_eq!(slice(text, &units(text)[0].span), "**Delivery** is `free`");
+}
