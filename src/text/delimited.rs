@@ -15,7 +15,10 @@ pub fn tables(text: &str) -> Vec<Table> {
     let lines = Vec::from_iter(text.split_inclusive('\n').map(|line| {
         start += line.len();
         let begin = start - line.len();
-        (begin..begin + line.trim_end().len(), cells(line.trim_end()))
+        (
+            begin..begin + line.trim_end().len(),
+            cells(line.trim_start_matches('\u{feff}').trim_end()),
+        )
     }));
     let runs = lines.chunk_by(|(_, a), (_, b)| a.len() == b.len());
     runs.filter_map(|run| {

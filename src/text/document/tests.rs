@@ -172,3 +172,9 @@ fn a_span_takes_in_its_emphasis() {
     let text = "* **Delivery** is `free`";
     assert_eq!(slice(text, &units(text)[0].span), "**Delivery** is `free`");
 }
+
+#[test]
+fn a_byte_order_mark_hides_no_header() {
+    let table = "plan,fee\nSolo,$9\nTeam,$20";
+    assert_eq!(read(&format!("\u{feff}{table}")), read(table));
+}
