@@ -15,8 +15,11 @@ const MAX_UNBROKEN_BYTES: usize = 2_000;
 
 /// Refuses a blob, such as an inlined image. A model takes minutes over one and learns nothing.
 pub fn require_words(text: &str) -> Result<()> {
-    // By sentence, since JSON may rightly have no space between its members.
-    let units = document::units(text);
+    require_words_in(&document::units(text))
+}
+
+/// By unit, since JSON may rightly have no space between its members.
+pub fn require_words_in(units: &[Unit]) -> Result<()> {
     let mut runs = units.iter().flat_map(|unit| unit.text.split_whitespace());
     match runs.find(|run| run.len() > MAX_UNBROKEN_BYTES) {
         None => Ok(()),

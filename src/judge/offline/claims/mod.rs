@@ -76,7 +76,11 @@ pub struct Answer {
 }
 
 pub fn opening_answer(text: &str) -> Option<Answer> {
-    document::units(text).iter().take(2).find_map(|unit| {
+    answer_among(&document::units(text))
+}
+
+fn answer_among(units: &[Unit]) -> Option<Answer> {
+    units.iter().take(2).find_map(|unit| {
         let opening = phrases::split(&unit.text).into_iter().next()?;
         let word = slice(&unit.text, &opening)
             .trim_matches(|c: char| !c.is_alphabetic())
@@ -91,8 +95,8 @@ pub fn opening_answer(text: &str) -> Option<Answer> {
 
 /// The claims of `text`, in order. An opening "Yes" or "No" is left out.
 pub async fn find(models: &Models<'_>, language: Language, text: &str) -> Result<Vec<Claim>> {
-    parts::require_words(text)?;
     let mut units = document::units(text);
+    parts::require_words_in(&units)?;
     if units.len() > MAX_UNITS {
         let message = format!(
             "The text has {} sentences, and the offline judge reads at most {MAX_UNITS}. Check it in parts.",
@@ -100,7 +104,7 @@ pub async fn find(models: &Models<'_>, language: Language, text: &str) -> Result
         );
         return Err(Error::new(Code::InputTooLarge, message));
     }
-    if let Some(answer) = opening_answer(text)
+    if let Some(answer) = answer_among(&units)
         && let Some(unit) = units.iter_mut().find(|unit| unit.span == answer.span)
     {
         let rest = phrases::split(&unit.text)

@@ -10,16 +10,16 @@ const OPENERS: &str = include_str!("conditions.txt");
 pub fn dropped(claim: &Statement, source: &Statement, reply: &[Statement]) -> Option<String> {
     let at = condition_at(source).filter(|_| condition_at(claim).is_none())?;
     let (promise, condition): (Vec<_>, Vec<_>) = source.terms.iter().partition(|term| term.at < at);
-    let has =
-        |statement: &Statement, stem: &str| statement.terms.iter().any(|term| term.stem == stem);
-    let repeated = promise.iter().filter(|term| has(claim, &term.stem)).count();
+    let repeated = promise.iter().filter(|term| claim.has(term)).count();
     let start = source.words.get(at)?.span.start;
+    let limits = Vec::from_iter(source.figures().filter(|figure| figure.span.start > start));
     let is_told = |statement: &Statement| {
-        let mut limits = source.figures().filter(|figure| figure.span.start > start);
-        condition.iter().any(|term| has(statement, &term.stem))
-            || limits.any(|limit| statement.figures().any(|figure| limit.supports(figure)))
+        condition.iter().any(|term| statement.has(term))
+            || limits
+                .iter()
+                .any(|limit| statement.figures().any(|figure| limit.supports(figure)))
     };
-    let is_real = !condition.is_empty() || source.figures().any(|figure| figure.span.start > start);
+    let is_real = !condition.is_empty() || !limits.is_empty();
     (is_real
         && !reply.is_empty()
         && repeated >= 2

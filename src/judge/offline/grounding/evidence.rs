@@ -148,21 +148,18 @@ impl<'a> Selection<'a> {
 
     /// What the evidence says in place of `figure`: an amount of the same kind that the claim doesn't use.
     pub fn rival(&self, claim: &Statement, figure: &Quantity) -> Option<&'a str> {
-        let mut rivals = self
-            .quantities()
-            .filter(|(_, known)| !known.is_weak() && known.comparable_to(figure));
-        let (statement, rival) = rivals
-            .find(|(_, known)| !claim.quantities.iter().any(|stated| known.supports(stated)))?;
-        Some(statement.cite(&rival.span))
+        self.units()
+            .find_map(|unit| unit.statement.rival(claim, figure))
+    }
+
+    /// What the nearest unit says.
+    pub fn source(&self) -> Option<&'a Statement> {
+        self.units().next().map(|unit| &unit.statement)
     }
 
     /// How many of the claim's words the nearest unit lacks.
     pub fn changes(&self, claim: &Statement) -> usize {
-        let theirs = self
-            .units()
-            .next()
-            .map_or(&[][..], |unit| &unit.statement.terms);
-        let is_new = |term: &&Term| theirs.iter().all(|other| other.stem != term.stem);
+        let is_new = |term: &&Term| !self.source().is_some_and(|source| source.has(term));
         claim.terms.iter().filter(is_new).count()
     }
 

@@ -11,7 +11,7 @@ pub fn fault(claim: &Statement, context: &Context, evidence: &Selection) -> Opti
     figures::mismatch(claim, context, evidence)
         .or_else(|| unknown_name(claim, context))
         .or_else(|| reversal(claim, evidence))
-        .or_else(|| conditions::dropped(claim, &evidence.units().next()?.statement, &context.reply))
+        .or_else(|| conditions::dropped(claim, evidence.source()?, &context.reply))
 }
 
 /// A link or an email address is right only to the letter.
@@ -74,14 +74,10 @@ fn unknown_name(claim: &Statement, context: &Context) -> Option<String> {
 
 /// One side denies what the other affirms, in much the same words.
 fn reversal(claim: &Statement, evidence: &Selection) -> Option<String> {
-    let nearest = &evidence.units().next()?.statement;
+    let nearest = evidence.source()?;
     let word = claim.cite(&negation::flipped(&claim.text, &evidence.premise())?);
     let denies = |statement: &Statement| !negation::find(&statement.text).is_empty();
-    let same_words = |a: &Statement, b: &Statement| {
-        a.terms
-            .iter()
-            .all(|term| b.terms.iter().any(|other| other.stem == term.stem))
-    };
+    let same_words = |a: &Statement, b: &Statement| a.terms.iter().all(|term| b.has(term));
     let is_mirror = claim.terms.len() > 1
         && denies(claim) != denies(nearest)
         && same_words(claim, nearest)

@@ -71,10 +71,8 @@ fn rival_in_sole_source<'a>(
     context: &Context,
     evidence: &Selection<'a>,
 ) -> Option<&'a str> {
-    let source = &evidence.units().next()?.statement;
-    let is_elsewhere = |term: &Term| {
-        context.knows(&term.stem) && source.terms.iter().all(|other| other.stem != term.stem)
-    };
+    let source = evidence.source()?;
+    let is_elsewhere = |term: &Term| context.knows(&term.stem) && !source.has(term);
     let is_measure = matches!(
         figure.unit.kind,
         Kind::Duration | Kind::Money(_) | Kind::Percent
@@ -86,13 +84,7 @@ fn rival_in_sole_source<'a>(
     {
         return None;
     }
-    let is_unused =
-        |known: &&Quantity| !claim.quantities.iter().any(|stated| known.supports(stated));
-    let rival = source
-        .figures()
-        .filter(is_unused)
-        .find(|known| known.comparable_to(figure))?;
-    Some(source.cite(&rival.span))
+    source.rival(claim, figure)
 }
 
 /// "After 30 days" for "within 30 days", which the model takes for the same thing. With a denial,

@@ -50,11 +50,26 @@ impl Statement {
         }
     }
 
+    /// Whether it uses some form of `term`.
+    pub fn has(&self, term: &Term) -> bool {
+        self.terms.iter().any(|ours| ours.stem == term.stem)
+    }
+
     /// The quantities that are surely meant as such.
     pub fn figures(&self) -> impl Iterator<Item = &Quantity> {
         self.quantities
             .iter()
             .filter(|quantity| !quantity.is_weak())
+    }
+
+    /// The figure that it has in place of `figure`: one of the same kind that `claim` doesn't use.
+    pub fn rival(&self, claim: &Statement, figure: &Quantity) -> Option<&str> {
+        let is_used =
+            |known: &Quantity| claim.quantities.iter().any(|stated| known.supports(stated));
+        let rival = self
+            .figures()
+            .find(|known| known.comparable_to(figure) && !is_used(known))?;
+        Some(self.cite(&rival.span))
     }
 
     /// The statement's figure, if it has exactly one.
