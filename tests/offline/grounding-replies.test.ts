@@ -43,6 +43,7 @@ test.each([
   ["Express takes 5 days.", "option,days\nStandard,5\nExpress,1"],
   ["The deposit is refundable.", "The deposit is refundable if you cancel 14 days ahead."],
   ["A coat is $9 and takes 1 day.", "A hat is $4 and takes 1 day. A coat is $9 and takes 3 days."],
+  ["Your password is Xk9!mQ2#vL7p.", "We reset it."],
   ["Start a return at shop.example/returns."],
 ])("%j fails", async (output, context) => {
   expect((await judge(output, context)).outcome).toBe("fail");
@@ -88,6 +89,11 @@ describe("a reply in a chat is read with its question", () => {
   test("a bare yes with no question is an error", async () => {
     await expect(judge("Yes.", sale)).rejects.toThrow(/only a yes or a no.*question/);
   });
+});
+
+test("a version's number is no amount", async () => {
+  const { findings } = await judge("Shipping takes 2 days.", "Shipping is handled by API v2.");
+  expect(findings).toMatchObject([{ reason: `The context doesn't mention "2 days".` }]);
 });
 
 test("a condition may be given in another sentence", async () => {

@@ -13,7 +13,8 @@ const CHOICES: Choice<JudgeKind>[] = [
 const IN_MEMORY = "The key stays in this tab's memory, and is gone when you reload.";
 
 const ABOUT: Record<JudgeKind, string> = {
-  offline: "Small models judge in this tab, so your texts never leave it. They read English only.",
+  offline:
+    "Small models judge in this tab, so your texts never leave it. They read six languages, but tone only in English.",
   openai: `Your texts go straight to OpenAI, and only when you ask. ${IN_MEMORY}`,
   anthropic: `Your texts go straight to Anthropic, and only when you ask. ${IN_MEMORY}`,
   server: `Any OpenAI-compatible server, such as Ollama or llama.cpp. It must allow CORS from this page. ${IN_MEMORY}`,

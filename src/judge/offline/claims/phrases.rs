@@ -39,7 +39,7 @@ pub fn split(sentence: &str) -> Vec<Range<usize>> {
     phrases
 }
 
-/// An amount with a unit or a label, a long number or an address is a fact wherever it is stated.
+/// An amount with a unit or a label, a long number, a code or an address is a fact, unless it is asked about.
 fn has_substance(text: &str) -> bool {
     let digits = text.chars().filter(|c| c.is_numeric()).count();
     let is_amount = |found: &quantities::Quantity| {
@@ -48,9 +48,14 @@ fn has_substance(text: &str) -> bool {
     };
     let value = text.split_once([':', '：']).map_or("", |(_, value)| value);
     let is_field = value.trim_start().starts_with(char::is_numeric) && value.starts_with(' ');
+    let is_code = |token: &str| {
+        token.starts_with(|c: char| c.is_ascii_alphabetic())
+            && token.contains(|c: char| c.is_ascii_digit())
+    };
     !text.contains(['?', '？'])
         && (digits > 3
             || is_field
+            || text.split_whitespace().any(is_code)
             || words::addresses(text).next().is_some()
             || quantities::find(text).iter().any(is_amount))
 }

@@ -49,7 +49,9 @@ fn wrong_figure(
         return Some(differs(stated, statement.cite(&known.span)));
     }
     // "Version 2" is "v2".
-    let is_code = |figure: &Quantity| !context.holding(&format!("v{}", figure.low)).is_empty();
+    let is_code = |figure: &Quantity| {
+        figure.unit.kind == Kind::Count && !context.holding(&format!("v{}", figure.low)).is_empty()
+    };
     let is_known = |figure: &Quantity| !context.supporting(figure).is_empty() || is_code(figure);
     // The evidence for a claim with several figures may not have room for all of them.
     let is_loose = figure.unit.kind == Kind::Count || claim.sole_figure().is_none();
