@@ -1,5 +1,5 @@
 import { currentConfig, currentConfigData } from "./config.js";
-import { rethrow, toError } from "../host/error.js";
+import { toError } from "../host/error.js";
 import { createHost } from "../host/host.js";
 import { atUsersLine, callSite } from "../host/stack.js";
 import type { Plan } from "./matcher.js";
@@ -88,8 +88,9 @@ function evaluateSync(call: Call, scope: Scope): Evaluation {
       core().evaluateSync(...prepare(call, plan, scope, witness));
     return announce(evaluation, scope, witness);
   } catch (thrown) {
-    witness?.failed(toError(thrown));
-    rethrow(thrown);
+    const error = toError(thrown);
+    witness?.failed(error);
+    throw error;
   }
 }
 
@@ -102,8 +103,9 @@ async function evaluateAsync(call: Call, scope: Scope, ready?: Promise<Call>): P
     const adapted = scope.adaptHost?.(host) ?? host;
     return announce(await judges().evaluate(request, adapted), scope, witness);
   } catch (thrown) {
-    witness?.failed(toError(thrown));
-    rethrow(thrown);
+    const error = toError(thrown);
+    witness?.failed(error);
+    throw error;
   }
 }
 

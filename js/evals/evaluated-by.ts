@@ -1,10 +1,9 @@
 // `evaluatedBy`, bare and chained, for any runner.
 import { AdjudgeError, toError } from "../host/error.js";
 import { atUsersLine, callSite } from "../host/stack.js";
-import { redactTexts } from "../assert/redact.js";
 import { isThenable, toData } from "../assert/values.js";
 import { type Feedback, runCore } from "../host/wasm/run.js";
-import type { EvalScope } from "./scope.js";
+import { type EvalScope, redactMessage } from "./scope.js";
 import { runEvaluator } from "./evaluator.js";
 
 export interface EvaluatedBy {
@@ -22,8 +21,7 @@ export interface EvaluatedBy {
 function decide({ options, negated, test }: EvaluatedBy, feedback: Feedback[]): void {
   const message = runCore().judgeFeedback(feedback, toData(options), negated);
   if (message === null) return;
-  const shown = test ? (test.recorder.redact(message) as string) : redactTexts([message])[0];
-  throw Object.assign(new Error(shown), { name: "AssertionError" });
+  throw Object.assign(new Error(redactMessage(message, test)), { name: "AssertionError" });
 }
 
 /** Applies `path`, such as `not.toBeLessThan`, to the runner's assertion on each score. */

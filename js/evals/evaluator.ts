@@ -5,7 +5,7 @@ import { isThenable, toData } from "../assert/values.js";
 import type { SampleLog } from "../record/sample-log.js";
 import { Snapshots } from "../record/snapshot.js";
 import { type Feedback, runCore } from "../host/wasm/run.js";
-import { currentEval, type EvalScope } from "./scope.js";
+import { currentEval, type EvalScope, redactMessage } from "./scope.js";
 import type { Evaluator, EvaluatorOptions, EvaluatorReturn, SimpleEvaluator } from "./types.js";
 
 type AnyFunction = (...args: unknown[]) => unknown;
@@ -17,6 +17,16 @@ interface Unwrapped extends EvaluatorOptions {
 /** An evaluator threw or hung, which says nothing about the output. */
 export class EvaluatorError extends Error {
   override readonly name = "EvaluatorError";
+}
+
+/** Runners print a cause with all of its fields, and an HTTP client's may hold the key. */
+function redactedCopy(thrown: unknown, test: EvalScope | undefined, depth = 3): Error | undefined {
+  if (typeof thrown !== "object" || thrown === null || depth === 0) return undefined;
+  const { name = "Error", message = "", stack = "", cause } = thrown as Partial<Error>;
+  const shown = (text: unknown): string => redactMessage(String(text), test);
+  const inner = redactedCopy(cause, test, depth - 1);
+  const copy = new Error(shown(message), inner && { cause: inner });
+  return Object.assign(copy, { name: shown(name), stack: shown(stack) });
 }
 
 const wrapped = shared("evaluators", () => new WeakMap<object, Unwrapped>());
@@ -38,7 +48,23 @@ function invoke({ call, form }: Unwrapped, ...[input, output, expected]: unknown
   return call({ input, output, expected, ...aliases });
 }
 
+/** JSON would turn it into `null`, and a branch that forgot to return would leave the mean. */
+function holdsUndefined(result: unknown): boolean {
+  if (Array.isArray(result)) return Array.from(result).some(holdsUndefined);
+  if (typeof result !== "object" || result === null) return result === undefined;
+  const { results, score, value } = result as Record<string, unknown>;
+  if (Array.isArray(results)) return holdsUndefined(results);
+  return "score" in result && score === undefined && value === undefined;
+}
+
 function read(result: unknown, evaluator: Unwrapped, unnamed: string, log?: SampleLog): Feedback[] {
+  if (holdsUndefined(result)) {
+    throw new AdjudgeError(
+      "invalid_argument",
+      `The evaluator \`${evaluator.key ?? (evaluator.call.name || unnamed)}\` gave undefined. ` +
+        "Return false or 0 for a miss, or null if it does not apply to this output.",
+    );
+  }
   const items: unknown[] = Array.isArray(result) ? result : [result];
   return items.flatMap((item) => {
     const assertion = log?.assertionOf(item);
@@ -70,9 +96,8 @@ export async function runEvaluator(
   } catch (cause) {
     if ((cause as Error | undefined)?.name === "AdjudgeError") throw cause;
     const name = unwrapped.key ?? (unwrapped.call.name || unnamed);
-    throw new EvaluatorError(`The evaluator \`${name}\` failed: ${describeError(cause, 0)}`, {
-      cause,
-    });
+    const problem = `The evaluator \`${name}\` failed: ${describeError(cause, 0)}`;
+    throw new EvaluatorError(redactMessage(problem, test), { cause: redactedCopy(cause, test) });
   }
   const earlier = logged.get(result as object);
   if (earlier && test?.log.feedback.includes(earlier[0] as Feedback)) {

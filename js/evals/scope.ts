@@ -1,5 +1,6 @@
 // What evaluators need of their test, beyond what matchers do.
 import { currentTest, type TestScope } from "../assert/scope.js";
+import { redactTexts } from "../assert/redact.js";
 import type { AttemptRecorder } from "../record/recorder.js";
 import type { SampleLog } from "../record/sample-log.js";
 
@@ -10,6 +11,13 @@ export interface EvalScope extends TestScope {
   example: { input?: unknown; expected?: unknown };
   /** Rejects if the user's `work` takes longer than the test may. */
   limit<T>(work: () => T | Promise<T>): Promise<T>;
+}
+
+/** For a message of ours that quotes what an evaluator said or threw. */
+export function redactMessage(message: string, test: EvalScope | undefined): string {
+  if (!test) return redactTexts([message]).join();
+  test.log.noteConfig();
+  return test.recorder.privacy.data(message.toWellFormed());
 }
 
 /** The running test, if its runner has evals. */

@@ -22,7 +22,7 @@ export interface FeedbackCreate extends EvaluationResult {
 }
 
 type Result = EvaluationResult | Verdict | number | boolean;
-type Results = Result | readonly Result[] | { results: readonly Result[] } | null | undefined;
+type Results = Result | readonly (Result | null)[] | { results: readonly (Result | null)[] } | null;
 export type EvaluatorReturn = Results | PromiseLike<Results>;
 
 /** What an evaluator of one parameter gets. The last three are other names for the first three. */

@@ -17,10 +17,13 @@ export interface TestReport extends Pick<
   | "durationMs"
 > {
   errors: Problem[];
+  /** In full, the values that its errors or its title may show cut short. */
+  wholeValues?: string[];
   recorded: RecordedTest | undefined;
 }
 
-export type Redact = <T>(value: T) => T;
+/** `hints` are read for private values, and not kept. */
+export type Redact = <T>(value: T, hints?: string[]) => T;
 
 /**
  * Ids come from the titles as written, so they survive added tests and stay distinct where
@@ -38,7 +41,7 @@ export function createIds(): (test: TestReport) => string {
 
 /** The case, and the samples of the attempts that a retry replaced. */
 export function toCase(id: string, test: TestReport, redact: Redact): [Case, Sample[]] {
-  const { recorded, ...report } = test;
+  const { recorded, wholeValues, ...report } = test;
   const all = recorded?.attempts ?? [];
   const counted = countedAttempts(all);
   const superseded = all.filter((attempt) => !counted.includes(attempt));
@@ -46,8 +49,8 @@ export function toCase(id: string, test: TestReport, redact: Redact): [Case, Sam
 
   // The recorder's texts are better redacted: it knew what the test's own checks had found.
   const ownErrors = counted.flatMap(({ errors }) => errors);
-  const errors = ownErrors.length > 0 ? ownErrors : redact(test.errors);
-  const [name = "", ...suite] = redact([last?.name ?? test.name, ...test.suite]);
+  const errors = ownErrors.length > 0 ? ownErrors : redact(test.errors, wholeValues);
+  const [name = "", ...suite] = redact([last?.name ?? test.name, ...test.suite], wholeValues);
   const draft: Case = {
     ...report,
     id,

@@ -1,7 +1,7 @@
 // The end of a run, for any runner: write the record, print the summary, then upload.
 import { relative, resolve } from "node:path";
 import { describeError, rethrow } from "../host/error.js";
-import { mapData, redacted } from "./redaction.js";
+import { redactData } from "../assert/redact.js";
 import { Snapshots } from "./snapshot.js";
 import { RUNS_DIR, saveRecord } from "./store.js";
 import { type Run, type RunRecord, runCore } from "../host/wasm/run.js";
@@ -33,8 +33,9 @@ export interface Finish {
 }
 
 function redactor(keepPii: boolean): Redact {
-  const known = { found: [], configs: [[{ redact: !keepPii }]] };
-  return <T>(value: T) => redacted(new Snapshots().take(value), mapData, known) as T;
+  const configs = [[{ redact: !keepPii }]];
+  return <T>(value: T, hints: string[] = []) =>
+    redactData(new Snapshots().take(value), { configs, hints }) as T;
 }
 
 /** Across the wasm boundary, a field that is `undefined` would read as the user's `null`. */

@@ -1,9 +1,7 @@
 // Collects what one test does, for any runner, and gives it out as redacted plain JSON.
 import type { PassRate, Problem, Sample } from "../host/wasm/run.js";
-import { currentConfigData } from "../assert/config.js";
-import { Privacy } from "./privacy.js";
-import { mapAttempt, mapData, redacted } from "./redaction.js";
-import { SampleLog, toProblem } from "./sample-log.js";
+import { Privacy } from "../assert/privacy.js";
+import { SampleLog, toProblem, wholeValuesOf } from "./sample-log.js";
 import { Snapshots } from "./snapshot.js";
 
 /** One try at a test. All of them cost, though not all count. */
@@ -50,14 +48,6 @@ export class AttemptRecorder {
     };
   }
 
-  /** Any value as plain JSON, redacted with what this test's checks have found so far. */
-  redact(value: unknown, { keepPii = false } = {}): unknown {
-    const { configs, ...rest } = this.privacy.knowledge;
-    const keysOnly = [[currentConfigData(), ...configs.flat(), { redact: false }]];
-    const known = { ...rest, configs: keepPii ? keysOnly : configs };
-    return redacted(new Snapshots().take(value), mapData, known);
-  }
-
   get isEmpty(): boolean {
     return !this.#example && !this.passRate && this.#samples.every((sample) => sample.isEmpty);
   }
@@ -76,24 +66,25 @@ export class AttemptRecorder {
 }
 
 export class TestRecorder {
-  readonly #privacy = new Privacy();
+  readonly privacy = new Privacy();
   readonly #raw: RecordedAttempt[] = [];
   #redacted: RecordedAttempt[] = [];
   #knownWhenRedacted = 0;
 
   start(): AttemptRecorder {
-    return new AttemptRecorder(this.#privacy);
+    return new AttemptRecorder(this.privacy);
   }
 
   /** All of the test's attempts so far, or nothing if there is nothing to tell. */
   finish(attempt: AttemptRecorder, ending: Ending): RecordedTest | undefined {
     if (attempt.isEmpty && ending.errors.length === 0 && this.#raw.length === 0) return undefined;
     this.#raw.push(attempt.toRecord(ending));
+    this.privacy.learn({ hints: ending.errors.flatMap(wholeValuesOf) });
     // A name found now may stand in an earlier attempt too.
-    if (this.#privacy.size > this.#knownWhenRedacted) this.#redacted = [];
-    this.#knownWhenRedacted = this.#privacy.size;
+    if (this.privacy.size > this.#knownWhenRedacted) this.#redacted = [];
+    this.#knownWhenRedacted = this.privacy.size;
     for (const raw of this.#raw.slice(this.#redacted.length)) {
-      const { name, ...rest } = redacted(raw, mapAttempt, this.#privacy.knowledge);
+      const { name, ...rest } = this.privacy.attempt(raw);
       this.#redacted.push(name === raw.name ? rest : { ...rest, name });
     }
     return { attempts: [...this.#redacted] };

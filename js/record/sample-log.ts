@@ -5,8 +5,8 @@ import { currentConfig } from "../assert/config.js";
 import { AdjudgeError } from "../host/error.js";
 import type { Call, Witness } from "../assert/scope.js";
 import { toData } from "../assert/values.js";
-import type { Privacy } from "./privacy.js";
-import type { Snapshots } from "./snapshot.js";
+import type { Privacy } from "../assert/privacy.js";
+import { Snapshots } from "./snapshot.js";
 
 /** Fields of a check that its matcher works out for the core. The user gave no such argument. */
 const INTERNAL = new Set(["replaced", "scale", "prose"]);
@@ -19,6 +19,15 @@ export function toProblem(error: unknown, snapshots: Snapshots): Problem {
     ...(name === "AdjudgeError" && { code }),
     message: typeof shown === "string" ? shown : String(JSON.stringify(shown)),
   };
+}
+
+/** What a failed `expect` compared. Its message may show only the start of each. */
+export function wholeValuesOf(error: unknown): string[] {
+  const { actual, expected } = Object(error) as { actual?: unknown; expected?: unknown };
+  return [actual, expected].flatMap((value) => {
+    const copy = new Snapshots().take(value);
+    return copy === undefined ? [] : typeof copy === "string" ? copy : JSON.stringify(copy);
+  });
 }
 
 export class SampleLog {
@@ -38,25 +47,25 @@ export class SampleLog {
   ) {}
 
   /** The test may change its configuration, and so its keys, before it ends. */
-  #noteConfig(): void {
+  noteConfig(): void {
     this.privacy.learn({ configs: [[toData(currentConfig())]] });
   }
 
   logOutput(output: unknown): void {
-    this.#noteConfig();
+    this.noteConfig();
     if (this.#returned === undefined) this.output = output;
     this.#outputs.push(this.snapshots.take(output) ?? null);
   }
 
   setOutput(output: unknown): void {
     if (output === undefined) return;
-    this.#noteConfig();
+    this.noteConfig();
     this.output = output;
     this.#returned = this.snapshots.take(output);
   }
 
   addFeedback(feedback: Feedback[]): void {
-    this.#noteConfig();
+    this.noteConfig();
     for (const each of feedback) this.feedback.push(each);
   }
 
@@ -64,19 +73,24 @@ export class SampleLog {
     // The kind stays unknown if the arguments are too wrong to make a check of.
     const assertion: Assertion = { matcher: name, kind: "unknown", negated, arguments: {} };
     this.#assertions.push(assertion);
+    let layers: unknown[] = [];
     return {
       asked: (check, configs) => {
+        layers = configs;
         this.privacy.learn({ configs: [configs] });
         this.#describe(assertion, check);
       },
       answered: (evaluation) => {
-        this.privacy.renumber(evaluation);
-        const { verdict, private: found, turn } = evaluation;
+        this.privacy.absorb(evaluation, layers);
+        const { verdict, turn } = evaluation;
         assertion.verdict = verdict;
         if (turn !== undefined) assertion.output = this.snapshots.text(turn);
-        this.privacy.learn({ found });
       },
       failed: (error) => {
+        if (error instanceof AdjudgeError) {
+          const message = error.message.toWellFormed();
+          error.message = this.privacy.withoutFound({ message }, layers).message;
+        }
         assertion.error = toProblem(error, this.snapshots);
         if (error instanceof AdjudgeError && error.spent) assertion.spent = error.spent;
       },

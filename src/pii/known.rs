@@ -31,6 +31,8 @@ struct Entry {
 pub struct Known {
     edges: HashMap<(usize, char), usize>,
     entries: HashMap<usize, Entry>,
+    /// For each node but the root, the id of the first value that passes through it.
+    leads_to: Vec<usize>,
     longest: usize,
 }
 
@@ -55,6 +57,7 @@ impl Known {
         for c in key.chars() {
             let next = self.edges.len() + 1;
             node = *self.edges.entry((node, c)).or_insert(next);
+            self.leads_to.extend((node == next).then_some(id));
         }
         let is_one_word = value
             .chars()
@@ -89,6 +92,19 @@ impl Known {
             rest = rest.get(length..).unwrap_or_default();
         }
         found
+    }
+
+    /// Where the longest start of a known value begins that runs to the end of `text` and has
+    /// `least` letters, and that value's id.
+    pub fn find_start(&self, text: &str, least: usize) -> Option<(usize, usize)> {
+        let letters = letters_of(text);
+        (0..=letters.len().checked_sub(least)?).find_map(|from| {
+            let rest = letters.get(from..)?;
+            let first = rest.first().filter(|first| first.starts_word)?;
+            let step = |node, letter: &Letter| self.edges.get(&(node, lower(letter.c))).copied();
+            let node = rest.iter().try_fold(0, step)?;
+            Some((first.source.start, *self.leads_to.get(node - 1)?))
+        })
     }
 
     fn longest_at(&self, letters: &[Letter]) -> Option<(usize, usize)> {

@@ -10,6 +10,7 @@ mod canonical;
 mod card;
 mod census;
 pub mod cue;
+mod cut;
 mod digits;
 mod email;
 mod fold;
@@ -19,11 +20,13 @@ mod ip_address;
 mod kind;
 mod known;
 pub mod labelled;
+mod measure;
 mod national_id;
 mod order;
 mod phone;
 mod redactor;
 mod secret;
+mod shifts;
 #[cfg(test)]
 mod tests;
 
@@ -33,8 +36,10 @@ pub use allow::{AllowList, MisspeltKind};
 use census::Census;
 pub use fold::{Folded, OPAQUE, is_unspaced};
 pub use kind::Kind;
+pub use measure::is_measure;
 pub use order::by_span;
 pub use redactor::Redactor;
+pub use shifts::Shifts;
 
 /// One value found by the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,23 +1,26 @@
 //! Replaces keys and personal data with placeholders such as `[EMAIL_1]`.
 //!
-//! One redactor serves all the texts of a verdict. It remembers each value, so the value keeps
+//! One redactor serves all the texts of a verdict, or of a test. It remembers each value, so the value keeps
 //! its placeholder and is hidden again where no rule would see it, as when a judge repeats a
 //! passport number without its label.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::canonical::{TITLES, canonical};
 use super::cue::is_in;
 use super::fold::Folded;
 use super::known::Known;
-use super::{KEY_SCANNER, Kind, SCANNERS, by_span, detect_with, secret};
+use super::{KEY_SCANNER, Kind, SCANNERS, Shifts, by_span, cut, detect_with, is_measure, secret};
 
 /// A placeholder can bring a cue within reach of a number, so a changed text is read again.
 const MAX_PASSES: usize = 4;
 
 /// Bytes on each side of a quote that are compared before a text counts as seen before.
 const FINGERPRINT: usize = 256;
+
+/// In bytes. A value past this may be too long for [`Known`], and is found only as written.
+const LONG_VALUE: usize = 400;
 
 /// A span to hide, and the index of its placeholder.
 type Hit = (Range<usize>, usize);
@@ -30,6 +33,7 @@ pub struct Redactor {
     ids: HashMap<(Kind, String), usize>,
     counts: [usize; Kind::ALL.len()],
     known: Known,
+    long: Vec<(String, usize)>,
     /// Texts that quotes were cut from, by address and length, with what the rules found.
     scanned: HashMap<(usize, usize), (String, Vec<Hit>)>,
 }
@@ -47,8 +51,21 @@ impl Redactor {
             ids: HashMap::new(),
             counts: Default::default(),
             known: Known::default(),
+            long: Vec::new(),
             scanned: HashMap::new(),
         }
+    }
+
+    pub fn add_secrets<'a>(&mut self, secrets: impl Iterator<Item = &'a String>) {
+        for secret in secrets.map(|secret| secret.trim()) {
+            if !self.secrets.iter().any(|known| known == secret) {
+                self.secrets.push(secret.to_owned());
+            }
+        }
+    }
+
+    pub fn keep_pii(&mut self, keep: bool) {
+        self.keep_pii = keep;
     }
 
     /// One with the same keys, that has learnt nothing and keeps no PII.
@@ -69,6 +86,9 @@ impl Redactor {
         for part in telling_parts(kind, value).into_iter().chain([value]) {
             self.known.add(part, id);
         }
+        if value.len() > LONG_VALUE {
+            self.long.push((value.to_owned(), id));
+        }
     }
 
     /// Each placeholder made so far, in order, with the kind and canonical form of its value.
@@ -82,23 +102,51 @@ impl Redactor {
         legend
     }
 
-    /// Keeps the kind's next placeholder for a value of another redactor's legend.
-    pub fn reserve(&mut self, kind: &str, key: &str) {
-        self.id_of(Kind::from_name(kind).unwrap_or(Kind::Other), key.to_owned());
+    /// This redactor's placeholder for a value of another's legend.
+    pub fn placeholder(&mut self, kind: &str, key: &str) -> String {
+        let id = self.id_of(Kind::from_name(kind).unwrap_or(Kind::Other), key.to_owned());
+        self.shown(id).to_owned()
     }
 
     /// Returns `text` with every value replaced. Redacting the result changes nothing.
     pub fn redact(&mut self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for _ in 0..MAX_PASSES {
+        self.in_passes(text, false).0
+    }
+
+    /// As [`Self::redact`], for a text in which a runner may have cut a value short.
+    pub fn redact_recorded(&mut self, text: &str) -> (String, Shifts) {
+        self.in_passes(text, true)
+    }
+
+    /// Learns the values in `text`, and says whether [`Self::redact_recorded`] may change it.
+    pub fn read(&mut self, text: &str) -> bool {
+        self.redact(text) != text || cut::stubs(text).next().is_some()
+    }
+
+    /// Replaces only what is known already, in a text that the rules have read before.
+    pub fn hide_known(&self, text: &str) -> String {
+        let mut hits = self.all_by_memory(text);
+        hits.extend(cut::stubs(text).filter_map(|stub| self.cut_by_memory(text, &stub)));
+        self.render(text, 0..text.len(), &hits)
+    }
+
+    fn in_passes(&mut self, text: &str, may_be_cut: bool) -> (String, Shifts) {
+        let (mut text, mut shifts) = (text.to_owned(), Shifts::default());
+        for pass in 0..MAX_PASSES {
             let mut hits = self.by_rule(&text);
-            hits.extend(self.by_memory(&text, 0..text.len()));
+            hits.extend(self.all_by_memory(&text));
+            if may_be_cut && pass == 0 {
+                let cut = self.by_cut(&text, &hits);
+                hits.splice(..0, cut);
+            }
             if hits.is_empty() {
                 break;
             }
+            let shown = |(span, id)| (span, self.shown(id));
+            shifts.add_pass(&text, merged(&hits).into_iter().map(shown));
             text = self.render(&text, 0..text.len(), &hits);
         }
-        text
+        (text, shifts)
     }
 
     /// Returns `text[span]` redacted. A value that crosses an edge is replaced whole.
@@ -157,8 +205,44 @@ impl Redactor {
         let hits = found
             .into_iter()
             .map(|(span, id)| (window.start + span.start..window.start + span.end, id));
-        hits.filter(|(span, _)| !is_in_placeholder(text, span))
+        hits.filter(|(span, _)| !is_in_placeholder(text, span) && !is_measure(text, span))
             .collect()
+    }
+
+    /// As [`Self::by_memory`] over the whole text, with the long values.
+    fn all_by_memory(&self, text: &str) -> Vec<Hit> {
+        let mut hits = self.by_memory(text, 0..text.len());
+        for (value, id) in &self.long {
+            let places = text.match_indices(value.as_str());
+            hits.extend(places.map(|(start, _)| (start..start + value.len(), *id)));
+        }
+        hits
+    }
+
+    /// The start of a known value before an ellipsis.
+    fn cut_by_memory(&self, text: &str, stub: &cut::Stub) -> Option<Hit> {
+        let least = if stub.is_runners { 3 } else { 5 };
+        let (from, id) = self.known.find_start(stub.text, least)?;
+        Some((stub.tail(from), id)).filter(|(span, _)| !is_in_placeholder(text, span))
+    }
+
+    fn by_cut(&mut self, text: &str, hits: &[Hit]) -> Vec<Hit> {
+        let ends: HashSet<usize> = hits.iter().map(|(span, _)| span.end).collect();
+        let hit = |stub: cut::Stub| {
+            self.cut_by_memory(text, &stub).or_else(|| {
+                let by_secret = stub.by_secret(&self.secrets);
+                let by_form = || {
+                    stub.by_form(self.keep_pii)
+                        .filter(|it| !ends.contains(&it.span.end))
+                };
+                let found = by_secret.or_else(by_form)?;
+                let value = text.get(found.span.clone())?;
+                // A fragment is not remembered, since whole texts may share it by chance.
+                let id = self.id_of(found.kind, canonical(found.kind, value));
+                Some((found.span, id))
+            })
+        };
+        cut::stubs(text).filter_map(hit).collect()
     }
 
     /// The id of the value's placeholder, which is made on first sight.
@@ -187,12 +271,16 @@ impl Redactor {
         id
     }
 
+    fn shown(&self, id: usize) -> &str {
+        self.placeholders.get(id).map_or("", String::as_str)
+    }
+
     fn render(&self, text: &str, span: Range<usize>, hits: &[Hit]) -> String {
         let (mut shown, mut at) = (String::new(), span.start);
         for (hit, id) in merged(hits) {
             if hit.start.max(span.start) < hit.end.min(span.end) {
                 shown.push_str(text.get(at..hit.start).unwrap_or_default());
-                shown.push_str(self.placeholders.get(id).map_or("", String::as_str));
+                shown.push_str(self.shown(id));
                 at = hit.end;
             }
         }

@@ -108,7 +108,8 @@ pub struct Finding {
     pub kind: String,
     /// The output's own words, or the criterion, fact, call or path that was judged.
     pub quote: String,
-    /// `output.slice(start, end)` is the quote, before redaction. Both are 0 for the others.
+    /// `output.slice(start, end)` is the quote: of the output as given or, in a record, as stored.
+    /// Both are 0 for the others.
     pub start: u32,
     pub end: u32,
     pub pass: bool,

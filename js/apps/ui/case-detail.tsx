@@ -119,7 +119,6 @@ function Repetitions({ samples }: { samples: Sample[] }): VNode {
   );
 }
 
-/** The positions of its findings must have been moved into the stored text, by `placeFindings`. */
 export function CaseDetail({ test }: { test: Case }): VNode {
   const { input, expected, metadata, samples, errors } = test;
   const [first] = samples;

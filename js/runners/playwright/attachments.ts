@@ -1,5 +1,7 @@
 // What one try at a test attaches: each verdict, for people, and its record, for our reporters.
 import type { TestInfo } from "@playwright/test";
+import type { Privacy } from "../../assert/privacy.js";
+import type { Verdict } from "../../host/wasm/core.js";
 import type { Call, Witness } from "../../assert/scope.js";
 import { type RecordedAttempt, TestRecorder } from "../../record/recorder.js";
 
@@ -19,8 +21,14 @@ export class Attachments {
   #current = this.#recorder.start();
   #attached: RecordedAttempt[] = [];
   #unanswered = 0;
+  /** They wait for `flush`, since a later check may find a name that they hold. */
+  readonly #verdicts: [name: string, verdict: Verdict, configs: unknown[]][] = [];
 
   constructor(private readonly info: TestInfo) {}
+
+  get privacy(): Privacy {
+    return this.#recorder.privacy;
+  }
 
   witness(call: Call): Witness {
     const witness = this.#current.sample(0).witness(call);
@@ -28,13 +36,16 @@ export class Attachments {
     const end = (): void => {
       if (--this.#unanswered === 0 && !this.flushesAtTeardown) void this.flush([]);
     };
+    let layers: unknown[] = [];
     return {
-      asked: (check, configs) => witness.asked(check, configs),
+      asked: (check, configs) => witness.asked(check, (layers = configs)),
       answered: (evaluation) => {
         witness.answered(evaluation);
-        const { verdict } = evaluation;
-        const name = `${call.negated ? "not." : ""}${call.name}: ${verdict.outcome}`;
-        void this.#attach(name, JSON.stringify(verdict, null, 2));
+        this.#verdicts.push([
+          `${call.negated ? "not." : ""}${call.name}`,
+          evaluation.verdict,
+          layers,
+        ]);
         end();
       },
       failed: (error) => {
@@ -45,6 +56,10 @@ export class Attachments {
   }
 
   async flush(errors: unknown[]): Promise<void> {
+    for (const [matcher, given, configs] of this.#verdicts.splice(0)) {
+      const { verdict } = this.privacy.withoutFound({ verdict: given }, configs);
+      void this.#attach(`${matcher}: ${verdict.outcome}`, JSON.stringify(verdict, null, 2));
+    }
     const { title: name, retry, repeatEachIndex: repeat } = this.info;
     const parts = this.#recorder.finish(this.#current, { name, retry, repeat, errors })?.attempts;
     if (!parts) return;

@@ -38,6 +38,10 @@ export class PlaywrightAttempt implements TestScope {
     return this.info.titlePath.join(" > ");
   }
 
+  get adaptHost(): TestScope["adaptHost"] {
+    return this.log.privacy.guard;
+  }
+
   get signal(): AbortSignal {
     return this.#stopped.signal;
   }

@@ -38,6 +38,16 @@ function terminal({ reporter }: FullConfig): NodeJS.WriteStream {
   return isTaken ? process.stderr : process.stdout;
 }
 
+/** Playwright's JSON report holds every reporter's options. A rerun still needs the key itself. */
+function keepKeysOutOfJson({ reporter }: FullConfig): void {
+  for (const entry of reporter as unknown as [string, ReporterOptions?][]) {
+    const [, options] = entry;
+    if (!options?.apiKey) continue;
+    const value = (): ReporterOptions => ({ ...options, apiKey: "[API_KEY]" });
+    entry[1] = Object.defineProperty({ ...options }, "toJSON", { value });
+  }
+}
+
 /**
  * Writes a record of each run under `.adjudge/runs/` and prints a summary. With an `apiKey`, it
  * also applies the dashboard's thresholds and uploads the run.
@@ -65,6 +75,7 @@ export default class AdjudgeReporter implements Reporter {
   }
 
   onBegin(config: FullConfig, suite: Suite): void {
+    keepKeysOutOfJson(config);
     if (this.#mode === "list") return;
     const session = sessions.get(suite) ?? { deliveries: [], ended: 0 };
     sessions.set(suite, session);

@@ -51,6 +51,10 @@ export class Attempt implements EvalScope {
     return this.task.fullName;
   }
 
+  get adaptHost(): EvalScope["adaptHost"] {
+    return this.recorder.privacy.guard;
+  }
+
   get thresholds(): EvalScope["thresholds"] {
     return provided(THRESHOLDS) as EvalScope["thresholds"];
   }

@@ -3,7 +3,7 @@ import { relative, sep } from "node:path";
 import type { Reporter, TestCase, TestModule, TestRunEndReason, Vitest } from "vitest/node";
 import type { Problem, RunError } from "../../host/wasm/run.js";
 import type { RecordedTest } from "../../record/recorder.js";
-import { toProblem } from "../../record/sample-log.js";
+import { toProblem, wholeValuesOf } from "../../record/sample-log.js";
 import { Snapshots } from "../../record/snapshot.js";
 import { THRESHOLDS } from "./attempt.js";
 import type { TestReport } from "../../record/cases.js";
@@ -30,6 +30,7 @@ function reportOf(test: TestCase, file: string): TestReport {
     name: test.name,
     status: state === "pending" ? "skipped" : state,
     errors: errors.map(problemOf),
+    wholeValues: errors.flatMap(wholeValuesOf),
     attempts: diagnostic ? diagnostic.retryCount + 1 : 0,
     startedAt: diagnostic && new Date(diagnostic.startTime).toISOString(),
     durationMs: diagnostic?.duration ?? 0,

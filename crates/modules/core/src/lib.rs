@@ -1,14 +1,15 @@
 //! Links the core's own exports: the exact checks, edit distance, redaction and configuration.
 //!
 //! None of them reaches a judged check, so the linker leaves the judges out of this module.
-//! The two below run for every test. Here, they and the generic code under them are compiled at
+//! The exports of this crate run for every test. Here, they and the generic code under them are compiled at
 //! opt-level "s", which inlines more than the core's "z".
 
 #![cfg(target_arch = "wasm32")]
 
+mod redaction;
+
 use adjudge::checks;
 use adjudge::pipeline::evaluate::{evaluate, without_waiting};
-use adjudge::pipeline::redaction;
 use adjudge::wasm::{JsHost, memory};
 use adjudge_bridge::{read_directly, respond};
 use adjudge_verdict::Error;
@@ -24,15 +25,4 @@ pub fn evaluate_sync(
         without_waiting(evaluate(request, checks::exact, host, memory()))
             .unwrap_or_else(|| Err(Error::invalid("This check must be awaited.")))
     }))
-}
-
-#[wasm_bindgen(unchecked_return_type = "string[] | undefined")]
-pub fn redact(
-    texts: Vec<String>,
-    #[wasm_bindgen(unchecked_param_type = "Knowledge | undefined")] known: JsValue,
-    host: &JsHost,
-) -> Result<JsValue, JsValue> {
-    let redact = |known: Option<_>| redaction::redact(&texts, &known.unwrap_or_default(), host);
-    let redacted = read_directly(known).map(redact).transpose();
-    redacted.map_or(Ok(JsValue::UNDEFINED), respond)
 }

@@ -3,20 +3,9 @@
 use wasm_bindgen::prelude::*;
 
 use super::record::RunRecord;
-use adjudge_bridge::{from_js, respond, to_js};
+use adjudge_bridge::to_js;
 use adjudge_run::analysis::report::{self, Entry, RunOverview};
-use adjudge_run::record::Case;
 use adjudge_verdict::Error;
-
-#[wasm_bindgen(js_name = placeFindings, unchecked_return_type = "Case")]
-pub fn place_findings(
-    #[wasm_bindgen(unchecked_param_type = "Case")] case: JsValue,
-) -> Result<JsValue, JsValue> {
-    respond(from_js(case).map(|mut case: Case| {
-        report::place_findings(&mut case);
-        case
-    }))
-}
 
 #[wasm_bindgen]
 pub struct ReportData(RunOverview, std::vec::IntoIter<Entry>);

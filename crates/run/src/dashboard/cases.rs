@@ -9,7 +9,7 @@ use tsify::Tsify;
 
 use super::evaluation::Standing;
 use super::wire::{AddedFinding, Evaluation};
-use crate::analysis::report::place_findings;
+use crate::analysis::report::drop_wrong_places;
 use crate::analysis::stats::{self, KeyStats};
 use crate::record::{
     Assertion, Case, Citation, Cost, Finding, Outcome, Problem, Sample, SampleStatus, Spent,
@@ -34,7 +34,7 @@ pub struct StoredTest {
 
 impl StoredTest {
     pub fn new(mut case: Case) -> Self {
-        place_findings(&mut case);
+        drop_wrong_places(&mut case);
         let keys = stats::by_key([&case.samples[..]]);
         Self { case, keys }
     }

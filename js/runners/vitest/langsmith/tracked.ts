@@ -1,13 +1,10 @@
 // One test that is to be uploaded: where it goes, its example, and its last attempt.
 import type { RunnerTask, RunnerTestCase } from "vitest";
-import { currentConfig } from "../../../assert/config.js";
-import { toData } from "../../../assert/values.js";
 import {
   type AttemptRecorder,
   countedAttempts,
   type RecordedAttempt,
 } from "../../../record/recorder.js";
-import { mapData, redacted } from "../../../record/redaction.js";
 import { Snapshots } from "../../../record/snapshot.js";
 import { type Example, type Placement, type Sample, runCore } from "../../../host/wasm/run.js";
 import type { Declared } from "../declarations.js";
@@ -52,9 +49,7 @@ export class TrackedTest {
   }
 
   #withoutKeys<T>(value: T): T {
-    const { configs, ...rest } = this.recorder.privacy.knowledge;
-    const keysOnly = [[...configs.flat(), toData(currentConfig()), { redact: false }]];
-    return redacted<unknown>(value, mapData, { ...rest, configs: keysOnly }) as T;
+    return this.recorder.privacy.withoutKeys(value);
   }
 
   experiment(): Promise<Experiment | undefined> {
@@ -99,8 +94,7 @@ export class TrackedTest {
     const contents = runs.map((run) => CONTENT.map((name) => run[name]));
     // The input goes along, since it may hold the cue to a value that a step has bare.
     const both = [this.#fixture.input, contents];
-    const { knowledge } = this.recorder.privacy;
-    const [, hidden] = redacted<unknown>(both, mapData, knowledge) as [unknown, unknown[][]];
+    const [, hidden] = this.recorder.privacy.data(both) as [unknown, unknown[][]];
     const safe = runs.map((run, index): Fields => {
       const content = CONTENT.map((name, at) => [name, hidden[index]?.[at]] as const);
       return { ...run, ...Object.fromEntries(content) };

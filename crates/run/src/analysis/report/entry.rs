@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::place_findings;
+use super::drop_wrong_places;
 use crate::analysis::stats;
 use crate::record::{Case, Outcome, SampleStatus, Status};
 
@@ -26,7 +26,6 @@ pub struct Entry {
     /// Why it stands so, in one line. Empty for a plain pass.
     pub headline: String,
     pub scores: Vec<EntryScore>,
-    /// Its findings are placed in the stored outputs.
     pub test: Case,
 }
 
@@ -45,7 +44,7 @@ pub struct EntryScore {
 
 impl Entry {
     pub fn new(mut test: Case) -> Self {
-        place_findings(&mut test);
+        drop_wrong_places(&mut test);
         let standing = standing(&test);
         let failed = keys_that_failed(&test);
         let keys = stats::by_key([&test.samples[..]]).into_iter();

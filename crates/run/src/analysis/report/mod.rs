@@ -18,7 +18,7 @@ use crate::analysis::stats;
 use crate::record::{Case, Cost, Outcome, PassRate, Run};
 use distribution::KeyDistribution;
 pub use entry::{Entry, Standing};
-pub use place::place_findings;
+pub use place::drop_wrong_places;
 
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]

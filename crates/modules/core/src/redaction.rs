@@ -1,0 +1,86 @@
+//! The redactor that JavaScript keeps for each test.
+//!
+//! Documents cross as JSON, which is quicker than objects, and come back only if they changed.
+
+use adjudge::pipeline::redaction;
+use adjudge::wasm::JsHost;
+use adjudge_bridge::{read_directly, to_js};
+use adjudge_verdict::Error;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+type Changed = Result<Option<String>, JsValue>;
+
+fn read<T: DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
+    read_directly(value).map_err(|error| to_js(&error))
+}
+
+fn change(json: &str, redact: &mut dyn FnMut(&mut Value) -> bool) -> Changed {
+    let unreadable = |error| {
+        to_js(&Error::invalid(format!(
+            "A value cannot be redacted: {error}"
+        )))
+    };
+    let mut value = serde_json::from_str(json).map_err(unreadable)?;
+    Ok(redact(&mut value).then(|| value.to_string()))
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct TestRedactor(redaction::TestRedactor);
+
+#[wasm_bindgen]
+impl TestRedactor {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// It also learns the keys that are in the environment now.
+    pub fn learn(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Knowledge")] known: JsValue,
+        host: &JsHost,
+    ) -> Result<(), JsValue> {
+        self.0.learn(read(known)?, host);
+        Ok(())
+    }
+
+    pub fn evaluation(
+        &mut self,
+        json: &str,
+        #[wasm_bindgen(unchecked_param_type = "Evaluation['legend']")] legend: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Evaluation['private']")] found: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "unknown[]")] layers: JsValue,
+    ) -> Changed {
+        let (legend, layers): (Vec<_>, Vec<_>) = (read(legend)?, read(layers)?);
+        let mut found = read(found)?;
+        change(json, &mut |value| {
+            self.0
+                .evaluation(value, &legend, std::mem::take(&mut found), &layers)
+        })
+    }
+
+    /// A file that is not JSON is no answer, and stays as it is.
+    #[wasm_bindgen(js_name = storedAnswer)]
+    pub fn stored_answer(&mut self, file: &str) -> Option<String> {
+        let mut answer = serde_json::from_str(file).ok()?;
+        self.0
+            .stored_answer(&mut answer)
+            .then(|| format!("{answer:#}\n"))
+    }
+
+    pub fn attempt(&mut self, json: &str) -> Changed {
+        change(json, &mut |value| self.0.attempt(value))
+    }
+
+    pub fn data(&mut self, json: &str) -> Changed {
+        change(json, &mut |value| self.0.data(value))
+    }
+
+    #[wasm_bindgen(js_name = withoutKeys)]
+    pub fn without_keys(&self, json: &str) -> Changed {
+        change(json, &mut |value| self.0.of_keys_only().data(value))
+    }
+}

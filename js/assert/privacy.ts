@@ -1,0 +1,128 @@
+// One test's redactor, which lives in the core. Nothing that it has learnt leaves the worker.
+import { currentConfigData } from "./config.js";
+import { rethrow } from "../host/error.js";
+import { plainHost } from "../host/host.js";
+import {
+  type Evaluation,
+  type Host,
+  type Knowledge,
+  type TestRedactor,
+  core,
+} from "../host/wasm/core.js";
+
+/** How many stored answers are read again at each find. The rest wait for the end of the try. */
+const RECENT_ANSWERS = 100;
+
+/** Each value must be plain JSON, and is given back itself if it holds nothing to hide. */
+export class Privacy {
+  /** Grows whenever there is something new to hide. */
+  size = 0;
+  #redactor: TestRedactor | undefined;
+  #hasFound = false;
+  #hasConfig = false;
+  /** What the redactor is told at its next use. Most assertions never need it. */
+  #untold: Knowledge = {};
+  readonly #seen = new Set<string>();
+  /** The files that this test's judges have stored. */
+  readonly #answers: { path: string; text: string }[] = [];
+
+  learn(known: Knowledge): void {
+    for (const [name, items] of Object.entries(known) as [keyof Knowledge, unknown[]][]) {
+      for (const item of items) {
+        if (name === "hints" || this.#isNew(item)) {
+          ((this.#untold[name] ??= []) as unknown[]).push(item);
+        }
+      }
+    }
+    this.#hasConfig ||= Boolean(known.configs?.length);
+    this.#hasFound ||= Boolean(known.found?.length);
+    if (known.found?.length) this.#redactAnswers();
+  }
+
+  #isNew(item: unknown): boolean {
+    const before = this.size;
+    this.size = this.#seen.add(JSON.stringify(item)).size;
+    return this.size > before;
+  }
+
+  #told(): TestRedactor {
+    if (!this.#hasConfig) this.learn({ configs: [[currentConfigData()]] });
+    this.#redactor ??= new (core().TestRedactor)();
+    this.#redactor.learn(this.#untold, plainHost);
+    this.#untold = {};
+    return this.#redactor;
+  }
+
+  #redact<T>(value: T, redact: (redactor: TestRedactor, json: string) => string | undefined): T {
+    if (value === undefined) return value;
+    try {
+      const json = redact(this.#told(), JSON.stringify(value));
+      return json === undefined ? value : (JSON.parse(json) as T);
+    } catch (thrown) {
+      rethrow(thrown);
+    }
+  }
+
+  /** Learns what `evaluation` found, and changes it to show no more than the test's record will. */
+  absorb(evaluation: Evaluation, configs: unknown[]): void {
+    const { verdict, message, warnings, legend, private: found } = evaluation;
+    if (!this.#hasFound && legend.length === 0 && found.length === 0) return;
+    const fresh = found.filter((each) => this.#isNew(each));
+    this.#hasFound ||= fresh.length > 0;
+    const shown = this.#redact({ verdict, message, warnings }, (redactor, json) =>
+      redactor.evaluation(json, legend, fresh, configs),
+    );
+    Object.assign(evaluation, shown);
+    if (fresh.length > 0) this.#redactAnswers();
+  }
+
+  /** For parts of an evaluation, which the rules have read already. */
+  withoutFound<T extends Partial<Evaluation>>(shown: T, configs: unknown[]): T {
+    if (!this.#hasFound) return shown;
+    return this.#redact(shown, (redactor, json) => redactor.evaluation(json, [], [], configs));
+  }
+
+  attempt<T>(attempt: T): T {
+    if (this.#hasFound && this.#answers.length > RECENT_ANSWERS) this.#redactAnswers(Infinity);
+    return this.#redact(attempt, (redactor, json) => redactor.attempt(json));
+  }
+
+  data<T>(data: T): T {
+    return this.#redact(data, (redactor, json) => redactor.data(json));
+  }
+
+  /** Personal data stays. */
+  withoutKeys<T>(data: T): T {
+    // The configuration may have got another key since the test's last assertion.
+    this.#told().learn({ configs: [[currentConfigData(), { redact: false }]] }, plainHost);
+    return this.#redact(data, (redactor, json) => redactor.withoutKeys(json));
+  }
+
+  /** A host whose cache and recordings hold nothing that the test finds, now or later. */
+  readonly guard = (host: Host): Host => ({
+    ...host,
+    writeFile: (path, text) => {
+      const shown = (this.#hasFound && this.#told().storedAnswer(text)) || text;
+      host.writeFile(path, shown);
+      this.#answers.push({ path, text: shown });
+    },
+  });
+
+  #redactAnswers(latest = RECENT_ANSWERS): void {
+    if (this.#answers.length === 0) return;
+    const redactor = this.#told();
+    for (const answer of this.#answers.slice(-latest)) {
+      const { path, text } = answer;
+      answer.text = redactor.storedAnswer(text) ?? text;
+      // It may be gone by now, or hold a newer answer.
+      if (answer.text !== text && plainHost.readFile(path) === text) {
+        plainHost.writeFile(path, answer.text);
+      }
+    }
+  }
+
+  /** Without this, the redactor's memory is freed when the garbage collector gets to it. */
+  free(): void {
+    this.#redactor?.free();
+  }
+}

@@ -1,0 +1,125 @@
+//! Which fields of our own documents are safe to leave unredacted.
+//!
+//! A field that is not listed is redacted, so a new one cannot escape. A mark holds only at its
+//! own place: a user's data may have a field called `kind` too.
+
+use serde_json::Value;
+
+/// A number this long may be a phone, card or id number.
+const LONG_NUMBER: u64 = 100_000;
+
+/// Of a list, it is the shape of each item.
+pub enum Shape {
+    /// Words or figures of our own.
+    Safe,
+    /// A user's value, where even the names of fields may be private.
+    Data,
+    /// An object whose fields we named. Those that are not listed hold data.
+    Ours(&'static [(&'static str, Shape)]),
+}
+
+use Shape::{Data, Ours, Safe};
+
+const FINDING: Shape = Ours(&[
+    ("kind", Safe),
+    ("start", Safe),
+    ("end", Safe),
+    (
+        "evidence",
+        Ours(&[("start", Safe), ("end", Safe), ("line", Safe)]),
+    ),
+]);
+
+const VERDICT: Shape = Ours(&[
+    ("outcome", Safe),
+    ("threshold", Safe),
+    ("thresholdSource", Safe),
+    ("judge", Safe),
+    ("findings", FINDING),
+    ("parts", FINDING),
+    ("edits", Safe),
+    ("latencyMs", Safe),
+    ("usage", Safe),
+    ("failureReason", Safe),
+    ("backoffMs", Safe),
+]);
+
+const PROBLEM: Shape = Ours(&[("code", Safe)]);
+
+const ASSERTION: Shape = Ours(&[
+    ("matcher", Safe),
+    ("kind", Safe),
+    ("arguments", Ours(&[])),
+    ("verdict", VERDICT),
+    ("error", PROBLEM),
+    ("spent", Safe),
+]);
+
+const SAMPLE: Shape = Ours(&[
+    ("status", Safe),
+    ("error", PROBLEM),
+    ("assertions", ASSERTION),
+    ("feedback", Ours(&[("score", Safe), ("verdict", VERDICT)])),
+]);
+
+/// What one try at a test recorded.
+pub const ATTEMPT: Shape = Ours(&[("errors", PROBLEM), ("samples", SAMPLE), ("passRate", Safe)]);
+
+/// What one assertion shows.
+pub const EVALUATION: Shape = Ours(&[("verdict", VERDICT)]);
+
+/// A judge's answer in the cache or a recording.
+pub const STORED_ANSWER: Shape = Ours(&[
+    ("matcher", Safe),
+    ("judge", Safe),
+    ("endpoint", Safe),
+    ("parts", FINDING),
+]);
+
+/// Takes a text and the name of the user's field that holds it, and gives the text to put there.
+type Convert<'a> = dyn FnMut(&str, &str) -> Option<String> + 'a;
+
+impl Shape {
+    /// Converts every text and long number that is not safe. Returns whether any changed.
+    pub fn convert(&self, value: &mut Value, convert: &mut Convert) -> bool {
+        self.convert_in("", value, convert)
+    }
+
+    /// The parser has limited the depth.
+    fn convert_in(&self, field: &str, value: &mut Value, convert: &mut Convert) -> bool {
+        let mut changed = false;
+        let converted = match (self, &mut *value) {
+            (Safe, _) => None,
+            (_, Value::String(text)) => convert(text, field),
+            (_, Value::Number(number)) => {
+                let long = number.as_u64().filter(|&number| number >= LONG_NUMBER);
+                long.and_then(|number| convert(&number.to_string(), field))
+            }
+            (_, Value::Array(items)) => {
+                for item in items {
+                    changed |= self.convert_in(field, item, convert);
+                }
+                None
+            }
+            (Ours(marks), Value::Object(fields)) => {
+                for (name, item) in fields {
+                    let mark = marks.iter().find(|(marked, _)| marked == name);
+                    changed |= mark
+                        .map_or(&Data, |(_, shape)| shape)
+                        .convert(item, convert);
+                }
+                None
+            }
+            (Data, Value::Object(fields)) => {
+                for (name, mut item) in std::mem::take(fields) {
+                    let renamed = convert(&name, "");
+                    changed |= Data.convert_in(&name, &mut item, convert) || renamed.is_some();
+                    fields.insert(renamed.unwrap_or(name), item);
+                }
+                None
+            }
+            _ => None,
+        };
+        converted.map(|text| *value = Value::String(text)).is_some() || changed
+    }
+}

@@ -1,0 +1,134 @@
+use serde_json::json;
+
+use super::*;
+
+fn knowing(found: &[(&str, &str)]) -> TestRedactor {
+    let found = found
+        .iter()
+        .map(|&(kind, value)| (kind.into(), value.into()));
+    let mut redactor = TestRedactor::default();
+    redactor.evaluation(&mut Value::Null, &[], found.collect(), &[]);
+    redactor
+}
+
+fn data(mut value: Value) -> Value {
+    TestRedactor::default().data(&mut value);
+    value
+}
+
+#[test]
+fn a_field_is_redacted_unless_it_is_marked_safe_at_that_place() {
+    let attempt = |name: &str| {
+        let verdict = json!({ "judge": "Claude", "added": [{ "later": name }] });
+        let assertion = json!({ "verdict": verdict, "arguments": { "claude": { "judge": name } } });
+        json!({ "new": name, "samples": [{ "output": { name: 1 }, "assertions": [assertion] }] })
+    };
+    let mut recorded = attempt("Claude");
+    assert!(knowing(&[("name", "Claude")]).attempt(&mut recorded));
+    assert_eq!(recorded, attempt("[NAME_1]"));
+}
+
+#[test]
+fn a_measure_with_the_digits_of_a_private_number_stays() {
+    let with = |tel: Value, text: &str| {
+        json!({
+            "tel": tel, "copy": [tel], "usage": { "total_tokens": 1234567, "durationMs": "1234567" },
+            "text": format!(r#"{{"rowCount":1234567}} is 1234567 tokens, says {text}"#),
+        })
+    };
+    let hidden = with(json!("[PHONE_1]"), "[PHONE_1]");
+    assert_eq!(data(with(json!(1234567), "1234567")), hidden);
+    assert_eq!(
+        data(json!({ "total": 4242424242424242_u64 })),
+        json!({ "total": "[CARD_1]" })
+    );
+}
+
+#[test]
+fn what_is_left_of_a_value_that_was_cut_short_is_hidden() {
+    for (cut, shown) in [
+        ("'card 4242 4242 4242 4…' to be", "'card [OTHER_1]…' to be"),
+        ("'Write to ana.ruiz@ex…'", "'Write to [EMAIL_1]…'"),
+        ("josé@…", "[EMAIL_1]…"),
+        ("call +44 20 794…", "call [OTHER_1]…"),
+        ("'sk-proj-Ab3…'", "'[API_KEY_1]…'"),
+    ] {
+        assert_eq!(data(json!(cut)), shown);
+    }
+    for plain in [
+        "pi is 3.1415926…",
+        "on 2026-01-0…",
+        "Hm… 12 345…",
+        "1, 2, 3... @…",
+        "……....",
+    ] {
+        assert_eq!(data(json!(plain)), plain);
+    }
+}
+
+#[test]
+fn no_cut_of_a_known_value_leaves_more_than_two_of_its_letters() {
+    for (kind, value) in [
+        ("name", "Ottilie Brandvold"),
+        ("email", "ana.ruiz@example.org"),
+        ("card", "4242 4242 4242 4242"),
+        ("iban", "DE89 3704 0044 0532 0130 00"),
+    ] {
+        for length in 4..=value.len() {
+            let mut message = json!(format!("expected 'é {}…' to be", &value[..length]));
+            knowing(&[(kind, value)]).data(&mut message);
+            let shown = message.as_str().unwrap().replace("] …", "]…");
+            let hidden = format!("expected 'é [{}_1]…' to be", kind.to_uppercase());
+            assert_eq!(shown, hidden, "{}", &value[..length]);
+        }
+    }
+}
+
+#[test]
+fn every_finding_is_moved_to_its_own_quote() {
+    let length = |text: &str| text.encode_utf16().count();
+    let pool = [
+        ("It is free.", "It is free."),
+        ("🚀", "🚀"),
+        ("[1]", "[1]"),
+        ("Al", "[NAME_1]"),
+        ("ask someone@example.com", "ask [EMAIL_1]"),
+    ];
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..300 {
+        let (mut judged, mut stored) = ("Al, ".to_owned(), "[NAME_1], ".to_owned());
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        for _ in 0..random.usize(1..12) {
+            let (raw, hidden) = pool[random.usize(..pool.len())];
+            for (text, quote, findings) in [
+                (&mut judged, raw, &mut before),
+                (&mut stored, hidden, &mut after),
+            ] {
+                let (start, end) = (length(text), length(text) + length(quote));
+                let evidence = json!({ "quote": quote, "passage": 1, "start": start, "end": end });
+                let finding =
+                    json!({ "quote": quote, "start": start, "end": end, "evidence": evidence });
+                findings.push(finding);
+                *text += &format!("{quote}, ");
+            }
+        }
+        let attempt = |text: &str, findings: &[Value]| {
+            let verdict = json!({ "findings": findings, "parts": findings });
+            let arguments = json!({ "context": ["Another.", text] });
+            let assertion = json!({ "output": text, "arguments": arguments, "verdict": verdict });
+            json!({ "samples": [{ "assertions": [assertion] }] })
+        };
+        let mut recorded = attempt(&judged, &before);
+        knowing(&[("name", "Al")]).attempt(&mut recorded);
+        assert_eq!(recorded, attempt(&stored, &after));
+    }
+}
+
+#[test]
+fn a_quote_from_a_text_that_was_not_recorded_has_no_position() {
+    let feedback = |end: u32| json!([{ "verdict": { "parts": [{ "quote": "Other", "start": 0, "end": end }] } }]);
+    let mut recorded =
+        json!({ "samples": [{ "output": "a@example.org", "feedback": feedback(5) }] });
+    TestRedactor::default().attempt(&mut recorded);
+    assert_eq!(recorded["samples"][0]["feedback"], feedback(0));
+}

@@ -1,0 +1,69 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { DASHBOARD_KEY, dashboard } from "../support/dashboard-server.ts";
+import { PLAYWRIGHT, playwrightProject } from "../support/playwright-project.ts";
+import { runVitest, surprises, VITEST, vitestProject } from "../support/vitest-project.ts";
+import { jsonFiles } from "./support.ts";
+
+describe(`what ${VITEST} prints and stores`, () => {
+  const KEY = "unusual-key-5519";
+  let project, run, record;
+  beforeAll(async () => {
+    project = await vitestProject();
+    project.copy("tests/truth/fixtures/vitest");
+    const reporters = ["junit", "adjudge/vitest/reporter"].map((name) => `--reporter=${name}`);
+    const args = ["leaks", ...reporters, "--outputFile.junit=junit.xml"];
+    run = await runVitest(project, args, { OPENAI_API_KEY: KEY, CI: "" });
+    [record] = jsonFiles(project, ".adjudge/runs");
+  });
+  const caseOf = (start) => JSON.parse(record).cases.find(({ name }) => name.startsWith(start));
+
+  test("every fixture ends as its title says", () => expect(surprises(run)).toEqual([]));
+
+  test("holds no key that an evaluator threw, and still shows where it threw", () => {
+    expect(run.output + project.read("junit.xml") + record).not.toContain(KEY);
+    expect(run.output).toMatch(/Caused by: Error: 401 for \[API_KEY_1\]\n.*leaky leaks.test.ts/);
+  });
+
+  test.each(["cache", "recordings"])("has no name in the %s that the test found", (folder) => {
+    const reasons = jsonFiles(project, folder).map((text) => JSON.parse(text).reasoning);
+    expect(reasons).toEqual(["It greets [NAME_1].", "It greets [NAME_1]."]);
+  });
+
+  test("has no part of a value that Vitest cut short", () => {
+    expect(record.match(/.{20}(4242|ana\.|Ottilie).{20}/g)).toBeNull();
+    expect(caseOf("a card").errors[0].message).toMatch(/card \[CARD_1\] ?…/);
+    for (const title of ["an email", "half an email", "with nothing"]) {
+      expect(caseOf(title).errors[0].message).toContain("x [EMAIL_1]…");
+    }
+    expect(caseOf("row").name).toContain("x [EMAIL_1]…");
+  });
+
+  test("keeps a count that has the digits of a phone number", () => {
+    const { output } = caseOf("a count").samples[0];
+    expect(output).toEqual({ tel: "[PHONE_1]", usage: { total_tokens: 1234567 } });
+  });
+
+  test("places a finding in the redacted output", () => {
+    const [{ output, verdict }] = caseOf("positions").samples[0].assertions;
+    expect(output.slice(verdict.findings[0].start, verdict.findings[0].end)).toBe("[EMAIL_1]");
+  });
+});
+
+test(`${PLAYWRIGHT}'s JSON report and the cache hold no key or name`, async () => {
+  const [project, server] = await Promise.all([playwrightProject(), dashboard()]);
+  project.copy("tests/truth/fixtures/playwright");
+  const reporter = [["json"], ["adjudge/playwright/reporter", server.options]];
+  project.write("playwright.config.js", `export default ${JSON.stringify({ reporter })}`);
+  const { stdout, code } = await project.exec("playwright", ["test", "leaks"]);
+  expect(code).toBe(0);
+  expect(server.evaluations()).toHaveLength(2);
+  expect(stdout).not.toContain(DASHBOARD_KEY);
+  const { attachments } = JSON.parse(stdout).suites[0].specs[0].tests[0].results[0];
+  const texts = [...attachments.map(({ body }) => atob(body)), ...jsonFiles(project, "cache")];
+  expect(texts.map((text) => /It greets [^.]*/.exec(text)?.[0])).toEqual([
+    "It greets [NAME_1]",
+    undefined,
+    "It greets [NAME_1]",
+    "It greets [NAME_1]",
+  ]);
+});
