@@ -7,7 +7,7 @@ import { atMost, megabytes, table } from "./measure.mjs";
 const print = table("Size", ["Part", "Size", "Target"]);
 const kilobytes = (bytes) => `${Math.round(bytes / 1e3)} kB`;
 
-for (const name of ["core", "judge", "run", "inference"]) {
+for (const name of ["core", "judge", "run", "inference", "schema"]) {
   const { base64 } = await import(`./node_modules/adjudge/pkg/wasm/${name}-bytes.js`);
   const stored = Buffer.from(base64, "base64");
   const { length } = name === "core" ? gzipSync(stored) : stored;

@@ -1,5 +1,5 @@
 // Gathers the licences of the libraries in the bundles and of the crates in the wasm modules.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { outputOf, root, stop } from "../setup/commands.mjs";
 import { WASM_TARGET } from "../setup/rust.mjs";
@@ -13,7 +13,14 @@ const MIT = readFileSync(join(root, "LICENSE"), "utf8").replace(/^[^]*?(?=Permis
 
 /** The MIT licence alone where it is one of a choice, else every licence file. */
 function licenceText(folder, { name, license, authors }) {
-  const all = readdirSync(folder).filter((file) => /^(licen[cs]e|copying)/i.test(file));
+  // Some keep them in a folder, LICENSES.
+  const filesOf = (file) =>
+    statSync(join(folder, file)).isDirectory()
+      ? readdirSync(join(folder, file)).map((inner) => join(file, inner))
+      : file;
+  const all = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|copying)/i.test(file))
+    .flatMap(filesOf);
   const isChoice = /\bMIT\b/.test(license) && !license.includes("AND") && license.includes(" OR ");
   const mit = all.filter((file) => isChoice && /mit/i.test(file));
   const texts = (mit.length > 0 ? mit : all).map((file) =>

@@ -6,9 +6,13 @@ import { announce, outputOf, root, run } from "../setup/commands.mjs";
 import { WASM_TARGET } from "../setup/rust.mjs";
 import { whenChanged } from "../setup/stamps.mjs";
 
-export const MODULES = ["core", "judge", "run", "inference"];
+export const MODULES = ["core", "judge", "run", "inference", "schema"];
 /** Crates in one build share their libraries' features, and the core must stay small. */
-const BUILDS = [["core", "judge"], ["run"], ["inference"]];
+const BUILDS = [["core", "judge"], ["run"], ["inference"], ["schema"]];
+/** The validator takes long to build, so the quick and the released package share one build. */
+const profileOf = (name, profile) => (name === "schema" ? "schema" : profile);
+/** The schema module seeds its own hash tables. */
+const OWN_SEED = `--config=target.${WASM_TARGET}.rustflags=['--cfg=getrandom_backend="custom"']`;
 
 const folder = join(root, "pkg/wasm");
 
@@ -26,14 +30,18 @@ function writeBytes(name) {
 }
 
 export async function buildWasm(profile) {
-  const flags = ["--locked", `--profile=${profile}`, `--target=${WASM_TARGET}`];
-  for (const names of BUILDS) run("cargo", ["build", ...flags, ...packageFlags(names)]);
+  for (const names of BUILDS) {
+    const [name] = names;
+    const flags = ["--locked", `--profile=${profileOf(name, profile)}`, `--target=${WASM_TARGET}`];
+    if (name === "schema") flags.push(OWN_SEED);
+    run("cargo", ["build", ...flags, ...packageFlags(names)]);
+  }
   const metadata = JSON.parse(outputOf("cargo", ["metadata", "--no-deps", "--format-version=1"]));
   for (const name of MODULES) {
     const module = join(
       metadata.target_directory,
       WASM_TARGET,
-      profile,
+      profileOf(name, profile),
       `adjudge_${name}_module.wasm`,
     );
     const inputs = [module, "crates/modules/bindgen", import.meta.filename];

@@ -12,7 +12,7 @@ beforeAll(async () => {
 test("installs with no warning of its own, and depends on what faces untrusted input", () => {
   expect(project.installOutput).not.toMatch(/script|EBADENGINE|deprecated/i);
   const installed = Object.keys(JSON.parse(project.read("package-lock.json")).packages);
-  const names = ["ajv", "hono", "@hono/node-server", "csv-parse", "jsonc-parser"];
+  const names = ["hono", "@hono/node-server", "csv-parse", "jsonc-parser"];
   expect(installed).toEqual(expect.arrayContaining(names.map((name) => `node_modules/${name}`)));
 });
 
@@ -21,8 +21,16 @@ test("has the licence of each bundled library and linked crate, and of no tool",
     .read("node_modules/adjudge/pkg/THIRD-PARTY-NOTICES.txt")
     .split(/^-{80}$/m);
   const noticeOf = (name) => notices.find((text) => text.trim().startsWith(`${name} `));
-  const libraries = ["preact", "uplot", "diff", "fflate", "@noble/hashes", "ajv", "fast-uri"];
-  const crates = ["serde_json", "sha2", "wide", "safetensors", "wasm-bindgen", "distrs"];
+  const libraries = ["preact", "uplot", "diff", "fflate", "@noble/hashes"];
+  const crates = [
+    "serde_json",
+    "sha2",
+    "wide",
+    "safetensors",
+    "wasm-bindgen",
+    "distrs",
+    "jsonschema",
+  ];
   for (const name of [...libraries, ...crates, "The Rust standard library,"]) {
     expect(noticeOf(name), name).toMatch(
       /permission|redistribution|licensed? under|Apache License/i,

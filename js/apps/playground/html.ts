@@ -2,6 +2,7 @@
 import { base64 as core } from "#wasm/core-bytes";
 import { base64 as judge } from "#wasm/judge-bytes";
 import { base64 as inference } from "#wasm/inference-bytes";
+import { base64 as schema } from "#wasm/schema-bytes";
 import { catalog, type Repository } from "../../host/models/catalog.js";
 import { findPreparedName } from "../../host/models/load.js";
 import { pageDocument, type PageDocument } from "../ui/document.js";
@@ -12,8 +13,7 @@ export const TITLE = "adjudge playground";
 export const repositories = [...new Set([...catalog.values()].map((entry) => entry.repository))];
 
 const ALLOW = {
-  // A JSON Schema is compiled with `new Function`.
-  "script-src": "'wasm-unsafe-eval' 'unsafe-eval'",
+  "script-src": "'wasm-unsafe-eval'",
   "worker-src": "blob:",
   // The visitor chooses the judge, and the hub redirects to other hosts.
   "connect-src": "http: https:",
@@ -32,6 +32,7 @@ export async function playgroundDocument(locate: Locate): Promise<PageDocument> 
     "core-bytes": core,
     "judge-bytes": judge,
     "inference-bytes": inference,
+    "schema-bytes": schema,
   };
   const blocks = Object.entries(data).map(
     ([id, text]) => `<script type="text/plain" id="${id}">${text}</script>\n`,

@@ -17,6 +17,8 @@ fn main() -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
+        // A schema can be deep enough to overflow the stack, and the next must not suffer.
+        .reset_state_function(name == "schema")
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(folder)
