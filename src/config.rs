@@ -49,6 +49,8 @@ pub struct JudgeConfig {
     pub without_key: WithoutKey,
     /// Whether an outage passes or fails. Default: `"pass"`.
     pub on_inconclusive: OnInconclusive,
+    /// The greatest share of a run's judged checks that may be inconclusive. Default: 1.
+    pub max_inconclusive: Option<f64>,
     /// A folder that holds the offline models, or the URL of such a folder or of a mirror.
     pub models_dir: Option<String>,
     /// Another offline embedding model for the semantic matchers, such as a multilingual one.
@@ -185,6 +187,10 @@ impl JudgeConfig {
             }
         }
         let problems = [
+            (
+                (self.max_inconclusive).is_some_and(|share| !(0.0..=1.0).contains(&share)),
+                "`config.maxInconclusive` must be a share from 0 to 1, such as 0.05.",
+            ),
             (
                 self.votes
                     .is_some_and(|votes| !(1..=MAX_VOTES).contains(&votes)),

@@ -94,14 +94,25 @@ function evaluateSync(call: Call, scope: Scope): Evaluation {
   }
 }
 
-async function evaluateAsync(call: Call, scope: Scope, ready?: Promise<Call>): Promise<Evaluation> {
-  const witness = scope.log?.witness(call);
+async function evaluateAsync(
+  call: Call,
+  scope: Scope,
+  site: Error,
+  ready?: Promise<Call>,
+): Promise<Evaluation> {
+  const [witness, { failures }] = [scope.log?.witness(call), scope];
   try {
     if (ready) call = await ready;
     const [request, host] = prepare(call, planOf(call), scope, witness);
     const { judges } = await import("../host/wasm/judge.js");
     const adapted = scope.adaptHost?.(host) ?? host;
-    return announce(await judges().evaluate(request, adapted), scope, witness);
+    request.failed = failures?.before(call, site);
+    const evaluation = announce(await judges().evaluate(request, adapted), scope, witness);
+    failures?.note(call, site, evaluation);
+    const { tally, verdict } = evaluation;
+    const outage = tally?.inconclusive ? `${call.name}: ${verdict.reasoning}` : undefined;
+    if (tally) scope.count?.(tally, outage);
+    return evaluation;
   } catch (thrown) {
     const error = toError(thrown);
     witness?.failed(error);
@@ -120,7 +131,7 @@ export function evaluate<T>(
   if (call.matcher.sync && !ready) return finish(evaluateSync(call, scope));
   // After an await, the stack no longer shows the line of the test that made the assertion.
   site ??= callSite();
-  return evaluateAsync(call, scope, ready)
+  return evaluateAsync(call, scope, site, ready)
     .then(finish)
     .catch((error: unknown) => {
       throw atUsersLine(error, site);

@@ -4,6 +4,7 @@ import { AdjudgeError } from "../host/error.js";
 import { shared } from "../host/shared.js";
 import { callSite } from "../host/stack.js";
 import { evaluate } from "./evaluate.js";
+import { processScope } from "./process-scope.js";
 import { tracked } from "./run.js";
 import { type Call, currentTest, type Scope } from "./scope.js";
 import { mapMatchers } from "./table.js";
@@ -22,7 +23,7 @@ export function toResult({ verdict, message }: Evaluation): MatcherResult {
 export function runInExpect(
   call: Call,
   finish = toResult,
-  outsideTests: Scope = {},
+  outsideTests: Scope = processScope,
 ): MatcherResult | Promise<MatcherResult> {
   const test = currentTest();
   const result = evaluate(call, test ?? outsideTests, finish);
@@ -47,7 +48,9 @@ function whenAwaited(call: Call): Promise<MatcherResult> {
     return toResult(evaluation);
   };
   const result = Promise.resolve().then(() =>
-    asymmetric ? { pass: false, message: () => "" } : evaluate(call, test ?? {}, finish, site),
+    asymmetric
+      ? { pass: false, message: () => "" }
+      : evaluate(call, test ?? processScope, finish, site),
   );
   // Only the runner sees this promise, so whether the user awaits it is out of sight.
   tracked(result, call, test).catch(() => {});

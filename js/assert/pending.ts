@@ -1,3 +1,6 @@
+import { nextTurn } from "../host/natives.js";
+import { shared } from "../host/shared.js";
+
 /** A promise that notes whether anyone has asked for its result. */
 export class Watched<T> implements Promise<T> {
   readonly [Symbol.toStringTag] = "Promise";
@@ -22,9 +25,25 @@ export class Watched<T> implements Promise<T> {
   finally: Promise<T>["finally"] = (settled) => this.#see().finally(settled);
 }
 
+/** Each `Pending` that holds an assertion, so that none is lost if its test has ended. */
+const open = shared("pending", () => new Set<Pending>());
+
 /** One test's asynchronous assertions, kept so that a forgotten `await` still fails that test. */
 export class Pending {
   #assertions: { watched: { seen: boolean }; errors: Promise<unknown[]> }[] = [];
+
+  static get areAnyOpen(): boolean {
+    return open.size > 0;
+  }
+
+  /** For the end of a file or worker: the failures that nobody awaited and no test reported. */
+  static async settleAll(): Promise<unknown[]> {
+    const forgotten: unknown[] = [];
+    await nextTurn();
+    for (const pending of open) forgotten.push(...(await pending.forgotten()));
+    // A test that was stopped has said so itself.
+    return forgotten.filter((error) => (error as { code?: string })?.code !== "cancelled");
+  }
 
   watch<T>(promise: Promise<T>): Promise<T> {
     const watched = new Watched(promise);
@@ -33,18 +52,27 @@ export class Pending {
       (error: unknown) => [error],
     );
     this.#assertions.push({ watched, errors });
+    open.add(this);
     return watched;
   }
 
-  /** Waits for every assertion, and throws the failures of those that nobody awaited. */
-  async settle(): Promise<void> {
+  /** Waits for every assertion, and gives the failures of those that nobody awaited. */
+  async forgotten(): Promise<unknown[]> {
     const forgotten: unknown[] = [];
     while (this.#assertions.length > 0) {
       for (const { watched, errors } of this.#assertions.splice(0)) {
         const thrown = await errors;
         if (!watched.seen) forgotten.push(...thrown);
       }
+      // In `forEach(async ...)`, the next assertion or an unhandled rejection is still to come.
+      await nextTurn();
     }
+    open.delete(this);
+    return forgotten;
+  }
+
+  async settle(): Promise<void> {
+    const forgotten = await this.forgotten();
     if (forgotten.length === 1) throw forgotten[0];
     if (forgotten.length > 1)
       throw new AggregateError(forgotten, forgotten.map(String).join("\n\n"));

@@ -2,6 +2,7 @@
 import { AssertionError } from "../host/error.js";
 import type { Evaluation, Verdict } from "../host/wasm/core.js";
 import { evaluate } from "./evaluate.js";
+import { processScope } from "./process-scope.js";
 import { type Call, currentTest, type TestScope } from "./scope.js";
 import { watchUnowned } from "./unowned.js";
 
@@ -30,15 +31,16 @@ export function runInTest<T>(
   finish: (evaluation: Evaluation) => T,
   { test = currentTest(), fail }: Handling<T> = {},
 ): T | Promise<T> {
+  const isCheck = (finish as unknown) === verdictOf;
   let result;
   try {
-    result = evaluate(call, test ?? {}, finish);
+    result = evaluate(isCheck ? { ...call, isCheck } : call, test ?? processScope, finish);
   } catch (error) {
     if (fail) return fail(error);
     throw error;
   }
   if (!(result instanceof Promise)) return result;
   // Outside a test, a forgotten `check` has nothing to fail.
-  if (!test && (finish as unknown) === verdictOf) return result;
+  if (!test && isCheck) return result;
   return tracked(fail ? result.catch(fail) : result, call, test);
 }

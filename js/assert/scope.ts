@@ -2,7 +2,8 @@
 // test's scope says how an assertion belongs to it.
 import type { Clock } from "../host/host.js";
 import { shared } from "../host/shared.js";
-import type { Evaluation, Host, JudgeConfig, Request } from "../host/wasm/core.js";
+import type { Evaluation, Host, JudgeConfig, Request, Tally } from "../host/wasm/core.js";
+import type { Failures } from "./failures.js";
 import type { Matcher } from "./matcher.js";
 
 /** One use of a matcher. */
@@ -14,6 +15,8 @@ export interface Call {
   negated: boolean;
   /** Whether the options are written as for `langsmith/vitest`. */
   langsmith?: boolean;
+  /** Whether a failing verdict is returned, and fails nothing. */
+  isCheck?: boolean;
 }
 
 /** Follows one call to its end. */
@@ -34,6 +37,10 @@ export interface Scope {
   sample?: number;
   /** Keeps every call for the run record. */
   log?: { witness(call: Call): Witness };
+  /** Which of the test's assertions have failed before. */
+  failures?: Failures;
+  /** Counts a judged check towards the run. `outage` says why it was inconclusive, if it was. */
+  count?: (tally: Tally, outage?: string) => void;
   /** The dashboard's thresholds, by kind of check. */
   thresholds?: Record<string, number>;
   time?: Clock;
@@ -52,7 +59,7 @@ export interface TestScope extends Scope {
 
 export interface Adapter {
   readonly runner: string;
-  /** The test that the calling code belongs to, if it is one of this runner's. */
+  /** The test, or else the file or worker, that the calling code belongs to under this runner. */
   currentTest(): TestScope | undefined;
 }
 

@@ -39,7 +39,7 @@ function failOnExitBefore(assertion: Promise<unknown>, matcher: string): void {
 }
 
 /** Gives the promise to hand to the user in place of `assertion`. */
-export function watchUnowned<T>(assertion: Promise<T>, matcher: string): Promise<T> {
+export function watchUnowned<T>(assertion: Promise<T>, matcher = "an assertion"): Promise<T> {
   failOnExitBefore(assertion, matcher);
   // A fresh promise, since one that has a handler of ours is never reported as unhandled.
   return assertion.then();

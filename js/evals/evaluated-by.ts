@@ -1,6 +1,7 @@
 // `evaluatedBy`, bare and chained, for any runner.
 import { AdjudgeError, toError } from "../host/error.js";
 import { atUsersLine, callSite } from "../host/stack.js";
+import { currentTest } from "../assert/scope.js";
 import { isThenable, toData } from "../assert/values.js";
 import { type Feedback, runCore } from "../host/wasm/run.js";
 import { type EvalScope, redactMessage } from "./scope.js";
@@ -70,7 +71,7 @@ export function evaluatedBy(use: EvaluatedBy): Promise<void> {
       () => {},
       (thrown: unknown) => applies() && use.fail(atUsersLine(toError(thrown), site)),
     ) as Promise<void>;
-    return test ? test.watch(done) : done;
+    return (test ?? currentTest())?.watch(done) ?? done;
   };
 
   let chained = false;

@@ -14,7 +14,7 @@ interface Unwrapped extends EvaluatorOptions {
   call: AnyFunction;
 }
 
-/** An evaluator threw or hung, which says nothing about the output. */
+/** An evaluator threw, hung or had no judge, which says nothing about the output. */
 export class EvaluatorError extends Error {
   override readonly name = "EvaluatorError";
 }
@@ -108,6 +108,12 @@ export async function runEvaluator(
   return { feedback, log: () => test?.log.addFeedback(feedback) };
 }
 
+function refusedOutage(feedback: Feedback[]): unknown[] {
+  const unscored = feedback.filter(({ verdict }) => verdict?.outcome === "inconclusive");
+  const problem = unscored.length > 0 && runCore().refusedOutage(unscored);
+  return problem ? [new EvaluatorError(`The evaluator \`${unscored[0]?.key}\`: ${problem}`)] : [];
+}
+
 /** Runs them all at once. One that throws costs the others nothing. */
 export async function runEvaluators(
   evaluators: readonly unknown[],
@@ -119,8 +125,10 @@ export async function runEvaluators(
   );
   const errors: unknown[] = [];
   for (const run of await Promise.allSettled(runs)) {
-    if (run.status === "fulfilled") run.value.log();
-    else errors.push(run.reason);
+    if (run.status === "fulfilled") {
+      run.value.log();
+      errors.push(...refusedOutage(run.value.feedback));
+    } else errors.push(run.reason);
   }
   if (errors.length > 1) throw new AggregateError(errors, errors.map(String).join("\n\n"));
   if (errors.length === 1) throw errors[0];

@@ -18,7 +18,15 @@ function isUsers(frame: string): boolean {
 }
 
 export function hasUsersLine(error: unknown): boolean {
-  return error instanceof Error && Boolean(error.stack?.split("\n").some(isUsers));
+  return error instanceof Error && usersLine(error) !== undefined;
+}
+
+/** The file, line and column of the user's innermost frame. */
+export function usersLine(site: Error): string | undefined {
+  return site.stack
+    ?.split("\n")
+    .find(isUsers)
+    ?.replace(/^\s+at (?:async )?(?:[^(]* \()?|\)$/g, "");
 }
 
 /** Where the code is now. Its text is made only if it is used. */

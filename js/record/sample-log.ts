@@ -121,6 +121,12 @@ export class SampleLog {
     return outage || this.unchecked ? "inconclusive" : "passed";
   }
 
+  /** Whether a verdict was inconclusive where that is not allowed to pass. */
+  get hasRefusedOutage(): boolean {
+    const verdicts = [...this.#assertions, ...this.feedback].map(({ verdict }) => verdict);
+    return verdicts.some((verdict) => verdict?.outcome === "inconclusive" && !verdict.pass);
+  }
+
   get isEmpty(): boolean {
     const entries = this.#outputs.length + this.#assertions.length + this.feedback.length;
     return entries === 0 && this.#returned === undefined;

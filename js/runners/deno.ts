@@ -1,5 +1,6 @@
 // Charges a forgotten `await` to its own Deno test. Deno runs a file's tests one at a time.
 import { Pending } from "../assert/pending.js";
+import { processScope } from "../assert/process-scope.js";
 import type { Adapter, TestScope } from "../assert/scope.js";
 import { deno } from "../host/deno.js";
 
@@ -8,7 +9,7 @@ let running: (TestScope & { pending: Pending }) | undefined;
 function start(): void {
   const pending = new Pending();
   const watch = <T>(assertion: Promise<T>): Promise<T> => pending.watch(assertion);
-  running = { pending, watch, track: watch };
+  running = { ...processScope, pending, watch, track: watch };
 }
 
 /** Outside `deno test`, these hooks never run. */

@@ -10,3 +10,9 @@ export function isPlaywrightWorker(): boolean {
   const entry = globalThis.process?.send && process.argv[1];
   return /[\\/]playwright[\\/]lib[\\/]/.test(entry ?? "");
 }
+
+export function isPlaywrightCommand(): boolean {
+  return /[\\/]playwright(?:[\\/](?:test[\\/])?cli\.js)?$/.test(
+    globalThis.process?.argv?.[1] ?? "",
+  );
+}

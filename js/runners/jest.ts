@@ -1,14 +1,17 @@
 // Keeps a Jest test open until its assertions have settled. Jest itself then charges a forgotten
 // failure, as an unhandled rejection, to the test that made it.
+import { Failures } from "../assert/failures.js";
+import { processScope, reportOutages } from "../assert/process-scope.js";
 import type { Adapter, TestScope } from "../assert/scope.js";
 import { readEnv } from "../host/env.js";
 import { nextTurn } from "../host/natives.js";
 import { shared } from "../host/shared.js";
 
-type Handler = (event: { name: string }, state: unknown) => unknown;
+type Handler = (event: { name: string }, state: { unhandledErrors: unknown[] }) => unknown;
 
 interface JestGlobals {
   afterEach?: (hook: () => Promise<void>, timeoutMs: number) => void;
+  afterAll?: JestGlobals["afterEach"];
   [key: symbol]: unknown;
 }
 
@@ -17,7 +20,11 @@ const ENDINGS = /^(test_fn|hook)_(success|failure)$/;
 /** Every request to a judge has a time limit of its own. */
 const NO_TIME_LIMIT = 2 ** 31 - 1;
 
-const state = shared("jest", () => ({ hooked: false, running: new Set<Promise<unknown>>() }));
+const state = shared("jest", () => ({
+  hooked: false,
+  running: new Set<Promise<unknown>>(),
+  failures: new Map<string | undefined, Failures>(),
+}));
 
 async function drain(): Promise<void> {
   while (state.running.size > 0) {
@@ -27,6 +34,12 @@ async function drain(): Promise<void> {
   }
 }
 
+async function endFile(): Promise<void> {
+  await drain();
+  const error = reportOutages("this file");
+  if (error) throw error;
+}
+
 /** Jest 30 shares its event handlers, which can be joined at any time, with or without globals. */
 function joinHandlers(): void {
   const handlers = globals[Symbol.for("EVENT_HANDLERS")] as Handler[] | undefined;
@@ -34,8 +47,13 @@ function joinHandlers(): void {
   if (state.hooked || !first) return;
   state.hooked = true;
   // First, because a later handler collects the test's unhandled rejections.
-  handlers[0] = (event, runState) =>
-    ENDINGS.test(event.name) ? drain().then(() => first(event, runState)) : first(event, runState);
+  handlers[0] = (event, runState) => {
+    const next = (): unknown => first(event, runState);
+    if (event.name !== "run_finish") return ENDINGS.test(event.name) ? drain().then(next) : next();
+    return endFile()
+      .catch((error: unknown) => runState.unhandledErrors.push(error))
+      .then(next);
+  };
 }
 
 type MatchersObject = { state?: { currentTestName?: string } } | undefined;
@@ -57,6 +75,7 @@ export function hookIntoJest(): void {
   if (state.hooked || !isCollecting || !globals.afterEach) return;
   state.hooked = true;
   globals.afterEach(drain, NO_TIME_LIMIT);
+  globals.afterAll?.(endFile, NO_TIME_LIMIT);
 }
 
 function hold<T>(assertion: Promise<T>): Promise<T> {
@@ -67,7 +86,17 @@ function hold<T>(assertion: Promise<T>): Promise<T> {
   return assertion.then();
 }
 
-const test: TestScope = { watch: hold, track: hold };
+const test: TestScope = {
+  ...processScope,
+  watch: hold,
+  track: hold,
+  /** By the test's name, which is all that `jest.retryTimes` keeps from one try to the next. */
+  get failures() {
+    const name = jestState()?.currentTestName;
+    if (!state.failures.has(name)) state.failures.set(name, new Failures());
+    return state.failures.get(name);
+  },
+};
 
 export const jestAdapter: Adapter = {
   runner: "jest",

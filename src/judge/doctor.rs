@@ -83,6 +83,7 @@ pub async fn trial(config: Value, host: &dyn Host, memory: &Memory) -> Diagnosis
         remote: None,
         structured: false,
         sample: 0,
+        failed: None,
         langsmith: false,
     };
     let (healthy, result) =

@@ -7,6 +7,9 @@ use std::ops::Range;
 
 use adjudge_verdict::Score;
 
+/// How the reasoning opens when an output claims nothing. A stored answer keeps no other sign of it.
+const NO_CLAIMS: &str = "The output makes no claims";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assessment {
     pub score: Score,
@@ -40,6 +43,13 @@ impl Assessment {
             observations,
             ..Self::overall(score, reasoning)
         }
+    }
+
+    /// Whether it is at full score only because there was nothing to judge.
+    pub fn has_no_claims(&self) -> bool {
+        self.score == Score::ONE
+            && self.observations.is_empty()
+            && self.reasoning.starts_with(NO_CLAIMS)
     }
 
     pub fn of_items(score: Score, reasoning: String, items: Vec<Item>) -> Self {

@@ -33,5 +33,6 @@ pub fn score(verdict: &mut Verdict, assessment: &Assessment, threshold: Threshol
         false => Outcome::Fail,
     };
     verdict.score = Some(assessment.score.get());
+    verdict.no_claims = assessment.has_no_claims().then_some(true);
     verdict.edits = assessment.edits.map(|edits| edits as u32);
 }

@@ -17,6 +17,7 @@ use crate::judge::{self, Case, Halt, Judge, Memory};
 use crate::pii::Redactor;
 use crate::pipeline::assessment::{Assessment, Observation};
 use crate::pipeline::message::{self, Failed};
+use crate::pipeline::outages::Tally;
 use crate::pipeline::request::{self, Assertion, Request};
 use crate::pipeline::threshold::Threshold;
 use crate::pipeline::{conclude, votes};
@@ -37,6 +38,9 @@ pub struct Evaluation {
     /// Each placeholder, with its value's kind and canonical form, so that a test can number all
     /// of its verdicts together. Never shown or stored.
     pub legend: Vec<(String, String, String)>,
+    /// What a judged check adds to its run's count of inconclusives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tally: Option<Tally>,
     /// The turn that was judged, if the value was a chat. Positions refer to it. Not redacted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn: Option<String>,
@@ -146,7 +150,8 @@ async fn run(
             }
         }
         Err(Halt::Inconclusive(cause)) => {
-            verdict.pass = config.on_inconclusive == OnInconclusive::Pass;
+            verdict.pass =
+                config.on_inconclusive == OnInconclusive::Pass && request.failed.is_none();
             verdict.reasoning = redactor.redact(&cause);
         }
         Err(Halt::Error(error)) => {
@@ -168,6 +173,7 @@ async fn run(
         verdict: &verdict,
         threshold_source: threshold.source,
         fallback_cause: trail.fallback_cause.as_deref(),
+        earlier: request.failed.as_deref(),
     };
     let message = if verdict.pass {
         String::new()
@@ -175,6 +181,7 @@ async fn run(
         failed.render(redactor)
     };
     Ok(Evaluation {
+        tally: (nature == Nature::Judged).then(|| Tally::of(&verdict, config)),
         private: crate::pipeline::redaction::private_values(check, &verdict),
         legend: match verdict.pass && verdict.edits.is_some() {
             true => Vec::new(),

@@ -38,6 +38,8 @@ pub struct Failed<'a> {
     pub verdict: &'a Verdict,
     pub threshold_source: ThresholdSource,
     pub fallback_cause: Option<&'a str>,
+    /// The message of this assertion's earlier failure in the same test.
+    pub earlier: Option<&'a str>,
 }
 
 impl Failed<'_> {
@@ -55,9 +57,15 @@ impl Failed<'_> {
         );
         if verdict.outcome == Outcome::Inconclusive {
             let cause = printable(&verdict.reasoning);
+            let why = match self.earlier {
+                Some(earlier) => {
+                    format!("an outage does not erase its earlier failure:\n\n{earlier}")
+                }
+                None => "`onInconclusive` is \"fail\".".to_owned(),
+            };
             return format!(
                 "{call}\n\nThe result is inconclusive, so nothing was checked: {cause}\n\
-                 It fails because `onInconclusive` is \"fail\"."
+                 It fails because {why}"
             );
         }
         let headline = redactor.redact(&check.headline(verdict));

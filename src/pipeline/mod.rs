@@ -5,6 +5,7 @@ pub mod conclude;
 pub mod evaluate;
 pub mod langsmith;
 pub mod message;
+pub mod outages;
 pub mod redaction;
 pub mod request;
 pub mod threshold;

@@ -35,6 +35,9 @@ pub struct Request {
     /// Which repetition of its test this is, from 0. Each is judged and cached on its own.
     #[serde(default)]
     pub sample: u32,
+    /// The message with which this assertion failed earlier in its test. An outage then fails too.
+    #[serde(default)]
+    pub failed: Option<String>,
     /// Whether the options are written as for `langsmith/vitest`.
     #[serde(default)]
     pub langsmith: bool,

@@ -11,6 +11,7 @@ use adjudge_verdict::Usage;
 
 mod distance;
 mod host;
+mod outages;
 
 pub use host::JsHost;
 

@@ -32,6 +32,9 @@ pub struct Verdict {
     /// From 0 to 1. Null when inconclusive.
     #[tsify(type = "number | null")]
     pub score: Option<f64>,
+    /// True if the output claims nothing. It then scores 1, which counts in no mean.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_claims: Option<bool>,
     pub reasoning: String,
     pub threshold: f64,
     /// Such as "inline" or "default".
@@ -84,6 +87,11 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// The score, if it says anything about the output.
+    pub fn counted_score(&self) -> Option<f64> {
+        self.score.filter(|_| self.no_claims != Some(true))
+    }
+
     /// Why it is inconclusive, if it is.
     pub fn cause(&self) -> &str {
         self.failure_reason.as_deref().unwrap_or("no judge")

@@ -3,7 +3,7 @@ import { type Adapter, isRegistered, register } from "../../assert/scope.js";
 import { unreadyTest } from "../../assert/unowned.js";
 import { deno } from "../../host/deno.js";
 import { denoAdapter, hookIntoDeno } from "../../runners/deno.js";
-import { isPlaywrightWorker, isVitestWorker } from "../../runners/detect.js";
+import { isPlaywrightCommand, isPlaywrightWorker, isVitestWorker } from "../../runners/detect.js";
 import { hookIntoJest, isJest, jestAdapter } from "../../runners/jest.js";
 
 /** At once where Node allows it. Until a later one arrives, a forgotten `await` fails the run. */
@@ -27,7 +27,9 @@ function loadAdapter(runner: string, later: () => Promise<unknown>): void {
 }
 
 if (isVitestWorker()) loadAdapter("vitest", () => import("./vitest-adapter.js"));
-if (isPlaywrightWorker()) loadAdapter("playwright", () => import("./playwright-adapter.js"));
+if (isPlaywrightWorker() || isPlaywrightCommand()) {
+  loadAdapter("playwright", () => import("./playwright-adapter.js"));
+}
 
 // These two have no entry of their own, and their hooks cannot be added later.
 if (isJest()) {

@@ -20,6 +20,8 @@ export class Attachments {
   readonly #recorder = new TestRecorder();
   #current = this.#recorder.start();
   #attached: RecordedAttempt[] = [];
+  /** Whether a verdict was inconclusive where that is not allowed to pass. */
+  hasRefusedOutage = false;
   #unanswered = 0;
   /** They wait for `flush`, since a later check may find a name that they hold. */
   readonly #verdicts: [name: string, verdict: Verdict, configs: unknown[]][] = [];
@@ -41,6 +43,8 @@ export class Attachments {
       asked: (check, configs) => witness.asked(check, (layers = configs)),
       answered: (evaluation) => {
         witness.answered(evaluation);
+        this.hasRefusedOutage ||=
+          evaluation.verdict.outcome === "inconclusive" && !evaluation.verdict.pass;
         this.#verdicts.push([
           `${call.negated ? "not." : ""}${call.name}`,
           evaluation.verdict,

@@ -1,11 +1,15 @@
 // One try at running one Playwright test, and how an assertion finds it. This file imports only
 // types from Playwright, so the runner-free `expect` can use it too.
 import type { TestInfo } from "@playwright/test";
-import type { JudgeConfig } from "../../host/wasm/core.js";
+import type { JudgeConfig, Tally } from "../../host/wasm/core.js";
 import type { Adapter, Call, TestScope } from "../../assert/scope.js";
 import * as natives from "../../host/natives.js";
 import { shared } from "../../host/shared.js";
 import { Pending } from "../../assert/pending.js";
+import { Failures } from "../../assert/failures.js";
+import { isPlaywrightWorker } from "../detect.js";
+import { count, earlierFailures, keepFailure } from "./outcomes.js";
+import { outsideTests } from "./worker-end.js";
 import { Attachments } from "./attachments.js";
 import { afterBody, currentTestInfo } from "./internals.js";
 import { readLocator, type SettleOptions } from "./locator.js";
@@ -22,15 +26,17 @@ export interface LLMAssertOptions {
 
 export class PlaywrightAttempt implements TestScope {
   readonly log: Attachments;
+  readonly failures: Failures;
   thresholds: TestScope["thresholds"];
   /** Least specific first. */
   readonly #layers: Partial<LLMAssertOptions>[];
   readonly #pending = new Pending();
   readonly #stopped = new natives.AbortController();
-  #hasPending = false;
+  #settlesAfterBody = false;
 
   constructor(private readonly info: TestInfo) {
     this.log = new Attachments(info);
+    this.failures = new Failures(earlierFailures(info), (failure) => keepFailure(failure, info));
     this.#layers = [info.project.use];
   }
 
@@ -54,7 +60,15 @@ export class PlaywrightAttempt implements TestScope {
     return this.#layers.flatMap(({ judgeConfig }) => judgeConfig ?? []);
   }
 
+  readonly count = (tally: Tally, description?: string): void => {
+    count(tally, this.info);
+    const { annotations } = this.info;
+    if (!description || annotations.some((each) => each.description === description)) return;
+    annotations.push({ type: "inconclusive", description });
+  };
+
   ready(call: Call): Promise<Call> | undefined {
+    this.#settleAfterBody();
     const settle = this.#layers.map((layer) => layer.settle);
     const read = readLocator(call, settle);
     const fetched = call.matcher.sync ? undefined : remoteThresholds();
@@ -71,18 +85,34 @@ export class PlaywrightAttempt implements TestScope {
   }
 
   watch<T>(assertion: Promise<T>): Promise<T> {
-    if (!this.#hasPending) afterBody(this.info, () => this.#settle());
-    this.#hasPending = true;
+    this.#settleAfterBody();
     return this.#pending.watch(assertion);
   }
 
+  #settleAfterBody(): void {
+    if (!this.#settlesAfterBody) afterBody(this.info, () => this.#settle());
+    this.#settlesAfterBody = true;
+  }
+
+  /** `test.fail` expects a verdict against the output, and a bad key or an outage is none. */
+  #requireVerdicts(forgotten: unknown[]): void {
+    if (this.info.expectedStatus !== "failed") return;
+    const errors = [...this.info.errors.map(({ message }) => message), ...forgotten.map(String)];
+    const isFault = (message = ""): boolean => /^AdjudgeError\b/m.test(message);
+    const hasNone = errors.some(isFault) || (errors.length > 0 && this.log.hasRefusedOutage);
+    if (hasNone) this.info.expectedStatus = "passed";
+  }
+
   async #settle(): Promise<void> {
-    if (!this.#hasPending) return;
     if (["timedOut", "interrupted"].includes(this.info.status ?? "")) this.#stopped.abort();
     const settled = this.#pending.settle();
     pauseTimeoutDuring(this.info, settled);
-    // The next turn reports the rejections that only Playwright had a promise for.
-    await settled.finally(natives.nextTurn);
+    await settled.catch((error: unknown) => {
+      this.#requireVerdicts([error instanceof AggregateError ? error.message : error]);
+      throw error;
+    });
+    // By now, the rejections that only Playwright had a promise for are among the errors too.
+    this.#requireVerdicts([]);
   }
 
   /** The body of the fixture that surrounds each test. */
@@ -115,6 +145,7 @@ export const playwrightAdapter: Adapter = {
   runner: "playwright",
   currentTest() {
     const info = currentTestInfo();
-    return info && attemptOf(info);
+    if (info) return attemptOf(info);
+    return isPlaywrightWorker() ? outsideTests : undefined;
   },
 };

@@ -4,6 +4,7 @@
 import { expect as base, type Locator, mergeExpects as merge } from "@playwright/test";
 import type { Evaluation, Verdict } from "../../host/wasm/core.js";
 import { type Call, currentTest } from "../../assert/scope.js";
+import { processScope } from "../../assert/process-scope.js";
 import type { Matcher } from "../../assert/matcher.js";
 import { type MatcherResult, matchers, runInExpect, toResult } from "../../assert/extend.js";
 import {
@@ -38,18 +39,25 @@ declare global {
 
 type Method = (...args: unknown[]) => unknown;
 
+const OUTSIDE_WORKERS = { ...processScope, ready: readLocator };
+
 /** Carries the arguments past Playwright, which would put the first in its report unredacted. */
 class Invocation {
   verdict: Verdict | undefined;
+  /** Why its last run did not pass. A soft assertion throws nothing that would say. */
+  failure: unknown;
 
   constructor(private readonly call: Pick<Call, "name" | "matcher" | "args">) {}
 
   run(received: unknown, negated: boolean): MatcherResult | Promise<MatcherResult> {
     const finish = (evaluation: Evaluation): MatcherResult => {
       this.verdict = evaluation.verdict;
+      this.failure = evaluation.verdict.pass ? undefined : new Error(evaluation.message);
       return toResult(evaluation);
     };
-    return runInExpect({ ...this.call, received, negated }, finish, { ready: readLocator });
+    const result = runInExpect({ ...this.call, received, negated }, finish, OUTSIDE_WORKERS);
+    if (result instanceof Promise) result.catch((error: unknown) => (this.failure = error));
+    return result;
   }
 }
 
@@ -72,8 +80,14 @@ function wrapMethod(method: Method, name: string, matcher: Matcher): Method {
     const invocation = new Invocation({ name, matcher, args });
     const result = asIfFromTheTest(() => method(undefined, invocation));
     if (!(result instanceof Promise)) return invocation.verdict;
-    const verdict = result.then(() => invocation.verdict);
-    return currentTest()?.watch(verdict) ?? verdict;
+    const test = currentTest();
+    const verdict = result.then(() => {
+      // Playwright has handed a soft failure to a test whose result is already out.
+      // eslint-disable-next-line @typescript-eslint/only-throw-error
+      if (invocation.failure && test !== currentTest()) throw invocation.failure;
+      return invocation.verdict;
+    });
+    return test?.watch(verdict) ?? verdict;
   };
 }
 

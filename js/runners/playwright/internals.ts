@@ -29,6 +29,27 @@ export function afterBody(info: TestInfo, callback: Callback): void {
   internal._onDidFinishTestFunction = () => callback().finally(earlier);
 }
 
+/**
+ * A worker ends by calling `process.exit`, and no hook runs that late. If `finish` gives a promise,
+ * the exit waits for it, and its errors fail the run as those of a worker's fixtures would.
+ */
+export function beforeWorkerExit(finish: () => Promise<unknown[]> | undefined): void {
+  const exit = process.exit.bind(process);
+  process.exit = ((code) => {
+    const finished = currentTestInfo() || !process.connected ? undefined : finish();
+    if (!finished) return exit(code);
+    void finished.then((thrown) => {
+      const fatalErrors = thrown.map((error) => {
+        const { message = String(error), stack } = Object(error) as Partial<Error>;
+        return { message, stack };
+      });
+      if (fatalErrors.length === 0) return exit(code);
+      const params = { method: "teardownErrors", params: { fatalErrors } };
+      process.send?.({ method: "__dispatch__", params }, () => exit(code));
+    });
+  }) as typeof process.exit;
+}
+
 /** Keeps the calls that `work` makes out of the report's steps and the trace. */
 export function unreported<T>(locator: Locator, work: () => Promise<T>): Promise<T> {
   const page = locator.page() as { _wrapApiCall?(call: typeof work, how: object): Promise<T> };

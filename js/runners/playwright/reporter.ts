@@ -6,6 +6,8 @@ import { withoutColour } from "./attempt.js";
 import { Delivery } from "../../uploads/delivery.js";
 import { finishRun } from "../../record/finish.js";
 import type { ReporterOptions } from "../../record/options.js";
+import { countTheRun, takeOutages } from "./outcomes.js";
+import { warn } from "../../host/warn.js";
 import { fileName, reportsOf } from "./test-reports.js";
 import { shareThresholds } from "./thresholds.js";
 
@@ -82,6 +84,7 @@ export default class AdjudgeReporter implements Reporter {
     session.deliveries.push(this.#delivery);
     this.#run = { config, suite, session };
     if (this.#mode === "merge" || suite.allTests().length === 0) return;
+    countTheRun();
     const thresholds = this.#delivery.begin();
     this.#unshareThresholds = thresholds && shareThresholds(thresholds);
   }
@@ -102,6 +105,8 @@ export default class AdjudgeReporter implements Reporter {
     const all = deliveries.map(({ options }) => options);
     const metadata = Object.fromEntries(all.flatMap((each) => Object.entries(each.metadata ?? {})));
     const shard = this.#mode === "merge" ? undefined : config.shard;
+    const outages = this.#mode === "merge" ? undefined : takeOutages();
+    if (outages?.fails) this.#errors.push({ message: outages.line });
     await finishRun(
       {
         id: randomUUID(),
@@ -122,7 +127,8 @@ export default class AdjudgeReporter implements Reporter {
         uploads: deliveries.map(({ deliver }) => deliver),
       },
     );
-    const fails = result.status === "passed" && deliveries.some(({ failed }) => failed);
-    return fails ? { status: "failed" } : undefined;
+    if (outages) warn(`adjudge: ${outages.line}`);
+    const fails = outages?.fails || deliveries.some(({ failed }) => failed);
+    return fails && result.status === "passed" ? { status: "failed" } : undefined;
   }
 }

@@ -49,7 +49,7 @@ function attemptOf(assertion: Assertion): Attempt | undefined {
 
 function failing(assertion: Assertion, attempt?: Attempt): (error: unknown) => void {
   return (error) => {
-    // Soft or not, a sample that has been counted must not fail the next one.
+    // Soft or not, what has been counted can no longer fail, and must not fail the next sample.
     if (attempt?.closed) throw error;
     assertion.adjudgeFail(error);
   };

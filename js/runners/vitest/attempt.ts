@@ -6,11 +6,23 @@ import { type AttemptRecorder, type RecordedAttempt, TestRecorder } from "../../
 import type { SampleLog } from "../../record/sample-log.js";
 import type { Adapter } from "../../assert/scope.js";
 import type { EvalScope } from "../../evals/scope.js";
+import { Failures } from "../../assert/failures.js";
+import type { Tally } from "../../host/wasm/core.js";
 import { Pending } from "../../assert/pending.js";
 import { Deadline } from "./deadline.js";
 import { declarationOf } from "./declarations.js";
-import { lastOnFinished, latestTask, provided, workerConfig } from "./internals.js";
+import { flatten, isFault, resumeFails, suspendFails } from "./faults.js";
+import { outsideTests, requireFileEnd, tallies } from "./file-end.js";
+import { markInconclusive } from "./inconclusive.js";
+import {
+  hasSkippedItself,
+  lastOnFinished,
+  latestTask,
+  provided,
+  workerConfig,
+} from "./internals.js";
 import { keysOf } from "./observers.js";
+import { type Tries, triesOf } from "./tries.js";
 
 /** The name under which the reporter provides the dashboard's thresholds. */
 export const THRESHOLDS = "adjudge:thresholds";
@@ -29,13 +41,13 @@ export class Attempt implements EvalScope {
   /** The time limits that stop while a judge is asked. */
   readonly deadlines = new Set<Deadline>();
   readonly log: SampleLog;
-  /** Set on a sample whose result has been counted. */
+  /** Set once its result has been counted. */
   closed = false;
   /** Whether the runner has let us run the body. */
   ranBody = false;
   /** Vitest keeps the errors of earlier tries. */
   readonly #earlierErrors: number;
-  #settlesAtFinish = false;
+  #failures: Failures | undefined;
 
   constructor(
     readonly task: RunnerTestCase,
@@ -45,7 +57,27 @@ export class Attempt implements EvalScope {
     this.log = recorder.sample(index);
     recorder.privacy.learn({ keys: keysOf(declarationOf(task).options) });
     this.#earlierErrors = task.result?.errors?.length ?? 0;
+    resumeFails(task);
+    requireFileEnd(task.file);
   }
+
+  get tries(): Tries {
+    return triesOf(this.task);
+  }
+
+  /** Samples are apart from one another, and it is their rate that a retry must not erase. */
+  get failures(): Failures {
+    if (declarationOf(this.task).options.repetitions !== undefined) {
+      return (this.#failures ??= new Failures());
+    }
+    const { failures } = this.tries;
+    return (this.#failures ??= new Failures(failures, (failure) => failures.push(failure)));
+  }
+
+  readonly count = (tally: Tally, outage?: string): void => {
+    tallies.add(tally, this.recorder);
+    if (outage) void this.watch(markInconclusive(this.task, outage));
+  };
 
   get title(): string {
     return this.task.fullName;
@@ -81,12 +113,7 @@ export class Attempt implements EvalScope {
   }
 
   watch<T>(assertion: Promise<T>): Promise<T> {
-    if (!this.#settlesAtFinish && !this.closed) {
-      this.#settlesAtFinish = true;
-      // 0 lifts the hook's own time limit; every request to a judge has one already.
-      this.task.context.onTestFinished(() => this.pending.settle(), 0);
-    }
-    return this.pending.watch(assertion);
+    return (this.closed ? outsideTests : this.pending).watch(assertion);
   }
 
   /** Runs `work` under a time limit that leaves out the judges' time. */
@@ -112,14 +139,30 @@ export class Attempt implements EvalScope {
     return this.within(limitMs, expire, () => Promise.race([work(), expired]));
   }
 
+  /** After the test's hooks, which may assert too. Gives the failures that nobody awaited. */
+  async close(): Promise<unknown[]> {
+    // The errors of a skipped test are dropped, so those are left for the end of the file.
+    const forgotten = hasSkippedItself(this.task) ? [] : await this.pending.forgotten();
+    this.closed = true;
+    return forgotten;
+  }
+
   /** Hands what was recorded to the reporters, and returns this try's part of it. */
-  finish(): RecordedAttempt | undefined {
-    const { name, result, meta } = this.task;
+  finish(thrown: unknown[]): RecordedAttempt | undefined {
+    const { name, result, meta, fails } = this.task;
+    const errors = [...(result?.errors?.slice(this.#earlierErrors) ?? []), ...flatten(thrown)];
+    const [{ tries }, retry] = [this, result?.retryCount ?? 0];
+    // A retried test counts by its last try.
+    if (tries.last && tries.last.retry < retry) tallies.discard(tries.last.key);
+    tries.last = { retry, key: this.recorder };
+    if (fails && errors.length > 0 && (errors.some(isFault) || this.log.hasRefusedOutage)) {
+      suspendFails(this.task);
+    }
     const recorded = recorderOf(this.task).finish(this.recorder, {
       name,
       repeat: result?.repeatCount ?? 0,
-      retry: result?.retryCount ?? 0,
-      errors: result?.errors?.slice(this.#earlierErrors) ?? [],
+      retry,
+      errors,
     });
     if (recorded) Object.assign(meta, { adjudge: recorded });
     return recorded?.attempts.at(-1);
@@ -139,9 +182,11 @@ function adopt(task: RunnerTestCase): Attempt {
   const attempt = new Attempt(task);
   running.set(task, attempt);
   // Last, so that it sees what the others settle.
-  lastOnFinished(task, () => {
+  lastOnFinished(task, async () => {
+    const forgotten = await attempt.close();
     running.delete(task);
-    attempt.finish();
+    attempt.finish(forgotten);
+    if (forgotten.length > 0) throw new AggregateError(forgotten);
   });
   return attempt;
 }
@@ -153,7 +198,10 @@ export function currentAttempt(guess = latestTask()): Attempt | undefined {
   return guess?.type === "test" ? (running.get(guess) ?? adopt(guess)) : undefined;
 }
 
-export const vitestAdapter: Adapter = { runner: "vitest", currentTest: () => currentAttempt() };
+export const vitestAdapter: Adapter = {
+  runner: "vitest",
+  currentTest: () => currentAttempt() ?? (workerConfig() && outsideTests),
+};
 
 export async function runAs<T>(attempt: Attempt, work: () => Promise<T>): Promise<T> {
   if (attempts) return attempts.run(attempt, work);

@@ -4,7 +4,7 @@ import { AdjudgeError } from "../../host/error.js";
 import { shared } from "../../host/shared.js";
 import { Attempt, attempts, currentAttempt, runAs, running } from "./attempt.js";
 import { declarationOf, declared } from "./declarations.js";
-import { afterFile, hookIntoRunner, type RunnerHooks } from "./internals.js";
+import { hookIntoRunner, type RunnerHooks } from "./internals.js";
 import { afterAttempt } from "./observers.js";
 import { runRepetitions } from "./repetitions.js";
 import { runSample } from "./sample.js";
@@ -27,34 +27,35 @@ const runnerHooks: RunnerHooks = {
 };
 
 /** A custom runner may run the body itself, and leave out all that we would have done round it. */
-function requireOurBody({ task, ranBody }: Attempt): void {
+function skippedByRunner({ task, ranBody }: Attempt): Error | undefined {
   if (ranBody || task.result?.state === "skip" || !runner.mayBeBypassed?.()) return;
   const { options, hasInput } = declarationOf(task);
   const isEval = hasInput || declared.get(task)?.evaluators || options.repetitions !== undefined;
   if (!isEval && !hasOurTimeout(task)) return;
   // A `beforeEach` that throws also keeps the body from running, and has said why.
   if (task.result?.state === "fail" && !task.fails) return;
-  const error = new AdjudgeError(
+  return new AdjudgeError(
     "invalid_argument",
     `The evaluators, repetitions and timeout of "${task.name}" were skipped, because Vitest's ` +
       "runner did not call adjudge's `runTask` hook. If your config sets `runner`, see \"A custom " +
       'runner" in docs/vitest.md. If this file loads a second adjudge, upgrade or remove it.',
   );
-  // `test.fails` would turn the error into a pass.
-  if (task.fails) afterFile(TestRunner, task.file, () => Promise.reject(error));
-  throw error;
 }
 
 async function runAttempt(task: RunnerTestCase, run: () => Promise<void>): Promise<void> {
   const attempt = new Attempt(task);
   const { options, hasInput } = declarationOf(task);
   if (hasInput) attempt.recorder.setExample(options.input, options.expected);
+  const errors: unknown[] = [];
   try {
     await runAs(attempt, run);
+    errors.push(...(await attempt.close()));
+    const skipped = skippedByRunner(attempt);
+    if (skipped) errors.push(skipped);
   } finally {
-    await afterAttempt(task, attempt.finish());
+    await afterAttempt(task, attempt.finish(errors));
   }
-  requireOurBody(attempt);
+  if (errors.length > 0) throw errors.length === 1 ? errors[0] : new AggregateError(errors);
 }
 
 /** Readies the suite being collected, and those inside it. */

@@ -41,7 +41,7 @@ export function provided(key: string): unknown {
 }
 
 /** Unlike `onTestFinished`, this runs after the handlers that the test has added already. */
-export function lastOnFinished(task: RunnerTestCase, handler: () => void): void {
+export function lastOnFinished(task: RunnerTestCase, handler: () => unknown): void {
   ((task as { onFinished?: unknown[] }).onFinished ??= []).unshift(handler);
 }
 
@@ -53,6 +53,75 @@ export function afterFile(
 ): void {
   const side = workerConfig()?.sequence.hooks === "stack" ? "push" : "unshift";
   TestRunner.getSuiteHooks(file).afterAll[side](hook);
+}
+
+/** Runs `hook` after the user's own `afterAll` hooks, unless one of them throws. */
+export function lastAfterFile(
+  TestRunner: typeof Vitest.TestRunner,
+  file: RunnerTestFile,
+  hook: () => unknown,
+): void {
+  const side = workerConfig()?.sequence.hooks === "stack" ? "unshift" : "push";
+  TestRunner.getSuiteHooks(file).afterAll[side](hook);
+}
+
+/** Vitest's `TestRunner`, with no import of Vitest. A browser and versions before 4.1 have none. */
+export function workersTestRunner(): typeof Vitest.TestRunner | undefined {
+  return (globalThis as { __vitest_index__?: typeof Vitest }).__vitest_index__?.TestRunner;
+}
+
+function failFile(file: RunnerTestFile, thrown: unknown[]): void {
+  if (thrown.length === 0) return;
+  const errors = thrown.map((error) => {
+    const {
+      name,
+      message = String(error),
+      stack,
+      code,
+    } = Object(error) as Error & { code?: string };
+    return { name, message, stack, ...(code && { code }) };
+  });
+  const result = (file.result ??= { state: "fail" });
+  Object.assign(result, { state: "fail", errors: [...(result.errors ?? []), ...errors] });
+}
+
+type SuiteHook = (this: unknown, suite: RunnerTask) => unknown;
+
+/** Calls `finish` after every hook and fixture of a file. The errors that it gives fail the file. */
+export function hookAfterFiles(
+  TestRunner: typeof Vitest.TestRunner,
+  finish: (file: RunnerTestFile) => Promise<unknown[]>,
+): void {
+  const prototype = TestRunner.prototype as unknown as Record<string, SuiteHook | undefined>;
+  const precede = (name: string, applies: (file: RunnerTask) => boolean): void => {
+    const own = prototype[name];
+    prototype[name] = async function (suite) {
+      if (suite === suite.file && applies(suite)) failFile(suite.file, await finish(suite.file));
+      return own?.call(this, suite);
+    };
+  };
+  precede("onAfterRunSuite", () => true);
+  // A file that runs no test never gets that far.
+  precede(
+    "onBeforeRunSuite",
+    ({ mode, result }) => /^(skip|todo)$/.test(mode) || result?.state === "fail",
+  );
+}
+
+/** As `context.annotate`, which refuses once the body has ended or a soft assertion has failed. */
+export function annotate(task: RunnerTestCase, message: string, type: string): Promise<unknown> {
+  const { result } = task;
+  const state = result?.state;
+  if (result) result.state = "run";
+  try {
+    return task.context.annotate(message, type);
+  } finally {
+    if (result && state) result.state = state;
+  }
+}
+
+export function expectToFail(task: RunnerTestCase, fails: boolean): void {
+  task.fails = fails;
 }
 
 /** A timeout that Vitest takes for 0, which is no limit, and that we can tell from a user's 0. */

@@ -4,6 +4,8 @@ import { rethrow } from "../../host/error.js";
 import { warn } from "../../host/warn.js";
 import { countedAttempts, type RecordedTest } from "../../record/recorder.js";
 import { type Sample, runCore } from "../../host/wasm/run.js";
+import { tallies } from "./file-end.js";
+import { markInconclusive } from "./inconclusive.js";
 import { workerConfig } from "./internals.js";
 
 function testsIn(task: RunnerTask): RunnerTestCase[] {
@@ -15,24 +17,24 @@ function samplesOf({ meta }: RunnerTestCase): Sample[] {
   return countedAttempts(attempts).flatMap(({ samples }) => samples);
 }
 
-function check(suite: RunnerTestSuite, minScores: unknown): void {
+async function check(suite: RunnerTestSuite, minScores: unknown): Promise<void> {
   const tests = testsIn(suite);
   const ran = tests.filter(({ result }) => result?.state === "pass" || result?.state === "fail");
   if (ran.length === 0) return;
   const { testNamePattern, tagsFilter } = workerConfig() ?? {};
   const filtered = ran.length < tests.length && Boolean(testNamePattern ?? tagsFilter?.length);
   const scores = ran.map((test) => JSON.stringify(samplesOf(test)));
-  const { failure, warning } = runCore().checkMinScores(minScores, scores, filtered);
+  const { failure, warning, inconclusive } = runCore().checkMinScores(minScores, scores, filtered);
   if (warning) warn(`${warning}\n  in ${suite.fullName}`);
+  for (const line of inconclusive) {
+    warn(`adjudge: ${line}\n  in ${suite.fullName}`);
+    tallies.add({ gates: 1 });
+    // A suite takes no annotation, so its last test stands in.
+    await markInconclusive(ran.at(-1) as RunnerTestCase, line);
+  }
   if (failure) throw Object.assign(new Error(failure), { name: "AssertionError", stack: failure });
 }
 
 export function requireScores(suite: RunnerTestSuite, minScores: unknown): void {
-  afterAll(() => {
-    try {
-      check(suite, minScores);
-    } catch (thrown) {
-      rethrow(thrown);
-    }
-  }, 0);
+  afterAll(() => check(suite, minScores).catch(rethrow), 0);
 }

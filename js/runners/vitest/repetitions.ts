@@ -4,6 +4,7 @@ import { warn } from "../../host/warn.js";
 import { toProblem } from "../../record/sample-log.js";
 import { runCore } from "../../host/wasm/run.js";
 import { Attempt, runAs } from "./attempt.js";
+import { flatten, isFault } from "./faults.js";
 import * as internals from "./internals.js";
 import { runSample } from "./sample.js";
 import { withOwnSignal } from "./timeout.js";
@@ -11,17 +12,6 @@ import { withOwnSignal } from "./timeout.js";
 type Body = () => Promise<unknown>;
 
 const FAILURES_SHOWN = 3;
-
-function flatten(thrown: unknown): unknown[] {
-  if (thrown instanceof AggregateError) return thrown.errors.flatMap(flatten);
-  return Array.isArray(thrown) ? thrown.flatMap(flatten) : [thrown];
-}
-
-/** A bad key or a broken evaluator is no evidence about the output, so no rate excuses it. */
-function isFault(error: unknown): boolean {
-  const { name, code } = Object(error) as { name?: string; code?: string };
-  return name === "EvaluatorError" || (name === "AdjudgeError" && code !== "cancelled");
-}
 
 function resetAssertionCount(task: RunnerTestCase, assertionCalls: number): void {
   const state = { assertionCalls, isExpectingAssertions: false, expectedAssertionsNumber: null };
@@ -48,11 +38,13 @@ async function errorsOf(sample: Attempt, body: Body, runner: internals.Runner): 
 }
 
 export async function runRepetitions(
-  { task, recorder }: Attempt,
+  attempt: Attempt,
   body: Body,
   runner: internals.Runner,
   { repetitions, minPassRate: minimum = 1 }: { repetitions: number; minPassRate?: number },
 ): Promise<void> {
+  const { task, recorder } = attempt;
+  let outagesFail = false;
   const counts = { passed: 0, failed: 0, inconclusive: 0, minimum };
   const failures = new Map<string, unknown>();
   for (let index = 0; index < repetitions; index++) {
@@ -70,17 +62,25 @@ export async function runRepetitions(
       if (failures.size < FAILURES_SHOWN) failures.set(sample.log.error.message, errors[0]);
     }
     counts[sample.log.status]++;
+    outagesFail ||= sample.log.hasRefusedOutage;
   }
   // Each sample's count of assertions has been checked, and Vitest is about to check the last.
   resetAssertionCount(task, 1);
 
   recorder.passRate = counts;
-  const { pass, message } = runCore().judgePassRate(counts);
-  if (!pass) {
-    const error = Object.assign(new Error(message), { name: "AssertionError", stack: message });
-    throw new AggregateError([error, ...failures.values()], message);
+  const { pass, inconclusive, message } = runCore().judgePassRate(counts);
+  const { tries } = attempt;
+  if (!pass || (inconclusive && (outagesFail || tries.missedRate))) {
+    const earlier = inconclusive && tries.missedRate;
+    const text = earlier
+      ? `${message} An outage does not erase the earlier result: ${earlier}`
+      : message;
+    if (!pass) tries.missedRate = message;
+    const error = Object.assign(new Error(text), { name: "AssertionError", stack: text });
+    throw new AggregateError([error, ...failures.values()], text);
   }
   // A green test would otherwise hide the samples that did not pass.
   if (counts.passed < repetitions) warn(`adjudge: ${message}\n  in ${task.fullName}`);
-  if (task.result?.state === "run") await task.context.annotate(message);
+  if (inconclusive) attempt.count({ gates: 1 }, message);
+  else if (task.result?.state === "run") await task.context.annotate(message);
 }

@@ -5,6 +5,7 @@ import type { Problem, RunError } from "../../host/wasm/run.js";
 import type { RecordedTest } from "../../record/recorder.js";
 import { toProblem, wholeValuesOf } from "../../record/sample-log.js";
 import { Snapshots } from "../../record/snapshot.js";
+import { OutageReporter, outagesOf } from "./run-end.js";
 import { THRESHOLDS } from "./attempt.js";
 import type { TestReport } from "../../record/cases.js";
 import { Delivery, outputFileOverride } from "../../uploads/delivery.js";
@@ -48,6 +49,7 @@ export class VitestReporter implements Reporter {
   protected runId = "";
   #startedAt = "";
   readonly #delivery: Delivery;
+  readonly #outages = new OutageReporter(true);
 
   constructor(protected readonly options: ReporterOptions = {}) {
     checkOptions(options);
@@ -57,6 +59,7 @@ export class VitestReporter implements Reporter {
 
   onInit(vitest: Vitest): void {
     this.vitest = vitest;
+    this.#outages.onInit(vitest);
   }
 
   /** In watch mode, each rerun is a run. */
@@ -81,7 +84,9 @@ export class VitestReporter implements Reporter {
       const file = fileOf(module);
       return Array.from(module.children.allTests(), (test) => reportOf(test, file));
     });
+    const outages = outagesOf(modules);
     const errors = [
+      ...(outages?.fails ? [{ message: outages.line }] : []),
       ...modules.flatMap((module) => errorsOf(module, fileOf(module))),
       ...unhandled.map((error) => ({ message: problemOf(error).message })),
     ];
@@ -102,6 +107,7 @@ export class VitestReporter implements Reporter {
         uploads: [this.#delivery.deliver],
       },
     );
+    this.#outages.onTestRunEnd(modules);
     if (this.#delivery.failed) process.exitCode = 1;
   }
 

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use adjudge_bridge::{from_js, respond};
 use adjudge_run::analysis::evals::{assertion, feedback, min_scores, options};
 use adjudge_run::analysis::stats;
-use adjudge_run::record::{Feedback, PassRate, Sample};
+use adjudge_run::record::{Feedback, Outcome, PassRate, Sample};
 use adjudge_verdict::{Error, Result};
 
 #[wasm_bindgen(js_name = readEvaluation, unchecked_return_type = "Feedback[]")]
@@ -24,6 +24,11 @@ pub fn read_feedback(logged: JsValue) -> Result<JsValue, JsValue> {
 pub fn judge_feedback(all: JsValue, options: JsValue, negated: bool) -> Result<JsValue, JsValue> {
     let judge = |all: Vec<Feedback>| assertion::judge(&all, from_js(options)?, negated);
     respond(from_js(all).and_then(judge))
+}
+
+#[wasm_bindgen(js_name = refusedOutage, unchecked_return_type = "string | null")]
+pub fn refused_outage(all: JsValue) -> Result<JsValue, JsValue> {
+    respond(from_js(all).map(|all: Vec<Feedback>| assertion::refused_outage(&all)))
 }
 
 #[wasm_bindgen(js_name = scoresToChain, unchecked_return_type = "(number | boolean)[]")]
@@ -53,7 +58,14 @@ pub fn check_min_scores(
     let tests = tests.map_err(|error| Error::invalid(error.to_string()));
     respond(tests.and_then(|tests| {
         let stats = stats::by_key(tests.iter().map(Vec::as_slice));
-        Ok(min_scores::check(&from_js(minimums)?, &stats, filtered))
+        let mut verdicts = tests.iter().flatten().flat_map(Sample::verdicts);
+        let outages_fail = verdicts.any(|it| it.outcome == Outcome::Inconclusive && !it.pass);
+        Ok(min_scores::check(
+            &from_js(minimums)?,
+            &stats,
+            filtered,
+            outages_fail,
+        ))
     }))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A key is a feedback key or a matcher's name. `.not` leaves a score as it is and makes a low
 //! one good, so those scores have a key of their own: mixed in, they would cancel the others.
-//! An inconclusive is counted, and is in no mean.
+//! An inconclusive is counted, and is in no mean. Nor is an output with no claims.
 //!
 //! Scores from one test are not independent: ten repetitions of one question say little about
 //! the next question. So the standard error is clustered by test. With one score a test, it is
@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::record::{FeedbackScore, Outcome, Sample, Verdict};
+use crate::record::{Outcome, Sample, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -60,13 +60,17 @@ pub fn by_key<'a>(tests: impl IntoIterator<Item = &'a [Sample]>) -> Vec<KeyStats
             add(
                 each.key(),
                 each.negated,
-                verdict.and_then(|verdict| verdict.score),
+                verdict.and_then(Verdict::counted_score),
                 verdict,
             );
         }
         for each in samples.iter().flat_map(|sample| &sample.feedback) {
-            let score = each.score.map(FeedbackScore::get);
-            add(each.key.clone(), false, score, each.verdict.as_ref());
+            add(
+                each.key.clone(),
+                false,
+                each.counted_score(),
+                each.verdict.as_ref(),
+            );
         }
     }
     keys.into_iter()
@@ -115,7 +119,7 @@ impl Scores {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::record::{Case, Feedback};
+    use crate::record::{Case, Feedback, FeedbackScore};
     use crate::testing::case;
 
     fn stats(cases: &[Case]) -> Vec<KeyStats> {

@@ -104,7 +104,8 @@ impl Evaluation {
     fn into_assertion(self) -> Assertion {
         let (kind, matcher) = self.names();
         let (kind, matcher) = (kind.to_owned(), matcher.to_owned());
-        let (score, usage) = (self.counted_score(), self.usage());
+        let score = self.score.filter(|_| self.result != Outcome::Inconclusive);
+        let usage = self.usage();
         let added = self.adjudge.unwrap_or_default();
         // For a check with no such argument, the format repeats the threshold here.
         let is_bound =
@@ -141,6 +142,7 @@ impl Evaluation {
             backoff_ms: self.judge_backoff_ms.unwrap_or_default() as u32,
             input_truncated: self.input_truncated.unwrap_or_default(),
             cached: added.cached,
+            no_claims: added.no_claims,
             votes: added.votes,
             ..Verdict::default()
         });

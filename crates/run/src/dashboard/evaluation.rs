@@ -88,6 +88,7 @@ impl Evaluation {
 
     /// LLMAssert may give an inconclusive the score 0.
     pub fn counted_score(&self) -> Option<f64> {
-        self.score.filter(|_| self.result != Outcome::Inconclusive)
+        let no_claims = self.adjudge.as_ref().and_then(|added| added.no_claims);
+        (self.score).filter(|_| self.result != Outcome::Inconclusive && no_claims != Some(true))
     }
 }

@@ -78,6 +78,8 @@ pub struct Added {
     pub sample: u32,
     pub attempts: u32,
     pub cached: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_claims: Option<bool>,
     pub votes: Option<Vec<f64>>,
     pub edits: Option<u32>,
     pub max_edits: Option<f64>,

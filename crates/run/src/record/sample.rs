@@ -106,6 +106,14 @@ pub struct Feedback {
     pub verdict: Option<Verdict>,
 }
 
+impl Feedback {
+    /// What it adds to a mean.
+    pub fn counted_score(&self) -> Option<f64> {
+        let counts = (self.verdict.as_ref()).is_none_or(|it| it.counted_score().is_some());
+        self.score.filter(|_| counts).map(FeedbackScore::get)
+    }
+}
+
 /// In a mean, true is 1 and false is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

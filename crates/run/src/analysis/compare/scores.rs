@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cases::{Match, passes, ran};
-use crate::record::{Case, FeedbackScore, Outcome, Status, Verdict};
+use crate::record::{Case, Outcome, Status, Verdict};
 
 pub struct Pair<'a> {
     pub case: &'a Case,
@@ -48,12 +48,12 @@ fn read(case: &Case) -> BTreeMap<String, Reading<'_>> {
     let mut readings = BTreeMap::<String, Reading>::new();
     for sample in &case.samples {
         let asserted = sample.assertions.iter().map(|each| {
-            let score = each.verdict.as_ref().and_then(|verdict| verdict.score);
+            let score = each.verdict.as_ref().and_then(Verdict::counted_score);
             (each.key(), each.negated, score, each.verdict.as_ref())
         });
         let scoring = (sample.feedback.iter()).filter(|f| f.score.is_some() || f.verdict.is_some());
         let logged = scoring.map(|each| {
-            let score = each.score.map(FeedbackScore::get);
+            let score = each.counted_score();
             (each.key.clone(), false, score, each.verdict.as_ref())
         });
         let mut entries = Vec::from_iter(asserted.chain(logged));

@@ -27,13 +27,19 @@ fn outages(feedback: &[Feedback]) -> impl Iterator<Item = &Verdict> {
     verdicts.filter(|verdict| verdict.outcome == Outcome::Inconclusive)
 }
 
+/// Why the test fails, if one of the verdicts is an outage that may not pass.
+pub fn refused_outage(feedback: &[Feedback]) -> Option<String> {
+    let cause = &outages(feedback).find(|verdict| !verdict.pass)?.reasoning;
+    Some(printable(&format!(
+        "the check was inconclusive, and `onInconclusive` is \"fail\" or an earlier try failed \
+         it. {cause}"
+    )))
+}
+
 /// Empty only in an outage.
 pub fn scores(feedback: &[Feedback]) -> Result<Vec<(&Feedback, FeedbackScore)>> {
-    if let Some(verdict) = outages(feedback).find(|verdict| !verdict.pass) {
-        let cause = &verdict.reasoning;
-        return Err(invalid(&format!(
-            "the check was inconclusive, and `onInconclusive` is \"fail\". {cause}"
-        )));
+    if let Some(problem) = refused_outage(feedback) {
+        return Err(invalid(&problem));
     }
     let scored = feedback.iter().filter_map(|each| Some((each, each.score?)));
     let scored: Vec<_> = scored.collect();

@@ -9,7 +9,7 @@ use adjudge_verdict::{options::nearest, printable};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::beside;
+use super::{beside, is_mostly_unchecked};
 use crate::analysis::stats::KeyStats;
 
 /// The rounding in a sum must not decide a mean that is exactly at its minimum.
@@ -22,19 +22,40 @@ pub struct Shortfall {
     pub failure: Option<String>,
     #[tsify(type = "string | null")]
     pub warning: Option<String>,
+    /// A line for each key that is inconclusive, and does not fail for it.
+    pub inconclusive: Vec<String>,
 }
 
-pub fn check(minimums: &BTreeMap<String, f64>, stats: &[KeyStats], filtered: bool) -> Shortfall {
-    let (mut failures, mut warnings) = (Vec::new(), Vec::new());
+/// With `outages_fail`, an inconclusive key fails.
+pub fn check(
+    minimums: &BTreeMap<String, f64>,
+    stats: &[KeyStats],
+    filtered: bool,
+    outages_fail: bool,
+) -> Shortfall {
+    let (mut failures, mut warnings, mut inconclusive) = (Vec::new(), Vec::new(), Vec::new());
     for (key, &minimum) in minimums {
+        let falls_short = |mean: f64| mean < minimum - ROUNDING * minimum.abs();
         let found = stats.iter().find(|each| each.key == *key);
         match (found, found.and_then(|each| each.mean)) {
-            (Some(found), Some(mean)) if mean < minimum - ROUNDING * minimum.abs() => {
+            (Some(found), _) if is_undecided(found, falls_short) => {
+                let lines = if outages_fail {
+                    &mut failures
+                } else {
+                    &mut inconclusive
+                };
+                lines.push(printable(&format!(
+                    "minScores: `{key}` is inconclusive, since {} of its {} checks had no verdict.",
+                    found.inconclusive,
+                    found.inconclusive + found.count
+                )));
+            }
+            (Some(found), Some(mean)) if falls_short(mean) => {
                 failures.push(too_low(found, mean, minimum));
             }
             (Some(_), Some(_)) => {}
             (Some(_), None) => failures.push(format!(
-                "minScores: `{key}` has no scores, because every check was inconclusive."
+                "minScores: `{key}` cannot reach {minimum}, since a matcher scores at most 1."
             )),
             (None, _) if filtered => warnings.push(format!(
                 "adjudge: minScores did not check `{key}`: no test that the filter chose scores it."
@@ -46,7 +67,15 @@ pub fn check(minimums: &BTreeMap<String, f64>, stats: &[KeyStats], filtered: boo
     Shortfall {
         failure: join(failures),
         warning: join(warnings),
+        inconclusive,
     }
+}
+
+/// Only a matcher can be inconclusive, so no missing score could have been above 1.
+fn is_undecided(stats: &KeyStats, falls_short: impl Fn(f64) -> bool) -> bool {
+    let (checked, unchecked) = (stats.count as f64, stats.inconclusive as f64);
+    let at_best = (stats.mean.unwrap_or_default() * checked + unchecked) / (checked + unchecked);
+    is_mostly_unchecked(checked, unchecked) && !falls_short(at_best)
 }
 
 fn too_low(stats: &KeyStats, mean: f64, minimum: f64) -> String {
@@ -65,7 +94,7 @@ fn missing(key: &str, stats: &[KeyStats]) -> String {
     let known: Vec<&str> = stats.iter().map(|each| &*each.key).collect();
     let hint = match nearest(key, &known) {
         Some(near) => format!("Did you mean `{near}`?"),
-        None if known.is_empty() => "Add an evaluator, or call logFeedback.".to_owned(),
+        None if known.is_empty() => "Add an evaluator, or call logFeedback. `null` and an output with no claims give no score.".to_owned(),
         None => {
             let shown = known.get(..KEYS_SHOWN).unwrap_or(&known);
             format!("Keys with scores: {}.", shown.join(", "))
@@ -82,7 +111,7 @@ mod tests {
 
     fn failure(scores: &[Option<f64>], key: &str, minimum: f64, filtered: bool) -> Option<String> {
         let stats = by_key([&case("a", scores).samples[..]]);
-        check(&[(key.to_owned(), minimum)].into(), &stats, filtered).failure
+        check(&[(key.to_owned(), minimum)].into(), &stats, filtered, false).failure
     }
 
     #[test]
@@ -102,6 +131,23 @@ mod tests {
         let misspelt = failure(&[Some(1.0)], "toMatchTon", 0.0, false).unwrap();
         assert!(misspelt.ends_with("Did you mean `toMatchTone`?"));
         assert_eq!(failure(&[Some(1.0)], "other", 0.0, true), None);
-        assert!(failure(&[None], "toMatchTone", 0.0, true).is_some());
+    }
+
+    #[test]
+    fn a_key_that_is_mostly_unchecked_is_inconclusive_unless_nothing_could_save_it() {
+        let outcome = |score, checked, unchecked, outages_fail| {
+            let scores = [vec![Some(score); checked], vec![None; unchecked]].concat();
+            let stats = by_key([&case("a", &scores).samples[..]]);
+            let minimums = [("toMatchTone".to_owned(), 0.9)].into();
+            let shortfall = check(&minimums, &stats, false, outages_fail);
+            (shortfall.failure.is_some(), shortfall.inconclusive.len())
+        };
+        let (passes, fails, inconclusive) = ((false, 0), (true, 0), (false, 1));
+        assert_eq!(outcome(1.0, 1, 19, false), inconclusive);
+        assert_eq!(outcome(0.1, 1, 19, false), inconclusive);
+        assert_eq!(outcome(1.0, 0, 20, false), inconclusive);
+        assert_eq!(outcome(1.0, 1, 19, true), fails);
+        assert_eq!(outcome(0.1, 9, 11, false), fails);
+        assert_eq!(outcome(1.0, 10, 10, true), passes);
     }
 }

@@ -6,6 +6,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::is_mostly_unchecked;
 use crate::record::PassRate;
 
 /// The normal quantile of a 95% interval.
@@ -14,6 +15,8 @@ pub(crate) const Z: f64 = 1.959_963_984_540_054;
 #[derive(Debug, Serialize, Tsify)]
 pub struct RateDecision {
     pub pass: bool,
+    /// Whether too few samples were checked to tell. It then passes.
+    pub inconclusive: bool,
     pub message: String,
 }
 
@@ -45,9 +48,24 @@ impl PassRate {
             let message = format!("Nothing was checked: all {unsure} samples were inconclusive.");
             return RateDecision {
                 pass: true,
+                inconclusive: true,
                 message,
             };
         };
+        let (unchecked, all) = (f64::from(unsure), counted + f64::from(unsure));
+        if is_mostly_unchecked(counted, unchecked)
+            && (f64::from(passed) + unchecked) / all >= self.minimum
+        {
+            let message = format!(
+                "minPassRate is inconclusive, since {unsure} of {all} samples had no verdict. \
+                 Of the other {counted}, {passed} passed."
+            );
+            return RateDecision {
+                pass: true,
+                inconclusive: true,
+                message,
+            };
+        }
         let pass = rate >= self.minimum;
         let [rate, low, high] = [rate, low, high].map(|share| (share * 1000.0).round() / 10.0);
         let (verb, minimum) = (if pass { "meets" } else { "is below" }, self.minimum);
@@ -58,7 +76,11 @@ impl PassRate {
         if unsure > 0 {
             message += &format!(" Inconclusive and not counted: {unsure}.");
         }
-        RateDecision { pass, message }
+        RateDecision {
+            pass,
+            inconclusive: false,
+            message,
+        }
     }
 }
 
@@ -83,6 +105,15 @@ mod tests {
             assert!(!of(passed, 100 - passed, 7, minimum + 0.001).decide().pass);
         }
         assert!(of(0, 0, 3, 1.0).decide().message.starts_with("Nothing"));
+    }
+
+    #[test]
+    fn mostly_unchecked_is_inconclusive_unless_nothing_could_save_it() {
+        let outcome = |counts: PassRate| (counts.decide().pass, counts.decide().inconclusive);
+        assert_eq!(outcome(of(1, 0, 9, 0.8)), (true, true));
+        assert_eq!(outcome(of(0, 2, 8, 0.8)), (true, true));
+        assert_eq!(outcome(of(0, 3, 7, 0.8)), (false, false));
+        assert_eq!(outcome(of(5, 0, 5, 0.8)), (true, false));
     }
 
     #[test]

@@ -107,6 +107,7 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
         "sample": sample,
         "attempts": case.attempts,
         "cached": verdict.cached,
+        "no_claims": verdict.no_claims,
         "votes": verdict.votes,
         "edits": verdict.edits,
         "max_edits": max_edits,

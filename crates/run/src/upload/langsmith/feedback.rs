@@ -16,7 +16,7 @@ fn of_assertion(assertion: &Assertion) -> Option<Feedback> {
     let prefix = if assertion.negated { "not." } else { "" };
     Some(Feedback {
         key: format!("{prefix}{}", assertion.matcher),
-        score: verdict.score.map(FeedbackScore::Number),
+        score: verdict.counted_score().map(FeedbackScore::Number),
         value: inconclusive(verdict.outcome == Outcome::Inconclusive),
         comment: Some(verdict.reasoning.clone()),
         ..Feedback::default()
@@ -63,7 +63,7 @@ pub fn of(sample: &Sample, passed: bool, root: &Value, experiment_id: &str) -> V
             "session_id": experiment_id,
             "start_time": target.is_none().then_some(&root["start_time"]),
             "key": feedback.key,
-            "score": feedback.score.map(rounded),
+            "score": feedback.counted_score().and(feedback.score).map(rounded),
             "value": feedback.value,
             "comment": feedback.comment,
             "correction": feedback.correction,

@@ -1,0 +1,33 @@
+// The end of a worker, where the assertions that no test waited for fail the run: those of an
+// `afterAll`, a `describe` body, or whatever a test left running.
+import { Pending } from "../../assert/pending.js";
+import type { TestScope } from "../../assert/scope.js";
+import { shared } from "../../host/shared.js";
+import { beforeWorkerExit } from "./internals.js";
+import { readLocator } from "./locator.js";
+import { count } from "./outcomes.js";
+
+const pending = shared("playwright.outside", () => new Pending());
+
+const watch = <T>(assertion: Promise<T>): Promise<T> => pending.watch(assertion);
+
+export const outsideTests: TestScope = {
+  watch,
+  track: watch,
+  ready: readLocator,
+  count: (tally) => count(tally),
+};
+
+async function settle(): Promise<unknown[]> {
+  // Playwright has stopped reporting these by now.
+  const unhandled: unknown[] = [];
+  process.on("unhandledRejection", (error) => unhandled.push(error));
+  return [...(await Pending.settleAll()), ...unhandled];
+}
+
+export function hookIntoWorkerEnd(): void {
+  shared("playwright.worker-end", () => {
+    beforeWorkerExit(() => (Pending.areAnyOpen ? settle() : undefined));
+    return true;
+  });
+}

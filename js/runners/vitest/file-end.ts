@@ -1,0 +1,72 @@
+// The end of a test file, where the assertions that no test waited for are settled, and the file's
+// inconclusive checks are told. It imports only types from Vitest, as attempt.ts does.
+import type * as Vitest from "vitest";
+import { outagesIn, Tallies } from "../../assert/outages.js";
+import { Pending } from "../../assert/pending.js";
+import type { TestScope } from "../../assert/scope.js";
+import { watchUnowned } from "../../assert/unowned.js";
+import { shared } from "../../host/shared.js";
+import { warn } from "../../host/warn.js";
+import type { Tally } from "../../host/wasm/core.js";
+import { hookAfterFiles, lastAfterFile, provided, workerConfig } from "./internals.js";
+
+/** Provided by the plugin or the reporter, which then add up the tallies of all files. */
+export const COUNTS_THE_RUN = "adjudge:counts-the-run";
+
+export interface FileMeta {
+  adjudgeChecks?: Tally[];
+}
+
+const state = shared("vitest.file", () => ({
+  TestRunner: undefined as typeof Vitest.TestRunner | undefined,
+  tallies: new Tallies(),
+  outsideTests: new Pending(),
+  withOwnHook: new WeakSet<object>(),
+}));
+
+export const { tallies } = state;
+
+function tellOutages(file: Vitest.RunnerTestFile): Error[] {
+  const adjudgeChecks = tallies.take();
+  if (!adjudgeChecks) return [];
+  ((file.meta as FileMeta).adjudgeChecks ??= []).push(adjudgeChecks);
+  if (provided(COUNTS_THE_RUN)) return [];
+  const outages = outagesIn(file.name, adjudgeChecks);
+  if (outages && !outages.fails) warn(`adjudge: ${outages.line}`);
+  if (!outages?.fails) return [];
+  const message = `${outages.line} To count the whole run, and not each file, add adjudge's plugin.`;
+  return [Object.assign(new Error(message), { name: "AssertionError", stack: message })];
+}
+
+async function finishFile(file: Vitest.RunnerTestFile): Promise<unknown[]> {
+  return [...(await Pending.settleAll()), ...tellOutages(file)];
+}
+
+export function hookIntoFileEnd(TestRunner: typeof Vitest.TestRunner | undefined): void {
+  if (state.TestRunner || !TestRunner) return;
+  state.TestRunner = TestRunner;
+  hookAfterFiles(TestRunner, finishFile);
+}
+
+/** A custom runner may pass over our hook, so its files get an `afterAll` too. */
+export function requireFileEnd(file: Vitest.RunnerTestFile): void {
+  if (!workerConfig()?.runner || !state.TestRunner || state.withOwnHook.has(file)) return;
+  state.withOwnHook.add(file);
+  lastAfterFile(state.TestRunner, file, async () => {
+    const errors = await finishFile(file);
+    if (errors.length > 0) throw new AggregateError(errors);
+  });
+}
+
+function watch<T>(assertion: Promise<T>): Promise<T> {
+  const watched = state.outsideTests.watch(assertion);
+  // Where the file's end may pass unseen, a failure must be an unhandled rejection.
+  return state.TestRunner && !workerConfig()?.runner ? watched : watchUnowned(watched);
+}
+
+/** For a `describe` body, a suite's hooks, and whatever a test left running. */
+export const outsideTests: TestScope = {
+  watch,
+  track: watch,
+  count: (tally) => tallies.add(tally),
+};

@@ -1,0 +1,69 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { PLAYWRIGHT, playwrightProject } from "../support/playwright-project.ts";
+import { startScriptJudge } from "../support/script-judge.ts";
+import { endLines, jsonFiles, marked, placesIn } from "./support.ts";
+
+const judge = await startScriptJudge();
+afterAll(judge.close);
+
+describe(`green means checked in ${PLAYWRIGHT}`, () => {
+  let project;
+  beforeAll(async () => {
+    project = await playwrightProject();
+    project.copy("tests/truth/fixtures/playwright");
+  });
+  const playwright = (args, env = {}) =>
+    project.exec("playwright", ["test", ...args], { ...judge.env, ...env });
+
+  test.each([
+    ["adjudge's", "", []],
+    ["Playwright's", "1", ["afterEach"]],
+  ])("a failure that no test waited for fails the run, with %s test", async (_, PLAIN, more) => {
+    const { code, output } = await playwright(["lost"], { PLAIN });
+    const places = ["afterAll", "describe", "forEach", "soft", "worker fixture", ...more];
+    expect([code, placesIn(output)]).toEqual([1, places.sort()]);
+  });
+
+  test("in a test's hooks, under test.fail, in toPass and on a retry", async () => {
+    const { stdout } = await playwright(["tests.spec", "--reporter=json"]);
+    const [{ specs, suites }] = JSON.parse(stdout).suites;
+    const all = [...specs, ...suites.flatMap((suite) => suite.specs)];
+    const tests = Object.fromEntries(all.map(({ title, tests: [first] }) => [title, first]));
+    expect(all.map(({ title }) => `${title}: ${tests[title].status}`)).toEqual([
+      "a failing verdict is expected: expected",
+      "a bad key is not: unexpected",
+      "nor is a misspelt option: unexpected",
+      "toPass goes on through an outage: expected",
+      "forgotten: unexpected",
+      "outage: unexpected",
+      "fine: flaky",
+    ]);
+    const errors = (title) => tests[title].results.at(-1).errors.map(({ message }) => message);
+    expect(placesIn(errors("forgotten").join())).toEqual(["afterEach", "beforeAll", "forEach"]);
+    expect(errors("outage").join()).toMatch(/does not erase[^]*Score +0.10/);
+  });
+
+  const IN_RUN = "1 of 4 judged checks in this run was inconclusive.";
+
+  test.each([
+    ["0.25", 0, "Nothing was checked there."],
+    ["0.2", 1, "That is more than `maxInconclusive` (0.2) allows."],
+  ])(
+    "inconclusives are in JUnit, and count over all workers against %s",
+    async (LIMIT, code, words) => {
+      const env = { LIMIT, PLAYWRIGHT_JUNIT_OUTPUT_NAME: "junit.xml" };
+      const run = await playwright(["share", "--workers=2", "--reporter=junit"], env);
+      expect([run.code, endLines(run)]).toEqual([code, [`${IN_RUN} ${words}`]]);
+      expect(marked(project.read("junit.xml"))).toEqual(["outage"]);
+    },
+  );
+
+  test("our reporter tells them once, and records the failure", async () => {
+    const run = await playwright(["share", "--reporter=adjudge/playwright/reporter"], {
+      LIMIT: "0",
+    });
+    expect([run.code, endLines(run)]).toEqual([1, [expect.stringContaining(IN_RUN)]]);
+    const { errors } = JSON.parse(jsonFiles(project, ".adjudge/runs")[0]);
+    expect(errors).toEqual([{ message: expect.stringContaining(IN_RUN) }]);
+  });
+});
