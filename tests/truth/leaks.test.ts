@@ -43,6 +43,12 @@ describe(`what ${VITEST} prints and stores`, () => {
     expect(output).toEqual({ tel: "[PHONE_1]", usage: { total_tokens: 1234567 } });
   });
 
+  test("changes no other value beside one that it hides", () => {
+    const { to, floats, odd } = caseOf("other values").samples[0].output;
+    expect([to, JSON.stringify(odd)]).toEqual(["[EMAIL_1]", '{"__proto__":[null,1e+30]}']);
+    expect(floats).toEqual(floats.map((_, index) => 1 / (index + 3)));
+  });
+
   test("places a finding in the redacted output", () => {
     const [{ output, verdict }] = caseOf("positions").samples[0].assertions;
     expect(output.slice(verdict.findings[0].start, verdict.findings[0].end)).toBe("[EMAIL_1]");

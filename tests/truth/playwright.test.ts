@@ -30,6 +30,7 @@ describe(`green means checked in ${PLAYWRIGHT}`, () => {
     const all = [...specs, ...suites.flatMap((suite) => suite.specs)];
     const tests = Object.fromEntries(all.map(({ title, tests: [first] }) => [title, first]));
     expect(all.map(({ title }) => `${title}: ${tests[title].status}`)).toEqual([
+      "forEach: unexpected",
       "a failing verdict is expected: expected",
       "a bad key is not: unexpected",
       "nor is a misspelt option: unexpected",
@@ -39,7 +40,8 @@ describe(`green means checked in ${PLAYWRIGHT}`, () => {
       "fine: flaky",
     ]);
     const errors = (title) => tests[title].results.at(-1).errors.map(({ message }) => message);
-    expect(placesIn(errors("forgotten").join())).toEqual(["afterEach", "beforeAll", "forEach"]);
+    expect(placesIn(errors("forgotten").join())).toEqual(["afterEach", "beforeAll"]);
+    expect(placesIn(errors("forEach").join())).toEqual(["forEach"]);
     expect(errors("outage").join()).toMatch(/does not erase[^]*Score +0.10/);
   });
 

@@ -21,7 +21,7 @@ use crate::judge;
 use crate::pii::{self, Redactor};
 pub use found::private_values;
 use positions::Texts;
-use shape::Shape;
+pub use shape::Document;
 
 /// What is known of a test's texts besides their words.
 #[derive(Debug, Default, Deserialize, Tsify)]
@@ -115,19 +115,17 @@ impl TestRedactor {
         })
     }
 
-    /// Afterwards, the positions of its findings refer to its redacted texts.
-    pub fn attempt(&mut self, attempt: &mut Value) -> bool {
-        self.read(&shape::ATTEMPT, attempt) && {
-            let mut texts = Texts::new(&mut self.redactor);
-            texts.move_findings(attempt);
-            hide(&shape::ATTEMPT, attempt, &mut texts)
+    /// Call it after [`Self::read`]. An attempt's findings then refer to its redacted texts.
+    pub fn hide(&mut self, document: Document, value: &mut Value) -> bool {
+        let mut texts = Texts::new(&mut self.redactor);
+        if document == Document::Attempt {
+            texts.move_findings(value);
         }
-    }
-
-    /// Any value of the user's.
-    pub fn data(&mut self, data: &mut Value) -> bool {
-        self.read(&Shape::Data, data)
-            && hide(&Shape::Data, data, &mut Texts::new(&mut self.redactor))
+        document.shape().convert(value, &mut |text, field| {
+            let shown = changed(text, texts.get(text).text.clone())?;
+            let line = labelled(field, text);
+            (!pii::is_measure(&line, &(line.len() - text.len()..line.len()))).then_some(shown)
+        })
     }
 
     /// One that hides the same keys, and no personal data.
@@ -145,9 +143,9 @@ impl TestRedactor {
 
     /// Teaches the redactor every value, since an earlier text may hold one with no cue. Returns
     /// false if there is surely nothing to hide, which is the usual case.
-    fn read(&mut self, shape: &Shape, value: &mut Value) -> bool {
+    pub fn read(&mut self, document: Document, value: &mut Value) -> bool {
         let (mut seen, mut may_hold) = (HashSet::new(), false);
-        shape.convert(value, &mut |text, field| {
+        document.shape().convert(value, &mut |text, field| {
             // Only a short value with a digit in it is ever told by its field's name.
             let may_need_cue = (5..=80).contains(&text.len()) && text.contains(char::is_numeric);
             if may_need_cue && !field.is_empty() {
@@ -164,14 +162,6 @@ impl TestRedactor {
         }
         may_hold
     }
-}
-
-fn hide(shape: &Shape, value: &mut Value, texts: &mut Texts) -> bool {
-    shape.convert(value, &mut |text, field| {
-        let shown = changed(text, texts.get(text).text.clone())?;
-        let line = labelled(field, text);
-        (!pii::is_measure(&line, &(line.len() - text.len()..line.len()))).then_some(shown)
-    })
 }
 
 fn changed(text: &str, shown: String) -> Option<String> {

@@ -62,8 +62,7 @@ const SAMPLE: Shape = Ours(&[
     ("feedback", Ours(&[("score", Safe), ("verdict", VERDICT)])),
 ]);
 
-/// What one try at a test recorded.
-pub const ATTEMPT: Shape = Ours(&[("errors", PROBLEM), ("samples", SAMPLE), ("passRate", Safe)]);
+const ATTEMPT: Shape = Ours(&[("errors", PROBLEM), ("samples", SAMPLE), ("passRate", Safe)]);
 
 /// What one assertion shows.
 pub const EVALUATION: Shape = Ours(&[("verdict", VERDICT)]);
@@ -75,6 +74,23 @@ pub const STORED_ANSWER: Shape = Ours(&[
     ("endpoint", Safe),
     ("parts", FINDING),
 ]);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Document {
+    /// What one try at a test recorded.
+    Attempt,
+    /// Any value of the user's.
+    Data,
+}
+
+impl Document {
+    pub(super) fn shape(self) -> &'static Shape {
+        match self {
+            Self::Attempt => &ATTEMPT,
+            Self::Data => &Data,
+        }
+    }
+}
 
 /// Takes a text and the name of the user's field that holds it, and gives the text to put there.
 type Convert<'a> = dyn FnMut(&str, &str) -> Option<String> + 'a;
@@ -92,7 +108,17 @@ impl Shape {
             (Safe, _) => None,
             (_, Value::String(text)) => convert(text, field),
             (_, Value::Number(number)) => {
-                let long = number.as_u64().filter(|&number| number >= LONG_NUMBER);
+                // Past 2^53, JavaScript hands over an integer as a float.
+                let large = || {
+                    number
+                        .as_f64()
+                        .filter(|n| (9e15..1e19).contains(n))
+                        .map(|n| n as u64)
+                };
+                let long = number
+                    .as_u64()
+                    .or_else(large)
+                    .filter(|&number| number >= LONG_NUMBER);
                 long.and_then(|number| convert(&number.to_string(), field))
             }
             (_, Value::Array(items)) => {

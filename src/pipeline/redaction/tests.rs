@@ -2,6 +2,12 @@ use serde_json::json;
 
 use super::*;
 
+impl TestRedactor {
+    fn redact(&mut self, document: Document, value: &mut Value) -> bool {
+        self.read(document, value) && self.hide(document, value)
+    }
+}
+
 fn knowing(found: &[(&str, &str)]) -> TestRedactor {
     let found = found
         .iter()
@@ -12,7 +18,7 @@ fn knowing(found: &[(&str, &str)]) -> TestRedactor {
 }
 
 fn data(mut value: Value) -> Value {
-    TestRedactor::default().data(&mut value);
+    TestRedactor::default().redact(Document::Data, &mut value);
     value
 }
 
@@ -24,7 +30,7 @@ fn a_field_is_redacted_unless_it_is_marked_safe_at_that_place() {
         json!({ "new": name, "samples": [{ "output": { name: 1 }, "assertions": [assertion] }] })
     };
     let mut recorded = attempt("Claude");
-    assert!(knowing(&[("name", "Claude")]).attempt(&mut recorded));
+    assert!(knowing(&[("name", "Claude")]).redact(Document::Attempt, &mut recorded));
     assert_eq!(recorded, attempt("[NAME_1]"));
 }
 
@@ -76,7 +82,7 @@ fn no_cut_of_a_known_value_leaves_more_than_two_of_its_letters() {
     ] {
         for length in 4..=value.len() {
             let mut message = json!(format!("expected 'é {}…' to be", &value[..length]));
-            knowing(&[(kind, value)]).data(&mut message);
+            knowing(&[(kind, value)]).redact(Document::Data, &mut message);
             let shown = message.as_str().unwrap().replace("] …", "]…");
             let hidden = format!("expected 'é [{}_1]…' to be", kind.to_uppercase());
             assert_eq!(shown, hidden, "{}", &value[..length]);
@@ -119,7 +125,7 @@ fn every_finding_is_moved_to_its_own_quote() {
             json!({ "samples": [{ "assertions": [assertion] }] })
         };
         let mut recorded = attempt(&judged, &before);
-        knowing(&[("name", "Al")]).attempt(&mut recorded);
+        knowing(&[("name", "Al")]).redact(Document::Attempt, &mut recorded);
         assert_eq!(recorded, attempt(&stored, &after));
     }
 }
@@ -129,6 +135,6 @@ fn a_quote_from_a_text_that_was_not_recorded_has_no_position() {
     let feedback = |end: u32| json!([{ "verdict": { "parts": [{ "quote": "Other", "start": 0, "end": end }] } }]);
     let mut recorded =
         json!({ "samples": [{ "output": "a@example.org", "feedback": feedback(5) }] });
-    TestRedactor::default().attempt(&mut recorded);
+    TestRedactor::default().redact(Document::Attempt, &mut recorded);
     assert_eq!(recorded["samples"][0]["feedback"], feedback(0));
 }

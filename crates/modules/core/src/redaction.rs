@@ -2,7 +2,7 @@
 //!
 //! Documents cross as JSON, which is quicker than objects, and come back only if they changed.
 
-use adjudge::pipeline::redaction;
+use adjudge::pipeline::redaction::{self, Document};
 use adjudge::wasm::JsHost;
 use adjudge_bridge::{read_directly, to_js};
 use adjudge_verdict::Error;
@@ -16,14 +16,27 @@ fn read<T: DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
     read_directly(value).map_err(|error| to_js(&error))
 }
 
-fn change(json: &str, redact: &mut dyn FnMut(&mut Value) -> bool) -> Changed {
+/// serde_json may be off in a float's last digit, and its exact parser would add 36 kB.
+fn exactly(json: &str) -> Result<Value, JsValue> {
+    read(js_sys::JSON::parse(json)?)
+}
+
+fn redact(redactor: &mut redaction::TestRedactor, document: Document, json: &str) -> Changed {
     let unreadable = |error| {
         to_js(&Error::invalid(format!(
             "A value cannot be redacted: {error}"
         )))
     };
-    let mut value = serde_json::from_str(json).map_err(unreadable)?;
-    Ok(redact(&mut value).then(|| value.to_string()))
+    if !redactor.read(
+        document,
+        &mut serde_json::from_str(json).map_err(unreadable)?,
+    ) {
+        return Ok(None);
+    }
+    let mut value = exactly(json)?;
+    Ok(redactor
+        .hide(document, &mut value)
+        .then(|| value.to_string()))
 }
 
 #[wasm_bindgen]
@@ -55,11 +68,11 @@ impl TestRedactor {
         #[wasm_bindgen(unchecked_param_type = "unknown[]")] layers: JsValue,
     ) -> Changed {
         let (legend, layers): (Vec<_>, Vec<_>) = (read(legend)?, read(layers)?);
-        let mut found = read(found)?;
-        change(json, &mut |value| {
-            self.0
-                .evaluation(value, &legend, std::mem::take(&mut found), &layers)
-        })
+        let mut value = exactly(json)?;
+        let changed = self
+            .0
+            .evaluation(&mut value, &legend, read(found)?, &layers);
+        Ok(changed.then(|| value.to_string()))
     }
 
     /// A file that is not JSON is no answer, and stays as it is.
@@ -72,15 +85,15 @@ impl TestRedactor {
     }
 
     pub fn attempt(&mut self, json: &str) -> Changed {
-        change(json, &mut |value| self.0.attempt(value))
+        redact(&mut self.0, Document::Attempt, json)
     }
 
     pub fn data(&mut self, json: &str) -> Changed {
-        change(json, &mut |value| self.0.data(value))
+        redact(&mut self.0, Document::Data, json)
     }
 
     #[wasm_bindgen(js_name = withoutKeys)]
     pub fn without_keys(&self, json: &str) -> Changed {
-        change(json, &mut |value| self.0.of_keys_only().data(value))
+        redact(&mut self.0.of_keys_only(), Document::Data, json)
     }
 }
