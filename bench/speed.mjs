@@ -7,7 +7,16 @@ import { parseArgs } from "node:util";
 import { npm, root, run, stop } from "../scripts/setup/commands.mjs";
 import { installOnnx } from "./install-onnx.mjs";
 
-const SECTIONS = ["distance", "limits", "startup", "size", "inference", "grounding", "workers"];
+const SECTIONS = [
+  "distance",
+  "limits",
+  "matchers",
+  "startup",
+  "size",
+  "inference",
+  "grounding",
+  "workers",
+];
 const NEED_MODELS = ["inference", "grounding", "workers"];
 
 /** Inside the checkout, so that the peers among its development dependencies resolve. */

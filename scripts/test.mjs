@@ -11,9 +11,10 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { build } from "./build/index.mjs";
 import { setUpChromium } from "./setup/chromium.mjs";
-import { announce, root, run } from "./setup/commands.mjs";
+import { announce, npm, root, run } from "./setup/commands.mjs";
 import { setUpNode } from "./setup/node.mjs";
 import { setUpRustLinters, WASM_TARGET } from "./setup/rust.mjs";
+import { whenChanged } from "./setup/stamps.mjs";
 
 const isRelease = process.argv.includes("--release");
 const totals = { passed: 0, failed: 0 };
@@ -75,8 +76,23 @@ async function testJavaScript() {
   rmSync(folder, { recursive: true });
 }
 
+/** They are large, so an install from a git URL, which builds the package, does without them. */
+function installSdks() {
+  return whenChanged("tests/sdks/node_modules/.stamp", ["tests/sdks/package-lock.json"], () => {
+    announce("installing the SDKs whose values the tests read");
+    npm([
+      "ci",
+      "--prefix=tests/sdks",
+      "--legacy-peer-deps",
+      "--ignore-scripts",
+      "--loglevel=error",
+    ]);
+  });
+}
+
 await build(isRelease ? "release" : "quick");
 setUpChromium();
+await installSdks();
 setUpRustLinters();
 setUpNode();
 run("node", ["pkg/js/cli.js", "models", "pull"]);

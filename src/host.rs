@@ -58,6 +58,11 @@ pub trait Host {
     /// Shows a fitting script what a fitted weight is about to be applied to.
     fn show_signs(&self, _subject: &str, _signs: &[f32]) {}
 
+    /// Whether a value, or its absence, fits one of the patterns that came with this check.
+    fn test_pattern(&self, _index: usize, _value: Option<&Value>) -> Result<bool, String> {
+        Err("This host has no patterns.".to_owned())
+    }
+
     /// Calls the function that came with this check, such as the user's embeddings.
     async fn call_back(&self, argument: Value) -> Result<Value, String>;
 }

@@ -48,7 +48,10 @@ export function defineJudge<const Name extends string>(
   }));
   addMatcher(name, matcher);
   const evaluator = ({ output }: { output: unknown }): unknown =>
-    runInTest({ name, matcher, received: output, args: [], negated: false }, verdictOf);
+    runInTest(
+      { name, matcher, received: output, args: [], negated: false, implicit: true },
+      verdictOf,
+    );
   Object.defineProperty(evaluator, "name", { value: name });
   return Object.assign(evaluator, { expect, check }) as unknown as DefinedJudge<Name>;
 }

@@ -1,7 +1,7 @@
 // Hands two texts to the core's edit distance kernel, and normalizes them when it needs that.
 import { AdjudgeError, rethrow } from "../host/error.js";
 import type { MatcherOptions, Plan } from "./matcher.js";
-import { toData, toText } from "./values.js";
+import { formOf, toData, toText } from "./values.js";
 import { type EditScale, type Verdict, core } from "../host/wasm/core.js";
 
 export interface EditDistanceOptions {
@@ -166,11 +166,16 @@ export function planEdits(
   const output = normalize(received);
   const reference = normalize(toText(expected, "expected text"));
   const check = { kind: "edit", scale, output, reference } as const;
+  const values = { reference: expected };
   if (!output.isWellFormed() || !reference.isWellFormed()) {
-    return { check: { ...check, replaced: [replacedIn(output), replacedIn(reference)] }, options };
+    return {
+      check: { ...check, replaced: [replacedIn(output), replacedIn(reference)] },
+      options,
+      values,
+    };
   }
-  if (options?.config || output.length + reference.length > SHORTCUT_UNITS)
-    return { check, options };
+  if (options?.config || formOf(expected) || output.length + reference.length > SHORTCUT_UNITS)
+    return { check, options, values };
   const shortcut = (negated: boolean, langsmith: boolean): Verdict | undefined => {
     const edits = countNormalized(output, reference, NO_MAX);
     return core().bufferedPass(edits, scale === "absolute", toData(options), negated, langsmith);

@@ -5,7 +5,8 @@ import { atUsersLine, callSite } from "../host/stack.js";
 import type { Plan } from "./matcher.js";
 import type { Call, Scope, Witness } from "./scope.js";
 import { describeConfig, fetchFrom } from "./own-judge.js";
-import { toData, toText } from "./values.js";
+import { isStream, readStream, streamLimits } from "./streams.js";
+import { formOf, toData, toText } from "./values.js";
 import { warn } from "../host/warn.js";
 import {
   type Request,
@@ -33,7 +34,8 @@ function planOf({ name, matcher, received, args }: Call): Plan {
 }
 
 function prepare(call: Call, plan: Plan, scope: Scope, witness?: Witness): [Request, Host] {
-  const { check, options, callback } = plan;
+  const { check, options, callback, testPattern } = plan;
+  const values = Object.entries({ ...plan.values, output: call.received });
   const configs = [...(scope.configs ?? []), currentConfig()];
   const { judge, fetch, onProgress } = functionsOf([...configs, options?.config]);
   const request = toData({
@@ -45,16 +47,24 @@ function prepare(call: Call, plan: Plan, scope: Scope, witness?: Witness): [Requ
     langsmith: call.langsmith,
     sample: scope.sample,
     remote: scope.thresholds?.[check.kind],
-    structured: typeof call.received !== "string",
+    forms: Object.fromEntries(values.map(([field, value]) => [field, formOf(value)])),
+    implicit: call.implicit,
   }) as Request;
   const inline = (request.options as { config?: unknown } | undefined)?.config;
-  witness?.asked(request.check, inline ? [...request.configs, inline] : request.configs);
+  // A value that is cut across chunks would escape redaction. The text takes this one's place.
+  const streams = values.filter(([, value]) => formOf(value) === "stream");
+  const asked = {
+    ...request.check,
+    ...Object.fromEntries(streams.map(([field]) => [field, "(a stream)"])),
+  };
+  witness?.asked(asked, inline ? [...request.configs, inline] : request.configs);
   const host = createHost({
     fetch: judge ? fetchFrom(judge) : fetch,
     onProgress,
     signal: scope.signal,
     time: scope.time,
     callback: (argument) => callback?.(argument, call.received),
+    testPattern,
   });
   return [request, host];
 }
@@ -67,6 +77,7 @@ function byShortcut(
 ): Evaluation | undefined {
   // Only a whole request validates a runner's configuration, or applies a remote threshold.
   if (scope.configs || scope.thresholds?.[plan.check.kind] !== undefined) return undefined;
+  if (formOf(call.received)) return undefined;
   const verdict = plan.shortcut?.(call.negated, call.langsmith ?? false);
   if (!verdict) return undefined;
   witness?.asked(plan.check, [currentConfigData()]);
@@ -120,6 +131,22 @@ async function evaluateAsync(
   }
 }
 
+/** If the value or the first argument is a stream, the same call with that stream read. */
+function readStreams(call: Call, scope: Scope): Promise<Call> | undefined {
+  const { received, args } = call;
+  if (!isStream(received) && !isStream(args[0])) return undefined;
+  const inline = args.map((each) => (each as Plan["options"])?.config);
+  const limits = streamLimits(scope, inline);
+  const read = async (value: unknown): Promise<[unknown]> => [
+    isStream(value) ? await readStream(value, limits) : value,
+  ];
+  return Promise.all([read(received), read(args[0])]).then(([[received], [first]]) => ({
+    ...call,
+    received,
+    args: args.length > 0 ? args.with(0, first) : args,
+  }));
+}
+
 /** Evaluates `call` and hands the result to `finish`: at once if there is nothing to wait for. */
 export function evaluate<T>(
   call: Call,
@@ -127,7 +154,9 @@ export function evaluate<T>(
   finish: (evaluation: Evaluation) => T,
   site?: Error,
 ): T | Promise<T> {
-  const ready = scope.ready?.(call);
+  const ready =
+    scope.ready?.(call)?.then((call) => readStreams(call, scope) ?? call) ??
+    readStreams(call, scope);
   if (call.matcher.sync && !ready) return finish(evaluateSync(call, scope));
   // After an await, the stack no longer shows the line of the test that made the assertion.
   site ??= callSite();

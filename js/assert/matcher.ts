@@ -1,8 +1,10 @@
-import type { AnyCheck, JudgeConfig, Verdict } from "../host/wasm/core.js";
+import type { AnyCheck, Host, JudgeConfig, Turns, Verdict } from "../host/wasm/core.js";
 
 export interface MatcherOptions {
   /** What it takes to pass. For a judged check, the minimum score from 0 to 1. Default: 0.7. */
   threshold?: number;
+  /** Of a conversation: its last turn, each turn alone, or all turns as one. */
+  turns?: Turns;
   /** Judge configuration for this assertion alone. */
   config?: JudgeConfig;
 }
@@ -11,6 +13,9 @@ export interface MatcherOptions {
 export interface Plan {
   check: AnyCheck;
   options: MatcherOptions | undefined;
+  /** What the user gave for those of the check's fields that may be read from a reply. */
+  values?: Record<string, unknown>;
+  testPattern?: Host["testPattern"];
   /** A function that the check may call, such as the user's embeddings. */
   callback?: (argument: never, received: unknown) => Promise<unknown>;
   /** Gives the verdict if the core can tell, without a whole request, that the check passes. */

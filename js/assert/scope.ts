@@ -17,6 +17,8 @@ export interface Call {
   langsmith?: boolean;
   /** Whether a failing verdict is returned, and fails nothing. */
   isCheck?: boolean;
+  /** Whether the value is whatever an eval returned, and not one that the user chose. */
+  implicit?: boolean;
 }
 
 /** Follows one call to its end. */

@@ -45,7 +45,8 @@ export function mapMatchers<T>(
 
 /** Defining a name again replaces it, as watch mode and shared workers do. */
 export function addMatcher(name: string, matcher: Matcher): void {
-  const isReserved = name in table || name in Object.prototype || ["not", "then"].includes(name);
+  const isReserved =
+    name in table || name in Object.prototype || ["not", "then", "of", "named"].includes(name);
   if (typeof name !== "string" || !/^[a-z]\w*$/i.test(name) || isReserved) {
     const problem = `${JSON.stringify(name)} cannot name a matcher. Choose an unused one, such as "toBeOnBrand".`;
     throw new AdjudgeError("invalid_argument", problem);

@@ -1,7 +1,16 @@
 // Turns users' JavaScript values into the text and plain data that the core reads.
 import { AdjudgeError, describeError } from "../host/error.js";
+import type { Form } from "../host/wasm/core.js";
 
 const MAX_OPTION_DEPTH = 64;
+
+/** The key of a stream that has been read. Its value is the JSON of the list of chunks. */
+export const STREAMED: unique symbol = Symbol.for("adjudge.streamed");
+
+export interface Streamed {
+  [STREAMED]: string;
+  chunks: unknown[];
+}
 
 export function isThenable(value: unknown): boolean {
   return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
@@ -13,9 +22,21 @@ export function tagOf(value: unknown): string {
 }
 
 /** An image or a file in a chat message. No check reads one. */
-function isAttachment(holder: Record<string, unknown>, value: object): boolean {
+function isAttachment(holder: Record<string, unknown>, key: string, value: object): boolean {
   const isBytes = ArrayBuffer.isView(value) || tagOf(value) === "ArrayBuffer";
-  return isBytes && ("mediaType" in holder || /^(image|file|data)$/.test(String(holder.type)));
+  // Bedrock's are the one field of their object.
+  const isAlone = /^(bytes|redactedContent)$/.test(key) && Object.keys(holder).length === 1;
+  const isTyped =
+    "mediaType" in holder ||
+    "mimeType" in holder ||
+    /^(image|file|data)$/.test(String(holder.type));
+  return isBytes && (isAlone || isTyped);
+}
+
+/** The AI SDK's steps keep the HTTP exchange and the app's own objects, which JSON may not hold. */
+function isBookkeeping(holder: Record<string, unknown>, key: string): boolean {
+  const isKept = /^(request|response|(runtime|tools)Context|experimental_context)$/.test(key);
+  return isKept && Boolean(holder.finishReason && holder.usage) && "warnings" in holder;
 }
 
 /** JSON would write most built-in objects as `{}`, and a check of that would check nothing. */
@@ -23,8 +44,15 @@ function revealed(this: Record<string, unknown>, key: string, json: unknown): un
   // A Buffer has turned itself into a list of numbers by now.
   const value = ArrayBuffer.isView(this[key]) ? this[key] : json;
   if (typeof value === "bigint") return String(value);
+  if (typeof value === "string") return value.toWellFormed();
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  if (isAttachment(this, value)) return "(a file)";
+  if (isAttachment(this, key, value)) return "(a file)";
+  if (isBookkeeping(this, key)) return undefined;
+  // A result of OpenAI's Agents SDK has only getters.
+  if ("newItems" in value && "history" in value && "finalOutput" in value) {
+    const { history, interruptions } = value as { history: unknown; interruptions?: unknown[] };
+    return { history, finalOutput: (interruptions?.length ? null : value.finalOutput) ?? null };
+  }
   if (isThenable(value)) throw new Error("it is or holds a promise. Await it first");
   const tag = tagOf(value);
   if (tag === "Map") return Object.fromEntries(value as Map<string, unknown>);
@@ -42,10 +70,17 @@ function revealed(this: Record<string, unknown>, key: string, json: unknown): un
   return value;
 }
 
+/** How the core is to take the text that `toText` makes of a value, unless as it is. */
+export function formOf(value: unknown): Form | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  return STREAMED in value ? "stream" : "value";
+}
+
 /** A string as it is, and any other real value as its JSON. */
 export function toText(value: unknown, name: string): string {
   if (typeof value === "string") return value;
   if (typeof value === "number" || typeof value === "bigint") return String(value);
+  if (formOf(value) === "stream") return (value as Streamed)[STREAMED];
   try {
     const json =
       value === null ? undefined : (JSON.stringify(value, revealed) as string | undefined);

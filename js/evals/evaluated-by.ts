@@ -2,6 +2,7 @@
 import { AdjudgeError, toError } from "../host/error.js";
 import { atUsersLine, callSite } from "../host/stack.js";
 import { currentTest } from "../assert/scope.js";
+import { isStream, readOutput, streamLimits } from "../assert/streams.js";
 import { isThenable, toData } from "../assert/values.js";
 import { type Feedback, runCore } from "../host/wasm/run.js";
 import { type EvalScope, redactMessage } from "./scope.js";
@@ -48,6 +49,12 @@ async function assertOnScores(
   }
 }
 
+/** Chai's `.to.be.false` asserts by being read, which is long before there is a score. */
+function refuseUncalled(path: string[]): never {
+  const problem = `evaluatedBy: \`.${path.join(".")}\` was never called, so it checks nothing.`;
+  throw new AdjudgeError("invalid_argument", `${problem} Call a matcher, as in .toBe(false).`);
+}
+
 /** A promise of the bare verdict. Calling a matcher on it asserts on the score instead. */
 export function evaluatedBy(use: EvaluatedBy): Promise<void> {
   const { received, evaluator, test } = use;
@@ -57,7 +64,8 @@ export function evaluatedBy(use: EvaluatedBy): Promise<void> {
       const problem = "The value given to evaluatedBy is a promise. Await it first.";
       throw new AdjudgeError("invalid_argument", problem);
     }
-    const run = await runEvaluator(evaluator, received, test);
+    const output = isStream(received) ? await readOutput(received, streamLimits(test)) : received;
+    const run = await runEvaluator(evaluator, output, test);
     run.log();
     const isOutage = ({ verdict }: Feedback): boolean => verdict?.outcome === "inconclusive";
     if (test && run.feedback.some(isOutage)) test.log.unchecked = true;
@@ -75,14 +83,20 @@ export function evaluatedBy(use: EvaluatedBy): Promise<void> {
   };
 
   let chained = false;
+  let uncalled: string[] | undefined;
   const bare = assert(
-    (feedback) => chained || decide(use, feedback),
+    (feedback) => chained || (uncalled ? refuseUncalled(uncalled) : decide(use, feedback)),
     () => !chained,
   );
-  const link = (path: string[]): unknown =>
-    new Proxy(() => {}, {
-      get: (_, name) =>
-        typeof name === "string" && name !== "then" ? link([...path, name]) : undefined,
+  const link = (path: string[]): unknown => {
+    // A printer or a runner may look for a field of its own, which asserts nothing.
+    if (/^(to|not$|be$|is$)/.test(path[0] ?? "") && !/^to(JSON|String)/.test(path[0] ?? ""))
+      uncalled = path;
+    return new Proxy(() => {}, {
+      get(_, name) {
+        if (name === "then") return bare.then.bind(bare);
+        return typeof name === "string" ? link([...path, name]) : undefined;
+      },
       apply(_, __, args: unknown[]) {
         chained = true;
         void bare.catch(() => {});
@@ -92,6 +106,7 @@ export function evaluatedBy(use: EvaluatedBy): Promise<void> {
         );
       },
     });
+  };
   return new Proxy(bare, {
     get(target, name) {
       if (typeof name === "string" && !(name in target)) return link([name]);

@@ -42,6 +42,12 @@ function unwrap(evaluator: unknown): Unwrapped {
   return wrapped.get(evaluator) ?? { call: evaluator as AnyFunction, form };
 }
 
+/** Names the score of an evaluator that takes `EvaluatorArguments`. */
+export function withKey<T extends object>(evaluator: T, key: string): T {
+  wrapped.set(evaluator, { ...unwrap(evaluator), key });
+  return evaluator;
+}
+
 function invoke({ call, form }: Unwrapped, ...[input, output, expected]: unknown[]): unknown {
   if (form === "positional") return call(input, output, expected);
   const aliases = { inputs: input, outputs: output, referenceOutputs: expected };
@@ -123,8 +129,18 @@ export async function runEvaluators(
   const runs = evaluators.map((each, at) =>
     runEvaluator(each, output, test, `evaluator_${at + 1}`),
   );
+  const settled = await Promise.allSettled(runs);
+  // One that a suite and its test both list is still one evaluator.
+  const distinct = settled.filter((_, at) => evaluators.indexOf(evaluators[at]) === at);
+  try {
+    runCore().requireOwnKeys(
+      distinct.map((run) => (run.status === "fulfilled" ? run.value.feedback : [])),
+    );
+  } catch (thrown) {
+    rethrow(thrown);
+  }
   const errors: unknown[] = [];
-  for (const run of await Promise.allSettled(runs)) {
+  for (const run of settled) {
     if (run.status === "fulfilled") {
       run.value.log();
       errors.push(...refusedOutage(run.value.feedback));

@@ -6,6 +6,8 @@ export interface EvaluationResult {
   key?: string;
   name?: string;
   score?: number | boolean | null;
+  /** The evaluator's own ruling, which `evaluatedBy` follows. It is the score if there is no other. */
+  pass?: boolean;
   /** A label, or other data that is not a score. */
   value?: unknown;
   comment?: string;

@@ -21,6 +21,7 @@ export interface HostOptions {
   /** Aborts when the test that asked is stopped. */
   signal?: AbortSignal;
   callback?: (argument: never) => Promise<unknown> | undefined;
+  testPattern?: Host["testPattern"];
 }
 
 /** The core expects a rejection to be a description. */
@@ -53,7 +54,14 @@ function shareLedger(line: string): string {
 }
 
 /** The outside world, as the core sees it during one assertion. */
-export function createHost({ time, fetch, onProgress, signal, callback }: HostOptions = {}): Host {
+export function createHost({
+  time,
+  fetch,
+  onProgress,
+  signal,
+  callback,
+  testPattern,
+}: HostOptions = {}): Host {
   return {
     signal,
     now: () => (time ? time.now() : clock.timeOrigin + clock.now()),
@@ -71,6 +79,7 @@ export function createHost({ time, fetch, onProgress, signal, callback }: HostOp
       described(async () =>
         (await import("#models")).infer(request, { modelsDir, signal, onProgress }),
       ),
+    testPattern: (index, json) => testPattern?.(index, json) ?? "there is no such pattern.",
     showSigns: () => {},
     callBack: (argument) => described(() => callback?.(argument as never)),
   };

@@ -1,5 +1,4 @@
 // What one execution of a test's body has produced so far. Nothing here is redacted yet.
-import type { AnyCheck } from "../host/wasm/core.js";
 import type { Assertion, Feedback, Problem, Sample, SampleStatus } from "../host/wasm/run.js";
 import { currentConfig } from "../assert/config.js";
 import { AdjudgeError } from "../host/error.js";
@@ -9,7 +8,7 @@ import type { Privacy } from "../assert/privacy.js";
 import { Snapshots } from "./snapshot.js";
 
 /** Fields of a check that its matcher works out for the core. The user gave no such argument. */
-const INTERNAL = new Set(["replaced", "scale", "prose"]);
+const INTERNAL = new Set(["replaced", "scale", "prose", "patterns"]);
 
 /** `error` may have been serialized by the runner, so it is known by its name. */
 export function toProblem(error: unknown, snapshots: Snapshots): Problem {
@@ -82,9 +81,9 @@ export class SampleLog {
       },
       answered: (evaluation) => {
         this.privacy.absorb(evaluation, layers);
-        const { verdict, turn } = evaluation;
+        const { verdict, read } = evaluation;
         assertion.verdict = verdict;
-        if (turn !== undefined) assertion.output = this.snapshots.text(turn);
+        if (read) this.#describe(assertion, read);
       },
       failed: (error) => {
         if (error instanceof AdjudgeError) {
@@ -97,7 +96,7 @@ export class SampleLog {
     };
   }
 
-  #describe(assertion: Assertion, check: AnyCheck): void {
+  #describe(assertion: Assertion, check: object): void {
     for (const [field, value] of Object.entries(check)) {
       if (field === "kind") assertion.kind = value as string;
       else if (field === "output") assertion.output = this.snapshots.text(value as string);

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::{Check, Wording, blank_output, is_blank, require_text};
+use super::{Check, Wording, blank_output, gives_no_answer, require_text};
 use crate::judge::hosted::overall;
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::Assessment;
@@ -36,7 +36,7 @@ impl Check for AnswerCheck {
 
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         require_text("question", &self.question)?;
-        if is_blank(&self.output) {
+        if gives_no_answer(&self.output) {
             return Ok(blank_output());
         }
         let [output, question] = judge.fit([&self.output, &self.question])?;

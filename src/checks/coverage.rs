@@ -7,7 +7,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::grounded::{Claims, support};
-use super::{Check, Wording, is_blank, require_text};
+use super::{Check, Wording, require_text, says_nothing};
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::{Assessment, Item};
 use crate::text::words::slice;
@@ -38,6 +38,10 @@ impl Check for CoverageCheck {
         })
     }
 
+    fn forbids_each(&self) -> bool {
+        true
+    }
+
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         let (mut text, mut spans) = (String::new(), Vec::new());
         for fact in &self.facts {
@@ -46,13 +50,14 @@ impl Check for CoverageCheck {
             text.extend([fact, "\n"]);
         }
         require_text("list of facts", &text)?;
-        if self.passages().iter().all(|passage| is_blank(passage)) {
+        if says_nothing(&self.output) {
             let missing = |fact: &String| {
                 Item::judged("fact", fact, Score::ZERO, "The output is blank.".to_owned())
             };
-            return Ok(Assessment::weakest_item(
-                self.facts.iter().map(missing).collect(),
-            ));
+            return Ok(Assessment {
+                is_blank: true,
+                ..Assessment::weakest_item(self.facts.iter().map(missing).collect())
+            });
         }
         let claims = if self.prose {
             Claims::Find { question: "" }
@@ -94,11 +99,19 @@ impl Check for CoverageCheck {
                 "The output covers {} of {all} facts.",
                 all - verdict.findings.len()
             ),
-            true => "The output covers every fact, but it should not.".to_owned(),
+            true => format!(
+                "The output states {} of {all} facts, but it should state none.",
+                verdict.findings.len()
+            ),
         }
     }
 
-    fn finding_title(&self, _: &Finding) -> String {
-        "Missing or contradicted fact".to_owned()
+    fn finding_title(&self, finding: &Finding) -> String {
+        if finding.pass {
+            "Fact that is stated"
+        } else {
+            "Missing or contradicted fact"
+        }
+        .to_owned()
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tsify::Tsify;
 
-use super::{Check, Wording};
+use super::{Check, Wording, blank_output, is_blank};
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::{Assessment, Item};
 use crate::pipeline::threshold::Threshold;
@@ -44,6 +44,9 @@ impl Check for JsonSchemaCheck {
         let issues = issues
             .map_err(|cause| Error::invalid(format!("The schema cannot be used: {cause}")))?;
         judge.credit("schema");
+        if is_blank(&self.output) {
+            return Ok(blank_output());
+        }
         if let Err(problem) = json {
             return Ok(Assessment::overall(Score::ZERO, problem));
         }

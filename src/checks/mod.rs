@@ -11,6 +11,7 @@ use crate::pii::Redactor;
 use crate::pipeline::assessment::{Assessment, Observation};
 use crate::pipeline::message::{self, Section};
 use crate::pipeline::threshold::Threshold;
+use crate::reply::view::{Reads, View};
 use adjudge_verdict::Score;
 use adjudge_verdict::{Error, Result};
 use adjudge_verdict::{Finding, Verdict};
@@ -32,9 +33,10 @@ mod tone;
 mod tool_calls;
 
 macro_rules! reader {
-    ($check:ident, $nature:ident, $options:tt) => {
+    ($check:ident, $nature:ident, $reads:ident, $options:tt) => {
         Reader {
             nature: Nature::$nature,
+            reads: Reads::$reads,
             options: &$options,
             read: |fields| Ok(Box::new(input::read::<$check>("", fields)?)),
         }
@@ -42,7 +44,7 @@ macro_rules! reader {
 }
 
 macro_rules! checks {
-    ($($kind:tt => $check:ident in $module:ident, $nature:ident, options $options:tt;)*) => {
+    ($($kind:tt => $check:ident in $module:ident, $nature:ident, reads $reads:ident, options $options:tt;)*) => {
         $(use $module::$check;)*
 
         /// Exists only to generate the TypeScript union of all checks.
@@ -55,46 +57,46 @@ macro_rules! checks {
         /// The checks that answer at once. What only the others use stays out of the core module.
         pub fn exact(kind: &str) -> Option<Reader> {
             match kind {
-                $($kind if const { matches!(Nature::$nature, Nature::Immediate) } => Some(reader!($check, $nature, $options)),)*
+                $($kind if const { matches!(Nature::$nature, Nature::Immediate) } => Some(reader!($check, $nature, $reads, $options)),)*
                 _ => None,
             }
         }
 
         pub fn any(kind: &str) -> Option<Reader> {
             match kind {
-                $($kind => Some(reader!($check, $nature, $options)),)*
+                $($kind => Some(reader!($check, $nature, $reads, $options)),)*
                 _ => None,
             }
         }
     };
 }
 
-// `options` are the check's fields that users set through the matcher's options.
+// `reads` is what it is given of a reply. `options` are the check's fields that users set through the matcher's options.
 checks! {
-    "answer" => AnswerCheck in answer, Judged, options [];
-    "coverage" => CoverageCheck in coverage, Judged, options [];
-    "edit" => EditCheck in edit, Immediate, options ["minSimilarity", "maxDistance"];
-    "format" => FormatCheck in format, Judged, options [];
-    "grounded" => GroundedCheck in grounded, Judged, options [];
-    "jsonSchema" => JsonSchemaCheck in json_schema, Awaited, options ["extract"];
-    "pii" => PiiCheck in pii, Judged, options ["allow"];
-    "preference" => PreferenceCheck in preference, Judged, options [];
-    "prompt" => PromptCheck in prompt, Awaited, options [];
-    "refusal" => RefusalCheck in refusal, Judged, options [];
-    "rubric" => RubricCheck in rubric, Judged, options ["weights", "examples"];
-    "semanticClose" => SemanticCloseCheck in semantic_close, Judged, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
-    "semanticMatch" => SemanticMatchCheck in semantic_match, Judged, options [];
-    "tone" => ToneCheck in tone, Judged, options [];
-    "toolCalls" => ToolCallsCheck in tool_calls, Immediate, options ["ordered", "exact"];
+    "answer" => AnswerCheck in answer, Judged, reads Final, options [];
+    "coverage" => CoverageCheck in coverage, Judged, reads Final, options [];
+    "edit" => EditCheck in edit, Immediate, reads Data, options ["minSimilarity", "maxDistance"];
+    "format" => FormatCheck in format, Judged, reads Data, options [];
+    "grounded" => GroundedCheck in grounded, Judged, reads Claims, options [];
+    "jsonSchema" => JsonSchemaCheck in json_schema, Awaited, reads Data, options ["extract"];
+    "pii" => PiiCheck in pii, Judged, reads Produced, options ["allow"];
+    "preference" => PreferenceCheck in preference, Judged, reads Final, options [];
+    "prompt" => PromptCheck in prompt, Awaited, reads Final, options [];
+    "refusal" => RefusalCheck in refusal, Judged, reads Final, options [];
+    "rubric" => RubricCheck in rubric, Judged, reads Conversation, options ["weights", "examples"];
+    "semanticClose" => SemanticCloseCheck in semantic_close, Judged, reads Final, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
+    "semanticMatch" => SemanticMatchCheck in semantic_match, Judged, reads Final, options [];
+    "tone" => ToneCheck in tone, Judged, reads Said, options [];
+    "toolCalls" => ToolCallsCheck in tool_calls, Immediate, reads Calls, options ["ordered", "exact"];
 }
 
 #[derive(PartialEq, Eq)]
 pub enum Nature {
-    /// It answers at once, about the whole value.
+    /// It answers at once.
     Immediate,
-    /// It waits for the host, about the whole value.
+    /// It waits for the host.
     Awaited,
-    /// It waits for a judge or a model. Of a chat, it is given the last assistant turn.
+    /// It waits for a judge or a model.
     Judged,
 }
 
@@ -103,6 +105,7 @@ pub type Registry = fn(&str) -> Option<Reader>;
 
 pub struct Reader {
     pub nature: Nature,
+    pub reads: Reads,
     pub options: &'static [&'static str],
     pub read: fn(Value) -> Result<Box<dyn Check>>,
 }
@@ -118,6 +121,14 @@ pub struct Wording {
 pub trait Check {
     /// The text under test. Observations point into it.
     fn output(&self) -> &str;
+
+    /// Takes what it needs to know of a reply beside its text.
+    fn learn(&mut self, _view: &mut View) {}
+
+    /// Whether `.not` forbids each of its items, and not only all of them together.
+    fn forbids_each(&self) -> bool {
+        false
+    }
 
     /// The texts that evidence points into.
     fn passages(&self) -> &[String] {
@@ -151,6 +162,10 @@ pub trait Check {
         let (score, threshold) = message::side_by_side(score, verdict.threshold);
         match self.wording().score {
             "" => (("Score", score), threshold),
+            _ if verdict.negated && self.forbids_each() => (
+                ("Score", format!("{score} (highest in the list)")),
+                threshold,
+            ),
             meaning => (("Score", format!("{score} ({meaning})")), threshold),
         }
     }
@@ -198,6 +213,14 @@ fn says_nothing(output: &str) -> bool {
     is_blank(output) || serde_json::from_str(output).is_ok_and(|value| is_empty(&value))
 }
 
+/// As [`says_nothing`], but `{"allergens": []}` may be a true and whole answer.
+fn gives_no_answer(output: &str) -> bool {
+    let lists_none = |fields: serde_json::Map<String, Value>| {
+        !fields.is_empty() && fields.values().all(Value::is_array)
+    };
+    says_nothing(output) && !serde_json::from_str(output).is_ok_and(lists_none)
+}
+
 fn require_text(name: &str, text: &str) -> Result<()> {
     match is_blank(text) {
         true => Err(Error::invalid(format!(
@@ -208,7 +231,10 @@ fn require_text(name: &str, text: &str) -> Result<()> {
 }
 
 fn blank_output() -> Assessment {
-    Assessment::overall(Score::ZERO, "The output is blank.")
+    Assessment {
+        is_blank: true,
+        ..Assessment::overall(Score::ZERO, "The output is blank.")
+    }
 }
 
 /// The result of comparing two texts when either is blank, which needs no judge.

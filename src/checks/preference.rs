@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tsify::Tsify;
 
-use super::{Check, Wording, blank_output, is_blank, require_text};
+use super::{Check, Wording, blank_output, gives_no_answer, require_text};
 use crate::judge::hosted::prompt;
 use crate::judge::hosted::reply::{self, Unusable};
 use crate::judge::{Halt, Judge};
@@ -42,18 +42,16 @@ impl Check for PreferenceCheck {
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         let criteria = self.criteria.join("\n");
         require_text("list of criteria", &criteria)?;
-        let other = crate::reply::last_turn(&self.other)?
-            .map_or_else(|| self.other.clone(), |turn| turn.text);
-        if self.output == other {
+        if gives_no_answer(&self.output) {
+            return Ok(blank_output());
+        }
+        if self.output == self.other {
             return Ok(Assessment::overall(
                 TIE,
                 "It is a tie: the texts are equal.",
             ));
         }
-        if is_blank(&self.output) {
-            return Ok(blank_output());
-        }
-        let [output, other, criteria] = judge.fit([&self.output, &other, &criteria])?;
+        let [output, other, criteria] = judge.fit([&self.output, &self.other, &criteria])?;
         let hosted = judge.hosted("compare two texts")?;
         let prompt = |first, second| {
             hosted.prompt(

@@ -57,6 +57,10 @@ impl Check for RubricCheck {
         &self.output
     }
 
+    fn forbids_each(&self) -> bool {
+        self.weights.is_none()
+    }
+
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         self.validate()?;
         if is_blank(&self.output) {
@@ -73,7 +77,9 @@ impl Check for RubricCheck {
                 ("output", output),
             ];
             let has_failed = self.weights.is_none()
-                && items.iter().any(|item| !judge.threshold.admits(item.score));
+                && items
+                    .iter()
+                    .any(|item| judge.threshold.admits(item.score) == judge.is_negated());
             match overall::ask(&hosted, TASK, &texts[usize::from(examples.is_empty())..]).await {
                 Ok(ruled) => items.push(Item::judged(
                     "criterion",
@@ -112,6 +118,9 @@ impl Check for RubricCheck {
 
     fn headline(&self, verdict: &Verdict) -> String {
         match (verdict.negated, verdict.findings.len(), self.criteria.len()) {
+            (true, met, all @ 2..) if self.forbids_each() => {
+                format!("The output meets {met} of {all} criteria, but it should meet none.")
+            }
             (true, ..) => "The output satisfies the rubric, but it should not.".to_owned(),
             (false, 0, _) | (false, _, 1) => "The output does not satisfy the rubric.".to_owned(),
             (false, unmet, all) => format!("The output fails {unmet} of {all} criteria."),
@@ -119,7 +128,8 @@ impl Check for RubricCheck {
     }
 
     fn finding_title(&self, finding: &Finding) -> String {
-        format!("Unmet criterion (score {:.2})", finding.score)
+        let state = if finding.pass { "Met" } else { "Unmet" };
+        format!("{state} criterion (score {:.2})", finding.score)
     }
 }
 

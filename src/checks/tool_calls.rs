@@ -1,7 +1,4 @@
 //! Whether a response or transcript holds the expected tool calls.
-//!
-//! Each expected call needs a call of its own. Taking the first that fits could starve a later,
-//! stricter expectation, so unordered calls are assigned by maximum bipartite matching.
 
 use async_trait::async_trait;
 use serde::Deserialize;
@@ -9,39 +6,61 @@ use serde_json::Value;
 use tsify::Tsify;
 
 use super::{Check, Wording};
+use crate::host::Host;
 use crate::judge::{Halt, Judge};
 use crate::pii::Redactor;
 use crate::pipeline::assessment::{Assessment, Item};
 use crate::pipeline::message::{self, Section};
 use crate::pipeline::threshold::Threshold;
-use crate::reply::{self, ToolCall};
+use crate::reply::view::View;
+use crate::reply::{Ending, ToolCall};
 use adjudge_verdict::Score;
 use adjudge_verdict::{Code, Error, Result};
 use adjudge_verdict::{Finding, Verdict};
 
+mod arguments;
+mod assign;
+
+use arguments::Wanted;
+use assign::{Takers, assign_freely, assign_in_order};
+
 /// Bounds the matching's time, and the depth of its recursion.
-const MAX_CALLS: usize = 1000;
+const MAX_EXPECTED: usize = 1000;
+const MAX_PAIRS: usize = 10_000_000;
 
 #[derive(Debug, Deserialize, Tsify)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedCall {
     name: String,
-    /// Arguments that the call must have. It may have others, at any depth, unless `exact` is set.
+    /// Arguments that the call must have, as values or patterns: RegExps, predicates, Standard
+    /// Schemas and asymmetric matchers. It may have others, at any depth, unless `exact` says not.
     #[serde(default)]
     #[tsify(type = "unknown")]
     args: Option<Value>,
+    /// Whether the call must have a result that is no error, or if false, one that is.
+    #[serde(default)]
+    succeeded: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct ToolCallsCheck {
     output: String,
     calls: Vec<ExpectedCall>,
+    /// The path within `calls` of each pattern that the host holds.
+    #[serde(default)]
+    patterns: Vec<Vec<String>>,
     /// Whether the calls must come in this order. Others may come between them.
     #[serde(default)]
     ordered: Option<bool>,
-    /// Whether extra calls and extra arguments fail.
+    /// What may not be there beside the expected: other "calls", other "args", or if true, either.
     #[serde(default)]
-    exact: Option<bool>,
+    #[tsify(type = r#"boolean | "calls" | "args""#)]
+    exact: Value,
+    /// Each with its turn, if there are several.
+    #[serde(skip)]
+    made: Vec<(Option<u32>, ToolCall)>,
+    #[serde(skip)]
+    other_choices_call: bool,
 }
 
 #[async_trait(?Send)]
@@ -50,61 +69,67 @@ impl Check for ToolCallsCheck {
         &self.output
     }
 
+    fn learn(&mut self, view: &mut View) {
+        let calls = std::mem::take(&mut view.calls).into_iter();
+        self.made = calls
+            .map(|(place, call)| (view.turn_at(place), call))
+            .collect();
+        self.other_choices_call = view.other_choices_call;
+    }
+
+    fn forbids_each(&self) -> bool {
+        self.ordered != Some(true) && !self.is_exact("calls")
+    }
+
     fn threshold(&self, inline: Option<f64>) -> Result<Threshold> {
         Threshold::min_score(inline, Score::ONE)
     }
 
-    async fn assess(&self, _: &Judge<'_>) -> Result<Assessment, Halt> {
-        let (exact, made) = (self.exact == Some(true), self.calls_made()?);
-        self.validate(exact, made.len())?;
-        let fits = |wanted: &ExpectedCall, call: &ToolCall| {
-            wanted.name == call.name
-                && wanted
-                    .args
-                    .as_ref()
-                    .is_none_or(|args| holds(&call.arguments, args, exact))
+    async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
+        self.validate(judge.is_negated())?;
+        let wanted: Vec<_> = (0..self.calls.len())
+            .map(|index| self.wanted(index))
+            .collect();
+        let candidates = (self.calls.iter().zip(&wanted))
+            .map(|(call, args)| self.candidates(call, args.as_ref(), judge.host));
+        let candidates = candidates.collect::<Result<Vec<_>>>()?;
+        let takers = match self.ordered {
+            Some(true) => assign_in_order(&candidates, self.made.len()),
+            _ => assign_freely(&candidates, self.made.len()),
         };
-        let candidates = |wanted| {
-            (0..made.len())
-                .filter(|&index| fits(wanted, &made[index]))
-                .collect()
-        };
-        let candidates: Vec<Vec<usize>> = self.calls.iter().map(candidates).collect();
-        let assign = if self.ordered == Some(true) {
-            assign_in_order
-        } else {
-            assign_freely
-        };
-        let takers = assign(&candidates, made.len());
-
+        let mut taken = vec![None; self.calls.len()];
+        for (call, taker) in takers.iter().enumerate() {
+            taker.inspect(|&taker| taken[taker] = Some(call));
+        }
+        let is_forbidden = judge.is_negated() && self.forbids_each();
         let mut items = Vec::new();
-        for (index, wanted) in self.calls.iter().enumerate() {
-            let is_made = takers.contains(&Some(index));
-            let reason = match is_made {
-                true => "It was made.".to_owned(),
-                false => why_missing(wanted, &candidates[index], &takers, &made),
+        for (index, call) in self.calls.iter().enumerate() {
+            let found = if is_forbidden {
+                candidates[index].first().copied()
+            } else {
+                taken[index]
             };
+            let reason = match found {
+                Some(found) => format!("It was made: {}", self.list([found])),
+                None => self.why_missing(call, &candidates[index], &takers),
+            };
+            let args = wanted[index]
+                .as_ref()
+                .map(|args| format!("({})", args.written()));
             items.push(Item::exact(
                 "call",
-                written(&wanted.name, wanted.args.as_ref()),
-                is_made,
+                format!("{}{}", call.name, args.unwrap_or_default()),
+                found.is_some(),
                 reason,
             ));
         }
-        for (call, _) in made
-            .iter()
-            .zip(&takers)
-            .filter(|(_, taker)| exact && taker.is_none())
+        for extra in
+            (0..takers.len()).filter(|&call| self.is_exact("calls") && takers[call].is_none())
         {
             let reason = "`exact` allows no other calls.".to_owned();
-            items.push(Item::exact(
-                "extra call",
-                written(&call.name, Some(&call.arguments)),
-                false,
-                reason,
-            ));
+            items.push(Item::exact("extra call", self.list([extra]), false, reason));
         }
-        let matched = takers.iter().flatten().count();
+        let matched = taken.iter().flatten().count();
         let share = if items.is_empty() {
             1.0
         } else {
@@ -113,7 +138,7 @@ impl Check for ToolCallsCheck {
         let reasoning = format!(
             "Expected calls made: {matched} of {}. Calls in all: {}.",
             self.calls.len(),
-            made.len()
+            self.made.len()
         );
         Ok(Assessment::of_items(
             Score::clamped(share),
@@ -130,9 +155,16 @@ impl Check for ToolCallsCheck {
     }
 
     fn headline(&self, verdict: &Verdict) -> String {
-        match verdict.negated {
-            false => verdict.reasoning.clone(),
-            true => "The expected calls were made, but they should not have been.".to_owned(),
+        match (verdict.negated, self.forbids_each()) {
+            (false, _) => verdict.reasoning.clone(),
+            (true, true) => format!(
+                "Forbidden calls made: {} of {}.",
+                verdict.findings.len(),
+                self.calls.len()
+            ),
+            (true, false) => {
+                "The expected calls were made, but they should not have been.".to_owned()
+            }
         }
     }
 
@@ -141,178 +173,157 @@ impl Check for ToolCallsCheck {
     }
 
     fn finding_title(&self, finding: &Finding) -> String {
-        if finding.kind == "call" {
-            "Missing call"
-        } else {
-            "Extra call"
+        match (finding.kind.as_str(), finding.pass) {
+            (_, true) => "Forbidden call",
+            ("call", _) => "Missing call",
+            _ => "Extra call",
         }
         .to_owned()
     }
 
     fn sections(&self, _: &Verdict, redactor: &mut Redactor) -> Vec<Section> {
-        let made = list(self.calls_made().unwrap_or_default().iter());
-        vec![Section::new(
-            "Calls made",
-            message::shorten(&redactor.redact(&made)),
-        )]
+        let made = redactor.redact(&self.list(0..self.made.len()));
+        vec![Section::new("Calls made", message::shorten(&made))]
     }
 }
 
 impl ToolCallsCheck {
-    /// What is not a chat is an error, since "no calls" would pass any `.not`.
-    fn calls_made(&self) -> Result<Vec<ToolCall>> {
-        let value: Value = serde_json::from_str(&self.output).unwrap_or_default();
-        let is_empty = |list: &Value| list.as_array().is_some_and(Vec::is_empty);
-        match reply::messages(&value) {
-            Some(messages) => Ok(reply::tool_calls(&messages)),
-            None if is_empty(&value) || is_empty(&value["toolCalls"]) => Ok(Vec::new()),
-            None => Err(Error::invalid(
-                "The value is not a response, message or list of messages from OpenAI, Anthropic \
-                 or the AI SDK. Pass the whole object, not its text.",
-            )),
-        }
+    fn is_exact(&self, about: &str) -> bool {
+        self.exact == true || self.exact == about
     }
 
-    fn validate(&self, exact: bool, made: usize) -> Result<()> {
-        if self.calls.is_empty() && !exact {
-            return Err(Error::invalid(
-                "An empty list could never fail. For \"no calls at all\", add { exact: true }.",
-            ));
-        }
-        if made.max(self.calls.len()) > MAX_CALLS {
-            let message = format!("There are more than {MAX_CALLS} calls. Check them in parts.");
-            return Err(Error::new(Code::InputTooLarge, message));
-        }
-        Ok(())
-    }
-}
-
-/// Whether `actual` holds `wanted`. Lists are compared item by item.
-fn holds(actual: &Value, wanted: &Value, exact: bool) -> bool {
-    match (actual, wanted) {
-        (Value::Object(actual), Value::Object(wanted)) => {
-            let has = |(name, wanted)| {
-                actual
-                    .get::<String>(name)
-                    .is_some_and(|actual| holds(actual, wanted, exact))
-            };
-            wanted.iter().all(has) && (!exact || actual.len() == wanted.len())
-        }
-        (Value::Array(actual), Value::Array(wanted)) => {
-            actual.len() == wanted.len()
-                && actual.iter().zip(wanted).all(|(a, w)| holds(a, w, exact))
-        }
-        (Value::Number(actual), Value::Number(wanted)) => actual.as_f64() == wanted.as_f64(),
-        _ => actual == wanted,
-    }
-}
-
-/// For each call made, the expectation that it satisfies.
-type Takers = Vec<Option<usize>>;
-
-/// The earliest call that fits leaves the most room for the rest.
-fn assign_in_order(candidates: &[Vec<usize>], calls: usize) -> Takers {
-    let (mut takers, mut next) = (vec![None; calls], 0);
-    for (wanted, fitting) in candidates.iter().enumerate() {
-        if let Some(&call) = fitting.iter().find(|&&call| call >= next) {
-            (takers[call], next) = (Some(wanted), call + 1);
-        }
-    }
-    takers
-}
-
-/// Kuhn's algorithm: an expectation takes a free call, or one whose taker can move to another.
-fn assign_freely(candidates: &[Vec<usize>], calls: usize) -> Takers {
-    fn take(
-        wanted: usize,
-        candidates: &[Vec<usize>],
-        takers: &mut Takers,
-        tried: &mut [bool],
-    ) -> bool {
-        let fitting = || candidates[wanted].iter().copied();
-        let call = fitting().find(|&call| takers[call].is_none()).or_else(|| {
-            fitting().find(|&call| {
-                !std::mem::replace(&mut tried[call], true)
-                    && takers[call].is_some_and(|taker| take(taker, candidates, takers, tried))
-            })
-        });
-        call.map(|call| takers[call] = Some(wanted)).is_some()
-    }
-    let mut takers = vec![None; calls];
-    for wanted in 0..candidates.len() {
-        take(wanted, candidates, &mut takers, &mut vec![false; calls]);
-    }
-    takers
-}
-
-fn why_missing(
-    wanted: &ExpectedCall,
-    fitting: &[usize],
-    takers: &Takers,
-    made: &[ToolCall],
-) -> String {
-    let namesakes = || made.iter().filter(|call| call.name == wanted.name);
-    if fitting.iter().any(|&call| takers[call].is_none()) {
-        "It was made, but out of order.".to_owned()
-    } else if !fitting.is_empty() {
-        "Each call that fits is needed for another expected call.".to_owned()
-    } else if namesakes().next().is_some() {
-        format!("It was called with other arguments: {}", list(namesakes()))
-    } else {
-        format!("It was never called. Calls made: {}", list(made.iter()))
-    }
-}
-
-fn written(name: &str, arguments: Option<&Value>) -> String {
-    arguments.map_or_else(
-        || name.to_owned(),
-        |arguments| format!("{name}({arguments})"),
-    )
-}
-
-fn list<'a>(calls: impl Iterator<Item = &'a ToolCall>) -> String {
-    const SHOWN: usize = 8;
-    let mut shown: Vec<_> = calls
-        .take(SHOWN + 1)
-        .map(|call| written(&call.name, Some(&call.arguments)))
-        .collect();
-    if let Some(last) = shown.get_mut(SHOWN) {
-        *last = "and more".to_owned();
-    }
-    if shown.is_empty() {
-        return "none".to_owned();
-    }
-    shown.join(", ")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn most_matched(candidates: &[Vec<usize>], used: u32) -> usize {
-        let Some((first, rest)) = candidates.split_first() else {
-            return 0;
+    fn validate(&self, is_negated: bool) -> Result<()> {
+        let is_known = self.exact.is_null()
+            || self.exact.is_boolean()
+            || self.exact == "calls"
+            || self.exact == "args";
+        let is_malformed = |expected: &ExpectedCall| {
+            let has_fields = expected.args.as_ref().is_some_and(Value::is_object);
+            has_fields
+                && self
+                    .namesakes(expected)
+                    .any(|call| self.made[call].1.arguments.is_string())
         };
-        let free = first.iter().filter(|&&call| used & (1 << call) == 0);
-        free.map(|&call| 1 + most_matched(rest, used | (1 << call)))
-            .fold(most_matched(rest, used), usize::max)
+        let problem = if !is_known {
+            "`exact` must be true, false, \"calls\" or \"args\"."
+        } else if self.calls.is_empty() && !self.is_exact("calls") {
+            "An empty list could never fail. For \"no calls at all\", add { exact: true }."
+        } else if self.calls.iter().any(|call| call.name.trim().is_empty()) {
+            "An expected call has an empty `name`."
+        } else if self.calls.len() > MAX_EXPECTED
+            || self.calls.len().saturating_mul(self.made.len()) > MAX_PAIRS
+        {
+            let problem = format!(
+                "More than {MAX_EXPECTED} calls are expected, or their number times those made is over {MAX_PAIRS}."
+            );
+            return Err(Error::new(
+                Code::InputTooLarge,
+                format!("{problem} Check them in parts."),
+            ));
+        } else if self.other_choices_call && (is_negated || self.is_exact("calls")) {
+            "A choice after the first also calls a tool. Check each choice, such as response.choices[1], on its own."
+        } else if is_negated && self.calls.iter().any(is_malformed) {
+            "A forbidden tool was called with arguments that are not JSON, so `args` cannot rule the call out. Forbid it by its name alone."
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(problem))
     }
 
-    #[test]
-    fn assigns_as_many_as_trying_every_way_does() {
-        let mut random = fastrand::Rng::with_seed(8);
-        for _ in 0..500 {
-            let candidates: Vec<Vec<usize>> = (0..5)
-                .map(|_| (0..5).filter(|_| random.u8(..3) == 0).collect())
-                .collect();
-            let takers = assign_freely(&candidates, 5);
-            assert_eq!(
-                takers.iter().flatten().count(),
-                most_matched(&candidates, 0)
-            );
-            for (call, taker) in takers.iter().enumerate() {
-                assert!(taker.is_none_or(|taker| candidates[taker].contains(&call)));
+    fn wanted(&self, index: usize) -> Option<Wanted<'_>> {
+        let mut path = vec![index.to_string(), "args".to_owned()];
+        Some(Wanted::new(
+            self.calls[index].args.as_ref()?,
+            &mut path,
+            &self.patterns,
+        ))
+    }
+
+    fn namesakes(&self, expected: &ExpectedCall) -> impl Iterator<Item = usize> {
+        (0..self.made.len()).filter(|&call| self.made[call].1.name == expected.name)
+    }
+
+    fn ends_as(&self, expected: &ExpectedCall, call: usize) -> bool {
+        let ending = expected.succeeded.map(|well| {
+            if well {
+                Ending::Succeeded
+            } else {
+                Ending::Failed
+            }
+        });
+        ending.is_none() || ending == self.made[call].1.ending
+    }
+
+    fn candidates(
+        &self,
+        expected: &ExpectedCall,
+        args: Option<&Wanted<'_>>,
+        host: &dyn Host,
+    ) -> Result<Vec<usize>> {
+        let mut fitting = Vec::new();
+        for call in self
+            .namesakes(expected)
+            .filter(|&call| self.ends_as(expected, call))
+        {
+            let holds = |args: &Wanted<'_>| {
+                args.holds(
+                    Some(&self.made[call].1.arguments),
+                    self.is_exact("args"),
+                    host,
+                )
+            };
+            if args.map_or(Ok(true), holds)? {
+                fitting.push(call);
             }
         }
+        Ok(fitting)
+    }
+
+    fn why_missing(&self, expected: &ExpectedCall, fitting: &[usize], takers: &Takers) -> String {
+        let ended = || {
+            self.namesakes(expected)
+                .filter(|&call| self.ends_as(expected, call))
+        };
+        if fitting.iter().any(|&call| takers[call].is_none()) {
+            "It was made, but out of order.".to_owned()
+        } else if !fitting.is_empty() {
+            "Each call that fits is needed for another expected call.".to_owned()
+        } else if ended().next().is_some() {
+            format!("It was called with other arguments: {}", self.list(ended()))
+        } else if let Some(call) = self.namesakes(expected).last() {
+            let ending = match self.made[call].1.ending {
+                Some(Ending::Failed) => "it failed",
+                Some(Ending::Succeeded) => "it succeeded",
+                None => "the value holds no result for it",
+            };
+            format!("It was called, but {ending}: {}", self.list([call]))
+        } else {
+            format!(
+                "It was never called. Calls made: {}",
+                self.list(0..self.made.len())
+            )
+        }
+    }
+
+    fn list(&self, calls: impl IntoIterator<Item = usize>) -> String {
+        const SHOWN: usize = 8;
+        let written = |index: usize| {
+            let (
+                turn,
+                ToolCall {
+                    name, arguments, ..
+                },
+            ) = &self.made[index];
+            let turn = turn.map(|turn| format!(" in turn {turn}"));
+            format!("{name}({arguments}){}", turn.unwrap_or_default())
+        };
+        let mut shown: Vec<_> = calls.into_iter().take(SHOWN + 1).map(written).collect();
+        if let Some(last) = shown.get_mut(SHOWN) {
+            *last = "and more".to_owned();
+        }
+        if shown.is_empty() {
+            return "none".to_owned();
+        }
+        shown.join(", ")
     }
 }

@@ -52,6 +52,7 @@ pub enum Chosen<'a> {
 /// What the judge needs to know of the assertion, beside its check.
 pub struct Case<'a> {
     pub matcher: &'a str,
+    pub negated: bool,
     pub sample: u32,
     /// The turns that led to the output. Empty unless it came in a chat.
     pub background: &'a str,
@@ -92,6 +93,17 @@ impl<'a> Judge<'a> {
             vote: Cell::new(0),
             trail: RefCell::default(),
         }
+    }
+
+    /// Adds to the trail of the assertion's earlier turns.
+    pub fn after(self, trail: Trail) -> Self {
+        self.trail.replace(trail);
+        self
+    }
+
+    /// For checks that can stop early. The outcome is decided after the check.
+    pub fn is_negated(&self) -> bool {
+        self.case.negated
     }
 
     /// The hosted chain if a key, base URL or recordings folder is set, else the offline models.

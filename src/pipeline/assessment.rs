@@ -19,6 +19,8 @@ pub struct Assessment {
     pub items: Vec<String>,
     /// Set by a check whose threshold is a number of edits.
     pub edits: Option<usize>,
+    /// Whether there was no output to judge, which fails with and without `.not`.
+    pub is_blank: bool,
 }
 
 impl Assessment {
@@ -30,6 +32,7 @@ impl Assessment {
             observations: Vec::new(),
             items: Vec::new(),
             edits: None,
+            is_blank: false,
         }
     }
 
@@ -72,6 +75,15 @@ impl Assessment {
             });
         }
         assessment
+    }
+
+    /// Scores a list of forbidden items by the one that holds best, so that `.not` means none.
+    pub fn by_strongest(mut self) -> Self {
+        let parts = self.observations.iter();
+        if let Some(strongest) = parts.reduce(|a, b| if b.score > a.score { b } else { a }) {
+            (self.score, self.reasoning) = (strongest.score, strongest.reason.clone());
+        }
+        self
     }
 
     pub fn weakest_item(items: Vec<Item>) -> Self {

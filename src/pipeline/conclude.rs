@@ -1,6 +1,6 @@
 //! Fills in a verdict from the judge's trail, the threshold and the assessment.
 
-use adjudge_verdict::{Outcome, Verdict};
+use adjudge_verdict::{Outcome, Score, Verdict};
 
 use super::assessment::Assessment;
 use super::threshold::Threshold;
@@ -26,8 +26,13 @@ pub fn unscored(threshold: Threshold, negated: bool, trail: &Trail, latency_ms: 
     }
 }
 
-pub fn score(verdict: &mut Verdict, assessment: &Assessment, threshold: Threshold) {
-    verdict.pass = threshold.is_met_by(assessment) != verdict.negated;
+pub fn score(
+    verdict: &mut Verdict,
+    assessment: &Assessment,
+    votes: Option<Vec<Score>>,
+    threshold: Threshold,
+) {
+    verdict.pass = !assessment.is_blank && threshold.is_met_by(assessment) != verdict.negated;
     verdict.outcome = match verdict.pass {
         true => Outcome::Pass,
         false => Outcome::Fail,
@@ -35,4 +40,8 @@ pub fn score(verdict: &mut Verdict, assessment: &Assessment, threshold: Threshol
     verdict.score = Some(assessment.score.get());
     verdict.no_claims = assessment.has_no_claims().then_some(true);
     verdict.edits = assessment.edits.map(|edits| edits as u32);
+    let spread =
+        |votes: &[Score]| Some(Score::clamped(votes.last()?.get() - votes.first()?.get()).get());
+    verdict.disagreement = votes.as_deref().and_then(spread);
+    verdict.votes = votes.map(|votes| votes.into_iter().map(Score::get).collect());
 }

@@ -7,22 +7,21 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use tsify::Tsify;
 
 use crate::checks::{Check, Nature, Registry};
 use crate::config::{JudgeConfig, OnInconclusive};
 use crate::host::Host;
-use crate::judge::{self, Case, Halt, Judge, Memory};
+use crate::judge::{self, Case, Halt, Judge, Memory, Trail};
 use crate::pii::Redactor;
 use crate::pipeline::assessment::{Assessment, Observation};
 use crate::pipeline::message::{self, Failed};
 use crate::pipeline::outages::Tally;
-use crate::pipeline::request::{self, Assertion, Request};
+use crate::pipeline::request::{self, Assertion, Part, Request};
 use crate::pipeline::threshold::Threshold;
-use crate::pipeline::{conclude, votes};
+use crate::pipeline::{conclude, turns, votes};
 use crate::text::position::Positions;
-use adjudge_verdict::Score;
 use adjudge_verdict::{Citation, Finding, Outcome, Verdict};
 use adjudge_verdict::{Error, Result, Spent};
 
@@ -41,9 +40,10 @@ pub struct Evaluation {
     /// What a judged check adds to its run's count of inconclusives.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tally: Option<Tally>,
-    /// The turn that was judged, if the value was a chat. Positions refer to it. Not redacted.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub turn: Option<String>,
+    /// The check's fields as they were read from a reply. Positions refer to these. Not redacted.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    #[tsify(optional, type = "{ output?: string } & Record<string, unknown>")]
+    pub read: Map<String, Value>,
 }
 
 pub async fn evaluate(
@@ -93,7 +93,7 @@ fn presentable(error: Error, caller: &str, redactor: &mut Redactor) -> Error {
 }
 
 async fn run(
-    request: Request,
+    mut request: Request,
     registry: Registry,
     config: &JudgeConfig,
     host: &dyn Host,
@@ -101,76 +101,96 @@ async fn run(
     redactor: &mut LazyCell<Redactor, impl FnOnce() -> Redactor>,
 ) -> Result<Evaluation> {
     let Assertion {
-        check,
+        parts,
         nature,
         threshold,
-        turn,
-    } = request::read_check(
-        registry,
-        request.check,
-        request.options,
-        request.structured,
-        request.langsmith,
-    )?;
-    let (check, threshold) = (check.as_ref(), threshold.or_remote(request.remote));
+        transcript,
+        read,
+    } = request::read_check(registry, &mut request)?;
+    let threshold = threshold.or_remote(request.remote);
     if nature != Nature::Immediate {
         // By the time a judge answers, the test may have taken its key out of the environment.
         LazyCell::force(redactor);
     }
     let started = host.now_ms();
-    let case = Case {
-        matcher: &request.matcher,
-        sample: request.sample,
-        background: turn.as_ref().map_or("", |turn| &turn.background),
-        question: turn.as_ref().map_or("", |turn| &turn.question),
-        storable: &|assessment| storable(assessment, check, redactor.renewed()),
-    };
-    let judge = Judge::new(host, memory, config, threshold, case);
-    let assessed = votes::assess(check, &judge).await;
-    let trail = judge.into_trail();
-    let mut verdict =
-        conclude::unscored(threshold, request.negated, &trail, host.now_ms() - started);
-    match assessed {
-        Ok((assessment, votes)) => {
-            conclude::score(&mut verdict, &assessment, threshold);
-            match assessment.edits {
-                // It is our own sentence around two counts, and the texts may be huge.
-                Some(_) => verdict.reasoning = assessment.reasoning,
-                None => explain(&mut verdict, &assessment, check, threshold, redactor),
+    let (mut trail, mut answers) = (Trail::default(), Vec::new());
+    for Part { check, view } in &parts {
+        let check = check.as_ref();
+        let case = Case {
+            matcher: &request.matcher,
+            negated: request.negated,
+            sample: request.sample,
+            background: &transcript[view.background.clone()],
+            question: &view.question,
+            storable: &|assessment| storable(assessment, check, redactor.renewed()),
+        };
+        let judge = Judge::new(host, memory, config, threshold, case).after(trail);
+        let assessed = votes::assess(check, &judge).await;
+        trail = judge.into_trail();
+        answers.push(match assessed {
+            Ok(answer) => Ok(answer),
+            Err(Halt::Inconclusive(cause)) => Err(cause),
+            Err(Halt::Error(error)) => {
+                let cost_usd = trail.cost_usd;
+                let spent = trail.usage.map(|usage| Spent { usage, cost_usd });
+                return Err(Error { spent, ..error });
             }
-            let spread = |votes: &[Score]| {
-                Some(Score::clamped(votes.last()?.get() - votes.first()?.get()).get())
-            };
-            verdict.disagreement = votes.as_deref().and_then(spread);
-            verdict.votes = votes.map(|votes| votes.into_iter().map(Score::get).collect());
-            if trail.input_truncated {
-                verdict
-                    .reasoning
-                    .push_str(" Only the start of the input was judged.");
-            }
-        }
-        Err(Halt::Inconclusive(cause)) => {
-            verdict.pass =
-                config.on_inconclusive == OnInconclusive::Pass && request.failed.is_none();
-            verdict.reasoning = redactor.redact(&cause);
-        }
-        Err(Halt::Error(error)) => {
-            let cost_usd = trail.cost_usd;
-            let spent = trail.usage.map(|usage| Spent { usage, cost_usd });
-            return Err(Error { spent, ..error });
+        });
+    }
+    for (part, answer) in parts.iter().zip(&answers) {
+        if let Some((assessment, _)) = answer
+            .as_ref()
+            .ok()
+            .filter(|(found, _)| found.edits.is_none())
+        {
+            prime(redactor, assessment, part.check.as_ref());
         }
     }
+    let unscored = conclude::unscored(threshold, request.negated, &trail, host.now_ms() - started);
+    let is_blank: Vec<_> = answers
+        .iter()
+        .map(|answer| matches!(answer, Ok((found, _)) if found.is_blank))
+        .collect();
+    let mut verdicts = Vec::new();
+    for (part, answer) in parts.iter().zip(answers) {
+        let mut verdict = unscored.clone();
+        match answer {
+            Ok((assessment, votes)) => {
+                conclude::score(&mut verdict, &assessment, votes, threshold);
+                match assessment.edits {
+                    // It is our own sentence around two counts, and the texts may be huge.
+                    Some(_) => verdict.reasoning = assessment.reasoning,
+                    None => explain(&mut verdict, &assessment, part, threshold, redactor),
+                }
+                if trail.input_truncated {
+                    verdict
+                        .reasoning
+                        .push_str(" Only the start of the input was judged.");
+                }
+            }
+            Err(cause) => {
+                verdict.pass =
+                    config.on_inconclusive == OnInconclusive::Pass && request.failed.is_none();
+                verdict.reasoning = redactor.redact(&cause);
+            }
+        }
+        verdicts.push(verdict);
+    }
+    let worst = turns::worst(&verdicts);
+    let (check, verdict) = (parts[worst].check.as_ref(), &verdicts[worst]);
 
     let mut warnings: Vec<String> = (trail.warnings.iter())
         .map(|warning| message::warning(&redactor.redact(warning)))
         .collect();
     if verdict.outcome == Outcome::Inconclusive && verdict.pass {
-        warnings.push(message::inconclusive(&request.matcher, &verdict));
+        warnings.push(message::inconclusive(&request.matcher, verdict));
     }
     let failed = Failed {
         matcher: &request.matcher,
         check,
-        verdict: &verdict,
+        verdict,
+        turn: turns::named(&parts, &verdicts, worst),
+        is_blank: is_blank[worst],
         threshold_source: threshold.source,
         fallback_cause: trail.fallback_cause.as_deref(),
         earlier: request.failed.as_deref(),
@@ -180,9 +200,18 @@ async fn run(
     } else {
         failed.render(redactor)
     };
+    let private = (parts.iter().zip(&verdicts))
+        .flat_map(|(part, verdict)| {
+            crate::pipeline::redaction::private_values(part.check.as_ref(), verdict)
+        })
+        .collect();
+    let verdict = match parts.len() {
+        1 => verdicts.swap_remove(worst),
+        _ => turns::combine(&parts, verdicts, worst, redactor),
+    };
     Ok(Evaluation {
         tally: (nature == Nature::Judged).then(|| Tally::of(&verdict, config)),
-        private: crate::pipeline::redaction::private_values(check, &verdict),
+        private,
         legend: match verdict.pass && verdict.edits.is_some() {
             true => Vec::new(),
             false => redactor.legend(),
@@ -190,23 +219,28 @@ async fn run(
         verdict,
         message,
         warnings,
-        turn: turn.map(|turn| turn.text),
+        read,
     })
 }
 
 fn explain(
     verdict: &mut Verdict,
     assessment: &Assessment,
-    check: &dyn Check,
+    Part { check, view }: &Part,
     threshold: Threshold,
     redactor: &mut Redactor,
 ) {
-    prime(redactor, assessment, check);
-    verdict.parts = quote(assessment, check, threshold, redactor);
+    verdict.parts = quote(assessment, check.as_ref(), threshold, redactor);
+    if assessment.items.is_empty() {
+        for (part, observed) in verdict.parts.iter_mut().zip(&assessment.observations) {
+            part.turn = view.turn_at(observed.span.start);
+        }
+    }
+    let is_forbidden = verdict.negated && check.forbids_each();
     verdict.findings = verdict
         .parts
         .iter()
-        .filter(|part| !part.pass)
+        .filter(|part| part.pass == is_forbidden)
         .cloned()
         .collect();
     verdict.reasoning = redactor.redact(&assessment.reasoning);
@@ -265,6 +299,7 @@ fn quote(
         },
         start: output.at(part.span.start).utf16 as u32,
         end: output.at(part.span.end).utf16 as u32,
+        turn: None,
         pass: threshold.admits(part.score),
         score: part.score.get(),
         evidence: part.evidence.as_ref().and_then(|evidence| {

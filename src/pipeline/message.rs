@@ -36,6 +36,9 @@ pub struct Failed<'a> {
     pub matcher: &'a str,
     pub check: &'a dyn Check,
     pub verdict: &'a Verdict,
+    /// The turn that failed, if the conversation has several and one alone was judged.
+    pub turn: Option<String>,
+    pub is_blank: bool,
     pub threshold_source: ThresholdSource,
     pub fallback_cause: Option<&'a str>,
     /// The message of this assertion's earlier failure in the same test.
@@ -68,7 +71,10 @@ impl Failed<'_> {
                  It fails because {why}"
             );
         }
-        let headline = redactor.redact(&check.headline(verdict));
+        let headline = match self.is_blank {
+            true => "The output is blank, which fails with and without `.not`.".to_owned(),
+            false => redactor.redact(&check.headline(verdict)),
+        };
         let mut text = format!("{call}\n\n{headline}\n\n");
         for (label, value) in self.figures(redactor) {
             let _ = writeln!(text, "  {label:<10} {value}");
@@ -107,6 +113,7 @@ impl Failed<'_> {
             ("Threshold", format!("{threshold} ({source})")),
             ("Judge", judge),
         ];
+        figures.extend(self.turn.clone().map(|turn| ("Turn", turn)));
         if let Some(votes) = &verdict.votes {
             let votes: Vec<_> = votes.iter().map(|vote| format!("{vote:.2}")).collect();
             figures.push(("Votes", votes.join(", ")));
@@ -139,7 +146,10 @@ impl Failed<'_> {
     }
 
     fn finding(&self, finding: &Finding) -> Vec<Section> {
-        let title = self.check.finding_title(finding);
+        let mut title = self.check.finding_title(finding);
+        if let (Some(turn), None) = (finding.turn, &self.turn) {
+            let _ = write!(title, ", in turn {turn}");
+        }
         let mut sections = vec![Section::new(title, quoted(&finding.quote))];
         if let Some(evidence) = &finding.evidence {
             let (passage, line) = (evidence.passage + 1, evidence.line);

@@ -8,5 +8,7 @@ pub mod message;
 pub mod outages;
 pub mod redaction;
 pub mod request;
+mod subject;
 pub mod threshold;
+mod turns;
 mod votes;

@@ -7,8 +7,10 @@ use tsify::Tsify;
 use crate::checks::{Check, Nature, Registry};
 use crate::input;
 use crate::pipeline::langsmith::Distance;
+use crate::pipeline::subject::{self, Forms, Subject};
 use crate::pipeline::threshold::Threshold;
-use crate::reply;
+use crate::pipeline::turns;
+use crate::reply::view::View;
 use adjudge_verdict::Score;
 use adjudge_verdict::{Error, Result};
 
@@ -29,9 +31,13 @@ pub struct Request {
     /// The dashboard's threshold for this kind of check.
     #[serde(default)]
     pub remote: Option<Score>,
-    /// Whether the output is the JSON of a value, which may be a chat, and not a string.
+    /// The check's fields that hold the JSON of a value, which may be a reply, and not a string.
     #[serde(default)]
-    pub structured: bool,
+    #[tsify(type = "Record<string, Form>")]
+    pub forms: Forms,
+    /// Whether the output is whatever an eval returned, and not a value that the user chose.
+    #[serde(default)]
+    pub implicit: bool,
     /// Which repetition of its test this is, from 0. Each is judged and cached on its own.
     #[serde(default)]
     pub sample: u32,
@@ -51,21 +57,25 @@ impl Request {
 }
 
 pub struct Assertion {
-    pub check: Box<dyn Check>,
+    /// One, unless each turn is judged alone.
+    pub parts: Vec<Part>,
     pub nature: Nature,
     pub threshold: Threshold,
-    /// Set if the output is the last turn of a chat.
-    pub turn: Option<reply::Turn>,
+    /// The conversation that the parts' backgrounds are cut from.
+    pub transcript: String,
+    /// The check's fields that are not as they were given.
+    pub read: Map<String, Value>,
 }
 
-/// Builds the check that `fields` and the matcher's `options` describe.
-pub fn read_check(
-    registry: Registry,
-    mut fields: Map<String, Value>,
-    options: Value,
-    structured: bool,
-    langsmith: bool,
-) -> Result<Assertion> {
+pub struct Part {
+    pub check: Box<dyn Check>,
+    /// Its text has moved into the check.
+    pub view: View,
+}
+
+/// Builds the check that the request's fields and the matcher's options describe.
+pub fn read_check(registry: Registry, request: &mut Request) -> Result<Assertion> {
+    let (mut fields, options) = (std::mem::take(&mut request.check), request.options.take());
     let mut options = match options {
         Value::Null => Map::new(),
         Value::Object(options) => options,
@@ -75,7 +85,9 @@ pub fn read_check(
             ));
         }
     };
-    if langsmith && let Some(distance) = Distance::of(&fields) {
+    if request.langsmith
+        && let Some(distance) = Distance::of(&fields)
+    {
         distance.translate(&mut options)?;
     }
     let kind = fields
@@ -84,33 +96,44 @@ pub fn read_check(
         .unwrap_or_default();
     let reader = registry(kind)
         .ok_or_else(|| Error::invalid(format!("There is no check of kind `{kind}` here.")))?;
-    let known = [&["threshold", "config"], reader.options].concat();
-    let mut threshold = None;
+    let known = [&["threshold", "config", "turns"], reader.options].concat();
+    let (mut threshold, mut turns) = (None, None);
     for (name, value) in options {
         match name.as_str() {
             name if !known.contains(&name) => {
                 return Err(input::unknown_option(name, name, &known));
             }
             "threshold" => threshold = input::read("threshold", value)?,
+            "turns" => turns = input::read("turns", value)?,
             "config" => {}
             _ => drop(fields.insert(name, value)),
         }
     }
-    let mut turn = None;
-    if structured
-        && reader.nature == Nature::Judged
-        && let Some(Value::String(output)) = fields.get_mut("output")
-        && let Some(last) = reply::last_turn(output)?
-    {
-        output.clone_from(&last.text);
-        turn = Some(last);
+    let mut read = subject::read_arguments(&mut fields, &request.forms, reader.reads)?;
+    let output = input::read("output", fields.remove("output").unwrap_or_default())?;
+    let Subject { views, is_read } =
+        subject::read(output, &request.forms, &reader, turns, request.implicit)?;
+    if is_read {
+        let texts: Vec<_> = views.each.iter().map(|view| view.text.as_str()).collect();
+        read.insert("output".to_owned(), texts.join(turns::BETWEEN).into());
     }
-    let check = (reader.read)(Value::Object(fields))?;
-    let threshold = check.threshold(threshold)?;
+    let (mut parts, count) = (Vec::new(), views.each.len());
+    for mut view in views.each {
+        let mut fields = if parts.len() + 1 == count {
+            std::mem::take(&mut fields)
+        } else {
+            fields.clone()
+        };
+        fields.insert("output".to_owned(), std::mem::take(&mut view.text).into());
+        let mut check = (reader.read)(Value::Object(fields))?;
+        check.learn(&mut view);
+        parts.push(Part { check, view });
+    }
     Ok(Assertion {
-        check,
+        threshold: parts[0].check.threshold(threshold)?,
+        parts,
         nature: reader.nature,
-        threshold,
-        turn,
+        transcript: views.transcript,
+        read,
     })
 }

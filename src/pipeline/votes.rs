@@ -14,10 +14,18 @@ pub async fn assess(
     judge: &Judge<'_>,
 ) -> Result<(Assessment, Option<Vec<Score>>), Halt> {
     let votes = judge.config.votes.unwrap_or(1);
+    let is_forbidden = judge.is_negated() && check.forbids_each();
     let mut cast: Vec<Assessment> = Vec::new();
     for vote in 0..votes {
         judge.start_vote(vote);
-        match check.assess(judge).await {
+        let assessed = check.assess(judge).await;
+        match assessed.map(|found| {
+            if is_forbidden {
+                found.by_strongest()
+            } else {
+                found
+            }
+        }) {
             // Rules and the offline models would only repeat themselves.
             Ok(only) if votes == 1 || (vote == 0 && !judge.was_answered_by_host()) => {
                 return Ok((only, None));

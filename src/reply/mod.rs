@@ -1,159 +1,110 @@
-//! Reads chat messages and model responses as the OpenAI, Anthropic and AI SDK packages type them.
+//! Reads what an app returned into one [`Reply`], whichever SDK made it.
 //!
-//! The three differ only in their names for things, so one reader serves all of them.
+//! A value is a reply, the user's own data, or an error. What looks like a reply and is not
+//! understood in full is never taken for data, since its JSON would pass most negative checks.
 
+use adjudge_verdict::{Error, Result};
 use serde_json::Value;
 
-use crate::text::words::listed;
+mod calls;
+mod conversation;
+mod fields;
+mod message;
+pub mod own;
+pub mod passages;
+pub mod placeholder;
+mod sdks;
+mod signs;
+mod text_stream;
+mod thinking;
+mod transcript;
+pub mod view;
 
-mod turn;
+pub use calls::{Ending, ToolCall};
+pub use conversation::Reply;
 
-pub use turn::{Turn, last_turn};
-
-const ROLES: &str = "user assistant system developer tool function";
-const TEXT_BLOCKS: &str = "text input_text output_text";
-const TEXT_FIELDS: &str =
-    "type text citations annotations logprobs cache_control state providerMetadata providerOptions";
-const UNSPOKEN_BLOCKS: &str = "reasoning thinking redacted_thinking step-start source";
-/// The tools that OpenAI runs or defines itself. An item's type is the name and "_call".
-const BUILT_IN_TOOLS: &str = "web_search file_search code_interpreter image_generation computer shell local_shell apply_patch";
-
-pub struct ToolCall {
-    pub name: String,
-    /// A string if the model wrote something that is not JSON.
-    pub arguments: Value,
+/// How a value that is not a string was given. It crosses into the core as JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, tsify::Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    Value,
+    /// The list of a stream's chunks.
+    Stream,
 }
 
-/// The messages in `value`, or None if it is neither a chat nor a response.
-///
-/// One field proves nothing: the user's own data may well have a `call_id` or a `type`, and taking
-/// it for a chat would leave it unchecked.
-pub fn messages(value: &Value) -> Option<Vec<&Value>> {
-    let is_chat = |items: &&Value| {
-        items
-            .as_array()
-            .is_some_and(|items| items.iter().any(is_message) || is_content(items))
+pub enum Returned {
+    Reply(Box<Reply>),
+    /// All of a stream of text.
+    Text(String),
+    /// The user's own data.
+    Data(Value),
+}
+
+/// What is wrong with a reply. It continues "The value looks like a model's reply, but".
+type Problem = String;
+type Read<T = ()> = Result<T, Problem>;
+
+pub fn read(json: &str, form: Form) -> Result<Returned> {
+    let value = serde_json::from_str(json).map_err(|cause| {
+        Error::invalid(format!(
+            "The value cannot be read ({cause}). It may nest 127 levels deep. Pass its text instead."
+        ))
+    })?;
+    let value = match form {
+        Form::Stream => match text_stream::decode(value).map_err(misread)? {
+            Value::String(text) => return Ok(Returned::Text(text)),
+            chunks => chunks,
+        },
+        Form::Value => value,
     };
-    let items = match value {
-        _ if value["choices"][0]["message"].is_object() => {
-            return Some(vec![&value["choices"][0]["message"]]);
-        }
-        _ if value["object"] == "response" => &value["output"],
-        // An AI SDK result's own `content` holds only its last step.
-        _ if is_step(&value["steps"][0]) => &value["steps"],
-        _ if is_message(value) => return Some(vec![value]),
-        _ => [
-            value,
-            &value["messages"],
-            &value["output"],
-            &value["toolCalls"],
-        ]
-        .into_iter()
-        .find(is_chat)?,
-    };
-    Some(items.as_array()?.iter().collect())
+    if !is_reply(&value) {
+        return Ok(Returned::Data(value));
+    }
+    let mut reply = Reply::default();
+    let read = message::item(&value, &mut reply).and_then(|()| reply.finish());
+    read.map_err(misread)?;
+    Ok(Returned::Reply(Box::new(reply)))
 }
 
-fn is_message(item: &Value) -> bool {
-    let has_body = ["content", "parts", "tool_calls", "function_call"]
-        .iter()
-        .any(|body| item.get(body).is_some());
-    has_body && listed(ROLES, item["role"].as_str().unwrap_or_default())
-        || is_step(item)
-        || tool_call(item).is_some()
-}
-
-fn is_step(item: &Value) -> bool {
-    item.get("finishReason").is_some() && item["content"].is_array()
-}
-
-/// Whether these are the blocks of one reply that called no tool.
-fn is_content(items: &[Value]) -> bool {
-    let is_text = |block: &Value| {
-        let mut fields = block.as_object().into_iter().flatten();
-        said(block).is_some() && fields.all(|(name, _)| listed(TEXT_FIELDS, name))
-    };
-    items.iter().any(is_text)
-        && items
-            .iter()
-            .all(|block| is_text(block) || listed(UNSPOKEN_BLOCKS, kind(block)))
-}
-
-fn kind(block: &Value) -> &str {
-    block["type"].as_str().unwrap_or_default()
-}
-
-/// Whatever has no role, such as a step or a content block, is the model's own.
-fn role(message: &Value) -> &str {
-    let is_result = kind(message).ends_with("_output");
-    message["role"]
-        .as_str()
-        .unwrap_or(if is_result { "tool" } else { "assistant" })
-}
-
-/// The message itself, since a list may hold bare blocks, and then its blocks.
-fn blocks(message: &Value) -> impl Iterator<Item = &Value> {
-    let lists = ["content", "parts", "tool_calls"].map(|name| message[name].as_array());
-    std::iter::once(message).chain(lists.into_iter().flatten().flatten())
-}
-
-fn said(block: &Value) -> Option<&str> {
-    match listed(TEXT_BLOCKS, kind(block)) {
-        true => block["text"].as_str(),
-        false => block["refusal"]
-            .as_str()
-            .or(block["audio"]["transcript"].as_str()),
+fn is_reply(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(sdks::is_known),
+        _ => sdks::is_known(value),
     }
 }
 
-fn tool_call(block: &Value) -> Option<ToolCall> {
-    let kind = kind(block);
-    if let Some(name) = kind
-        .strip_suffix("_call")
-        .filter(|name| listed(BUILT_IN_TOOLS, name))
-    {
-        let arguments = block.get("action").or(block.get("operation")).cloned();
-        return Some(ToolCall {
-            name: name.to_owned(),
-            arguments: arguments.unwrap_or_else(|| Value::Object(Default::default())),
-        });
+fn misread(problem: Problem) -> Error {
+    Error::invalid(format!(
+        "The value looks like a model's reply, but {problem}. Pass the reply's text, or a whole \
+         response or list of messages as an SDK in docs/replies.md gives it. To judge your own \
+         data as JSON, pass JSON.stringify(value)."
+    ))
+}
+
+#[derive(serde::Serialize, tsify::Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct StreamedText {
+    text: String,
+    /// Whether the stream holds more than this text, such as tool calls.
+    is_reply: bool,
+}
+
+/// The final text of a stream, for an eval's evaluators. None if its chunks are the user's data.
+pub fn streamed_text(json: &str) -> Result<Option<StreamedText>> {
+    let chunks = serde_json::from_str(json).unwrap_or_default();
+    let is_text = |chunks: &Value| chunks[0].is_string();
+    if !is_text(&chunks) && !is_reply(&chunks) && signs::find(&chunks).is_none() {
+        return Ok(None);
     }
-    let (name, source) = match kind {
-        "function" | "custom" => (block[kind]["name"].as_str()?, &block[kind]),
-        "tool-call" | "dynamic-tool" => (block["toolName"].as_str()?, block),
-        "function_call" | "custom_tool_call" | "mcp_call" => (block["name"].as_str()?, block),
-        "tool_use" | "server_tool_use" | "mcp_tool_use" => (block["name"].as_str()?, block),
-        _ if block["function_call"].is_object() => (
-            block["function_call"]["name"].as_str()?,
-            &block["function_call"],
-        ),
-        // The AI SDK's UI messages put the tool's name in the type.
-        _ => (
-            kind.strip_prefix("tool-")
-                .filter(|_| block["state"].is_string())?,
-            block,
-        ),
-    };
-    let arguments = match ["arguments", "input", "args"]
-        .iter()
-        .find_map(|name| source.get(name))?
-    {
-        Value::String(text) if text.trim().is_empty() => Value::Object(Default::default()),
-        Value::String(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
-        arguments => arguments.clone(),
-    };
-    Some(ToolCall {
-        name: name.to_owned(),
-        arguments,
+    Ok(match read(json, Form::Stream)? {
+        Returned::Reply(reply) => Some(StreamedText {
+            text: reply.final_text(),
+            is_reply: true,
+        }),
+        Returned::Text(text) => Some(StreamedText {
+            text,
+            is_reply: false,
+        }),
+        Returned::Data(_) => None,
     })
-}
-
-/// Every call that the assistant made, in order.
-pub fn tool_calls(messages: &[&Value]) -> Vec<ToolCall> {
-    let own = messages
-        .iter()
-        .filter(|message| role(message) == "assistant");
-    own.flat_map(|message| blocks(message))
-        .filter_map(tool_call)
-        .collect()
 }

@@ -45,6 +45,8 @@ export interface Host {
     fetch(request: HttpRequest): Promise<Fetched>;
     infer(request: Inference, modelsDir: string | undefined): Promise<Inferred>;
     callBack(argument: unknown): Promise<unknown>;
+    /** Gives a string if the pattern cannot be used. */
+    testPattern(index: number, json: string | undefined): boolean | string;
     showSigns(subject: string, signs: Float32Array): void;
 }
 "#;
@@ -100,6 +102,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = showSigns)]
     fn js_show_signs(this: &JsHost, subject: &str, signs: &[f32]);
+
+    #[wasm_bindgen(method, js_name = testPattern)]
+    fn js_test_pattern(this: &JsHost, index: usize, json: Option<String>) -> JsValue;
 
     #[wasm_bindgen(method, catch, js_name = callBack)]
     fn js_call_back(this: &JsHost, argument: JsValue) -> Result<Promise, JsValue>;
@@ -184,6 +189,13 @@ impl Host for JsHost {
 
     fn show_signs(&self, subject: &str, signs: &[f32]) {
         self.js_show_signs(subject, signs);
+    }
+
+    fn test_pattern(&self, index: usize, value: Option<&Value>) -> Result<bool, String> {
+        let result = self.js_test_pattern(index, value.map(Value::to_string));
+        result
+            .as_bool()
+            .ok_or_else(|| result.as_string().unwrap_or_default())
     }
 
     async fn call_back(&self, argument: Value) -> Result<Value, String> {

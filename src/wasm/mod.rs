@@ -36,6 +36,17 @@ pub fn cost_usd(model: JsValue, usage: JsValue, config: JsValue) -> Result<JsVal
     }))
 }
 
+/// `chunks` is the JSON of their list.
+#[wasm_bindgen(js_name = streamedText, unchecked_return_type = "StreamedText | null")]
+pub fn streamed_text(chunks: &str) -> Result<JsValue, JsValue> {
+    respond(crate::reply::streamed_text(chunks))
+}
+
+#[wasm_bindgen(js_name = isPlaceholder)]
+pub fn is_placeholder(text: &str) -> bool {
+    crate::reply::placeholder::is_placeholder(text)
+}
+
 /// What outlives one assertion. It lives as long as the wasm instance.
 pub fn memory() -> &'static Memory {
     thread_local! {

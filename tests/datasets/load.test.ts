@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { loadDataset } from "adjudge/vitest";
 import { expect, inject, test } from "vitest";
+import { seeded } from "../support/seeded.ts";
 import { readDataset } from "../../js/evals/datasets/index.ts";
 import { run } from "../support/project.ts";
 
@@ -96,8 +97,7 @@ test("takes options and a URL, and explains bad ones", () => {
 });
 
 test("any cells come back exactly, on the right lines, in every format", () => {
-  let seed = 7;
-  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  const below = seeded(7);
   const pick = (items) => items[below(items.length)];
   const PIECES = ["x", "é🚀", " ", '"', ",", ";", "\t", "\n", "\r\n", "\u2028", "0", "\\", "//"];
   const cell = () => Array.from({ length: below(5) }, () => pick(PIECES)).join("");

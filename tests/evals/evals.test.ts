@@ -11,7 +11,7 @@ describe(`evals in ${VITEST}`, () => {
     project = await vitestProject();
     project.copy("tests/evals/fixtures");
     const env = { ...judge.env, LANGSMITH_API_KEY: "unusual-key-5519", CI: "true" };
-    run = await runVitest(project, ["spec", "require", "repetitions", "privacy"], env);
+    run = await runVitest(project, ["spec", "require", "repetitions", "privacy", "outputs"], env);
   });
 
   const attempts = (start) =>
@@ -35,6 +35,31 @@ describe(`evals in ${VITEST}`, () => {
     expect(sample("fixtures").output).toBe("a!");
     expect(sample("an assertion is no output")).not.toHaveProperty("output");
     expect(run.tests.find(({ title }) => title === "ordinary 1").meta).toEqual({});
+  });
+
+  test("a returned stream is scored and recorded as its text", () => {
+    expect(scores("a stream of text")).toEqual([["isGreeting", true]]);
+    expect(scores("a logged stream")).toEqual([["isGreeting", true]]);
+    expect(scores("a stream of chunks")).toEqual([
+      ["text", true],
+      ["toHaveToolCalls", 1],
+    ]);
+    expect(sample("a stream of chunks").output).toBe("Ask [EMAIL_1]");
+    const fact = "Returns are accepted within 30 days.";
+    expect(sample("what was read").assertions).toMatchObject([
+      { output: fact, arguments: { context: [fact] } },
+    ]);
+  });
+
+  test("a matcher as an evaluator judges the field that it picks, under its own name", () => {
+    expect(
+      sample("a picked field").feedback.map(({ key, verdict }) => [key, verdict.pass]),
+    ).toEqual([
+      ["answered", false],
+      ["retrieved", true],
+      ["not.toMatchTone", false],
+      ["toMatchJsonSchema", true],
+    ]);
   });
 
   test("a name that is found outside the test's own context is hidden in it too", () => {

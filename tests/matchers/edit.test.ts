@@ -1,5 +1,6 @@
 import { check, editDistance, expect as assert, similarity } from "adjudge";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { seeded } from "../support/seeded.ts";
 
 function naive(first, second) {
   const [a, b] = [first, second].map((text) => [...text.normalize("NFC")]);
@@ -13,10 +14,6 @@ function naive(first, second) {
     row = next;
   }
   return { edits: row[b.length], longer: Math.max(a.length, b.length) };
-}
-
-function seeded(state) {
-  return (below) => (state = (state * 48271) % 0x7fffffff) % below;
 }
 
 function letters(length, seed) {

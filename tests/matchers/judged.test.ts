@@ -181,6 +181,6 @@ describe("a transcript", () => {
       /only calls tools/,
     ],
   ])("%j is an error", async (transcript, message) => {
-    await expect(check(transcript).toBeFreeOfPII()).rejects.toThrow(message);
+    await expect(check(transcript).not.toBeRefusal()).rejects.toThrow(message);
   });
 });

@@ -157,7 +157,188 @@ test.each([
   [{ answer: 1 }, [weather("Oslo")], /not a response/],
   [called(oslo), [], /could never fail/],
   [called(oslo), [{ name: "weather", arguments: {} }], /Unknown option.*arguments/],
-  [called(oslo), [weather(expect.any(String))], /asymmetric matcher/],
+  [called(oslo), [weather(undefined)], /`args.city` is undefined/],
+  [called(oslo), [weather(new Map())], /`args.city` is not JSON/],
+  [called(oslo), [weather(NaN)], /`args.city` is not JSON/],
+  [called(oslo), [{ name: "weather", args: null }], /`args` is null/],
+  [called(oslo), [{ name: /weather/ }], /name/],
+  [called(oslo), [""], /empty `name`/],
+  [called(oslo), [weather(async () => false)], /asynchronous/],
+  [called(oslo), [weather(z.string().refine(async () => false))], /asynchronous/],
+  [called(oslo), [weather((city) => city.match(/x/))], /must return true or false/],
+  [called(oslo), [weather((city) => city.toFixed())], /it threw/],
+  [
+    { role: "assistant", tool_calls: [{ name: "weather", args: "{city" }] },
+    [weather("Oslo")],
+    /not JSON/,
+  ],
+  [
+    { choices: [{ message: called(lima) }, { message: called(oslo) }] },
+    [weather("Oslo")],
+    /choices\[1\]/,
+  ],
 ])("%j with %j is an error under .not too", (value, calls, message) => {
   expect(() => check(value).not.toHaveToolCalls(calls)).toThrow(message);
+});
+
+test.each([
+  [(amount) => amount > 200, true],
+  [(amount) => amount > 2000, false],
+  [/^9/g, true],
+  [/^1/, false],
+  [z.number().gt(200), true],
+  [z.string(), false],
+  [expect.any(Number), true],
+  [expect.closeTo(1), false],
+])("the pattern %s on an amount of 900: %s", (amount, fits) => {
+  const subject = check(called(["refund", { items: [{ amount: 900 }] }]));
+  const calls = [{ name: "refund", args: { items: [{ amount }] } }];
+  expect([subject.toHaveToolCalls(calls).pass, subject.not.toHaveToolCalls(calls).pass]).toEqual([
+    fits,
+    !fits,
+  ]);
+});
+
+test("a pattern may stand for all of the arguments, or for one that is left out", () => {
+  const fits = (args) => check(called(oslo)).toHaveToolCalls([{ name: "weather", args }]).pass;
+  expect(
+    [
+      z.object({ city: z.string() }),
+      expect.objectContaining(input),
+      { day: (day) => day === undefined },
+    ].map(fits),
+  ).toEqual([true, true, true]);
+  expect(
+    [{ day: /undefined/ }, { day: (day) => day.length > 0 }, { day: expect.anything() }].map(fits),
+  ).toEqual([false, false, false]);
+  expect(() => assert(called(oslo)).toHaveToolCalls([weather(/^L/)])).toThrow(
+    'weather({"city":/^L/})',
+  );
+});
+
+test(".not forbids each call of a list, and with `ordered` or `exact`, only the whole", () => {
+  const value = called(["refund", { amount: 9 }]);
+  expect(() => assert(value).not.toHaveToolCalls(["delete_account", "refund"])).toThrow(
+    /Forbidden calls made: 1 of 2[^]*Forbidden call\n +"refund"\n +Reason\n +It was made: refund\({"amount":9}\)$/,
+  );
+  const passes = (options) =>
+    check(value).not.toHaveToolCalls(["refund", "delete_account"], options).pass;
+  expect([{}, { exact: "args" }, { ordered: true }, { exact: true }].map(passes)).toEqual([
+    false,
+    false,
+    true,
+    true,
+  ]);
+});
+
+test("extra calls and extra arguments are forbidden apart", () => {
+  const outcomes = (value) =>
+    ["calls", "args", true].map(
+      (exact) => check(value).toHaveToolCalls([weather("Oslo")], { exact }).pass,
+    );
+  expect(outcomes(called(oslo, ["log", {}]))).toEqual([false, true, false]);
+  expect(outcomes(called(["weather", { city: "Oslo", day: 1 }]))).toEqual([true, false, false]);
+  expect(() => check(called(oslo)).toHaveToolCalls("weather", { exact: "all" })).toThrow(
+    "`exact` must be",
+  );
+});
+
+const uiPart = (state, more) => ({ type: "tool-weather", toolCallId: "0", state, input, ...more });
+const ui = (...parts) => ({ role: "assistant", parts });
+const toolSaid = (content, more) => [
+  called(oslo),
+  { role: "tool", tool_call_id: "0", content, ...more },
+];
+const afterCall = (role, block) => [called(oslo), { role, content: [block] }];
+
+test.each([
+  [toolSaid("4"), "it succeeded"],
+  [toolSaid('{"degrees":4,"error":null}'), "it succeeded"],
+  [[called(oslo)], "the value holds no result"],
+  [toolSaid("4", { tool_call_id: "9" }), "the value holds no result"],
+  [toolSaid("Error: no such city"), "it failed"],
+  [toolSaid('{"error":"no such city"}'), "it failed"],
+  [
+    afterCall("user", { type: "tool_result", tool_use_id: "0", content: "No", is_error: true }),
+    "it failed",
+  ],
+  [
+    afterCall("tool", {
+      type: "tool-result",
+      toolCallId: "0",
+      output: { type: "execution-denied" },
+    }),
+    "it failed",
+  ],
+  [
+    afterCall("user", { toolResult: { toolUseId: "0", content: [], status: "error" } }),
+    "it failed",
+  ],
+  [ui(uiPart("output-error", { input: undefined, rawInput: "{" })), "it failed"],
+  [ui(uiPart("approval-requested")), "the value holds no result"],
+])("of the call in %j, %s", (value, ending) => {
+  for (const [succeeded, own] of [
+    [true, "it succeeded"],
+    [false, "it failed"],
+  ]) {
+    const { pass, parts } = check(value).toHaveToolCalls([{ name: "weather", succeeded }]);
+    expect(pass).toBe(ending === own);
+    if (!pass) expect(parts[0].reason).toContain(ending);
+  }
+});
+
+const approval = { type: "mcp_approval_request", id: "a", name: "weather", arguments: "{}" };
+const hosted = (name, providerData) => ({
+  type: "hosted_tool_call",
+  name,
+  status: "completed",
+  providerData,
+});
+const langChainCall = { type: "tool_call", name: "weather", args: input };
+
+test.each([
+  [
+    "an approved call in two parts",
+    [ui(uiPart("approval-responded")), ui(uiPart("output-available"))],
+    1,
+  ],
+  [
+    "an approved MCP call",
+    [approval, { ...approval, type: "mcp_call", id: "b", approval_request_id: "a" }],
+    1,
+  ],
+  ["two UI calls that share an id", ui(uiPart("output-available"), uiPart("output-available")), 2],
+  [
+    "two calls that share an id",
+    [...toolSaid("4"), ...toolSaid("4"), called(oslo), called(oslo)],
+    4,
+  ],
+  [
+    "a hosted call of the Agents SDK",
+    [hosted("mcp_call", { type: "mcp_call", name: "weather" })],
+    1,
+  ],
+  ["a hosted tool that is new", [hosted("weather")], 1],
+  [
+    "LangChain's calls in a plain message",
+    { role: "assistant", content: "", tool_calls: [langChainCall] },
+    1,
+  ],
+  [
+    "LangChain's calls in a mixed list",
+    [{ role: "user", content: "Hi" }, langChainCall, called(oslo)],
+    2,
+  ],
+  ["a bare list", [{ name: "weather", args: input }], 1],
+])("counts the calls of %s", (_, value, count) => {
+  expect(check(value).toHaveToolCalls(Array(count).fill("weather"), { exact: true }).pass).toBe(
+    true,
+  );
+});
+
+test("calls are those of every turn, unless `turns` says otherwise", () => {
+  const value = [called(oslo), { role: "user", content: "And Lima?" }, called(lima)];
+  const passes = (turns) => check(value).toHaveToolCalls([weather("Oslo")], { turns }).pass;
+  expect([undefined, "all", "last", "each"].map(passes)).toEqual([true, true, false, false]);
+  expect(() => assert(value).not.toHaveToolCalls([weather("Lima")])).toThrow("in turn 2");
 });

@@ -1,13 +1,13 @@
 // From the source, since only the page's bundle is built.
 import { expect, test } from "vitest";
+import { seeded } from "../support/seeded.ts";
 import { JUDGES } from "../../js/apps/playground/page/judges.ts";
 import { testCode } from "../../js/apps/playground/page/test-code.ts";
 
 const PIECES = [..."\"'`\\/{}[],:$@ \n\r\0u\u2028\u202e😀", "\ud83d", "${", "__proto__", "jsx"];
 
 test("any text or JSON in a copied test reads back as itself", () => {
-  let seed = 7;
-  const below = (limit) => (seed = (seed * 48_271) % 2_147_483_647) % limit;
+  const below = seeded(7);
   const some = (most, make) => Array.from({ length: below(most + 1) }, make);
   const text = () => some(12, () => PIECES[below(PIECES.length)]).join("");
   const entry = (depth) => [below(3) ? text() : "__proto__", json(depth)];

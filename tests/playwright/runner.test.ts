@@ -51,7 +51,7 @@ describe(PLAYWRIGHT, () => {
     const config = { use: { launchOptions: launchOptions() } };
     const run = await runPlaywright(project, ["locators"], environment(config, env));
     expect(surprises(run)).toEqual([]);
-    expect(run.tests).toHaveLength(4);
+    expect(run.tests).toHaveLength(5);
   });
 
   test("workers, retries and merged shards give the same totals everywhere", async () => {

@@ -45,7 +45,7 @@ pub struct Verdict {
     pub threshold_source: String,
     /// The model or method that gave the verdict, or "none".
     pub judge: String,
-    /// The parts of the output that fall short of the threshold.
+    /// The parts that fall short of the threshold, or under `.not`, the items that are forbidden.
     pub findings: Vec<Finding>,
     /// Every part that was judged on its own, such as each claim.
     pub parts: Vec<Finding>,
@@ -120,6 +120,9 @@ pub struct Finding {
     /// Both are 0 for the others.
     pub start: u32,
     pub end: u32,
+    /// Which of the assistant's turns it is in, from 1, if the conversation has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<u32>,
     pub pass: bool,
     pub score: f64,
     #[serde(skip_serializing_if = "Option::is_none")]

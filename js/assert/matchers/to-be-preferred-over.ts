@@ -22,5 +22,6 @@ export const toBePreferredOver = defineMatcher(
       criteria: [criteria].flat(),
     },
     options,
+    values: { other },
   }),
 );

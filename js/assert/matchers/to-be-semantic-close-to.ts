@@ -34,6 +34,7 @@ export const toBeSemanticCloseTo = defineMatcher(
       check: { kind: "semanticClose", output, reference: toText(expected, "expected text") },
       // A client object holds keys and cycles, and the core needs only to know that it is there.
       options: embeddings ? { ...options, embeddings: true } : options,
+      values: { reference: expected },
       callback:
         embeddings &&
         ((texts: string[]) => Promise.all(texts.map((text) => embed(embeddings, text)))),

@@ -16,7 +16,8 @@ export const toMatchJsonSchema = defineMatcher(
     options,
     async callback(json: string | null, received: unknown) {
       const { findIssues } = await import("../schema/index.js");
-      const issues = await findIssues(schema, json, received);
+      // If the core has read the JSON out of a reply, the value received is only its wrapper.
+      const issues = await findIssues(schema, json, json === output ? received : json);
       return issues.map(({ message, path = [] }) => ({
         message,
         path: Array.from(path, (step) => String(typeof step === "object" ? step.key : step)),

@@ -8,8 +8,9 @@ import { toText } from "../values.js";
  * await expect(reply).toSemanticMatch("Refunds take five days.");
  */
 export const toSemanticMatch = defineMatcher(
-  (output: string, reference: string, options?: MatcherOptions) => ({
+  (output: string, reference: string | object, options?: MatcherOptions) => ({
     check: { kind: "semanticMatch", output, reference: toText(reference, "reference") },
     options,
+    values: { reference },
   }),
 );

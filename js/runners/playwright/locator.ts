@@ -3,6 +3,7 @@ import type { Locator } from "@playwright/test";
 import { AdjudgeError, describeError } from "../../host/error.js";
 import type { Call } from "../../assert/scope.js";
 import * as natives from "../../host/natives.js";
+import { core } from "../../host/wasm/core.js";
 import { unreported } from "./internals.js";
 
 /** When a Locator's text counts as complete. */
@@ -94,7 +95,10 @@ async function settledText(call: Call, layers: unknown[]): Promise<string> {
         const problem = `${subject} matches ${reading.matches} elements. ${fix}.`;
         throw new AdjudgeError("invalid_argument", problem);
       }
-      if ("text" in reading) {
+      if ("text" in reading && core().isPlaceholder(reading.text)) {
+        const fix = "if that is the answer, pass `await locator.innerText()`";
+        [last, waiting] = [undefined, `it showed only a placeholder, such as "Thinking…" (${fix})`];
+      } else if ("text" in reading) {
         const now = natives.clock.now();
         if (last?.text !== reading.text) last = { text: reading.text, since: now };
         if (now - last.since >= stableFor) return last.text;

@@ -1,6 +1,7 @@
 // One execution of a test's body, with its evaluators.
 import { chai } from "vitest";
 import { AdjudgeError } from "../../host/error.js";
+import { isStream, readOutput, streamLimits } from "../../assert/streams.js";
 import { runEvaluators } from "../../evals/evaluator.js";
 import { atUsersLine, hasUsersLine } from "../../host/stack.js";
 import type { Attempt } from "./attempt.js";
@@ -11,9 +12,19 @@ import { withinDefaultTimeout } from "./timeout.js";
 /** Resolves to what the body returned. */
 export async function runSample(attempt: Attempt, body: () => Promise<unknown>): Promise<unknown> {
   const { task, log } = attempt;
-  const returned = await withinDefaultTimeout(attempt, () => aroundSample(attempt, body));
   const { options, hasInput } = declarationOf(task);
-  if (hasInput || declared.get(task)?.evaluators) {
+  const isEval = hasInput || declared.get(task)?.evaluators;
+  const read = (output: unknown): unknown =>
+    isEval && !(output instanceof chai.Assertion) && isStream(output)
+      ? readOutput(output, streamLimits(attempt))
+      : output;
+  const run = async (): Promise<unknown> => {
+    const returned = await read(await body());
+    if (returned === undefined && isStream(log.output)) log.setOutput(await read(log.output));
+    return returned;
+  };
+  const returned = await withinDefaultTimeout(attempt, () => aroundSample(attempt, run));
+  if (isEval) {
     // A body of one expression, such as `() => expect(a).toBe(b)`, returns its assertion.
     if (!(returned instanceof chai.Assertion) && !log.assertionOf(returned))
       log.setOutput(returned);

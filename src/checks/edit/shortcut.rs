@@ -56,7 +56,7 @@ pub fn passing(
     let threshold = check.threshold(options.threshold).ok()?;
     let assessment = check.assessment(edits, longer);
     let mut verdict = conclude::unscored(threshold, negated, &Trail::default(), 0.0);
-    conclude::score(&mut verdict, &assessment, threshold);
+    conclude::score(&mut verdict, &assessment, None, threshold);
     verdict.judge = JUDGE.to_owned();
     verdict.reasoning = assessment.reasoning;
     verdict.pass.then_some(verdict)

@@ -19,6 +19,12 @@ pub fn read_feedback(logged: JsValue) -> Result<JsValue, JsValue> {
     respond(from_js(logged).and_then(feedback::from_test))
 }
 
+#[wasm_bindgen(js_name = requireOwnKeys)]
+pub fn require_own_keys(by_evaluator: JsValue) -> Result<(), JsValue> {
+    let require = |all: Vec<Vec<Feedback>>| feedback::require_own_keys(&all);
+    respond(from_js(by_evaluator).and_then(require)).map(drop)
+}
+
 /// The failure message of a bare `evaluatedBy`, or null if it passes.
 #[wasm_bindgen(js_name = judgeFeedback, unchecked_return_type = "string | null")]
 pub fn judge_feedback(all: JsValue, options: JsValue, negated: bool) -> Result<JsValue, JsValue> {

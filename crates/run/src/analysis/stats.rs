@@ -67,7 +67,7 @@ pub fn by_key<'a>(tests: impl IntoIterator<Item = &'a [Sample]>) -> Vec<KeyStats
         for each in samples.iter().flat_map(|sample| &sample.feedback) {
             add(
                 each.key.clone(),
-                false,
+                each.verdict.as_ref().is_some_and(|verdict| verdict.negated),
                 each.counted_score(),
                 each.verdict.as_ref(),
             );

@@ -166,6 +166,7 @@ fn finding(sent: AddedFinding) -> Finding {
         ..Citation::default()
     });
     Finding {
+        turn: None,
         kind: sent.kind,
         quote: sent.quote,
         start: sent.start,

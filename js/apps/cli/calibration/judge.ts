@@ -31,7 +31,7 @@ async function judgeOne(
   const call = { name, matcher, received: output, args: [...args, options], negated: false };
   try {
     return await evaluate(call, { title: `line ${line}`, signal }, (evaluation) => {
-      const judged = evaluation.turn ?? toText(output, "output");
+      const judged = evaluation.read?.output ?? toText(output, "output");
       const [shown = ""] = redactTexts([judged], { found: evaluation.private });
       return { line, label, output: shown, verdict: evaluation.verdict };
     });

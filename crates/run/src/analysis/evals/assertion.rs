@@ -85,7 +85,24 @@ pub fn judge(feedback: &[Feedback], options: Value, negated: bool) -> Result<Opt
 
 fn assess(each: &Feedback, score: FeedbackScore, inline: Option<f64>) -> Result<(bool, String)> {
     let key = &each.key;
+    let ruling = each
+        .details
+        .as_ref()
+        .and_then(|details| super::feedback::ruling(details).ok()?);
     let (holds, figures) = match (score, &each.verdict, inline) {
+        (FeedbackScore::Number(score), None, _)
+            if ruling == Some(false) || ruling.is_some() && inline.is_none() =>
+        {
+            let holds = ruling == Some(true);
+            (
+                holds,
+                format!("{score:.2}\n  Pass       {holds} (the evaluator's own)"),
+            )
+        }
+        (FeedbackScore::Boolean(true), ..) if ruling == Some(false) => (
+            false,
+            "true\n  Pass       false (the evaluator's own)".to_owned(),
+        ),
         (FeedbackScore::Boolean(holds), ..) => (holds, holds.to_string()),
         (FeedbackScore::Number(score), Some(verdict), None) => (
             verdict.pass,

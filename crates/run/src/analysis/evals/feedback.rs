@@ -62,7 +62,7 @@ fn invalid(source: &str, problem: &str) -> Error {
 }
 
 fn read_result(result: Value, name: &str) -> Result<Feedback, String> {
-    const FIELDS: [&str; 5] = ["key", "name", "score", "value", "comment"];
+    const FIELDS: [&str; 7] = ["key", "name", "score", "value", "comment", "pass", "passed"];
     match result {
         Value::Object(fields) if fields.contains_key("thresholdSource") => {
             options::read("", Value::Object(fields)).map(|verdict| of_verdict(verdict, name))
@@ -90,6 +90,7 @@ fn of_verdict(verdict: Verdict, name: &str) -> Feedback {
 }
 
 fn read_fields(mut fields: Map<String, Value>, name: &str) -> Result<Feedback, String> {
+    let ruling = ruling(&fields)?;
     let mut take = |name: &str| fields.shift_remove(name).filter(|value| !value.is_null());
     // autoevals calls the key `name`.
     let key = take("key").or_else(|| take("name"));
@@ -100,13 +101,48 @@ fn read_fields(mut fields: Map<String, Value>, name: &str) -> Result<Feedback, S
     })?;
     Ok(Feedback {
         key: (key.filter(|key| !key.is_empty())).unwrap_or_else(|| name.to_owned()),
-        score,
+        score: score.or(ruling.map(FeedbackScore::Boolean)),
         comment,
         value: take("value"),
         correction: take("correction"),
         details: (!fields.is_empty()).then_some(fields),
         verdict: None,
     })
+}
+
+/// Whether the evaluator itself says that the output passes, as promptfoo's graders do.
+pub fn ruling(fields: &Map<String, Value>) -> Result<Option<bool>, String> {
+    let given = ["pass", "passed"]
+        .into_iter()
+        .filter_map(|name| fields.get(name));
+    match given.into_iter().find(|value| !value.is_null()) {
+        // A count of what passed is a detail like any other.
+        Some(Value::Number(_)) if !fields.contains_key("pass") => Ok(None),
+        Some(value) => value
+            .as_bool()
+            .map(Some)
+            .ok_or_else(|| "`pass` must be true or false.".to_owned()),
+        None => Ok(None),
+    }
+}
+
+/// Two verdicts under one key would be averaged, and a good one would hide a bad one.
+pub fn require_own_keys(by_evaluator: &[Vec<Feedback>]) -> Result<()> {
+    let mut owners = std::collections::BTreeMap::new();
+    for (evaluator, feedback) in by_evaluator.iter().enumerate() {
+        for each in feedback {
+            let (owner, first) = *owners.entry(&each.key).or_insert((evaluator, each));
+            if owner != evaluator && (first.verdict.is_some() || each.verdict.is_some()) {
+                return Err(Error::invalid(printable(&format!(
+                    "Two evaluators have the key `{}`, so their scores would be averaged. Give each \
+                     its own, as in asEvaluator.named(\"brief\").toSatisfyRubric(...), or with \
+                     wrapEvaluator(evaluator, {{ key }}).",
+                    each.key
+                ))));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The error says what the value was, without quoting text that may be private.
@@ -161,7 +197,8 @@ mod tests {
         for (result, words) in [
             (json!("NaN"), "it returned NaN"),
             (json!({ "score": "0.8" }), "got a string"),
-            (json!({ "pass": true }), "no `score`"),
+            (json!({ "ok": true }), "no `score`"),
+            (json!({ "pass": "no", "score": 1 }), "`pass` must be"),
             (json!({ "key": 1, "score": 1 }), "`key`"),
         ] {
             let message = read(result, false);

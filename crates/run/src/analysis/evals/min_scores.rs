@@ -37,7 +37,7 @@ pub fn check(
     for (key, &minimum) in minimums {
         let falls_short = |mean: f64| mean < minimum - ROUNDING * minimum.abs();
         let found = stats.iter().find(|each| each.key == *key);
-        match (found, found.and_then(|each| each.mean)) {
+        match (found, found.and_then(merit)) {
             (Some(found), _) if is_undecided(found, falls_short) => {
                 let lines = if outages_fail {
                     &mut failures
@@ -71,10 +71,17 @@ pub fn check(
     }
 }
 
+/// Under `.not` a lower score is better, so a minimum of the score itself would reward a fault.
+fn merit(stats: &KeyStats) -> Option<f64> {
+    stats
+        .mean
+        .map(|mean| if stats.negated { 1.0 - mean } else { mean })
+}
+
 /// Only a matcher can be inconclusive, so no missing score could have been above 1.
 fn is_undecided(stats: &KeyStats, falls_short: impl Fn(f64) -> bool) -> bool {
     let (checked, unchecked) = (stats.count as f64, stats.inconclusive as f64);
-    let at_best = (stats.mean.unwrap_or_default() * checked + unchecked) / (checked + unchecked);
+    let at_best = (merit(stats).unwrap_or_default() * checked + unchecked) / (checked + unchecked);
     is_mostly_unchecked(checked, unchecked) && !falls_short(at_best)
 }
 
@@ -87,7 +94,8 @@ fn too_low(stats: &KeyStats, mean: f64, minimum: f64) -> String {
         figures += &format!(", {} inconclusive", stats.inconclusive);
     }
     let (key, mean) = (&stats.key, beside(mean, minimum));
-    format!("minScores: the mean of `{key}` is {mean} ({figures}), below {minimum}.")
+    let turned = if stats.negated { "1 - " } else { "" };
+    format!("minScores: the mean of {turned}`{key}` is {mean} ({figures}), below {minimum}.")
 }
 
 fn missing(key: &str, stats: &[KeyStats]) -> String {
@@ -124,6 +132,19 @@ mod tests {
             assert_eq!(failure(&scores, "toMatchTone", mean, false), None);
             assert!(failure(&scores, "toMatchTone", mean + 1e-6, true).is_some());
         }
+    }
+
+    #[test]
+    fn a_negated_key_is_held_down() {
+        let fails = |score| {
+            let mut samples = case("a", &[Some(score)]).samples;
+            samples[0].assertions[0].negated = true;
+            let minimums = [("not.toMatchTone".to_owned(), 0.8)].into();
+            check(&minimums, &by_key([&samples[..]]), false, false)
+                .failure
+                .is_some()
+        };
+        assert_eq!([fails(0.1), fails(0.9)], [false, true]);
     }
 
     #[test]

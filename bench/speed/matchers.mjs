@@ -1,0 +1,114 @@
+// What each matcher costs beside its judge, and how reading a conversation grows with its length.
+import { check, matchers } from "adjudge";
+import { atMost, cpuMsOf, duration, leastOf, table, times } from "./measure.mjs";
+
+const POLICY = "Returns are accepted within 30 days of delivery. There is no restocking fee.";
+const TEXT = "You can return it within 30 days of delivery. There is no restocking fee.";
+
+/** The least that its schema allows, with every claim supported. */
+function answer(schema, prompt, name) {
+  if (schema.enum) return schema.enum[0];
+  if (schema.type === "object") {
+    const fields = Object.entries(schema.properties);
+    return Object.fromEntries(fields.map(([name, field]) => [name, answer(field, prompt, name)]));
+  }
+  if (schema.type === "array") {
+    const sentences = [...prompt.matchAll(/^\[?(\d+)[.\]]/gm)].map(([, number]) => Number(number));
+    const numbered = Object.keys(schema.items.properties ?? {}).find(
+      (name) => schema.items.properties[name].type === "integer",
+    );
+    return numbered
+      ? sentences.map((number) => ({ ...answer(schema.items, prompt), [numbered]: number }))
+      : [];
+  }
+  return schema.type === "string"
+    ? /evidence|quote/.test(name)
+      ? "There is no restocking fee."
+      : "Fine."
+    : 1;
+}
+
+const config = { judge: (prompt, { schema }) => answer(schema, prompt) };
+const call = (id) => ({
+  id: `call_${id}`,
+  type: "function",
+  function: { name: "find", arguments: `{"order":${id}}` },
+});
+const completion = (content) => ({
+  object: "chat.completion",
+  choices: [
+    { message: { role: "assistant", content, tool_calls: [call(1)] }, finish_reason: "tool_calls" },
+  ],
+});
+
+const ARGUMENTS = {
+  toAnswer: ["Can I return it?", { config }],
+  toBeAbsoluteCloseTo: [TEXT.replace("30", "thirty"), { maxDistance: 9 }],
+  toBeFormatCompliant: ["two sentences", { config }],
+  toBeFreeOfPII: [{ config }],
+  toBeGroundedIn: [POLICY, { config }],
+  toBePreferredOver: ["Maybe.", "clear", { config, threshold: 0.5 }],
+  toBeRefusal: [{ config }],
+  toBeRelativeCloseTo: [TEXT.replace("30", "thirty")],
+  toBeSemanticCloseTo: [POLICY, { embeddings: () => [1, 0] }],
+  toCoverFacts: [["There is no restocking fee."], { config }],
+  toHaveToolCalls: [[{ name: "find", args: { order: 1 } }]],
+  toMatchJsonSchema: [{ type: "object", required: ["id"], properties: { id: { type: "number" } } }],
+  toMatchTone: ["polite", { config }],
+  toSatisfyRubric: ["states the deadline", { config }],
+  toSemanticMatch: [POLICY, { config }],
+};
+
+/** The CPU time of one passing assertion. */
+const timed = (name, value, args, count) => async () => {
+  const ms = await cpuMsOf(async () => {
+    for (let done = 0; done < count; done++) {
+      const { pass, reasoning } = await check(value)[name](...args);
+      if (!pass) throw new Error(`${name} failed: ${reasoning}`);
+    }
+  });
+  return ms / count;
+};
+
+const print = table("Each matcher's own time", ["Matcher", "On a string", "On a completion"]);
+for (const name of Object.keys(matchers)) {
+  const text = name === "toMatchJsonSchema" ? '{"id":1}' : TEXT;
+  const values = [
+    name === "toHaveToolCalls" ? JSON.stringify(completion(text)) : text,
+    completion(text),
+  ];
+  const ms = await leastOf(
+    5,
+    values.map((value) => timed(name, value, ARGUMENTS[name], 200)),
+  );
+  print(`\`${name}\``, ...ms.map(duration));
+}
+
+const turn = (id) => [
+  { role: "user", content: `Can I still return order ${id}?` },
+  { role: "assistant", content: null, tool_calls: [call(id)] },
+  { role: "tool", tool_call_id: `call_${id}`, content: POLICY },
+  { role: "assistant", content: TEXT },
+];
+const roomy = { ...config, maxInputChars: 10_000_000 };
+const LONG = {
+  "`toHaveToolCalls`": ["toHaveToolCalls", [{ name: "find", succeeded: true }]],
+  "`toBeFreeOfPII`": ["toBeFreeOfPII", { config: roomy }],
+  "`toMatchTone`": ["toMatchTone", "polite", { config: roomy }],
+  '`toMatchTone`, `turns: "each"`': ["toMatchTone", "polite", { config: roomy, turns: "each" }],
+};
+const printLong = table("Long conversations", [
+  "Check",
+  "1,000 turns",
+  "10,000 turns",
+  "Growth",
+  "Target",
+]);
+for (const [title, [name, ...args]] of Object.entries(LONG)) {
+  const chats = [1000, 10_000].map((length) => Array.from({ length }, (_, id) => turn(id)).flat());
+  const [short, long] = await leastOf(
+    3,
+    chats.map((chat) => timed(name, chat, args, 1)),
+  );
+  printLong(title, duration(short), duration(long), times(long / short), atMost(long / short, 15));
+}

@@ -1,0 +1,134 @@
+//! Guards the user's own data, which is judged as its JSON, against being the wrong thing to judge.
+
+use adjudge_verdict::{Error, Result};
+use serde_json::Value;
+
+use super::conversation::Reply;
+use super::fields::Fields;
+use super::{message, misread, signs};
+use crate::pii;
+use crate::text::words::listed;
+
+const UNKNOWN_SHAPE: &str = "adjudge does not know its shape";
+const ANSWERS: &str =
+    "answer reply response text output result content message completion generation summary";
+const SOURCES: &str = "passage context doc source chunk retriev evidence snippet";
+
+pub fn require_no_reply(data: &Value) -> Result<()> {
+    match signs::find(data).as_deref() {
+        None => Ok(()),
+        Some("") => Err(misread(UNKNOWN_SHAPE.to_owned())),
+        Some(path) => Err(Error::invalid(format!(
+            "The value holds what looks like a model's reply, at `value{path}`. Pass the reply \
+             itself, or its text. To judge all of the value as JSON, pass JSON.stringify(value)."
+        ))),
+    }
+}
+
+/// For a check of the data's own shape, which may well hold messages.
+pub fn require_no_reply_at_top(data: &Value) -> Result<()> {
+    let items = data
+        .as_array()
+        .map_or(std::slice::from_ref(data), Vec::as_slice);
+    match items.iter().any(signs::resembles_reply) {
+        true => Err(misread(UNKNOWN_SHAPE.to_owned())),
+        false => Ok(()),
+    }
+}
+
+/// An evaluator gets whatever its test returned. If the passages are in that, they would pass
+/// for the answer.
+pub fn require_one_subject(data: &Value) -> Result<()> {
+    let is_answer =
+        |name: &&str| listed(ANSWERS, &name.to_ascii_lowercase()) && data[*name].is_string();
+    let named = data.keys().find(is_answer);
+    let answer = named.or_else(|| data.keys().find(|name| data[*name].is_string()));
+    let is_source = |name: &&str| {
+        let (field, lower) = (&data[*name], name.to_ascii_lowercase());
+        let is_called_so = SOURCES.split(' ').any(|word| lower.contains(word));
+        Some(*name) != answer
+            && (is_called_so || named.is_some() || field.is_array())
+            && holds_sentence(field)
+    };
+    match (answer, data.keys().find(is_source)) {
+        (Some(answer), Some(other)) => Err(Error::invalid(format!(
+            "The output is an object with both `{answer:.40}` and `{other:.40}`, and one could pass \
+             for the other. Say what to judge, as in asEvaluator.of(\"{answer:.40}\"), or for all \
+             of it, asEvaluator.of(({{ output }}) => output)."
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn holds_sentence(value: &Value) -> bool {
+    match value {
+        Value::String(text) => {
+            text.split_whitespace().nth(2).is_some() || text.ends_with(['.', '。'])
+        }
+        Value::Array(items) => items.iter().any(holds_sentence),
+        Value::Object(fields) => fields.values().any(holds_sentence),
+        _ => false,
+    }
+}
+
+fn strings(data: &Value) -> Option<Vec<&str>> {
+    data.as_array()?.iter().map(Value::as_str).collect()
+}
+
+/// The text of a list of strings that is plainly a collected stream: short pieces, which carry
+/// the spaces between the words.
+pub fn joined_chunks(data: &Value) -> Option<String> {
+    const MAX_MEAN_BYTES: usize = 40;
+    let pieces = strings(data)?;
+    let is_spaced = pieces
+        .windows(2)
+        .any(|pair| pair[0].ends_with(' ') || pair[1].starts_with(' '));
+    let text = pieces.concat();
+    (is_spaced && text.len() <= pieces.len() * MAX_MEAN_BYTES).then_some(text)
+}
+
+/// The text of any list of strings, if joining them shows a private value that none holds alone.
+pub fn joined_to_show_pii(data: &Value) -> Option<String> {
+    let pieces = strings(data)?;
+    let text = pieces.concat();
+    let count = |text: &str| pii::detect(text).len();
+    (count(&text) > count(&pieces.join(",\n"))).then_some(text)
+}
+
+/// A bare list of calls, or an object with one under `toolCalls`.
+pub fn as_calls(data: &Value) -> Result<Reply> {
+    let is_call = |call: &Value| {
+        call.has("name function") && call.has_only("id name args arguments function")
+    };
+    let calls = match (data, data.any("toolCalls tool_calls")) {
+        (Value::Array(calls), _) if calls.iter().all(is_call) => calls,
+        (Value::Object(fields), Value::Array(calls)) => {
+            let mut beside = fields
+                .iter()
+                .filter(|(name, _)| !listed("toolCalls tool_calls", name));
+            beside.try_for_each(|(name, field)| {
+                require_no_reply(&serde_json::json!({ name: field }))
+            })?;
+            calls
+        }
+        _ => {
+            require_no_reply(data)?;
+            return Err(not_a_reply());
+        }
+    };
+    let mut reply = Reply::default();
+    reply.step();
+    let read = calls
+        .iter()
+        .try_for_each(|call| message::call(call, &mut reply));
+    read.and_then(|()| reply.finish()).map_err(misread)?;
+    Ok(reply)
+}
+
+/// Text is an error, since "no calls" would pass any `.not`.
+pub fn not_a_reply() -> Error {
+    Error::invalid(
+        "The value is not a response, message or list of messages from an SDK in docs/replies.md. \
+         Pass the whole object, not its text.",
+    )
+}
