@@ -36,6 +36,7 @@ pub struct JudgeConfig {
     /// The most characters that one check's texts may hold together. Default: 500,000.
     pub max_input_chars: Option<usize>,
     /// Milliseconds to wait for the end of a stream that is under test. Default: 120,000.
+    #[tsify(type = "number")]
     pub stream_timeout: Option<std::num::NonZeroU32>,
     /// What to do past `maxInputChars`. Default: `"reject"`.
     pub input_handling: InputHandling,
