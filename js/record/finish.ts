@@ -46,12 +46,13 @@ function defined<T extends object>(value: T): T {
 function build({ tests, ...report }: RunReport, { root, options }: Finish): RunRecord {
   const redact = redactor(options.redact === false);
   // A commit or a job's number may look like a card, so only keys are looked for in those.
-  const { ci, git } = redactor(true)(provenance(root));
+  const { ci, git, group } = redactor(true)(provenance(root));
   const record = new (runCore().RunRecord)({
     ...report,
     version: runCore().formatVersion(),
     finishedAt: new Date().toISOString(),
     ci,
+    group: report.shard && group,
     git: git && { ...git, branch: redact(git.branch) },
     metadata: redact(options.metadata ?? {}),
     errors: report.errors.map(({ file, message }) => ({ file, message: redact(message) })),

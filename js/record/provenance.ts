@@ -11,11 +11,11 @@ function git(cwd: string, ...args: string[]): string | undefined {
   return status === 0 ? stdout : undefined;
 }
 
-export function provenance(root: string): Pick<Run, "ci" | "git"> {
-  const [ci, checkout] = runCore().provenance({
+export function provenance(root: string): Pick<Run, "ci" | "git" | "group"> {
+  const [ci, checkout, group] = runCore().provenance({
     env: { ...process.env },
     gitStatus: git(root, "status", "--porcelain=v2", "--branch", "--untracked-files=no"),
     gitRemote: git(root, "config", "--get", "remote.origin.url"),
   });
-  return { ci: ci ?? undefined, git: checkout ?? undefined };
+  return { ci: ci ?? undefined, git: checkout ?? undefined, group: group ?? undefined };
 }

@@ -57,7 +57,10 @@ describe("the run record", () => {
 
   test("is reported with every test and verdict", async () => {
     const run = await project.exec("adjudge", ["report", "run.json", "-o", "report.html"]);
-    expect(run).toMatchObject({ code: 0, stdout: expect.stringMatching(/^7 passed\n/) });
+    expect(run).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^7 tests, 7 passed.*Run passed\.\n/),
+    });
     const blocks = project
       .read("report.html")
       .matchAll(/<script type="application\/gzip">([^<]*)/g);

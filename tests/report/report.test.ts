@@ -78,7 +78,9 @@ const row = (name) =>
 
 describe("the page", () => {
   test("merges the shards, and lists failures, then inconclusives", async () => {
-    expect(written.output).toMatch(/^5 failed, 1 inconclusive, 61 passed, 1 skipped\nfile:/);
+    expect(written.output).toMatch(
+      /^68 tests, 61 passed, 5 failed, 1 inconclusive, 1 skipped\. Run failed\.\nfile:/,
+    );
     expect(written.code).toBe(0);
     await open();
     await see(page.locator("h1")).toHaveText("5 of 67 tests failed");
@@ -183,7 +185,7 @@ describe("the page", () => {
     await see(page.locator("h1")).toHaveText("Nothing was checked");
     const cases = record.cases.filter(({ name }) => name === "shipping");
     await openChanged({ cases, shard: { index: 1, count: 2 } });
-    await see(page.locator("main")).toContainText(/incomplete run.*Shard 2 is missing/);
+    await see(page.locator("main")).toContainText(/Incomplete run.*Shard 2 is missing/);
   });
 
   test("loads every block of a large run, and notices when one is gone", async () => {

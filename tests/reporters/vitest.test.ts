@@ -70,7 +70,9 @@ describe(`the reporter in ${VITEST}`, () => {
   test("prints each key's mean, then inconclusives, judges and cost", () => {
     const summary = summaryOf(whole);
     expect(whole.code).toBe(1);
-    expect(summary).toContain("13 tests, 9 passed, 3 failed, 1 skipped, 1 retried, 1 error");
+    expect(summary).toContain(
+      "13 tests, 8 passed, 3 failed, 1 inconclusive, 1 skipped, 1 error outside tests, 1 retried. Run failed.",
+    );
     expect(summary).toMatch(/exact +0.500 +2 +0.500\n/);
     expect(summary).toMatch(/not.toMatchTone +0.100 +1 +- +lower is better\n/);
     expect(summary).toMatch(/ toMatchTone +0.633 +3 +0.267 +1 inconclusive\n/);

@@ -2,6 +2,7 @@
 //!
 //! It depends on no other part of adjudge.
 
+mod conversation;
 mod error;
 pub mod options;
 mod score;
@@ -9,6 +10,7 @@ mod usage;
 mod verdict;
 mod wording;
 
+pub use conversation::{ReplyStep, ToolStep};
 pub use error::{Code, Error, Result};
 pub use score::Score;
 pub use usage::{Spent, Usage};

@@ -54,14 +54,12 @@ export async function report(args: string[]): Promise<number> {
 
   const data = new (runCore().ReportData)(openRecord(named));
   try {
-    const { run, standings } = data.overview();
+    const { words } = data.overview();
     await save(file, reportHtml(data)).catch((error: unknown) => {
       const problem = `Cannot write ${file}: ${describeError(error)}.`;
       throw new AdjudgeError("invalid_argument", `${problem} Name another file with --output.`);
     });
-    const counts = Object.entries(standings).map(([standing, count]) => `${count} ${standing}`);
-    const incomplete = run.interrupted ? " (run incomplete)" : "";
-    console.log(`${counts.join(", ") || "No tests"}${incomplete}`);
+    console.log(words);
     console.log(pathToFileURL(resolve(file)).href);
     return 0;
   } finally {

@@ -1,12 +1,13 @@
 // A result as a shape, a colour and a word, so that none of the three has to carry it alone.
 import type { ComponentChildren, VNode } from "preact";
 
-export type Tone = "pass" | "fail" | "inconclusive" | "neutral";
+export type Tone = "pass" | "fail" | "inconclusive" | "low" | "neutral";
 
 const SHAPES: Record<Tone, string> = {
   pass: "M5 8.3l2.1 2.1L11 5.8",
   fail: "M5.6 5.6l4.8 4.8m0-4.8l-4.8 4.8",
   inconclusive: "M8 4.7v3.9m0 2.6v.1",
+  low: "M8 4.6v6.6M5.3 8.6L8 11.3l2.7-2.7",
   neutral: "M5.2 8h5.6",
 };
 

@@ -25,11 +25,13 @@ pub fn format_version() -> u32 {
     VERSION
 }
 
-#[wasm_bindgen(unchecked_return_type = "[Ci | null, Git | null]")]
+#[wasm_bindgen(unchecked_return_type = "[Ci | null, Git | null, ShardGroup | null]")]
 pub fn provenance(
     #[wasm_bindgen(unchecked_param_type = "Surroundings")] surroundings: JsValue,
 ) -> Result<JsValue, JsValue> {
-    respond(from_js(surroundings).map(|place: Surroundings| (place.ci(), place.git())))
+    respond(
+        from_js(surroundings).map(|place: Surroundings| (place.ci(), place.git(), place.group())),
+    )
 }
 
 #[wasm_bindgen(js_name = expiredRecords)]

@@ -4,5 +4,6 @@ pub mod calibrate;
 pub mod compare;
 pub mod evals;
 pub mod report;
+pub mod result;
 pub mod stats;
 pub mod summary;

@@ -61,10 +61,7 @@ impl Cases {
         // The runner's message is not uploaded, so a comparison quotes the first failed check.
         if !with_texts && case.errors.is_empty() && evaluation.standing() == Standing::Failed {
             let message = format!("{}: {}", evaluation.key(), evaluation.reasoning);
-            case.errors.push(Problem {
-                code: None,
-                message,
-            });
+            case.errors.push(Problem::new(None, message));
         }
         let index = evaluation.adjudge.as_ref().map_or(0, |it| it.sample);
         let sample = samples.entry(index).or_default();
@@ -117,10 +114,9 @@ impl Evaluation {
         ];
         let arguments = given.into_iter();
         let arguments = arguments.filter_map(|(name, text)| Some((name.into(), text?.into())));
-        let error = added.error.map(|code| Problem {
-            code: Some(code),
-            message: self.reasoning.clone(),
-        });
+        let error = added
+            .error
+            .map(|code| Problem::new(Some(code), self.reasoning.clone()));
         let cost_usd = self.judge_cost_usd;
         let spent = (usage.filter(|_| error.is_some())).map(|usage| Spent { usage, cost_usd });
         let verdict = error.is_none().then(|| Verdict {
@@ -155,6 +151,7 @@ impl Evaluation {
             arguments: arguments.collect::<Map<_, _>>(),
             verdict,
             error,
+            reply: Vec::new(),
         }
     }
 }

@@ -161,7 +161,7 @@ fn an_error_is_no_outage_and_the_runner_has_the_last_word() {
     let mut broken = case("broken", &[None]);
     let assertion = &mut broken.samples[0].assertions[0];
     let (code, message) = (Some("bad_key".into()), "The key was refused.".into());
-    let problem = Some(Problem { code, message });
+    let problem = Some(Problem::new(code, message));
     (assertion.verdict, assertion.error) = (None, problem.clone());
     let usage = crate::record::Usage {
         input_tokens: 200,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
-use super::{Problem, Sample, Spent, Verdict};
+use super::{Feedback, Problem, Sample, Spent, Verdict};
 
 /// The runner's own result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -74,6 +74,11 @@ impl Case {
 
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
         self.samples.iter().flat_map(Sample::verdicts)
+    }
+
+    pub fn low_scores(&self) -> impl Iterator<Item = &Feedback> {
+        let feedback = self.samples.iter().flat_map(|sample| &sample.feedback);
+        feedback.filter(|each| each.is_low())
     }
 }
 

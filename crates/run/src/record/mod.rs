@@ -7,17 +7,19 @@
 //! The comments on these types are the descriptions in the JSON Schema.
 
 mod case;
+mod problem;
 pub mod provenance;
 mod read;
 mod run;
 mod sample;
 pub mod store;
 
-pub use adjudge_verdict::{Citation, Finding, Outcome, Spent, Usage, Verdict};
+pub use adjudge_verdict::{Citation, Finding, Outcome, ReplyStep, Spent, ToolStep, Usage, Verdict};
 pub use case::{Case, Cost, PassRate, Status};
+pub use problem::{Frame, Problem, RunError};
 pub use read::{merge, read};
-pub use run::{Ci, Git, Run, RunError, Runner, Shard};
-pub use sample::{Assertion, Feedback, FeedbackScore, Problem, Sample, SampleStatus};
+pub use run::{Ci, Git, Run, Runner, Shard, ShardGroup};
+pub use sample::{Assertion, Expectation, Feedback, FeedbackScore, Sample, SampleStatus};
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;

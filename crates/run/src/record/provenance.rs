@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use crate::record::{Ci, Git};
+use crate::record::{Ci, Git, ShardGroup};
 
 /// What the environment and git have to say.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -29,6 +29,8 @@ struct Provider {
     marker: &'static str,
     /// `%NAME%` stands for a variable.
     url: &'static str,
+    /// What the shards of one run share. The first whose variables are all set counts.
+    group: &'static [&'static str],
     branch: &'static [&'static str],
     commit: &'static [&'static str],
 }
@@ -38,6 +40,11 @@ const PROVIDERS: [Provider; 4] = [
         name: "github-actions",
         marker: "GITHUB_ACTIONS",
         url: "%GITHUB_SERVER_URL%/%GITHUB_REPOSITORY%/actions/runs/%GITHUB_RUN_ID%",
+        group: &[
+            "%GITHUB_RUN_ID%/%GITHUB_JOB%/%RUNNER_OS%",
+            "%GITHUB_RUN_ID%/%GITHUB_JOB%",
+            "%GITHUB_RUN_ID%",
+        ],
         branch: &["GITHUB_HEAD_REF", "GITHUB_REF_NAME"],
         commit: &["GITHUB_SHA"],
     },
@@ -45,6 +52,7 @@ const PROVIDERS: [Provider; 4] = [
         name: "gitlab-ci",
         marker: "GITLAB_CI",
         url: "%CI_PIPELINE_URL%",
+        group: &["%CI_PIPELINE_ID%/%CI_JOB_GROUP_NAME%", "%CI_PIPELINE_ID%"],
         branch: &["CI_COMMIT_REF_NAME"],
         commit: &["CI_COMMIT_SHA"],
     },
@@ -52,6 +60,7 @@ const PROVIDERS: [Provider; 4] = [
         name: "circleci",
         marker: "CIRCLECI",
         url: "%CIRCLE_BUILD_URL%",
+        group: &["%CIRCLE_WORKFLOW_ID%/%CIRCLE_JOB%", "%CIRCLE_BUILD_NUM%"],
         branch: &["CIRCLE_BRANCH"],
         commit: &["CIRCLE_SHA1"],
     },
@@ -59,6 +68,7 @@ const PROVIDERS: [Provider; 4] = [
         name: "jenkins",
         marker: "JENKINS_URL",
         url: "%BUILD_URL%",
+        group: &["%BUILD_TAG%", "%JOB_NAME%/%BUILD_NUMBER%"],
         branch: &["CHANGE_BRANCH", "BRANCH_NAME", "GIT_BRANCH"],
         commit: &["GIT_COMMIT"],
     },
@@ -74,6 +84,15 @@ impl Surroundings {
         Some(Ci {
             provider: provider.map_or("unknown", |provider| provider.name).into(),
             url: url.and_then(|url| without_credentials(&url)),
+        })
+    }
+
+    pub fn group(&self) -> Option<ShardGroup> {
+        let of_provider = || self.provider()?.group.iter().find_map(|it| self.expand(it));
+        let own = self.var("ADJUDGE_RUN_ID").map(String::from);
+        Some(ShardGroup {
+            id: own.or_else(of_provider)?,
+            attempt: (self.var("GITHUB_RUN_ATTEMPT")).and_then(|text| text.parse().ok()),
         })
     }
 
@@ -205,6 +224,17 @@ mod tests {
                 (Some("b"), Some("c"))
             );
         }
+    }
+
+    #[test]
+    fn shards_share_a_group_with_their_own_job_only() {
+        let id = |env: &str| with(env).group().map(|group| group.id);
+        let github = "GITHUB_ACTIONS=true GITHUB_RUN_ID=7 GITHUB_JOB=evals";
+        assert_eq!(id(github).as_deref(), Some("7/evals"));
+        assert_eq!(id(&format!("{github} GITHUB_RUN_ATTEMPT=2")), id(github));
+        assert_eq!(id(&format!("{github} ADJUDGE_RUN_ID=a")).unwrap(), "a");
+        assert_eq!(id("GITLAB_CI=1 CI_PIPELINE_ID=8 CI_JOB_ID=9").unwrap(), "8");
+        assert_eq!(id("CI=true"), None);
     }
 
     #[test]

@@ -56,20 +56,34 @@ pub fn merge(mut parts: Vec<(String, Run)>) -> Result<Run> {
         whole.errors.extend(run.errors);
         whole.cases.extend(run.cases);
     }
-    if let Some(shard) = whole.shard.take()
-        && let Some(first) = (1..=shard.count).find(|index| !present.contains(index))
-    {
-        let (found, count) = (present.len(), shard.count);
-        let message =
-            format!("Only {found} of {count} shards were read. Shard {first} is missing.");
-        whole.interrupted = true;
-        whole.errors.push(RunError {
-            file: None,
-            message,
-        });
+    if let Some(shard) = whole.shard.take() {
+        whole.note_shards(shard.count, &present);
     }
     whole.sort();
     Ok(whole)
+}
+
+impl Run {
+    /// Marks a run as merged from the shards `present`, and as incomplete if one is missing.
+    pub fn note_shards(&mut self, count: u32, present: &BTreeSet<u32>) {
+        const NAMED: usize = 10;
+        self.shards = Some(count);
+        let missing = (1..=count).filter(|index| !present.contains(index));
+        let named = Vec::from_iter(missing.take(NAMED + 1).map(|index| index.to_string()));
+        let missing = match &named[..] {
+            [] => return,
+            [only] => format!("Shard {only} is"),
+            [first @ .., _] if first.len() == NAMED => {
+                format!("Shards {} and more are", first.join(", "))
+            }
+            [first @ .., last] => format!("Shards {} and {last} are", first.join(", ")),
+        };
+        self.interrupted = true;
+        self.errors.push(RunError::missing_shard(format!(
+            "Only {} of {count} shards were read. {missing} missing.",
+            present.len()
+        )));
+    }
 }
 
 fn check_fit(parts: &[(String, Run)]) -> Result<()> {
@@ -88,6 +102,12 @@ fn check_fit(parts: &[(String, Run)]) -> Result<()> {
         }
         if commit(left) != commit(right) {
             return apart(a, b, "they are from different commits");
+        }
+        if left.shard.is_none() {
+            return apart(a, b, "each is a whole run, and not a shard");
+        }
+        if left.shard_key() != right.shard_key() {
+            return apart(a, b, "they are from different runners, CI runs or jobs");
         }
     }
     let mut holders = HashMap::new();
@@ -110,7 +130,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::record::{Git, Shard};
+    use crate::record::{Git, Shard, ShardGroup};
     use crate::testing::{case, run};
 
     fn shard(index: u32, count: u32, files: &[&str]) -> (String, Run) {
@@ -155,13 +175,25 @@ mod tests {
     #[test]
     fn shards_in_any_order_make_the_whole_run() {
         let merged = merge(vec![shard(2, 2, &["b"]), shard(1, 2, &["a", "c"])]).unwrap();
-        assert_eq!(merged, run(shard(1, 1, &["a", "b", "c"]).1.cases));
+        assert_eq!(
+            merged,
+            Run {
+                shards: Some(2),
+                ..run(shard(1, 1, &["a", "b", "c"]).1.cases)
+            }
+        );
     }
 
     #[test]
     fn a_missing_shard_is_marked() {
         let merged = merge(vec![shard(1, 3, &["a"]), shard(3, 3, &["c"])]).unwrap();
-        assert!(merged.interrupted && merged.errors[0].message.contains("Shard 2 is missing"));
+        assert!(
+            merged.interrupted
+                && merged.errors[0]
+                    .problem
+                    .message
+                    .contains("Shard 2 is missing")
+        );
     }
 
     #[test]
@@ -176,5 +208,11 @@ mod tests {
             ..Git::default()
         });
         assert!(why(later).contains("different commits"));
+        let mut other_job = shard(2, 2, &["b"]);
+        other_job.1.group = Some(ShardGroup::default());
+        assert!(why(other_job).contains("CI runs or jobs"));
+        let whole = |file| (String::new(), run(vec![case(file, &[])]));
+        let refused = merge(vec![whole("a"), whole("b")]).unwrap_err();
+        assert!(refused.message.contains("each is a whole run"));
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
-use super::Case;
+use super::{Case, RunError};
 
 /// One run of a test suite, or one shard of it. Keys and detected PII are redacted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -22,7 +22,13 @@ pub struct Run {
     pub runner: Runner,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// Whether the run was stopped before every test had run.
+    /// What a shard has in common with the others of its run, if the environment says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<ShardGroup>,
+    /// In a merged run, the number of shards that it was split into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shards: Option<u32>,
+    /// Whether the run was stopped before every test had run, or a merge lacks a shard.
     pub interrupted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ci: Option<Ci>,
@@ -42,6 +48,24 @@ impl Run {
     pub fn sort(&mut self) {
         self.cases
             .sort_by(|a, b| (&a.project, &a.file).cmp(&(&b.project, &b.file)));
+    }
+
+    /// The same for all shards of one run, and None for a whole run. Other runs may have it too,
+    /// so a second record of one shard begins another run unless it [`retries`](Self::retries).
+    pub fn shard_key(&self) -> Option<String> {
+        let group = self.group.as_ref().map(|group| &group.id);
+        let commit = self.git.as_ref().and_then(|git| git.commit.as_ref());
+        let key = (group, commit, &self.runner.name, self.shard?.count);
+        serde_json::to_string(&key).ok()
+    }
+
+    /// Whether CI ran the shard of `earlier` again, so that this record takes its place.
+    pub fn retries(&self, earlier: &Self) -> bool {
+        let (Some(now), Some(then)) = (&self.group, &earlier.group) else {
+            return false;
+        };
+        (self.shard, self.shard_key()) == (earlier.shard, earlier.shard_key())
+            && (now.attempt.is_none() || now.attempt > then.attempt)
     }
 }
 
@@ -63,6 +87,18 @@ pub struct Shard {
     /// Counted from 1.
     pub index: u32,
     pub count: u32,
+}
+
+/// One run of a sharded CI job.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct ShardGroup {
+    /// `ADJUDGE_RUN_ID`, or else the pipeline and the job. It stays when a shard is run again.
+    pub id: String,
+    /// Counted from 1, where the CI service counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<u32>,
 }
 
 /// The CI job.
@@ -92,14 +128,4 @@ pub struct Git {
     /// Whether tracked files had uncommitted changes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dirty: Option<bool>,
-}
-
-/// A failure outside any test.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-pub struct RunError {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    pub message: String,
 }

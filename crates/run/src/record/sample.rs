@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
-use super::{Spent, Verdict};
+use super::{Outcome, Problem, ReplyStep, Spent, Verdict};
+use adjudge_verdict::Score;
 
 /// `inconclusive` means that nothing failed, but a judge was out of reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -34,6 +35,9 @@ pub struct Sample {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "unknown")]
     pub output: Option<Value>,
+    /// The final output as turns and tool steps, if it is a model's reply.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reply: Vec<ReplyStep>,
     pub assertions: Vec<Assertion>,
     pub feedback: Vec<Feedback>,
 }
@@ -59,6 +63,9 @@ pub struct Assertion {
     /// The text that was checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
+    /// The reply that the text was read from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reply: Vec<ReplyStep>,
     /// The check's other arguments, by name.
     #[tsify(type = "Record<string, unknown>")]
     pub arguments: Map<String, Value>,
@@ -104,9 +111,52 @@ pub struct Feedback {
     /// Present if a matcher was the evaluator. It is then not among the assertions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
+    /// What the evaluator judged, unless that is the sample's final output.
+    #[serde(default, deserialize_with = "super::present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "unknown")]
+    pub output: Option<Value>,
+    /// That output as turns and tool steps, if it is a model's reply.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reply: Vec<ReplyStep>,
+    /// Present if `evaluatedBy` asserted on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expectation: Option<Expectation>,
+}
+
+/// What `evaluatedBy` made of a score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Expectation {
+    /// False if the assertion failed on this score.
+    pub pass: bool,
+    /// Whether it used `.not`.
+    #[serde(default)]
+    pub negated: bool,
+    /// Absent if the score was held to none, as when it is a boolean or a matcher was chained.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
 }
 
 impl Feedback {
+    /// Whether nothing asserted on the score, and a bare `evaluatedBy` would have failed it.
+    pub fn is_low(&self) -> bool {
+        let ruling = self.details.as_ref().and_then(|details| {
+            let given = ["pass", "passed"].map(|name| details.get(name)?.as_bool());
+            given.into_iter().flatten().next()
+        });
+        match (self.score, &self.verdict, ruling) {
+            _ if self.expectation.is_some() => false,
+            (_, Some(verdict), _) => verdict.outcome == Outcome::Fail,
+            (Some(FeedbackScore::Boolean(false)), ..) => true,
+            (.., Some(pass)) => !pass,
+            (score, ..) => {
+                score.is_some_and(|it| (0.0..Score::DEFAULT_THRESHOLD.get()).contains(&it.get()))
+            }
+        }
+    }
+
     /// What it adds to a mean.
     pub fn counted_score(&self) -> Option<f64> {
         let counts = (self.verdict.as_ref()).is_none_or(|it| it.counted_score().is_some());
@@ -130,15 +180,4 @@ impl FeedbackScore {
             Self::Number(score) => score,
         }
     }
-}
-
-/// Something that was thrown.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-pub struct Problem {
-    /// Present on adjudge's own errors, such as "bad_key".
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub code: Option<String>,
-    pub message: String,
 }

@@ -1,8 +1,11 @@
 // Reads the data that js/apps/report/html.ts put after this script, and shows it.
+import type { VNode } from "preact";
 import type { Entry, RunOverview } from "../../../host/wasm/run.js";
 import { EmptyState } from "../../ui/blocks.js";
 import { mount, Shell } from "../../ui/shell.js";
-import { Report } from "./report.js";
+import { RunView } from "./run-view.js";
+
+const show = (page: VNode): void => mount(<Shell section="report">{page}</Shell>);
 
 async function unpack({ textContent }: Element): Promise<unknown> {
   const binary = atob(textContent);
@@ -21,22 +24,21 @@ async function load(): Promise<void> {
     const isFirst = entries.length === 0;
     entries.push(...((await unpack(block)) as Entry[]));
     block.remove();
-    if (isFirst) mount(<Report overview={overview} entries={[...entries]} loading />);
+    if (isFirst) show(<RunView overview={overview} entries={[...entries]} loading />);
   }
-  const total = Object.values(overview.standings).reduce((sum, count) => sum + count, 0);
+  const { passed, failed, inconclusive, skipped } = overview.totals;
+  const total = passed + failed + inconclusive + skipped;
   if (entries.length < total) throw new Error("tests are missing");
-  mount(<Report overview={overview} entries={entries} />);
+  show(<RunView overview={overview} entries={entries} />);
 }
 
 load().catch((error: unknown) =>
-  mount(
-    <Shell section="report">
-      <EmptyState title="This report cannot be read">
-        <p>
-          The file is damaged or cut short. Make it again with <code>npx adjudge report</code>.
-        </p>
-        <p class="small">{String(error)}</p>
-      </EmptyState>
-    </Shell>,
+  show(
+    <EmptyState title="This report cannot be read">
+      <p>
+        The file is damaged or cut short. Make it again with <code>npx adjudge report</code>.
+      </p>
+      <p class="small">{String(error)}</p>
+    </EmptyState>,
   ),
 );

@@ -1,33 +1,43 @@
 // The top of the report: the result in a sentence, what would make it misleading, and the totals.
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Cost, Run, RunOverview } from "../../../host/wasm/run.js";
+import type { Cost, RunOverview } from "../../../host/wasm/run.js";
 import { Capped, Facts, Notice, PageHeading, type Stat, Stats } from "../../ui/blocks.js";
 import { count, counted, dateTime, dollars, duration, percent, words } from "../../ui/format.js";
 import { MarkedText } from "../../ui/marked-text.js";
-import { StatusIcon, type Tone } from "../../ui/status.js";
+import { Badge, StatusIcon, type Tone } from "../../ui/status.js";
 import { ExternalLink, Text } from "../../ui/text.js";
 
-function result({ standings, nothingChecked, run }: RunOverview): [Tone, string] {
-  const { failed = 0, inconclusive = 0, passed = 0 } = standings;
+const RESULT_TONES = { passed: "pass", failed: "fail", incomplete: "inconclusive" } as const;
+
+function heading({ totals, result, nothingChecked }: RunOverview): [Tone, string] {
+  const { failed, inconclusive, passed, low, errors } = totals;
   const ran = counted(failed + inconclusive + passed, "test");
-  if (nothingChecked) return [failed ? "fail" : "inconclusive", "Nothing was checked"];
-  if (failed) return ["fail", `${count(failed)} of ${ran} failed`];
-  if (run.interrupted) return ["inconclusive", `${count(passed)} passed in an incomplete run`];
-  if (run.errors.length) return ["fail", `${counted(run.errors.length, "error")} outside tests`];
+  const failure =
+    (failed > 0 && `${count(failed)} of ${ran} failed`) ||
+    (errors > 0 && `${counted(errors, "error")} outside tests`);
+  if (result === "incomplete") {
+    const sofar = failure || `${counted(passed, "test")} passed so far`;
+    return [failure ? "fail" : "inconclusive", `Incomplete run: ${sofar}`];
+  }
+  if (nothingChecked) return [failure ? "fail" : "inconclusive", "Nothing was checked"];
+  if (failure) return ["fail", failure];
   if (inconclusive) return ["inconclusive", `${count(inconclusive)} of ${ran} inconclusive`];
+  if (low) return ["low", `${ran} passed (${count(low)} with a low score)`];
   return passed ? ["pass", `${ran} passed`] : ["neutral", "No tests ran"];
 }
 
-function Provenance({ run }: { run: Run }): VNode {
+function Provenance({ run, result }: RunOverview): VNode {
   const { git, ci, runner, startedAt, finishedAt } = run;
   const metadata = Object.entries(run.metadata).map(([name, value]) => {
     const text = `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
     return <Text>{text.length > 120 ? `${text.slice(0, 120)}…` : text}</Text>;
   });
   const items = [
+    <Badge tone={RESULT_TONES[result]}>Run {result}</Badge>,
     dateTime(startedAt),
     duration(Date.parse(finishedAt) - Date.parse(startedAt)),
+    run.shards && counted(run.shards, "shard"),
     git?.branch && <Text>{git.branch}</Text>,
     git?.commit && (
       <code>
@@ -55,8 +65,8 @@ function spending({ usd, unpriced, inputTokens, outputTokens }: Cost): Stat {
   };
 }
 
-function totals({ standings, passRate, outages, cost }: RunOverview): Stat[] {
-  const { failed = 0, inconclusive = 0, passed = 0, skipped = 0 } = standings;
+function figures({ totals, passRate, outages, cost }: RunOverview): Stat[] {
+  const { failed, inconclusive, passed, low, skipped } = totals;
   const causes = outages.map(([cause, checks]) => `${words(cause)} (${counted(checks, "check")})`);
   return [
     {
@@ -65,6 +75,16 @@ function totals({ standings, passRate, outages, cost }: RunOverview): Stat[] {
       note: `${count(passed)} passed${skipped ? `, ${count(skipped)} skipped` : ""}`,
     },
     { label: "Failed", value: count(failed), tone: failed ? "fail" : undefined },
+    ...(low
+      ? [
+          {
+            label: "With a low score",
+            value: count(low),
+            tone: "low" as const,
+            note: "among the passed",
+          },
+        ]
+      : []),
     {
       label: "Inconclusive",
       value: count(inconclusive),
@@ -75,10 +95,16 @@ function totals({ standings, passRate, outages, cost }: RunOverview): Stat[] {
   ];
 }
 
-export function Overview({ overview }: { overview: RunOverview }): VNode {
+interface OverviewProps {
+  overview: RunOverview;
+  section: string;
+  children?: ComponentChildren;
+}
+
+export function Overview({ overview, section, children }: OverviewProps): VNode {
   const { run } = overview;
-  const [tone, sentence] = result(overview);
-  useEffect(() => void (document.title = `${sentence} · adjudge report`), [sentence]);
+  const [tone, sentence] = heading(overview);
+  useEffect(() => void (document.title = `${sentence} · adjudge ${section}`), [sentence, section]);
   return (
     <>
       <PageHeading
@@ -89,8 +115,9 @@ export function Overview({ overview }: { overview: RunOverview }): VNode {
           </>
         }
       >
-        <Provenance run={run} />
+        <Provenance {...overview} />
       </PageHeading>
+      {children}
       {overview.nothingChecked && (
         <Notice tone="inconclusive" title="No judge answered">
           Every check was inconclusive, so this run says nothing about the outputs. Try the judge
@@ -99,7 +126,8 @@ export function Overview({ overview }: { overview: RunOverview }): VNode {
       )}
       {run.interrupted && (
         <Notice tone="inconclusive" title="This run is incomplete">
-          Some tests are missing from these totals.
+          {overview.missing ?? "It stopped before every test had run."} These totals cover only the
+          tests below.
         </Notice>
       )}
       <Capped items={run.errors} limit={3}>
@@ -109,7 +137,7 @@ export function Overview({ overview }: { overview: RunOverview }): VNode {
           </Notice>
         )}
       </Capped>
-      <Stats items={totals(overview)} />
+      <Stats items={figures(overview)} />
     </>
   );
 }

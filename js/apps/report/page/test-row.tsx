@@ -9,6 +9,7 @@ import { Text } from "../../ui/text.js";
 const TONES: Record<Standing, Tone> = {
   failed: "fail",
   inconclusive: "inconclusive",
+  low: "low",
   passed: "pass",
   skipped: "neutral",
 };
@@ -27,7 +28,10 @@ export function TestRow({ entry, scored, open }: TestRowProps): VNode {
   const score = scores.find(({ key }) => key === scored);
   const summary = (
     <>
-      <StatusIcon tone={TONES[standing]} label={standing} />
+      <StatusIcon
+        tone={TONES[standing]}
+        label={standing === "low" ? "passed with a low score" : standing}
+      />
       <span class="grow">
         <span class="test-name">
           {suite.map((title) => (

@@ -11,7 +11,18 @@ import { matching, NO_FILTERS, ordered, type View } from "./view.js";
 const PAGE_SIZE = 50;
 /** More open failures than this would bury the list. */
 const OPEN_AT_FIRST = 10;
-const STATUSES = ["Failed", "Inconclusive", "Passed", "Skipped"];
+const STATUSES = [
+  { value: "failed", label: "Failed" },
+  { value: "inconclusive", label: "Inconclusive" },
+  { value: "low", label: "Low score" },
+  { value: "passed", label: "Passed" },
+  { value: "skipped", label: "Skipped" },
+] as const;
+
+/** A test with a low score has passed too. */
+function stands({ standing }: Entry, status: string): boolean {
+  return !status || standing === status || (standing === "low" && status === "passed");
+}
 
 interface TestsProps {
   overview: RunOverview;
@@ -34,9 +45,10 @@ function Controls({
 }: TestsProps & { found: Entry[] }): VNode {
   const files = useMemo(() => [...new Set(entries.map(({ test }) => test.file))].sort(), [entries]);
   const keys = overview.keys.map(({ stats }) => stats.key).sort();
-  const statuses = STATUSES.map((label) => ({ label, value: label.toLowerCase() }))
-    .filter(({ value }) => value in overview.standings)
-    .map((each) => ({ ...each, count: found.filter((e) => e.standing === each.value).length }));
+  const statuses = STATUSES.filter(({ value }) => overview.totals[value] > 0).map((each) => ({
+    ...each,
+    count: found.filter((entry) => stands(entry, each.value)).length,
+  }));
   const orders = Object.entries({
     "": "Failures first",
     ...(view.key && { lowest: "Lowest score", highest: "Highest score" }),
@@ -88,7 +100,7 @@ export function Tests(props: TestsProps): VNode {
   const [expanded, setExpanded] = useState<boolean | undefined>(undefined);
   const found = matching(entries, view);
   const listed = ordered(
-    found.filter(({ standing }) => !view.status || standing === view.status),
+    found.filter((entry) => stands(entry, view.status)),
     view,
   );
   const lastPage = Math.ceil(listed.length / PAGE_SIZE) - 1;

@@ -112,7 +112,7 @@ pub struct Progress {
 impl Progress {
     /// Gives the reason to stop, if there is one now.
     pub fn add(&mut self, trial: Trial) -> Option<String> {
-        if let Some(Problem { code, message }) = &trial.error
+        if let Some(Problem { code, message, .. }) = &trial.error
             && !ROW_ERRORS.contains(&code.as_deref().unwrap_or_default())
         {
             return Some(message.clone());

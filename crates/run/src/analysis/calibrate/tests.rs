@@ -89,10 +89,7 @@ fn a_threshold_in_edits_is_a_maximum() {
 #[test]
 fn stops_for_a_bad_key_or_a_long_outage_and_not_for_a_bad_row() {
     let failing = |code: &str| Trial {
-        error: Some(Problem {
-            code: Some(code.into()),
-            message: "Why.".into(),
-        }),
+        error: Some(Problem::new(Some(code.into()), "Why.".into())),
         ..Trial::default()
     };
     let mut progress = Progress::default();

@@ -104,7 +104,7 @@ fn a_head_that_checked_little_is_incomplete() {
     assert_eq!(of(&base, &unloaded).outcome, NoChange);
     unloaded.errors.push(RunError {
         file: Some("19.test.ts".into()),
-        message: "SyntaxError".into(),
+        ..RunError::default()
     });
     for head in [
         outages(20),

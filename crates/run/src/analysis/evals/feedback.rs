@@ -106,7 +106,7 @@ fn read_fields(mut fields: Map<String, Value>, name: &str) -> Result<Feedback, S
         value: take("value"),
         correction: take("correction"),
         details: (!fields.is_empty()).then_some(fields),
-        verdict: None,
+        ..Feedback::default()
     })
 }
 

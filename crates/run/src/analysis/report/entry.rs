@@ -4,21 +4,13 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::drop_wrong_places;
+use crate::analysis::result::Standing;
 use crate::analysis::stats;
-use crate::record::{Case, Outcome, SampleStatus, Status};
+use crate::analysis::summary::scores::figure;
+use crate::record::{Case, FeedbackScore, Outcome};
 
 const MAX_HEADLINE: usize = 200;
-
-/// In the order in which they need attention.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Standing {
-    Failed,
-    /// The runner passed it, but a judge was out of reach.
-    Inconclusive,
-    Passed,
-    Skipped,
-}
+const MAX_LOW: usize = 5;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Entry {
@@ -45,7 +37,7 @@ pub struct EntryScore {
 impl Entry {
     pub fn new(mut test: Case) -> Self {
         drop_wrong_places(&mut test);
-        let standing = standing(&test);
+        let standing = Standing::of(&test);
         let failed = keys_that_failed(&test);
         let keys = stats::by_key([&test.samples[..]]).into_iter();
         let scores = keys.map(|stats| EntryScore {
@@ -64,18 +56,6 @@ impl Entry {
             scores: scores.collect(),
             test,
         }
-    }
-}
-
-fn standing(test: &Case) -> Standing {
-    let mut statuses = test.samples.iter().map(|sample| sample.status);
-    let is_unsure = statuses.any(|status| status == SampleStatus::Inconclusive)
-        || test.verdicts().any(|v| v.outcome == Outcome::Inconclusive);
-    match test.status {
-        Status::Failed => Standing::Failed,
-        Status::Skipped => Standing::Skipped,
-        Status::Passed if is_unsure => Standing::Inconclusive,
-        Status::Passed => Standing::Passed,
     }
 }
 
@@ -113,6 +93,16 @@ fn headline(test: &Case, standing: Standing) -> Option<String> {
         Standing::Inconclusive => {
             let outage = test.verdicts().find(|v| v.outcome == Outcome::Inconclusive);
             Some(outage?.reasoning.clone())
+        }
+        Standing::Low => {
+            let scores = test
+                .low_scores()
+                .take(MAX_LOW)
+                .map(|each| match each.score {
+                    Some(FeedbackScore::Boolean(holds)) => format!("{} {holds}", each.key),
+                    score => format!("{} {}", each.key, figure(score.map(FeedbackScore::get))),
+                });
+            Some(format!("Low score: {}", Vec::from_iter(scores).join(", ")))
         }
         Standing::Passed | Standing::Skipped => None,
     }

@@ -14,19 +14,25 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::analysis::stats;
+use crate::analysis::result::{RunResult, RunTotals};
+use crate::analysis::{stats, summary};
 use crate::record::{Case, Cost, Outcome, PassRate, Run};
 use distribution::KeyDistribution;
-pub use entry::{Entry, Standing};
+pub use entry::Entry;
 pub use place::drop_wrong_places;
 
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct RunOverview {
-    /// Without its cases.
+    /// Without its cases, or the error that `missing` gives.
     pub run: Run,
-    #[tsify(type = "Partial<Record<Standing, number>>")]
-    pub standings: BTreeMap<Standing, u32>,
+    pub totals: RunTotals,
+    pub result: RunResult,
+    /// The first line of the terminal's summary.
+    pub words: String,
+    /// Which shards it lacks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<String>,
     /// Of the tests that passed or failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pass_rate: Option<f64>,
@@ -41,6 +47,9 @@ pub struct RunOverview {
 
 /// The entries are ordered by standing, and otherwise as in the record.
 pub fn report(mut run: Run) -> (RunOverview, Vec<Entry>) {
+    let (totals, words) = (RunTotals::of(&run), summary::first_line(&run));
+    let missing = run.errors.extract_if(.., |error| error.is_missing_shard());
+    let missing = missing.last().map(|error| error.problem.message);
     let cases = std::mem::take(&mut run.cases);
     let keys = stats::by_key(cases.iter().map(|case| &case.samples[..]));
     let verdicts = cases.iter().flat_map(Case::verdicts);
@@ -52,19 +61,17 @@ pub fn report(mut run: Run) -> (RunOverview, Vec<Entry>) {
 
     let mut entries = Vec::from_iter(cases.into_iter().map(Entry::new));
     entries.sort_by_key(|entry| entry.standing);
-    let mut standings = BTreeMap::new();
-    for entry in &entries {
-        *standings.entry(entry.standing).or_default() += 1;
-    }
-    let count = |standing| standings.get(&standing).copied().unwrap_or_default();
     let decided = PassRate {
-        passed: count(Standing::Passed),
-        failed: count(Standing::Failed),
+        passed: totals.passed,
+        failed: totals.failed,
         ..PassRate::default()
     };
     let overview = RunOverview {
         run,
-        standings,
+        totals,
+        result: totals.result(),
+        words,
+        missing,
         pass_rate: decided.rate(),
         nothing_checked: stats::nothing_checked(&keys),
         keys: distribution::distribute(keys, &mut entries),

@@ -7,10 +7,7 @@ fn failed(file: &str, message: &str) -> Case {
     let verdict = test.samples[0].assertions[0].verdict.as_mut().unwrap();
     (verdict.outcome, verdict.reasoning) = (Outcome::Fail, "Curt.".into());
     test.status = Status::Failed;
-    test.errors = vec![Problem {
-        code: None,
-        message: message.into(),
-    }];
+    test.errors = vec![Problem::new(None, message.into())];
     test
 }
 

@@ -12,8 +12,9 @@ use std::collections::BTreeMap;
 
 use adjudge_verdict::printable;
 
+use crate::analysis::result::RunTotals;
 use crate::analysis::stats;
-use crate::record::{Case, Cost, Outcome, Run, Status, Verdict};
+use crate::record::{Case, Cost, Outcome, Run, Verdict};
 
 const MAX_NAMES: usize = 5;
 const MAX_TESTS: usize = 3;
@@ -21,7 +22,7 @@ const MAX_TESTS: usize = 3;
 /// `notes` are further labelled lines, such as where the record is.
 pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
     let keys = stats::by_key(run.cases.iter().map(|case| &case.samples[..]));
-    let mut head = vec![tests(run)];
+    let mut head = vec![first_line(run)];
     let outages: usize = keys.iter().map(|key| key.inconclusive).sum();
     if stats::nothing_checked(&keys) {
         let checks = counted(outages, "check");
@@ -57,27 +58,19 @@ pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
         .join("\n\n")
 }
 
-fn tests(run: &Run) -> String {
-    let count = |is: fn(&Case) -> bool| run.cases.iter().filter(|case| is(case)).count();
-    let counts = [
-        (count(|case| case.status == Status::Passed), "passed"),
-        (count(|case| case.status == Status::Failed), "failed"),
-        (count(|case| case.status == Status::Skipped), "skipped"),
-        (count(|case| case.attempts > 1), "retried"),
-    ];
-    let mut parts = vec![counted(run.cases.len(), "test")];
-    parts.extend(nonzero(&counts));
-    if !run.errors.is_empty() {
-        parts.push(format!(
-            "{} outside tests",
-            counted(run.errors.len(), "error")
-        ));
-    }
-    parts.extend(run.interrupted.then(|| "run incomplete".to_owned()));
-    let shard = run
-        .shard
-        .map(|shard| format!(" (shard {} of {})", shard.index, shard.count));
-    parts.join(", ") + &shard.unwrap_or_default()
+pub(crate) fn first_line(run: &Run) -> String {
+    let totals = RunTotals::of(run);
+    let retried = run.cases.iter().filter(|case| case.attempts > 1).count();
+    let mut parts = vec![totals.words()];
+    parts.extend(nonzero(&[(retried, "retried")]));
+    let subject = run.shard.map_or("Run".to_owned(), |shard| {
+        format!("Shard {} of {}", shard.index, shard.count)
+    });
+    format!(
+        "{}. {subject} {}.",
+        parts.join(", "),
+        totals.result().word()
+    )
 }
 
 /// The lowest among the repeated tests.

@@ -28,7 +28,7 @@ fn gives_scores_then_inconclusives_judges_and_cost() {
         .unwrap()
         .cached = true;
     let expected = "\
-adjudge: 2 tests, 2 passed, 1 retried
+adjudge: 2 tests, 1 passed, 1 inconclusive, 1 retried. Run passed.
 
   Key                   Mean   Count  Std. error
   not.toMatchTone      0.100       1           -  lower is better
@@ -64,10 +64,7 @@ fn shows_errors_and_unknown_prices_as_such() {
     };
     let assertion = &mut test.samples[0].assertions[0];
     assertion.verdict = None;
-    assertion.error = Some(Problem {
-        code: Some("bad_key".into()),
-        message: "401".into(),
-    });
+    assertion.error = Some(Problem::new(Some("bad_key".into()), "401".into()));
     let summary = summarize(&run(vec![test]), &[]);
     assert!(summary.contains("No verdict    1 check in 1 test: bad_key (1)"));
     assert!(summary.contains("unknown: no price for 1 verdict") && !summary.contains('$'));

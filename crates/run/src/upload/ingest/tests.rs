@@ -179,10 +179,7 @@ fn errors_and_scores_travel_in_added_fields() {
     let mut run = scored(1);
     let sample = &mut run.cases[0].samples[0];
     sample.assertions[0].verdict = None;
-    sample.assertions[0].error = Some(Problem {
-        code: Some("bad_key".into()),
-        message: "Refused.".into(),
-    });
+    sample.assertions[0].error = Some(Problem::new(Some("bad_key".into()), "Refused.".into()));
     sample.feedback.extend([0.5, 120.0].map(|score| Feedback {
         key: "brevity".into(),
         score: Some(FeedbackScore::Number(score)),

@@ -1,25 +1,30 @@
-import type { VNode } from "preact";
+// A whole run, for the report and for the dashboard's run page. Its styles are in run-view.css.
+import type { ComponentChildren, VNode } from "preact";
 import type { Entry, RunOverview } from "../../../host/wasm/run.js";
 import { EmptyState } from "../../ui/blocks.js";
-import { Shell } from "../../ui/shell.js";
 import { Overview } from "./overview.js";
 import { Scores } from "./scores.js";
 import { Tests } from "./tests.js";
 import { useView } from "./view.js";
 
-interface ReportProps {
+interface RunViewProps {
   overview: RunOverview;
   entries: Entry[];
   /** Whether more entries are to come. */
   loading?: boolean;
+  /** The word after "adjudge" in the document's title. */
+  section?: string;
+  /** Goes under the heading. */
+  children?: ComponentChildren;
 }
 
-export function Report({ overview, entries, loading = false }: ReportProps): VNode {
+export function RunView(props: RunViewProps): VNode {
+  const { overview, entries, loading = false, section = "report", children } = props;
   const [view, change] = useView();
   return (
-    <Shell section="report">
-      <Overview overview={overview} />
-      {entries.length === 0 ? (
+    <>
+      <Overview {...{ overview, section }}>{children}</Overview>
+      {entries.length === 0 && !loading ? (
         <EmptyState title="This run has no tests">
           Check the file filter that the runner was given, and any errors above.
         </EmptyState>
@@ -29,6 +34,6 @@ export function Report({ overview, entries, loading = false }: ReportProps): VNo
           <Tests {...{ overview, entries, loading, view, change }} />
         </div>
       )}
-    </Shell>
+    </>
   );
 }
