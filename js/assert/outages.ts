@@ -11,6 +11,10 @@ export class Tallies {
     tallies.push(tally);
   }
 
+  get isEmpty(): boolean {
+    return this.#byTry.size === 0;
+  }
+
   discard(key: unknown): void {
     this.#byTry.delete(key);
   }

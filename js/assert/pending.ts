@@ -32,10 +32,6 @@ const open = shared("pending", () => new Set<Pending>());
 export class Pending {
   #assertions: { watched: { seen: boolean }; errors: Promise<unknown[]> }[] = [];
 
-  static get areAnyOpen(): boolean {
-    return open.size > 0;
-  }
-
   /** For the end of a file or worker: the failures that nobody awaited and no test reported. */
   static async settleAll(): Promise<unknown[]> {
     const forgotten: unknown[] = [];

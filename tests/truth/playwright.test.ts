@@ -24,6 +24,12 @@ describe(`green means checked in ${PLAYWRIGHT}`, () => {
     expect([code, placesIn(output)]).toEqual([1, places.sort()]);
   });
 
+  test("an assertion in forEach(async) is waited for, though not yet made", async () => {
+    const { code, output } = await playwright(["slow-app"]);
+    expect([code, placesIn(output)]).toEqual([1, ["slow app"]]);
+    expect(output).not.toContain("still running");
+  });
+
   test("in a test's hooks, under test.fail, in toPass and on a retry", async () => {
     const { stdout } = await playwright(["tests.spec", "--reporter=json"]);
     const [{ specs, suites }] = JSON.parse(stdout).suites;

@@ -45,6 +45,12 @@ describe(`green means checked in ${VITEST}`, () => {
       expect(placesIn((await vitest(["lost-plain"])).output)).toEqual(EVERYWHERE.toSorted());
     });
 
+    test.each(["forks", "threads"])("is waited for, though not yet made, in %s", async (pool) => {
+      const run = await vitest(["slow-app", "timer", `--pool=${pool}`]);
+      expect([run.code, placesIn(run.output)]).toEqual([1, ["slow app", "timer"]]);
+      expect(run.output).not.toContain("still running");
+    });
+
     test("is enough to fail the run", async () => {
       expect((await vitest(["unrun"])).code).toBe(1);
     });

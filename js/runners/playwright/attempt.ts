@@ -9,7 +9,7 @@ import { Pending } from "../../assert/pending.js";
 import { Failures } from "../../assert/failures.js";
 import { isPlaywrightWorker } from "../detect.js";
 import { count, earlierFailures, keepFailure } from "./outcomes.js";
-import { outsideTests } from "./worker-end.js";
+import { outsideTests, testFiles } from "./worker-end.js";
 import { Attachments } from "./attachments.js";
 import { afterBody, currentTestInfo } from "./internals.js";
 import { readLocator, type SettleOptions } from "./locator.js";
@@ -37,6 +37,7 @@ export class PlaywrightAttempt implements TestScope {
   constructor(private readonly info: TestInfo) {
     this.log = new Attachments(info);
     this.failures = new Failures(earlierFailures(info), (failure) => keepFailure(failure, info));
+    testFiles.add(info.file);
     this.#layers = [info.project.use];
   }
 

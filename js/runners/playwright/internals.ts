@@ -1,5 +1,6 @@
 // All that adjudge uses of Playwright beyond its public API. Each has a fallback if it is gone.
 import type { Locator, TestInfo } from "@playwright/test";
+import { countActive } from "../../assert/leftovers.js";
 import { isPlaywrightWorker } from "../detect.js";
 
 /** The time limit of a test, hook or fixture, in milliseconds. Zero is none. */
@@ -30,15 +31,24 @@ export function afterBody(info: TestInfo, callback: Callback): void {
 }
 
 /**
- * A worker ends by calling `process.exit`, and no hook runs that late. If `finish` gives a promise,
- * the exit waits for it, and its errors fail the run as those of a worker's fixtures would.
+ * A worker that is told to stop ends by calling `process.exit`, and no hook runs that late. This
+ * makes the exit wait for `finish`, whose errors fail the run as those of a worker's fixtures would.
  */
-export function beforeWorkerExit(finish: () => Promise<unknown[]> | undefined): void {
+export function beforeWorkerExit(finish: (ownTimers: number) => Promise<unknown[]>): void {
   const exit = process.exit.bind(process);
+  let [isStopping, ownTimers] = [false, 0];
+  // Playwright 1.40 answers the message with a timer of 30 s, so they are counted on both sides.
+  const counting = (sign: number) => (message?: { method?: string }) => {
+    if (message?.method !== "__stop__") return;
+    isStopping = true;
+    ownTimers += sign * countActive();
+  };
+  (process as NodeJS.EventEmitter)
+    .prependListener("message", counting(-1))
+    .on("message", counting(1));
   process.exit = ((code) => {
-    const finished = currentTestInfo() || !process.connected ? undefined : finish();
-    if (!finished) return exit(code);
-    void finished.then((thrown) => {
+    if (!isStopping || !process.connected) return exit(code);
+    void finish(ownTimers).then((thrown) => {
       const fatalErrors = thrown.map((error) => {
         const { message = String(error), stack } = Object(error) as Partial<Error>;
         return { message, stack };

@@ -1,5 +1,6 @@
 // The end of a worker, where the assertions that no test waited for fail the run: those of an
 // `afterAll`, a `describe` body, or whatever a test left running.
+import { settleLeftovers } from "../../assert/leftovers.js";
 import { Pending } from "../../assert/pending.js";
 import type { TestScope } from "../../assert/scope.js";
 import { shared } from "../../host/shared.js";
@@ -8,6 +9,9 @@ import { readLocator } from "./locator.js";
 import { count } from "./outcomes.js";
 
 const pending = shared("playwright.outside", () => new Pending());
+
+/** Those of this worker's test files that adjudge has seen a test of. */
+export const testFiles = shared("playwright.files", () => new Set<string>());
 
 const watch = <T>(assertion: Promise<T>): Promise<T> => pending.watch(assertion);
 
@@ -18,16 +22,16 @@ export const outsideTests: TestScope = {
   count: (tally) => count(tally),
 };
 
-async function settle(): Promise<unknown[]> {
+async function settle(ownTimers: number): Promise<unknown[]> {
   // Playwright has stopped reporting these by now.
   const unhandled: unknown[] = [];
   process.on("unhandledRejection", (error) => unhandled.push(error));
-  return [...(await Pending.settleAll()), ...unhandled];
+  return [...(await settleLeftovers([...testFiles], true, ownTimers)), ...unhandled];
 }
 
 export function hookIntoWorkerEnd(): void {
   shared("playwright.worker-end", () => {
-    beforeWorkerExit(() => (Pending.areAnyOpen ? settle() : undefined));
+    beforeWorkerExit(settle);
     return true;
   });
 }

@@ -1,6 +1,7 @@
 // The end of a test file, where the assertions that no test waited for are settled, and the file's
 // inconclusive checks are told. It imports only types from Vitest, as attempt.ts does.
 import type * as Vitest from "vitest";
+import { settleLeftovers } from "../../assert/leftovers.js";
 import { outagesIn, Tallies } from "../../assert/outages.js";
 import { Pending } from "../../assert/pending.js";
 import type { TestScope } from "../../assert/scope.js";
@@ -39,7 +40,7 @@ function tellOutages(file: Vitest.RunnerTestFile): Error[] {
 }
 
 async function finishFile(file: Vitest.RunnerTestFile): Promise<unknown[]> {
-  return [...(await Pending.settleAll()), ...tellOutages(file)];
+  return [...(await settleLeftovers([file.filepath], !tallies.isEmpty)), ...tellOutages(file)];
 }
 
 export function hookIntoFileEnd(TestRunner: typeof Vitest.TestRunner | undefined): void {
