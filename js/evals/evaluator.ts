@@ -79,7 +79,9 @@ function read(result: unknown, evaluator: Unwrapped, unnamed: string, log?: Samp
     const name = assertion?.matcher ?? (evaluator.call.name || unnamed);
     const key = items.length === 1 ? evaluator.key : undefined;
     try {
-      return runCore().readEvaluation(data, evaluator.key ?? name, key !== undefined);
+      const feedback = runCore().readEvaluation(data, evaluator.key ?? name, key !== undefined);
+      if (!assertion || evaluator.key === undefined) return feedback;
+      return feedback.map((each) => ({ ...each, matcher: assertion.matcher }));
     } catch (thrown) {
       rethrow(thrown);
     }

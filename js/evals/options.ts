@@ -4,7 +4,15 @@ import { toData } from "../assert/values.js";
 import { runCore } from "../host/wasm/run.js";
 
 /** With no others, as in most tests, there is nothing to check and no wasm to load. */
-const NEVER_WRONG = new Set(["input", "expected", "evaluators", "timeout", "concurrent", "retry"]);
+const NEVER_WRONG = new Set([
+  "id",
+  "input",
+  "expected",
+  "evaluators",
+  "timeout",
+  "concurrent",
+  "retry",
+]);
 
 export function checkOptions(owner: "test" | "suite", options: Record<string, unknown>): void {
   const { evaluators = [], repetitions, minPassRate, minScores } = options;

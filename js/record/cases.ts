@@ -1,6 +1,6 @@
 // Turns what a runner and the recorder know about a test into a case, for any runner.
-import { createHash } from "node:crypto";
 import type { Case, Problem, Sample } from "../host/wasm/run.js";
+import type { Identified, Row } from "./ids.js";
 import { countedAttempts, type RecordedAttempt, type RecordedTest } from "./recorder.js";
 
 /** The runner's view of a test. Only `recorded` is redacted. */
@@ -19,28 +19,16 @@ export interface TestReport extends Pick<
   errors: Problem[];
   /** In full, the values that its errors or its title may show cut short. */
   wholeValues?: string[];
+  /** One place for each of its suites, and a last one for the test. */
+  rows?: (Row | null | undefined)[];
   recorded: RecordedTest | undefined;
 }
 
 /** `hints` are read for private values, and not kept. */
 export type Redact = <T>(value: T, hints?: string[]) => T;
 
-/**
- * Ids come from the titles as written, so they survive added tests and stay distinct where
- * redaction makes two titles alike. Tests with one title are told apart by their order.
- */
-export function createIds(): (test: TestReport) => string {
-  const seen = new Map<string, number>();
-  return ({ project = "", file, suite, name }) => {
-    const place = JSON.stringify([project, file, suite, name]);
-    const earlier = seen.get(place) ?? 0;
-    seen.set(place, earlier + 1);
-    return createHash("sha256").update(`${place}${earlier}`).digest("hex").slice(0, 16);
-  };
-}
-
 /** The case, and the samples of the attempts that a retry replaced. */
-export function toCase(id: string, test: TestReport, redact: Redact): [Case, Sample[]] {
+export function toCase(ids: Identified, test: TestReport, redact: Redact): [Case, Sample[]] {
   const { recorded, wholeValues, ...report } = test;
   const all = recorded?.attempts ?? [];
   const counted = countedAttempts(all);
@@ -53,7 +41,7 @@ export function toCase(id: string, test: TestReport, redact: Redact): [Case, Sam
   const [name = "", ...suite] = redact([last?.name ?? test.name, ...test.suite], wholeValues);
   const draft: Case = {
     ...report,
-    id,
+    ...ids,
     name,
     suite,
     errors: test.status === "failed" ? errors : [],

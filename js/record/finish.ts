@@ -5,7 +5,8 @@ import { redactData } from "../assert/redact.js";
 import { Snapshots } from "./snapshot.js";
 import { RUNS_DIR, saveRecord } from "./store.js";
 import { type Run, type RunRecord, runCore } from "../host/wasm/run.js";
-import { createIds, type Redact, type TestReport, toCase } from "./cases.js";
+import { type Redact, type TestReport, toCase } from "./cases.js";
+import { identify } from "./ids.js";
 import type { ReporterOptions } from "./options.js";
 import { provenance } from "./provenance.js";
 
@@ -58,9 +59,8 @@ function build({ tests, ...report }: RunReport, { root, options }: Finish): RunR
     errors: report.errors.map(({ file, message }) => ({ file, message: redact(message) })),
     cases: [],
   });
-  const idOf = createIds();
-  for (const test of tests) {
-    const [draft, superseded] = toCase(idOf(test), test, redact);
+  for (const [test, ids] of identify([...tests])) {
+    const [draft, superseded] = toCase(ids, test, redact);
     record.add(defined(draft), superseded);
   }
   record.sort();

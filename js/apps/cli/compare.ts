@@ -10,10 +10,13 @@ const USAGE = `Usage: adjudge compare BASE HEAD [OPTIONS]
 Compares two runs case by case. Each is a run record, or a folder, which stands for its latest run.
 
   --format FORMAT          ${FORMATS.join(", ")}. Default: text
+  --fail-on KEY            One new failure of KEY is a regression; may be repeated
+  --fail-on any            Any new failure is a regression
   --lower-is-better KEY    For a feedback key such as latency; may be repeated
   --ignore KEY             Leaves a key out; may be repeated
 
-Exits with 1 on a regression beyond noise, and with 2 if the runs could not be compared.`;
+Exits with 1 if a key got worse beyond noise, a safety check newly fails, or --fail-on applies.
+Exits with 2 if the runs could not be compared.`;
 
 export function compare(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
@@ -21,6 +24,7 @@ export function compare(args: string[]): Promise<number> {
     allowPositionals: true,
     options: {
       format: { type: "string", default: "text" },
+      "fail-on": { type: "string", multiple: true, default: [] },
       "lower-is-better": { type: "string", multiple: true, default: [] },
       ignore: { type: "string", multiple: true, default: [] },
       help: { type: "boolean", short: "h" },
@@ -36,7 +40,8 @@ export function compare(args: string[]): Promise<number> {
     const problem = format ? "Name two runs. Put shards in a folder." : "There is no such format.";
     throw new AdjudgeError("invalid_argument", `${problem}\n\n${USAGE}`);
   }
-  const options = { lowerIsBetter: values["lower-is-better"], ignore: values.ignore };
+  const { "fail-on": failOn, "lower-is-better": lowerIsBetter, ignore } = values;
+  const options = { failOn, lowerIsBetter, ignore };
   let base: RunRecord | undefined, head: RunRecord | undefined;
   try {
     base = openRecord([basePath]);

@@ -1,16 +1,17 @@
-import { describe as vitestDescribe, TestRunner } from "vitest";
+import { describe as vitestDescribe, type SuiteCollector, TestRunner } from "vitest";
 import { checkOptions } from "../../evals/options.js";
 import { type Declared, declared } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
 import { unchained } from "./internals.js";
 import { requireScores } from "./min-scores.js";
+import { markSuite, nextRow, type Table, tellingRows } from "./rows.js";
 import type { SuiteAPI } from "./types.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 
-const vitestSuite = unchained(vitestDescribe);
+const vitestSuite = unchained<{ each: Table; for: Table }>(vitestDescribe);
 
-function declare(this: unknown, name: unknown, second: unknown, third: unknown): unknown {
+function declareSuite(this: unknown, name: unknown, second: unknown, third: unknown): unknown {
   const [factory, options] = typeof second === "function" ? [second, third] : [third, second];
   if (typeof options !== "object" || options === null || typeof factory !== "function") {
     return vitestSuite.call(this, name, second, third);
@@ -26,6 +27,13 @@ function declare(this: unknown, name: unknown, second: unknown, third: unknown):
   });
 }
 
+function declare(this: unknown, name: unknown, second: unknown, third: unknown): unknown {
+  const row = nextRow();
+  const collector = declareSuite.call(this, name, second, third) as SuiteCollector;
+  if (row && collector.suite) markSuite(collector.suite, row);
+  return collector;
+}
+
 const MODIFIERS = ["concurrent", "sequential", "shuffle", "skip", "only", "todo"];
 
 /**
@@ -37,6 +45,8 @@ const MODIFIERS = ["concurrent", "sequential", "shuffle", "skip", "only", "todo"
 export const describe = TestRunner.createChainable(
   MODIFIERS.filter((name) => name in vitestDescribe),
   Object.assign(declare, vitestSuite, {
+    each: tellingRows(vitestSuite.each),
+    for: tellingRows(vitestSuite.for),
     skipIf: (condition: unknown): unknown => (condition ? describe.skip : describe),
     runIf: (condition: unknown): unknown => (condition ? describe : describe.skip),
   }),

@@ -10,6 +10,8 @@ import type {
   SerializedConfig,
   TestContext,
 } from "vitest";
+import type { TestCase } from "vitest/node";
+import type { TestReport } from "../../record/cases.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -222,6 +224,15 @@ export function collectSoftErrors(task: RunnerTestCase): () => unknown[] {
  */
 export function unchained<Methods = object>(chainable: object): AnyFunction & Methods {
   return (chainable as { fn: AnyFunction & Methods }).fn;
+}
+
+/** A task's own fields reach reporters once, with its collection, and unlike `meta` none prints them. */
+export function attachRows(task: RunnerTestCase, adjudgeRows: TestReport["rows"]): void {
+  Object.assign(task, { adjudgeRows });
+}
+
+export function rowsOf(test: TestCase): TestReport["rows"] {
+  return (test as { task?: { adjudgeRows?: TestReport["rows"] } }).task?.adjudgeRows;
 }
 
 export function lastDeclared(TestRunner: typeof Vitest.TestRunner): RunnerTestCase {

@@ -5,6 +5,7 @@ import type { Problem, RunError } from "../../host/wasm/run.js";
 import type { RecordedTest } from "../../record/recorder.js";
 import { toProblem, wholeValuesOf } from "../../record/sample-log.js";
 import { Snapshots } from "../../record/snapshot.js";
+import { rowsOf } from "./internals.js";
 import { OutageReporter, outagesOf } from "./run-end.js";
 import { THRESHOLDS } from "./attempt.js";
 import type { TestReport } from "../../record/cases.js";
@@ -35,6 +36,7 @@ function reportOf(test: TestCase, file: string): TestReport {
     attempts: diagnostic ? diagnostic.retryCount + 1 : 0,
     startedAt: diagnostic && new Date(diagnostic.startTime).toISOString(),
     durationMs: diagnostic?.duration ?? 0,
+    rows: rowsOf(test),
     recorded: (test.meta() as { adjudge?: RecordedTest }).adjudge,
   };
 }

@@ -5,18 +5,15 @@ import { checkOptions, optionsOfRow } from "../../evals/options.js";
 import { type Declared, declared, inherit, optionsOf } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
 import { copyFixtures, inputBinder, lastDeclared, unchained } from "./internals.js";
+import { markTest, nextRow, type Table, type TableRow, tellingRows } from "./rows.js";
 import { takeOverDefaultTimeout } from "./timeout.js";
 import type { TestAPI } from "./types.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
-type Table = (this: unknown, rows: unknown, ...values: unknown[]) => AnyFunction;
 type Methods = { each: Table; for: Table; extend: (...args: unknown[]) => Collector };
 type Collector = AnyFunction & Methods;
 
 const createCollector = TestRunner.createTaskCollector as unknown as (fn: AnyFunction) => Collector;
-
-/** While `each` or `for` declares its tests, the rows that have none yet. */
-let rows: Iterator<unknown, unknown> | undefined;
 
 const givenInput = inputBinder(TestRunner);
 
@@ -25,7 +22,8 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
   const collector = TestRunner.getCurrentSuite();
   const inherited = optionsOf(collector.suite);
   const options = (typeof second === "object" && second !== null ? second : undefined) as Declared;
-  const own = rows ? withRow(options, rows.next().value) : options;
+  const row = nextRow();
+  const own = row && !row.isLiteral ? withRow(options, row.value) : options;
   if (own) checkOptions("test", own);
   if ((own?.minPassRate ?? inherited.minPassRate) !== undefined) {
     if ((own?.repetitions ?? inherited.repetitions) === undefined) {
@@ -33,7 +31,7 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
       throw new AdjudgeError("invalid_argument", `${problem} Set \`repetitions\` too.`);
     }
   }
-  const isEval = !rows && options && "input" in options;
+  const isEval = !row && options && "input" in options;
   const release = takeOverDefaultTimeout();
   try {
     unchained(vitestTest).call(
@@ -45,7 +43,9 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
   } finally {
     release();
   }
-  if (own) declared.set(lastDeclared(TestRunner), { ...own, site: callSite() });
+  const task = lastDeclared(TestRunner);
+  if (own) declared.set(task, { ...own, site: callSite() });
+  markTest(task, isEval ? asRow(task.name, options) : row);
 }
 
 function withRow(options: Declared | undefined, row: unknown): Declared {
@@ -53,25 +53,10 @@ function withRow(options: Declared | undefined, row: unknown): Declared {
   return own.evaluators ? inherit(options ?? {}, own) : { ...options, ...own };
 }
 
-function tellingRows(table: Table): Table {
-  return function (this: unknown, cases, ...values) {
-    const declareAll = table.call(this, cases, ...values);
-    // The rows of a template literal exist only inside Vitest.
-    if (!Array.isArray(cases) || values.length > 0) return declareAll;
-    return (name, second, third, timeout) => {
-      // Vitest's `forEach` passes over holes, and so does `filter`.
-      rows = cases.filter(() => true).values();
-      try {
-        declareAll(
-          name,
-          timeout === undefined ? second : { ...(second as object), timeout },
-          third,
-        );
-      } finally {
-        rows = undefined;
-      }
-    };
-  };
+/** An eval is like a table of one row. */
+function asRow(name: string, { id, input, expected, adjudgeTemplate }: Declared): TableRow {
+  const template = typeof adjudgeTemplate === "string" ? adjudgeTemplate : name;
+  return { value: { id, input, expected }, template };
 }
 
 function withEvals(collector: Collector): Collector {

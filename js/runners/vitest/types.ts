@@ -10,6 +10,8 @@ type Modifier = "concurrent" | "only" | "skip" | "todo";
 
 export interface EvalParams<Input = any, Output = any, Expected = Output>
   extends EvalOptions<Input, Output, Expected>, OwnOptions {
+  /** Pairs the test with itself in another run, though its title or input changes. */
+  id?: string | number;
   /** What the body is called with. */
   input: Input;
   /** What evaluators compare the output with. */

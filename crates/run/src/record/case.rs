@@ -24,6 +24,9 @@ pub enum Status {
 pub struct Case {
     /// Distinct within a run, and the same in every run, shard and checkout.
     pub id: String,
+    /// What a comparison pairs it by. Absent in records from 0.1.0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Identity>,
     /// The runner's project, if it has a name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
@@ -80,6 +83,26 @@ impl Case {
         let feedback = self.samples.iter().flat_map(|sample| &sample.feedback);
         feedback.filter(|each| each.is_low())
     }
+}
+
+/// Hashes of what a test was declared with, which mean something only when compared.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Identity {
+    /// Of its project, file and titles, with values in full and without a row's number.
+    pub title: String,
+    /// Of its suite and its title as written, if it has a `row`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+    /// Of its suite and its row's `id`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+    /// Of its input, or of its row if that has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// Of its row's other fields.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rest: Option<String>,
 }
 
 /// What judges used.

@@ -15,7 +15,7 @@ mod sample;
 pub mod store;
 
 pub use adjudge_verdict::{Citation, Finding, Outcome, ReplyStep, Spent, ToolStep, Usage, Verdict};
-pub use case::{Case, Cost, PassRate, Status};
+pub use case::{Case, Cost, Identity, PassRate, Status};
 pub use problem::{Frame, Problem, RunError};
 pub use read::{merge, read};
 pub use run::{Ci, Git, Run, Runner, Shard, ShardGroup};

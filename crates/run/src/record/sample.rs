@@ -108,6 +108,9 @@ pub struct Feedback {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Record<string, unknown>")]
     pub details: Option<Map<String, Value>>,
+    /// Present if a matcher was the evaluator, under a key of the user's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matcher: Option<String>,
     /// Present if a matcher was the evaluator. It is then not among the assertions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,

@@ -13,7 +13,8 @@ function refuse(name: string, problem: string): never {
   throw new AdjudgeError("invalid_argument", `Test ${JSON.stringify(name)}: ${problem}`);
 }
 
-function declaring(test: Eval): Declare {
+/** `template` is the name without the number that `each` gives a row. */
+function declaring(test: Eval, template?: string): Declare {
   return (name, params, fn, timeout) => {
     if (typeof params !== "object" || params === null || !("inputs" in params)) {
       refuse(name, 'it needs `{ inputs }`. For `{ input }` or a plain test, use "adjudge/vitest".');
@@ -25,7 +26,10 @@ function declaring(test: Eval): Declare {
     }
     const expected = rest.referenceOutputs ?? (rest.outputs as typeof rest.referenceOutputs);
     for (let repetition = 0; repetition < repetitions; repetition++) {
+      const suffix = repetitions > 1 ? `, run ${repetition}` : "";
       const options: SyncOptions = {
+        id,
+        adjudgeTemplate: template && template + suffix,
         input: inputs,
         expected,
         firstSample: repetition,
@@ -43,7 +47,7 @@ function declaring(test: Eval): Declare {
           referenceOutputs: expected ?? ({} as never),
           testMetadata: { ...trackingOf(context.task), repetition, split },
         })) ?? undefined;
-      test(repetitions > 1 ? `${name}, run ${repetition}` : name, options, body, timeout);
+      test(name + suffix, options, body, timeout);
     }
   };
 }
@@ -52,11 +56,11 @@ type WithEach = Declare & { each: DeclareEach };
 type WithModes = WithEach & { only: WithEach; skip: WithEach };
 
 function withEach(test: unknown): WithEach {
-  const declare = declaring(test as Eval);
   const each: DeclareEach = (rows, config) => (name, fn, timeout) => {
+    const declare = declaring(test as Eval, `${name}, item %#`);
     rows.forEach((row, i) => declare(`${name}, item ${i}`, { ...row, config }, fn, timeout));
   };
-  return Object.assign(declare, { each });
+  return Object.assign(declaring(test as Eval), { each });
 }
 
 function withModes(test: { only: unknown; skip: unknown }): WithModes {

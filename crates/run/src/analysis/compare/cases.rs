@@ -1,47 +1,16 @@
-//! Pairs the two runs' tests by id, and lists those whose result changed.
+//! Lists the tests whose result changed.
 //!
 //! A test that passed during an outage was not checked, so it has not newly passed.
-
-use std::collections::HashMap;
 
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::record::{Case, Outcome, Run, Sample, SampleStatus, Status};
+use super::gate::Breach;
+use super::pairing::{Match, ran};
+use super::worst::{excerpt, text};
+use crate::record::{Case, Outcome, Sample, SampleStatus, Status};
 
-/// One test, where each run has it.
-pub struct Match<'a> {
-    pub base: Option<&'a Case>,
-    pub head: Option<&'a Case>,
-}
-
-impl<'a> Match<'a> {
-    /// Only if it ran in both.
-    pub fn both(&self) -> Option<(&'a Case, &'a Case)> {
-        ran(self.base).zip(ran(self.head))
-    }
-}
-
-pub fn ran(case: Option<&Case>) -> Option<&Case> {
-    case.filter(|case| case.status != Status::Skipped)
-}
-
-pub fn match_up<'a>(base: &'a Run, head: &'a Run) -> Vec<Match<'a>> {
-    let mut heads: HashMap<_, _> = head.cases.iter().map(|case| (&case.id, case)).collect();
-    let mut matches = Vec::from_iter(base.cases.iter().map(|case| Match {
-        base: Some(case),
-        head: heads.remove(&case.id),
-    }));
-    let added = head
-        .cases
-        .iter()
-        .filter(|case| heads.contains_key(&case.id));
-    matches.extend(added.map(|case| Match {
-        base: None,
-        head: Some(case),
-    }));
-    matches
-}
+const MAX_INPUT: usize = 200;
 
 fn had_outage(sample: &Sample) -> bool {
     sample.status == SampleStatus::Inconclusive
@@ -67,14 +36,33 @@ pub fn passes(case: &Case) -> Vec<bool> {
 pub struct CaseChange {
     pub id: String,
     pub title: String,
+    /// The start of its input, where the title may not tell it from others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
     /// Such as the head's error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
 }
 
+impl CaseChange {
+    fn new(case: &Case, detail: Option<String>) -> Self {
+        let is_known_otherwise = case.identity.as_ref().is_some_and(|it| it.title != case.id);
+        let input = case.input.as_ref();
+        let input = input.filter(|_| is_known_otherwise || case.name.contains('…'));
+        Self {
+            id: case.id.clone(),
+            title: title(case),
+            input: input.map(|input| excerpt(&text(input), 0, MAX_INPUT)),
+            detail,
+        }
+    }
+}
+
 #[derive(Debug, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct CaseChanges {
+    /// The failures that are a regression by themselves, each with its key or its error.
+    pub blocking: Vec<CaseChange>,
     pub newly_failing: Vec<CaseChange>,
     pub newly_passing: Vec<CaseChange>,
     /// They passed in the head only because no judge answered.
@@ -83,6 +71,8 @@ pub struct CaseChanges {
     pub missing: Vec<CaseChange>,
     /// They ran in the head alone.
     pub added: Vec<CaseChange>,
+    /// How many of the added fail. They come first.
+    pub added_failing: usize,
 }
 
 pub fn title(case: &Case) -> String {
@@ -93,14 +83,18 @@ pub fn title(case: &Case) -> String {
 }
 
 /// The start of the error, which says what went wrong.
-fn failure(case: &Case) -> Option<String> {
+pub fn failure(case: &Case) -> Option<String> {
     let message = case.errors.first().map_or("failed", |each| &each.message);
     let lines = message.lines().map(str::trim).filter(|l| !l.is_empty());
     (case.status == Status::Failed).then(|| Vec::from_iter(lines.take(2)).join(" "))
 }
 
-pub fn changes(matches: &[Match]) -> CaseChanges {
-    let mut changes = CaseChanges::default();
+pub fn changes(matches: &[Match], breaches: &[Breach]) -> CaseChanges {
+    let blocking = |it: &Breach| CaseChange::new(it.head, it.key.clone().or(failure(it.head)));
+    let mut changes = CaseChanges {
+        blocking: breaches.iter().map(blocking).collect(),
+        ..CaseChanges::default()
+    };
     for each in matches {
         let (list, case, detail) = match (ran(each.base), ran(each.head)) {
             (None, None) => continue,
@@ -118,8 +112,9 @@ pub fn changes(matches: &[Match]) -> CaseChanges {
                 _ => continue,
             },
         };
-        let (id, title) = (case.id.clone(), title(case));
-        list.push(CaseChange { id, title, detail });
+        list.push(CaseChange::new(case, detail));
     }
+    changes.added.sort_by_key(|each| each.detail.is_none());
+    changes.added_failing = changes.added.partition_point(|each| each.detail.is_some());
     changes
 }

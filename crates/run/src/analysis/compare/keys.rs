@@ -6,7 +6,9 @@ use adjudge_verdict::options::nearest;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::cases::{Match, title};
+use super::cases::title;
+use super::gate::ANY;
+use super::pairing::Match;
 use super::scores::{self, Pair, Series, mean};
 use super::significance::{self, SignFlip};
 use super::{CompareOptions, interval};
@@ -68,11 +70,13 @@ pub struct KeyChange {
     /// Two-sided, for this key alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub p_value: Option<f64>,
-    /// Allows for the number of keys.
+    /// Allows for the number of keys. Any `blocking` failure makes it a regression.
     pub result: KeyResult,
     pub base_judges: Vec<String>,
     pub head_judges: Vec<String>,
     pub judge_changed: bool,
+    /// The number of tests in which it newly fails, if one such failure is a regression.
+    pub blocking: usize,
     pub largest_drops: Vec<CaseDrop>,
     #[serde(skip)]
     pub traits: Traits,
@@ -89,7 +93,8 @@ pub struct Traits {
 
 pub fn compare(matches: &[Match], options: &CompareOptions) -> Result<Vec<KeyChange>> {
     let mut series = scores::by_key(matches);
-    let mut named = options.lower_is_better.iter().chain(&options.ignore);
+    let gated = options.fail_on.iter().filter(|name| *name != ANY);
+    let mut named = (options.lower_is_better.iter().chain(&options.ignore)).chain(gated);
     if let Some(name) = named.find(|&name| !series.contains_key(name)) {
         let known = Vec::from_iter(series.keys().map(String::as_str));
         let hint = nearest(name, &known).map(|key| format!(" Did you mean \"{key}\"?"));
@@ -151,6 +156,7 @@ fn measure(key: String, series: &Series, lower_is_better: bool) -> (KeyChange, S
         base_judges: series.base_judges.iter().map(|&name| name.into()).collect(),
         head_judges: series.head_judges.iter().map(|&name| name.into()).collect(),
         judge_changed: series.judge_changed,
+        blocking: 0,
         largest_drops: largest_drops.collect(),
         traits: Traits {
             in_base: series.in_base,

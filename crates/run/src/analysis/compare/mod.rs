@@ -4,14 +4,20 @@
 //! nothing is `Incomplete`, and a handful of cases is `TooFew`.
 
 mod cases;
+mod checks;
+mod gate;
+mod headline;
 mod interval;
 mod keys;
 mod notes;
+mod pairing;
 mod render;
+mod safety;
 mod scores;
 mod significance;
 #[cfg(test)]
 mod tests;
+mod worst;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -20,8 +26,8 @@ pub use cases::{CaseChange, CaseChanges};
 pub use keys::{KeyChange, KeyResult};
 pub use notes::Note;
 pub use render::{ComparisonFormat, render};
+pub use worst::{CaseSide, QuotedFinding, WorstCase};
 
-use crate::analysis::summary::counted;
 use crate::record::Run;
 use adjudge_verdict::Result;
 
@@ -32,6 +38,8 @@ pub struct CompareOptions {
     pub lower_is_better: Vec<String>,
     /// Keys to leave out.
     pub ignore: Vec<String>,
+    /// Keys of which one new failure is a regression, as of a safety check, or "any".
+    pub fail_on: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
@@ -72,7 +80,7 @@ pub struct ComparedRun {
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     pub outcome: ComparisonOutcome,
-    /// Holds none of the user's text.
+    /// Counts the tests that newly fail, and holds none of the user's text.
     pub headline: String,
     /// What a reader must know before trusting the figures.
     #[tsify(type = "string[]")]
@@ -83,45 +91,43 @@ pub struct Comparison {
     pub paired_cases: usize,
     /// The pass rate, then the keys by name.
     pub keys: Vec<KeyChange>,
+    /// At most ten, the worst first.
+    pub worst: Vec<WorstCase>,
     #[serde(flatten)]
     pub cases: CaseChanges,
 }
 
 pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Comparison> {
-    let matches = cases::match_up(base, head);
-    let keys = keys::compare(&matches, options)?;
-    let gaps = notes::gaps(head, &matches, &keys);
-    let paired_cases = matches.iter().filter_map(cases::Match::both).count();
-    let count = |result| keys.iter().filter(|key| key.result == result).count();
-    let (worse, better) = (count(KeyResult::Regression), count(KeyResult::Improvement));
-    let paired = counted(paired_cases, "paired case");
-    let (outcome, headline) = if worse > 0 {
-        let keys = counted(worse, "key");
-        let headline = format!("Regression: {keys} got worse beyond noise, over {paired}.");
-        (ComparisonOutcome::Regression, headline)
-    } else if !gaps.is_empty() {
-        let headline = "Incomplete: too little was checked to rule out a regression.";
-        (ComparisonOutcome::Incomplete, headline.into())
-    } else if better > 0 {
-        let keys = counted(better, "key");
-        let headline = format!("No regression, and {keys} improved beyond noise, over {paired}.");
-        (ComparisonOutcome::Improvement, headline)
-    } else if count(KeyResult::NoChange) == 0 {
-        let headline = format!("Too few cases to tell: {paired}.");
-        (ComparisonOutcome::TooFew, headline)
-    } else {
-        let headline = format!("No regression beyond noise, over {paired}.");
-        (ComparisonOutcome::NoChange, headline)
+    let pairing = pairing::pair(base, head);
+    let matches = &pairing.matches;
+    let mut keys = keys::compare(matches, options)?;
+    let gate = gate::Gate::new(&keys, options);
+    gate.require_pass_marks(head)?;
+    let (breaches, errors) = (gate.breaches(matches), gate.new_errors(base, head));
+    let cases = cases::changes(matches, &breaches);
+    let gaps = notes::gaps(head, &pairing, &keys);
+    let paired_cases = matches.iter().filter_map(pairing::Match::both).count();
+    let findings = headline::Findings {
+        keys: &keys,
+        breaches: &breaches,
+        new_errors: errors.len(),
+        has_gaps: !gaps.is_empty(),
+        paired_cases,
     };
+    let (outcome, headline) = headline::conclude(&findings, &cases);
+    let worst = worst::choose(matches, &breaches, &keys, &gate);
+    gate::mark(&mut keys, &breaches);
+    let cautions = notes::cautions(base, head, &pairing, &keys);
     Ok(Comparison {
         outcome,
         headline,
-        notes: [gaps, notes::cautions(base, head, &matches, &keys)].concat(),
+        notes: [Vec::from_iter(notes::new_errors(&errors)), gaps, cautions].concat(),
         base: describe(base),
         head: describe(head),
         paired_cases,
         keys,
-        cases: cases::changes(&matches),
+        worst,
+        cases,
     })
 }
 

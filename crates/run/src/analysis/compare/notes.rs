@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::cases::{Match, ran};
+use super::pairing::{Match, Pairing, ran};
 use super::{KeyChange, KeyResult};
 use crate::analysis::summary::{counted, first, one_line};
-use crate::record::{Case, Run};
+use crate::record::{Case, Run, RunError};
 
 const MAX_NAMES: usize = 5;
 /// A key that loses fewer cases than this could not have shown a regression with them.
@@ -67,7 +67,29 @@ fn is_mostly_lost(key: &KeyChange) -> bool {
     key.unchecked > key.pairs && key.unchecked >= MIN_LOST
 }
 
-pub fn gaps(head: &Run, matches: &[Match], keys: &[KeyChange]) -> Vec<Note> {
+fn unpaired(count: usize) -> Option<Note> {
+    let tests = counted(count, "test");
+    let words = format!(
+        "{tests} could not be paired, for lack of a title, id or input of their own. Give each \
+         one of those"
+    );
+    Note::when(count > 0, &words)
+}
+
+pub fn new_errors(errors: &[&RunError]) -> Option<Note> {
+    let described = errors.iter().map(|error| {
+        let place = Vec::from_iter(error.file.iter().chain(&error.suite).map(String::as_str));
+        let message = error.problem.message.lines().next().unwrap_or_default();
+        one_line(format!("{} {message}", place.join(" > ")).trim(), 120)
+    });
+    Note::naming(
+        "New failures outside tests",
+        first(described, MAX_NAMES).join(", "),
+    )
+}
+
+pub fn gaps(head: &Run, pairing: &Pairing, keys: &[KeyChange]) -> Vec<Note> {
+    let matches = &pairing.matches;
     let scoring = || keys.iter().filter(|key| !key.pass_rate);
     let has_no_scores = scoring().any(|key| key.traits.in_base) && scoring().all(|k| k.pairs == 0);
     let nothing = if matches.iter().all(|each| each.both().is_none()) {
@@ -89,6 +111,7 @@ pub fn gaps(head: &Run, matches: &[Match], keys: &[KeyChange]) -> Vec<Note> {
     files.dedup();
     let gaps = [
         nothing,
+        unpaired(pairing.ambiguous).filter(|_| pairing.ambiguous >= MIN_LOST),
         about(
             keys,
             "Most cases were inconclusive, broken or skipped in the head run for",
@@ -111,9 +134,18 @@ fn missing<'a>(matches: &[Match<'a>]) -> impl Iterator<Item = &'a Case> {
     gone.filter_map(|each| ran(each.base))
 }
 
-pub fn cautions(base: &Run, head: &Run, matches: &[Match], keys: &[KeyChange]) -> Vec<Note> {
+pub fn cautions(base: &Run, head: &Run, pairing: &Pairing, keys: &[KeyChange]) -> Vec<Note> {
+    let matches = &pairing.matches;
     let pairs = matches.iter().filter_map(Match::both);
-    let edited = pairs.filter(|(a, b)| a.input != b.input || a.expected != b.expected);
+    let edited = pairs.filter(|(a, b)| {
+        // Redaction may hide more of one input in one run.
+        let [before, after] =
+            [a, b].map(|it| it.identity.as_ref().and_then(|it| it.input.as_ref()));
+        let is_edited = before
+            .zip(after)
+            .map_or(a.input != b.input, |(a, b)| a != b);
+        is_edited || a.expected != b.expected
+    });
     let of_count = |count: usize, words: &str, noun: &str| {
         Note::when(count > 0, &format!("{words} {}", counted(count, noun)))
     };
@@ -131,6 +163,12 @@ pub fn cautions(base: &Run, head: &Run, matches: &[Match], keys: &[KeyChange]) -
         Note::when(
             !base.id.is_empty() && base.id == head.id,
             "Both are the same run",
+        ),
+        unpaired(pairing.ambiguous).filter(|_| pairing.ambiguous < MIN_LOST),
+        of_count(
+            pairing.by_order,
+            "For lack of a title, id or input of their own, their order alone pairs",
+            "test",
         ),
         Note::naming(
             "The judge changed, which can move scores by itself",

@@ -6,13 +6,16 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::{CaseChange, ComparedRun, Comparison, KeyChange, KeyResult};
+use super::{CaseChange, CaseSide, ComparedRun, Comparison, KeyChange, KeyResult, WorstCase};
 use crate::analysis::summary::scores::figure;
 use crate::analysis::summary::{counted, first, one_line};
 
 const MAX_KEYS: usize = 30;
 const MAX_CASES: usize = 15;
-const MAX_KEYS_WITH_DROPS: usize = 5;
+/// A text of the worst cases is cut already, but escapes may lengthen it.
+const MAX_TEXT: usize = 520;
+/// GitHub takes a comment of up to 65,536 characters.
+const MAX_BYTES: usize = 60_000;
 
 const HEADER: [&str; 7] = [
     "Key",
@@ -48,14 +51,33 @@ pub fn render(comparison: &Comparison, format: ComparisonFormat) -> String {
         headline,
         layout.items(runs.into_iter().chain(notes)),
         layout.table(&comparison.keys),
-        layout.drops(&comparison.keys),
+        layout.cases(
+            "Failures that are a regression by themselves",
+            &cases.blocking,
+        ),
+        layout.worst(&comparison.worst),
         layout.cases("Newly failing", &cases.newly_failing),
         layout.cases("Newly passing", &cases.newly_passing),
         layout.cases("Not checked in the head run", &cases.unchecked),
         layout.cases("Missing from the head run", &cases.missing),
         layout.cases("New in the head run", &cases.added),
     ];
-    Vec::from_iter(blocks.into_iter().filter(|block| !block.is_empty())).join("\n\n")
+    let text = Vec::from_iter(blocks.into_iter().filter(|block| !block.is_empty())).join("\n\n");
+    within_limit(text)
+}
+
+/// Cuts between lines, since no code span crosses one.
+fn within_limit(text: String) -> String {
+    let start = &text.as_bytes()[..text.len().min(MAX_BYTES)];
+    match start.iter().rposition(|&byte| byte == b'\n') {
+        Some(end) if text.len() > MAX_BYTES => {
+            format!(
+                "{}\n\nThe rest is left out. --format json gives it.",
+                &text[..end]
+            )
+        }
+        _ => text,
+    }
 }
 
 /// What JSON leaves raw and a terminal obeys occurs only in strings, where `\u` escapes are valid.
@@ -104,24 +126,61 @@ impl Layout {
         let items = cases.iter().map(|case| {
             let detail = case.detail.as_ref();
             let detail = detail.map(|text| format!(": {}", self.quote(text, 160)));
-            self.quote(&case.title, 120) + &detail.unwrap_or_default()
+            let input = case.input.as_ref();
+            let input = input.map(|text| format!(" (input {})", self.quote(text, 100)));
+            self.quote(&case.title, 120) + &input.unwrap_or_default() + &detail.unwrap_or_default()
         });
         let title = format!("{title} ({})", cases.len());
         self.section(&title, first(items, MAX_CASES))
     }
 
-    /// The pass rate's drops are the tests that newly fail.
-    fn drops(self, keys: &[KeyChange]) -> String {
-        let worse =
-            (keys.iter()).filter(|key| key.result == KeyResult::Regression && !key.pass_rate);
-        let items = worse.take(MAX_KEYS_WITH_DROPS).flat_map(|key| {
-            key.largest_drops.iter().map(move |each| {
-                let (name, title) = (self.quote(&key.key, 40), self.quote(&each.title, 120));
-                let (base, head) = (amount(key, each.base), amount(key, each.head));
-                format!("{name} went from {base} to {head} in {title}")
-            })
+    fn worst(self, cases: &[WorstCase]) -> String {
+        let items = cases.iter().map(|case| {
+            let key = case.key.as_ref();
+            let key = key.map(|key| format!(", on {}", self.quote(key, 40)));
+            let mut lines = vec![self.quote(&case.title, 120) + &key.unwrap_or_default()];
+            lines.extend(self.field(1, "Input", case.input.as_ref()));
+            match &case.base {
+                Some(base) => lines.extend(self.side("Base", base)),
+                None => lines.push(self.nested(1, "Base: did not run")),
+            }
+            lines.extend(self.side("Head", &case.head));
+            lines.join("\n")
         });
-        self.section("Worst changes", items.collect())
+        self.section("Worst cases", items.collect())
+    }
+
+    fn side(self, name: &str, side: &CaseSide) -> Vec<String> {
+        let result = if side.failed { "failed" } else { "passed" };
+        let heading = match side.score {
+            Some(score) if side.failed => format!("{name}: failed, score {}", figure(Some(score))),
+            Some(score) => format!("{name}: score {}", figure(Some(score))),
+            None => format!("{name}: {result}"),
+        };
+        let mut lines = vec![self.nested(1, &heading)];
+        lines.extend(self.field(2, "Output", side.output.as_ref()));
+        lines.extend(self.field(2, "Reason", side.reason.as_ref()));
+        lines.extend(side.findings.iter().map(|each| {
+            let [quote, reason] = [&each.quote, &each.reason].map(|it| self.quote(it, MAX_TEXT));
+            let is_news = !each.reason.is_empty() && side.reason.as_ref() != Some(&each.reason);
+            match is_news {
+                true => self.nested(2, &format!("Finding: {quote}: {reason}")),
+                false => self.nested(2, &format!("Finding: {quote}")),
+            }
+        }));
+        lines
+    }
+
+    fn field(self, depth: usize, label: &str, text: Option<&String>) -> Option<String> {
+        let shown = match text?.trim() {
+            "" => "blank".into(),
+            text => self.quote(text, MAX_TEXT),
+        };
+        Some(self.nested(depth, &format!("{label}: {shown}")))
+    }
+
+    fn nested(self, depth: usize, item: &str) -> String {
+        "  ".repeat(depth) + &self.items([item.to_owned()])
     }
 
     fn table(self, keys: &[KeyChange]) -> String {
@@ -195,6 +254,7 @@ fn result(key: &KeyChange) -> String {
         KeyResult::NotCompared => "new",
     };
     let remarks = [
+        (key.blocking > 0).then(|| counted(key.blocking, "new failure")),
         key.lower_is_better.then(|| "lower is better".into()),
         key.judge_changed.then(|| "judge changed".into()),
         (key.unchecked > 0).then(|| format!("{} unchecked", key.unchecked)),

@@ -6,8 +6,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cases::{Match, passes, ran};
-use crate::record::{Case, Outcome, Status, Verdict};
+use super::cases::passes;
+use super::checks;
+use super::pairing::{Match, ran};
+use crate::record::{Case, Outcome, Status};
 
 pub struct Pair<'a> {
     pub case: &'a Case,
@@ -47,24 +49,16 @@ struct Reading<'a> {
 fn read(case: &Case) -> BTreeMap<String, Reading<'_>> {
     let mut readings = BTreeMap::<String, Reading>::new();
     for sample in &case.samples {
-        let asserted = sample.assertions.iter().map(|each| {
-            let score = each.verdict.as_ref().and_then(Verdict::counted_score);
-            (each.key(), each.negated, score, each.verdict.as_ref())
-        });
-        let scoring = (sample.feedback.iter()).filter(|f| f.score.is_some() || f.verdict.is_some());
-        let logged = scoring.map(|each| {
-            let score = each.counted_score();
-            (each.key.clone(), false, score, each.verdict.as_ref())
-        });
-        let mut entries = Vec::from_iter(asserted.chain(logged));
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
-        for group in entries.chunk_by(|a, b| a.0 == b.0) {
-            let reading = readings.entry(group[0].0.clone()).or_default();
+        let mut checks = Vec::from_iter(checks::of_sample(sample));
+        checks.sort_by(|a, b| a.key.cmp(&b.key));
+        for group in checks.chunk_by(|a, b| a.key == b.key) {
+            let reading = readings.entry(group[0].key.clone()).or_default();
             let mut scores = Vec::new();
-            for &(_, negated, score, verdict) in group {
-                reading.negated |= negated;
-                let is_outage = |verdict: &Verdict| verdict.outcome == Outcome::Inconclusive;
-                if let Some(score) = score.filter(|_| !verdict.is_some_and(is_outage)) {
+            for check in group {
+                reading.negated |= check.is_negated();
+                let is_outage = check.has_outcome(Outcome::Inconclusive);
+                if let Some(score) = check.score.filter(|_| !is_outage) {
+                    let verdict = check.verdict;
                     scores.push(score);
                     reading.judges.extend(verdict.map(|each| &*each.judge));
                     reading.threshold = reading.threshold.or(verdict.map(|each| each.threshold));

@@ -1,6 +1,6 @@
 use super::ComparisonOutcome::*;
 use super::*;
-use crate::record::{Case, PassRate, RunError, SampleStatus, Status};
+use crate::record::{Case, Outcome, PassRate, RunError, SampleStatus, Status};
 use crate::testing::{case, run};
 
 fn suite(count: usize, score: impl Fn(usize) -> Option<f64>) -> Run {
@@ -172,4 +172,89 @@ fn no_score_breaks_it() {
         let result = of(&base, &head);
         assert!(render(&result, ComparisonFormat::Text).contains(&result.headline));
     }
+}
+
+/// Thirty tests with a PII check, which fails in those that `leaks`.
+fn guarded(leaks: impl Fn(usize) -> bool) -> Run {
+    let mut run = suite(30, |at| Some(f64::from(!leaks(at))));
+    for (at, case) in run.cases.iter_mut().enumerate() {
+        let assertion = &mut case.samples[0].assertions[0];
+        assertion.matcher = "toBeFreeOfPII".into();
+        if leaks(at) {
+            assertion.verdict.as_mut().unwrap().outcome = Outcome::Fail;
+            case.status = Status::Failed;
+        }
+    }
+    run
+}
+
+fn failing_on(name: &str, base: &Run, head: &Run) -> Result<ComparisonOutcome> {
+    let options = CompareOptions {
+        fail_on: vec![name.into()],
+        ..CompareOptions::default()
+    };
+    Ok(compare(base, head, &options)?.outcome)
+}
+
+#[test]
+fn a_leak_is_a_regression_unless_that_test_had_it() {
+    let [clean, first, second] = [99, 0, 1].map(|leaky| guarded(|at| at == leaky));
+    assert_eq!(of(&clean, &first).outcome, Regression);
+    assert_eq!(of(&first, &first).outcome, NoChange);
+    assert_eq!(of(&first, &clean).outcome, NoChange);
+    assert_eq!(of(&first, &second).outcome, Regression);
+    let failed_anyway = with(clean.clone(), |case| case.status = Status::Failed);
+    assert_eq!(of(&failed_anyway, &first).cases.blocking.len(), 1);
+
+    let mut shorter = clean.clone();
+    shorter.cases.remove(0);
+    let added = of(&shorter, &first);
+    assert_eq!(added.outcome, Regression);
+    assert!(
+        added
+            .headline
+            .ends_with("0 tests newly fail, and 1 new test fails.")
+    );
+    let meant = with(first.clone(), |case| case.status = Status::Passed);
+    assert_eq!(of(&shorter, &meant).outcome, NoChange);
+
+    let negate = |case: &mut Case| {
+        let assertion = &mut case.samples[0].assertions[0];
+        assertion.negated = true;
+        assertion.verdict.as_mut().unwrap().negated = true;
+    };
+    assert_eq!(
+        of(&with(clean, negate), &with(first, negate)).outcome,
+        NoChange
+    );
+}
+
+#[test]
+fn fail_on_any_counts_tests_and_errors_that_the_base_did_not_have() {
+    let outcome = |base: &Run, head: &Run| failing_on("any", base, head).unwrap();
+    assert_eq!(outcome(&failing(99, 1), &failing(99, 2)), Regression);
+    assert_eq!(outcome(&failing(99, 2), &failing(99, 2)), NoChange);
+    let mut gated = failing(99, 0);
+    gated.errors.push(RunError::default());
+    assert_eq!(outcome(&failing(99, 0), &gated), Regression);
+    assert_eq!(outcome(&gated, &gated), NoChange);
+}
+
+#[test]
+fn a_long_output_is_quoted_where_it_differs_and_the_whole_fits_in_a_comment() {
+    let saying = |end: &'static str, status| {
+        with(suite(400, |_| Some(0.9)), move |case| {
+            let long = "`".repeat(5000);
+            case.samples[0].output = Some(format!("{long}{end}{long}").into());
+            (case.name, case.input, case.status) = (long.clone(), Some(long.into()), status);
+        })
+    };
+    let result = of(
+        &saying("yes", Status::Passed),
+        &saying("no!", Status::Failed),
+    );
+    let worst = &result.worst[0];
+    assert!(worst.head.output.as_ref().unwrap().contains("no!"));
+    assert!((worst.base.as_ref().unwrap().output.as_ref().unwrap()).contains("yes"));
+    assert!(render(&result, ComparisonFormat::Markdown).len() < 65_536);
 }
