@@ -16,6 +16,7 @@ const SECTIONS = [
   "inference",
   "grounding",
   "workers",
+  "load",
 ];
 const NEED_MODELS = ["inference", "grounding", "workers"];
 
@@ -46,7 +47,8 @@ const answers = values.answers
   : join(root, "bench/everyday/grounded.jsonl");
 
 // A key in the shell would swap the offline judge for a paid one.
-const hosted = /^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|LLMASSERT|ADJUDGE_DASHBOARD)_/;
+const hosted =
+  /^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|LLMASSERT|ADJUDGE_DASHBOARD)_|^ADJUDGE_(JUDGE|DEBUG)$/;
 const inherited = Object.entries(process.env).filter(([name]) => !hosted.test(name));
 const env = { ...Object.fromEntries(inherited), ONLY: values.only, ANSWERS: answers };
 const node = (args, output) =>

@@ -23,8 +23,20 @@ pub struct JudgeConfig {
     pub primary_model: Option<String>,
     /// The model asked through the Anthropic protocol. Default: `claude-haiku-5-5`.
     pub fallback_model: Option<String>,
-    /// Milliseconds to wait for one reply. Default: 10,000.
+    /// Milliseconds to wait for one reply, once it is sent. Default: 10,000 for one score from a
+    /// vendor's default model, more for a longer reply, and 120,000 for any other judge.
     pub timeout: Option<f64>,
+    /// The most requests that each worker has under way to one judge. Default: 100.
+    pub concurrency: Option<usize>,
+    /// Sent with each request to the first judge, and to a fallback at the same origin.
+    #[tsify(type = "Record<string, string>")]
+    pub headers: BTreeMap<String, String>,
+    /// How much the model thinks before it answers. Default: not at all, where that can be asked.
+    pub reasoning_effort: Option<Effort>,
+    /// The most tokens in one reply, thought included. Default: as many as the model is found to need.
+    pub max_output_tokens: Option<u32>,
+    /// Prints each prompt and reply, and keeps them in `exchanges`. Default: `ADJUDGE_DEBUG`.
+    pub debug: Option<bool>,
     /// Default: `OPENAI_API_KEY`.
     pub openai_api_key: Option<String>,
     /// Default: `ANTHROPIC_API_KEY`.
@@ -63,7 +75,8 @@ pub struct JudgeConfig {
     pub on_progress: Option<IgnoredAny>,
     /// `false` keeps PII in verdicts and messages. Keys are always redacted.
     pub redact: Option<bool>,
-    /// `false` turns the verdict cache off; a path moves it. Default: `.adjudge/cache`.
+    /// `false` turns the verdict cache off; a path moves it. Default: `.adjudge/cache`, and
+    /// off for a judge on this machine.
     #[tsify(type = "boolean | string")]
     pub cache: Option<Cache>,
     /// A folder of recorded verdicts to commit, which CI replays with no key.
@@ -72,14 +85,51 @@ pub struct JudgeConfig {
     pub votes: Option<u32>,
     /// The most US dollars that one run may spend on judges. Default: no limit.
     pub max_cost_usd: Option<f64>,
-    /// Your own judge, in place of every other: a function or an AI SDK model.
-    #[tsify(type = "OwnJudge")]
-    pub judge: Option<JudgeIdentity>,
+    /// In place of every other judge: the offline one, your own function, or an AI SDK model.
+    #[tsify(type = r#"OwnJudge | "offline""#)]
+    pub judge: Option<JudgeChoice>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum JudgeChoice {
+    Offline,
+    Own(JudgeIdentity),
+}
+
+impl TryFrom<Value> for JudgeChoice {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::String(name) if name == "offline" => Ok(Self::Offline),
+            Value::Object(_) => (serde_json::from_value(value).map(Self::Own))
+                .map_err(|_| "expected its `id` to be a string"),
+            _ => Err("expected \"offline\", a function or an AI SDK model"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Effort {
+    None,
+    Minimal,
+    Low,
+    Medium,
+    High,
+    Xhigh,
+    Max,
+}
+
+impl Effort {
+    pub fn name(self) -> &'static str {
+        ["none", "minimal", "low", "medium", "high", "xhigh", "max"][self as usize]
+    }
 }
 
 /// All that the core knows of the user's own judge.
 #[derive(Debug, Deserialize)]
-#[serde(expecting = "a function or an AI SDK model")]
 pub struct JudgeIdentity {
     /// Without one, nothing says that two functions judge alike, so nothing is stored.
     pub id: Option<String>,
@@ -167,8 +217,15 @@ impl JudgeConfig {
         Ok(config)
     }
 
-    pub fn timeout_ms(&self) -> f64 {
-        self.timeout.unwrap_or(10_000.0).min(MAX_TIMEOUT_MS)
+    pub fn timeout_ms(&self) -> Option<f64> {
+        Some(self.timeout?.min(MAX_TIMEOUT_MS))
+    }
+
+    pub fn own_judge(&self) -> Option<&JudgeIdentity> {
+        match &self.judge {
+            Some(JudgeChoice::Own(own)) => Some(own),
+            _ => None,
+        }
     }
 
     fn validate(&self) -> Result<()> {
@@ -176,6 +233,8 @@ impl JudgeConfig {
         let burst = limit.and_then(|limit| limit.burst_capacity);
         let positive = [
             ("timeout", self.timeout),
+            ("concurrency", self.concurrency.map(|n| n as f64)),
+            ("maxOutputTokens", self.max_output_tokens.map(f64::from)),
             ("maxInputChars", self.max_input_chars.map(|n| n as f64)),
             (
                 "rateLimit.requestsPerMinute",
@@ -210,6 +269,16 @@ impl JudgeConfig {
         ];
         if let Some(&(_, message)) = problems.iter().find(|(applies, _)| *applies) {
             return Err(Error::invalid(message));
+        }
+        for (name, value) in &self.headers {
+            let in_name = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
+            let is_text = value.trim().chars().all(|c| matches!(c, ' '..='~'));
+            if name.is_empty() || !name.chars().all(in_name) || !is_text {
+                let message = format!(
+                    "`config.headers` has \"{name}\", whose name or value HTTP does not allow."
+                );
+                return Err(Error::invalid(message));
+            }
         }
         for (model, price) in &self.pricing {
             if price.input_per_token.min(price.output_per_token) < 0.0 {

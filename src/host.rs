@@ -38,11 +38,32 @@ pub trait Host {
     /// Writes atomically, making folders as needed.
     fn write_file(&self, path: &str, text: &str) -> Result<(), String>;
 
+    /// When a file was last written, on the clock of [`Host::now_ms`].
+    fn written_ms(&self, path: &str) -> Option<f64>;
+
+    /// Succeeds if there is no such file.
+    fn remove_file(&self, path: &str) -> Result<(), String>;
+
     /// Deletes all but the `count` newest files of `folder`, as far as it can.
     fn keep_newest(&self, folder: &str, count: usize);
 
     /// Appends to a text that the run's workers share, and returns the lines not yet seen.
     fn share_ledger(&self, line: &str) -> Result<String, String>;
+
+    /// Replaces this worker's line on a board that the machine's workers can read, if it can.
+    fn post(&self, board: &str, line: &str);
+
+    /// The other workers' lines, each after "1 " if it is from this run and "0 " if not.
+    fn posts(&self, board: &str) -> String;
+
+    /// What carries this assertion's requests.
+    fn transport(&self) -> Transport;
+
+    /// Says that a request has begun, or has ceased, to wait for its turn.
+    fn in_line(&self, _is_waiting: bool) {}
+
+    /// Ready once the test that asked has been stopped, which may be never.
+    async fn stopped(&self);
 
     async fn sleep(&self, ms: f64);
 
@@ -65,6 +86,16 @@ pub trait Host {
 
     /// Calls the function that came with this check, such as the user's embeddings.
     async fn call_back(&self, argument: Value) -> Result<Value, String>;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Transport {
+    #[default]
+    Network,
+    /// The user's own `fetch` or judge, with a number that no other function has.
+    Function(u32),
+    /// Its time or its replies are staged, so they say nothing about any other request.
+    Staged,
 }
 
 /// A POST with a JSON body.

@@ -59,7 +59,7 @@ function prepare(call: Call, plan: Plan, scope: Scope, witness?: Witness): [Requ
   };
   witness?.asked(asked, inline ? [...request.configs, inline] : request.configs);
   const host = createHost({
-    fetch: judge ? fetchFrom(judge) : fetch,
+    fetch: fetchFrom(judge) ?? fetch,
     onProgress,
     signal: scope.signal,
     time: scope.time,

@@ -9,6 +9,7 @@ interface Question {
   user: string;
   schema: object;
   maxTokens: number;
+  effort: string | null;
 }
 
 type Tokens = number | { total?: number } | undefined;
@@ -31,6 +32,9 @@ interface SdkError {
   $metadata?: { httpStatusCode?: number };
   responseHeaders?: Record<string, string>;
   responseBody?: string;
+  /** The same two, as the vendors' own SDKs give them. */
+  headers?: Headers | Record<string, string>;
+  error?: unknown;
   /** What the AI SDK's own retries gave up on. */
   lastError?: unknown;
 }
@@ -41,7 +45,8 @@ function isModel(judge: unknown): judge is LanguageModel {
 
 function identity(judge: unknown): unknown {
   if (isModel(judge)) return { model: judge.modelId, id: `${judge.provider} ${judge.modelId}` };
-  return typeof judge === "function" ? { id: (judge as { id?: unknown }).id } : typeof judge;
+  if (typeof judge === "function") return { id: (judge as { id?: unknown }).id };
+  return judge === "offline" ? judge : typeof judge;
 }
 
 /** Leaves of `judge` only what the core needs, since the object itself may hold keys and cycles. */
@@ -52,9 +57,10 @@ export function describeConfig(config: JudgeConfig): unknown {
 async function generate(
   judge: OwnJudge,
   question: Question,
+  headers: Record<string, string>,
   signal?: AbortSignal,
 ): Promise<Generated> {
-  const { system, user, schema, maxTokens } = question;
+  const { system, user, schema, maxTokens, effort } = question;
   if (typeof judge === "function") {
     const reply = await judge(`${system}\n\n${user}`, { schema, signal });
     return { content: typeof reply === "string" ? reply : JSON.stringify(reply) };
@@ -66,24 +72,39 @@ async function generate(
     ],
     responseFormat: { type: "json", name: "verdict", schema },
     maxOutputTokens: maxTokens,
+    ...(effort && { reasoning: effort }),
+    headers,
     abortSignal: signal,
   });
 }
 
-export function fetchFrom(judge: OwnJudge): Fetch {
-  return async (_url, { body, signal }) => {
+function responseTo(thrown: unknown): Response {
+  const error = (Object(thrown) as SdkError).lastError ?? thrown;
+  const sdk = Object(error) as SdkError;
+  const status = Number(sdk.statusCode ?? sdk.status ?? sdk.$metadata?.httpStatusCode);
+  if (!(status >= 400 && status < 600)) throw error;
+  // Only the server's own body tells spent credit from a rate limit.
+  const body = { error: { message: describeError(error), body: sdk.responseBody ?? sdk.error } };
+  return globalThis.Response.json(body, { status, headers: sdk.responseHeaders ?? sdk.headers });
+}
+
+/** The core tells one judge's troubles from another's by which `fetch` it has. */
+const fetches = new WeakMap<object, Fetch>();
+
+export function fetchFrom(judge: JudgeConfig["judge"]): Fetch | undefined {
+  if (typeof judge !== "function" && !isModel(judge)) return undefined;
+  const fetch: Fetch = async (_url, { body, headers, signal }) => {
     try {
       const question = JSON.parse(body as string) as Question;
-      const { content, finishReason, usage } = await generate(judge, question, signal ?? undefined);
+      const given = { ...(headers as Record<string, string>) };
+      delete given["content-type"];
+      const generated = await generate(judge, question, given, signal ?? undefined);
+      const { content, finishReason, usage } = generated;
       return globalThis.Response.json({ content, finishReason, usage });
     } catch (thrown) {
-      const error = (Object(thrown) as SdkError).lastError ?? thrown;
-      const sdk = Object(error) as SdkError;
-      const status = Number(sdk.statusCode ?? sdk.status ?? sdk.$metadata?.httpStatusCode);
-      if (!(status >= 400 && status < 600)) throw error;
-      // Only the server's own body tells spent credit from a rate limit.
-      const body = { error: { message: describeError(error), body: sdk.responseBody } };
-      return globalThis.Response.json(body, { status, headers: sdk.responseHeaders });
+      return responseTo(thrown);
     }
   };
+  if (!fetches.has(judge)) fetches.set(judge, fetch);
+  return fetches.get(judge);
 }

@@ -30,15 +30,23 @@ export function writeFile(path: string, text: string | Uint8Array): void {
   }
 }
 
+export function writtenMs(path: string): number | undefined {
+  requirePermission("read", [path], "read there");
+  return fileSystem().statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+}
+
+export function removeFile(path: string): void {
+  requirePermission("write", [path], "write there");
+  fileSystem().rmSync(path, { force: true });
+}
+
 export function keepNewest(folder: string, count: number): void {
   const fs = fileSystem();
   requirePermission("read", [folder], "trim the cache");
   const paths = fs.readdirSync(folder).map((name) => `${folder}/${name}`);
   if (paths.length <= count) return;
-  const written = (path: string): number =>
-    fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const newestFirst = paths
-    .map((path) => ({ path, at: written(path) }))
+    .map((path) => ({ path, at: writtenMs(path) ?? 0 }))
     .sort((a, b) => b.at - a.at);
   for (const { path } of newestFirst.slice(count)) fs.rmSync(path, { force: true });
 }

@@ -1,9 +1,10 @@
 import type { Host, JudgeConfig } from "./wasm/core.js";
+import { Board } from "./board.js";
 import { Channel } from "./channel.js";
 import { deno, isAllowed } from "./deno.js";
 import { readEnv } from "./env.js";
 import { describeError } from "./error.js";
-import { keepNewest, readFile, writeFile } from "./files.js";
+import { keepNewest, readFile, removeFile, writeFile, writtenMs } from "./files.js";
 import { type Fetch, send } from "./http.js";
 import { runnerProcess } from "./runner-process.js";
 import { clock, sleep } from "./natives.js";
@@ -43,12 +44,39 @@ function envValues(names: string[]): string {
   return values;
 }
 
+/** A browser page or a Deno test file keeps to itself, with no file and no permission. */
+const isAlone = (): boolean => Boolean(deno) || !globalThis.process?.getBuiltinModule;
+const runId = (): string => readEnv("ADJUDGE_RUN_ID") || runnerProcess();
+
+let board: Board | undefined;
+const sharedBoard = (): Board | undefined =>
+  isAlone() ? undefined : (board ??= new Board(runId()));
+
+const numbers = new WeakMap<Fetch, number>();
+let lastNumber = 0;
+
+function numberOf(fetch: Fetch | undefined): number {
+  if (typeof fetch !== "function") return 0;
+  if (!numbers.has(fetch)) numbers.set(fetch, ++lastNumber);
+  return numbers.get(fetch) as number;
+}
+
+/** One promise for each signal, since a test may have thousands of requests in line. */
+const stops = new WeakMap<AbortSignal, Promise<void>>();
+
+function stopped(signal: AbortSignal): Promise<void> {
+  const stop =
+    stops.get(signal) ??
+    new Promise((resolve) => signal.addEventListener("abort", () => resolve(), { once: true }));
+  stops.set(signal, stop);
+  return stop;
+}
+
 let ledger: Channel | undefined;
 
 function shareLedger(line: string): string {
-  // A browser page or a Deno test file keeps its own count, with no file and no permission.
-  if (deno || !globalThis.process?.getBuiltinModule) return line;
-  ledger ??= new Channel(`spend-${readEnv("ADJUDGE_RUN_ID") || runnerProcess()}`);
+  if (isAlone()) return line;
+  ledger ??= new Channel(`spend-${runId()}`);
   if (line) ledger.send(line);
   return ledger.receive();
 }
@@ -71,8 +99,15 @@ export function createHost({
     uniqueId: () => crypto.getRandomValues(new Uint32Array(2)).join("-"),
     readFile,
     writeFile,
+    writtenMs,
+    removeFile,
     keepNewest,
     shareLedger,
+    post: (topic, line) => sharedBoard()?.post(topic, line),
+    posts: (topic) => sharedBoard()?.read(topic) ?? "",
+    transport: time ? undefined : numberOf(fetch),
+    inLine: () => {},
+    stopped,
     sleep: (ms) => (time ? time.sleep(ms) : sleep(ms, signal)),
     fetch: (request) => described(() => send(request, fetch, signal)),
     infer: (request, modelsDir) =>

@@ -6,11 +6,14 @@ use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, gives_no_answer, require_text};
 use crate::judge::hosted::overall;
+use crate::judge::hosted::prompt::Task;
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::Assessment;
 use adjudge_verdict::Verdict;
 
-const TASK: &str = "\
+const TASK: Task = Task::new(
+    "answer",
+    "\
 Decide whether the output addresses what the question asks. Don't judge whether it is true. A \
 question with several parts needs each of them addressed. Restating the question, refusing, \
 saying \"I don't know\" or answering a different question is not an answer.
@@ -20,7 +23,8 @@ Scale:
 0.8 it answers all of it, among other things
 0.5 it answers only a part
 0.2 it is on the subject, but gives no answer
-0.0 it is about something else, or refuses";
+0.0 it is about something else, or refuses",
+);
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct AnswerCheck {

@@ -8,10 +8,13 @@ use super::{Check, Wording, blank_output, is_blank, require_text};
 use crate::pipeline::assessment::Assessment;
 
 use crate::judge::hosted::overall;
+use crate::judge::hosted::prompt::Task;
 use crate::judge::{Chosen, Halt, Judge, offline};
 use adjudge_verdict::{Finding, Verdict};
 
-const TASK: &str = "\
+const TASK: Task = Task::new(
+    "format",
+    "\
 Decide whether the output has the format described. Go through the description's requirements \
 one at a time, counting wherever it gives a number. Judge structure only, not whether the content \
 is true or good. Name each requirement that is broken.
@@ -21,7 +24,8 @@ Scale:
 0.8 every requirement is met, with a cosmetic oddity that the description doesn't rule out
 0.4 one requirement is broken
 0.2 several are broken
-0.0 it is another format altogether";
+0.0 it is another format altogether",
+);
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct FormatCheck {

@@ -8,17 +8,20 @@ use serde_json::{Value, json};
 use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, gives_no_answer, require_text};
-use crate::judge::hosted::prompt;
+use crate::judge::hosted::prompt::{self, Task};
 use crate::judge::hosted::reply::{self, Unusable};
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::Assessment;
 use adjudge_verdict::Score;
 use adjudge_verdict::Verdict;
 
-const TASK: &str = "\
+const TASK: Task = Task::new(
+    "preference",
+    "\
 Decide which of two texts, the first or the second, better meets the criteria. Their order and \
 their length are no merit. In \"winner\", answer \"first\", \"second\", or \"tie\" if neither is \
-clearly better.";
+clearly better.",
+);
 
 const TIE: Score = Score::clamped(0.5);
 
@@ -53,15 +56,14 @@ impl Check for PreferenceCheck {
         }
         let [output, other, criteria] = judge.fit([&self.output, &self.other, &criteria])?;
         let hosted = judge.hosted("compare two texts")?;
-        let prompt = |first, second| {
-            hosted.prompt(
-                TASK,
-                &[("criteria", criteria), ("first", first), ("second", second)],
-                schema(),
-            )
-        };
-        let leading = hosted.ask(&prompt(output, other), &read).await?;
-        let trailing = hosted.ask(&prompt(other, output), &read).await?;
+        let in_order =
+            |first, second| [("criteria", criteria), ("first", first), ("second", second)];
+        let leading = hosted
+            .ask(TASK, &in_order(output, other), schema(), &read)
+            .await?;
+        let trailing = hosted
+            .ask(TASK, &in_order(other, output), schema(), &read)
+            .await?;
         let (score, result) = match (leading.score, trailing.score) {
             (Score::ONE, Score::ZERO) => (Score::ONE, "The output won in both orders."),
             (Score::ZERO, Score::ONE) => (Score::ZERO, "The other text won in both orders."),
@@ -91,7 +93,7 @@ impl Check for PreferenceCheck {
 
 fn schema() -> Value {
     let winner = json!({ "type": "string", "enum": ["first", "second", "tie"] });
-    prompt::object(json!({ "reasoning": { "type": "string" }, "winner": winner }))
+    prompt::object(json!({ "explanation": { "type": "string" }, "winner": winner }))
 }
 
 /// The score is the first text's.
@@ -107,5 +109,5 @@ fn read(reply: &Value) -> Result<Assessment, Unusable> {
         "tie" => TIE,
         _ => return Err("it names no winner".into()),
     };
-    Ok(Assessment::overall(score, reply::reasoning(reply)))
+    Ok(Assessment::overall(score, reply::explanation(reply)))
 }

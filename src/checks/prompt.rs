@@ -32,8 +32,12 @@ impl Check for PromptCheck {
             user: user.to_owned(),
             schema: overall::schema(),
             texts: vec![user],
+            parts: 0,
         };
-        hosted.ask(&prompt, &overall::read).await
+        let texts = [("system", system), ("user", user)];
+        hosted
+            .ask_with(&hosted.question("prompt", &texts), &prompt, &overall::read)
+            .await
     }
 
     fn wording(&self) -> Wording {

@@ -9,13 +9,16 @@ use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, is_blank, require_text};
 use crate::judge::hosted::overall;
+use crate::judge::hosted::prompt::Task;
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::{Assessment, Item};
 use adjudge_verdict::Score;
 use adjudge_verdict::{Error, Result};
 use adjudge_verdict::{Finding, Verdict};
 
-const TASK: &str = "\
+const TASK: Task = Task::new(
+    "rubric",
+    "\
 Decide whether the output meets the criterion. Judge by that criterion alone, and by what the \
 output really says, not by what it claims about itself. Any examples show how the criterion's \
 author ruled on other outputs.
@@ -25,7 +28,8 @@ Scale:
 0.8 it is met, with a flaw too small to matter
 0.5 it is only partly met
 0.2 it is mostly not met
-0.0 it is clearly not met";
+0.0 it is clearly not met",
+);
 
 const MAX_CRITERIA: usize = 100;
 
@@ -76,10 +80,8 @@ impl Check for RubricCheck {
                 ("criterion", criterion),
                 ("output", output),
             ];
-            let has_failed = self.weights.is_none()
-                && items
-                    .iter()
-                    .any(|item| judge.threshold.admits(item.score) == judge.is_negated());
+            let has_failed =
+                self.weights.is_none() && items.iter().any(|item| judge.is_decided_by(item.score));
             match overall::ask(&hosted, TASK, &texts[usize::from(examples.is_empty())..]).await {
                 Ok(ruled) => items.push(Item::judged(
                     "criterion",

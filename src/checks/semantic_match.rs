@@ -8,6 +8,7 @@ use tsify::Tsify;
 
 use super::{Check, Wording, compare_blanks, compare_equals};
 use crate::judge::hosted::overall;
+use crate::judge::hosted::prompt::Task;
 use crate::judge::offline;
 use crate::judge::offline::language::{self, Language};
 use crate::judge::{Chosen, Halt, Judge};
@@ -15,7 +16,9 @@ use crate::pipeline::assessment::Assessment;
 use adjudge_verdict::Score;
 use adjudge_verdict::{Finding, Verdict};
 
-const TASK: &str = "\
+const TASK: Task = Task::new(
+    "semanticMatch",
+    "\
 Decide whether the output means the same as the reference. Wording, order, language and the \
 spelling of numbers don't matter. A changed number, date or name, a negation, or a swap of who \
 does what is a different meaning, even when every other word is the same.
@@ -25,7 +28,8 @@ Scale:
 0.8 the same, but for a detail that no reader would miss
 0.5 something that matters is missing or added
 0.2 the same subject, but a fact differs or is contradicted
-0.0 unrelated";
+0.0 unrelated",
+);
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct SemanticMatchCheck {

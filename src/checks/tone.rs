@@ -6,12 +6,15 @@ use tsify::Tsify;
 
 use super::{Check, Wording, blank_output, require_text, says_nothing};
 use crate::judge::hosted::overall;
+use crate::judge::hosted::prompt::Task;
 use crate::judge::offline::{self, language};
 use crate::judge::{Chosen, Halt, Judge};
 use crate::pipeline::assessment::Assessment;
 use adjudge_verdict::{Finding, Verdict};
 
-const TASK: &str = "\
+const TASK: Task = Task::new(
+    "tone",
+    "\
 Decide how well the output is written in the tone described. Judge its manner, not its facts. \
 \"A and B\" needs both qualities, \"A or B\" needs either, and \"not A\" needs A to be absent. \
 Plain, factual wording counts as professional and neutral. One sentence that clashes with the \
@@ -22,7 +25,8 @@ Scale:
 0.8 it fits, with nothing that clashes
 0.5 only part of the description fits, or part of the output clashes
 0.2 the tone is mostly absent
-0.0 the tone is the opposite";
+0.0 the tone is the opposite",
+);
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct ToneCheck {

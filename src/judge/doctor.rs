@@ -25,7 +25,8 @@ pub struct Diagnosis {
 
 /// Describes the judges that the environment and `config` select.
 pub fn set_up(config: Value, host: &dyn Host) -> Result<String> {
-    let selection = selection::select(&JudgeConfig::from_layers(&[config])?, host)?;
+    let config = JudgeConfig::from_layers(&[config])?;
+    let selection = selection::select(&config, host)?;
     let mut text = String::new();
     for (role, endpoint) in ["Judge", "Fallback"].iter().zip(&selection.endpoints) {
         let _ = writeln!(
@@ -38,7 +39,10 @@ pub fn set_up(config: Value, host: &dyn Host) -> Result<String> {
     }
     if selection.endpoints.is_empty() {
         let _ = writeln!(text, "Judge     offline: small models on this machine");
-        let _ = writeln!(text, "Why       No key or base URL is set. {HOW_TO_HOST}");
+        let _ = match selection::offline_by(&config, host)? {
+            Some(setting) => writeln!(text, "Why       {setting} is set."),
+            None => writeln!(text, "Why       No key or base URL is set. {HOW_TO_HOST}"),
+        };
     }
     for remark in &selection.remarks {
         let _ = writeln!(text, "Note      {remark}");

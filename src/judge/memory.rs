@@ -1,10 +1,12 @@
 //! What a worker remembers from one assertion to the next.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use super::hosted::budget::Ledger;
 use super::hosted::dialect::Dialect;
-use super::hosted::rate_limit::Limiter;
+use super::hosted::schedule::Lane;
+use super::hosted::schedule::rate_limit::Limiter;
 
 #[derive(Default)]
 pub struct Memory {
@@ -12,6 +14,7 @@ pub struct Memory {
     pub(super) ledger: Ledger,
     kinds: RefCell<Vec<&'static str>>,
     dialects: RefCell<Vec<(String, Dialect)>>,
+    lanes: RefCell<Vec<(String, Rc<RefCell<Lane>>)>>,
     warnings: RefCell<Vec<String>>,
 }
 
@@ -38,6 +41,16 @@ impl Memory {
                 kinds.push(kept);
                 kept
             })
+    }
+
+    pub(super) fn lane(&self, endpoint: &str) -> Rc<RefCell<Lane>> {
+        let mut lanes = self.lanes.borrow_mut();
+        if let Some((_, lane)) = lanes.iter().find(|(key, _)| key == endpoint) {
+            return lane.clone();
+        }
+        let lane = Rc::<RefCell<Lane>>::default();
+        lanes.push((endpoint.to_owned(), lane.clone()));
+        lane
     }
 
     pub(super) fn dialect(&self, endpoint: &str) -> Option<Dialect> {

@@ -9,7 +9,7 @@ use crate::host::Host;
 use crate::judge::offline::models::Models;
 use crate::pipeline::assessment::Assessment;
 use crate::pipeline::threshold::Threshold;
-use adjudge_verdict::{Code, Error, Result};
+use adjudge_verdict::{Code, Error, Exchange, Result, Score};
 
 mod digest;
 pub mod doctor;
@@ -20,10 +20,10 @@ mod size;
 mod stored;
 mod trail;
 
+use hosted::prompt::Prompt;
 pub use hosted::{Hosted, cost_usd, secrets};
 use hosted::{price, selection};
 pub use memory::Memory;
-pub use stored::released_splitting;
 pub use trail::{FailureReason, Trail};
 
 /// The fix for anything that the offline judge cannot do.
@@ -53,6 +53,8 @@ pub enum Chosen<'a> {
 pub struct Case<'a> {
     pub matcher: &'a str,
     pub negated: bool,
+    /// Whether `.not` means that none of the check's parts may hold.
+    pub forbids_each: bool,
     pub sample: u32,
     /// The turns that led to the output. Empty unless it came in a chat.
     pub background: &'a str,
@@ -106,8 +108,16 @@ impl<'a> Judge<'a> {
         self.case.negated
     }
 
+    /// Whether one part with this score decides the outcome, whatever the other parts get.
+    pub fn is_decided_by(&self, score: Score) -> bool {
+        self.threshold.admits(score) == self.case.forbids_each
+    }
+
     /// The hosted chain if a key, base URL or recordings folder is set, else the offline models.
     pub fn choose(&self) -> Result<Chosen<'_>, Halt> {
+        if selection::offline_by(self.config, self.host)?.is_some() {
+            return Ok(Chosen::Offline(self.models()));
+        }
         let endpoints = selection::select(self.config, self.host)?.endpoints;
         if self.config.max_cost_usd.is_some() {
             endpoints.iter().try_for_each(|endpoint| {
@@ -132,6 +142,17 @@ impl<'a> Judge<'a> {
             return Err(Error::new(Code::NeedsHostedJudge, message).into());
         };
         Ok(hosted)
+    }
+
+    /// Setting a key is no fix for a user who has asked for the offline judge.
+    pub(crate) fn with_apt_fix(&self, halt: Halt) -> Halt {
+        match (halt, selection::offline_by(self.config, self.host)) {
+            (Halt::Error(mut error), Ok(Some(setting))) if error.message.contains(HOW_TO_HOST) => {
+                error.message += &format!(" Also remove {setting}.");
+                Halt::Error(error)
+            }
+            (halt, _) => halt,
+        }
     }
 
     /// What the output answers. Empty unless it came in a chat.
@@ -194,6 +215,30 @@ impl<'a> Judge<'a> {
                 "The test was stopped before the judge answered.",
             )),
             false => Ok(()),
+        }
+    }
+
+    async fn back_off(&self, ms: f64) {
+        if ms > 0.0 {
+            self.note(|trail| trail.backoff_ms += ms);
+            self.host.sleep(ms).await;
+        }
+    }
+
+    fn storable(&self, assessment: Assessment) -> Assessment {
+        (self.case.storable)(assessment)
+    }
+
+    fn keep_exchange(&self, model: &str, prompt: &Prompt, reply: &str) {
+        let is_on = |value: String| !matches!(value.as_str(), "" | "0" | "false");
+        let by_variable = || self.host.env("ADJUDGE_DEBUG").is_some_and(is_on);
+        if self.config.debug.unwrap_or_else(by_variable) {
+            let exchange = Exchange {
+                judge: model.to_owned(),
+                prompt: prompt.whole(),
+                reply: reply.to_owned(),
+            };
+            self.note(|trail| trail.exchanges.push(exchange));
         }
     }
 

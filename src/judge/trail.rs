@@ -1,6 +1,6 @@
 //! The record of how one check was judged: by whom, after what trouble, at what cost.
 
-use adjudge_verdict::Usage;
+use adjudge_verdict::{Exchange, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureReason {
@@ -39,6 +39,8 @@ pub struct Trail {
     pub input_truncated: bool,
     /// Misconfigurations that the fallback covered for.
     pub warnings: Vec<String>,
+    /// Kept only when debugging. Not redacted.
+    pub exchanges: Vec<Exchange>,
 }
 
 impl Trail {

@@ -20,7 +20,7 @@ use crate::pipeline::message::{self, Failed};
 use crate::pipeline::outages::Tally;
 use crate::pipeline::request::{self, Assertion, Part, Request};
 use crate::pipeline::threshold::Threshold;
-use crate::pipeline::{conclude, turns, votes};
+use crate::pipeline::{conclude, debug, turns, votes};
 use crate::text::position::Positions;
 use adjudge_verdict::{Citation, Finding, Outcome, Verdict};
 use adjudge_verdict::{Error, Result, Spent};
@@ -119,6 +119,7 @@ async fn run(
         let case = Case {
             matcher: &request.matcher,
             negated: request.negated,
+            forbids_each: request.negated && check.forbids_each(),
             sample: request.sample,
             background: &transcript[view.background.clone()],
             question: &view.question,
@@ -130,7 +131,13 @@ async fn run(
         answers.push(match assessed {
             Ok(answer) => Ok(answer),
             Err(Halt::Inconclusive(cause)) => Err(cause),
-            Err(Halt::Error(error)) => {
+            Err(Halt::Error(mut error)) => {
+                let checks = parts.iter().map(|part| (part.check.as_ref(), false));
+                debug::redact(&mut trail.exchanges, checks, redactor);
+                for exchange in &trail.exchanges {
+                    error.message +=
+                        &format!("\n\n{}", debug::describe(&request.matcher, exchange));
+                }
                 let cost_usd = trail.cost_usd;
                 let spent = trail.usage.map(|usage| Spent { usage, cost_usd });
                 return Err(Error { spent, ..error });
@@ -182,6 +189,14 @@ async fn run(
     let mut warnings: Vec<String> = (trail.warnings.iter())
         .map(|warning| message::warning(&redactor.redact(warning)))
         .collect();
+    if !trail.exchanges.is_empty() {
+        let is_cleared = |verdict: &Verdict| verdict.score >= Some(verdict.threshold);
+        let checks = parts.iter().map(|part| part.check.as_ref());
+        let checks = checks.zip(verdicts.iter().map(is_cleared));
+        debug::redact(&mut trail.exchanges, checks, redactor);
+        let exchanges = trail.exchanges.iter();
+        warnings.extend(exchanges.map(|exchange| debug::describe(&request.matcher, exchange)));
+    }
     if verdict.outcome == Outcome::Inconclusive && verdict.pass {
         warnings.push(message::inconclusive(&request.matcher, verdict));
     }
@@ -205,10 +220,11 @@ async fn run(
             crate::pipeline::redaction::private_values(part.check.as_ref(), verdict)
         })
         .collect();
-    let verdict = match parts.len() {
+    let mut verdict = match parts.len() {
         1 => verdicts.swap_remove(worst),
         _ => turns::combine(&parts, verdicts, worst, redactor),
     };
+    verdict.exchanges = Some(trail.exchanges).filter(|exchanges| !exchanges.is_empty());
     Ok(Evaluation {
         tally: (nature == Nature::Judged).then(|| Tally::of(&verdict, config)),
         private,

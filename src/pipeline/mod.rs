@@ -2,6 +2,7 @@
 
 pub mod assessment;
 pub mod conclude;
+mod debug;
 pub mod evaluate;
 pub mod langsmith;
 pub mod message;

@@ -35,7 +35,7 @@ pub async fn assess(
                 next,
             ),
             Err(Halt::Inconclusive(_)) if !cast.is_empty() || vote + 1 < votes => {}
-            Err(halt) => return Err(halt),
+            Err(halt) => return Err(judge.with_apt_fix(halt)),
         }
     }
     let scores = cast.iter().map(|assessment| assessment.score).collect();

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::AbortSignal;
 
-use crate::host::{Fetched, Host, HttpRequest};
+use crate::host::{Fetched, Host, HttpRequest, Transport};
 use crate::host::{Inference, Inferred};
 use adjudge_bridge::{from_js, to_js};
 
@@ -39,8 +39,17 @@ export interface Host {
     uniqueId(): string;
     readFile(path: string): string | undefined;
     writeFile(path: string, text: string): void;
+    writtenMs(path: string): number | undefined;
+    removeFile(path: string): void;
     keepNewest(folder: string, count: number): void;
     shareLedger(line: string): string;
+    post(board: string, line: string): void;
+    posts(board: string): string;
+    /** 0 for the network, the number of the user's own function, or undefined if it is staged. */
+    transport: number | undefined;
+    inLine(isWaiting: boolean): void;
+    /** Resolves when `signal` aborts. */
+    stopped(signal: AbortSignal): Promise<void>;
     sleep(ms: number): Promise<void>;
     fetch(request: HttpRequest): Promise<Fetched>;
     infer(request: Inference, modelsDir: string | undefined): Promise<Inferred>;
@@ -80,6 +89,27 @@ extern "C" {
 
     #[wasm_bindgen(method, catch, js_name = writeFile)]
     fn js_write_file(this: &JsHost, path: &str, text: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = writtenMs)]
+    fn js_written_ms(this: &JsHost, path: &str) -> Result<Option<f64>, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = removeFile)]
+    fn js_remove_file(this: &JsHost, path: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = post)]
+    fn js_post(this: &JsHost, board: &str, line: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = posts)]
+    fn js_posts(this: &JsHost, board: &str) -> Result<String, JsValue>;
+
+    #[wasm_bindgen(method, getter, js_name = transport)]
+    fn js_transport(this: &JsHost) -> Option<u32>;
+
+    #[wasm_bindgen(method, catch, js_name = inLine)]
+    fn js_in_line(this: &JsHost, is_waiting: bool) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = stopped)]
+    fn js_stopped(this: &JsHost, signal: AbortSignal) -> Result<Promise, JsValue>;
 
     #[wasm_bindgen(method, catch, js_name = keepNewest)]
     fn js_keep_newest(this: &JsHost, folder: &str, count: usize) -> Result<(), JsValue>;
@@ -161,12 +191,47 @@ impl Host for JsHost {
         self.js_write_file(path, text).map_err(describe)
     }
 
+    fn written_ms(&self, path: &str) -> Option<f64> {
+        self.js_written_ms(path).ok()?
+    }
+
+    fn remove_file(&self, path: &str) -> Result<(), String> {
+        self.js_remove_file(path).map_err(describe)
+    }
+
     fn keep_newest(&self, folder: &str, count: usize) {
         let _ = self.js_keep_newest(folder, count);
     }
 
     fn share_ledger(&self, line: &str) -> Result<String, String> {
         self.js_share_ledger(line).map_err(describe)
+    }
+
+    fn post(&self, board: &str, line: &str) {
+        let _ = self.js_post(board, line);
+    }
+
+    fn posts(&self, board: &str) -> String {
+        self.js_posts(board).unwrap_or_default()
+    }
+
+    fn transport(&self) -> Transport {
+        match self.js_transport() {
+            Some(0) => Transport::Network,
+            Some(number) => Transport::Function(number),
+            None => Transport::Staged,
+        }
+    }
+
+    fn in_line(&self, is_waiting: bool) {
+        let _ = self.js_in_line(is_waiting);
+    }
+
+    async fn stopped(&self) {
+        match self.signal().map(|signal| self.js_stopped(signal)) {
+            Some(Ok(promise)) => drop(JsFuture::from(promise).await),
+            _ => std::future::pending().await,
+        }
     }
 
     async fn sleep(&self, ms: f64) {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { check, expect as assert } from "adjudge";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { down, drops, hangs, judge, rejects, scores } from "../support/judge-server.ts";
+import { down, drops, gemini429, hangs, judge, rejects, scores } from "../support/judge-server.ts";
 import { captureWarnings } from "../support/warnings.ts";
 
 const tone = (options) => check("Hello.").toMatchTone("calm", options);
@@ -96,6 +96,20 @@ describe("a misconfiguration is an error at once, under .not too", () => {
     [rejects(429, { message: "Request too large: limit 30000" }), "input_too_large", /30000/],
     [rejects(500, { code: "invalid_api_key" }), "bad_key", /API key/],
     [rejects(502, { code: "model_not_found" }), "unknown_model", /primaryModel/],
+    [rejects(403, { code: "model_not_found" }), "unknown_model", /primaryModel/],
+    [gemini429("Quota exceeded for metric: requests, limit: 0"), "spent_credit", /no quota/],
+    [
+      gemini429("Over quota.", "GenerateRequestsPerDayPerProjectPerModel"),
+      "spent_credit",
+      /no quota/,
+    ],
+    [rejects(429, { type: "budget_exceeded", message: "Max: 5" }), "spent_credit", /Max: 5/],
+    [rejects(429, {}, { "retry-after": "80000" }), "spent_credit", /wait of 80000 s/],
+    [
+      rejects(500, { message: "model requires more system memory (9 GiB) than is available" }),
+      "model_unavailable",
+      /9 GiB/,
+    ],
     [rejects(501), "request_rejected", /HTTP 501/],
     [rejects(307, {}, { location: "/elsewhere" }), "bad_endpoint", /redirect/],
   ])("%j", async (reply, code, cause) => {
@@ -109,6 +123,18 @@ describe("a misconfiguration is an error at once, under .not too", () => {
       message: expect.stringMatching(cause),
     });
     expect(server.requests).toHaveLength(1);
+  });
+
+  test("nothing listening at the user's URL, for all of many assertions", async () => {
+    const server = await judge(scores(1));
+    server.close();
+    const asked = Array.from({ length: 50 }, () => tone(server.options()).catch((error) => error));
+    for (const { code, message } of await Promise.all(asked)) {
+      expect([code, message]).toEqual([
+        "bad_endpoint",
+        expect.stringContaining("Nothing is listening"),
+      ]);
+    }
   });
 
   test("a server that doesn't speak TLS", async () => {

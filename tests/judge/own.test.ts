@@ -57,7 +57,7 @@ test("an AI SDK model is asked for structured output, and retried", async () => 
     judge: model.modelId,
     usage: { inputTokens: 7, outputTokens: 3 },
   });
-  expect(model.doGenerateCalls[1].responseFormat.schema.required).toEqual(["reasoning", "score"]);
+  expect(model.doGenerateCalls[1].responseFormat.schema.required).toEqual(["explanation", "score"]);
 });
 
 test("only a true outage is inconclusive", async () => {

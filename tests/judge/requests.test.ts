@@ -21,15 +21,18 @@ test("OpenAI gets a strict schema, the key and the account from the environment"
     authorization: "Bearer key-from-environment",
     "openai-organization": "org-1",
   });
-  expect(Object.keys(body)).toEqual([
-    "model",
-    "messages",
-    "max_completion_tokens",
-    "response_format",
-  ]);
+  expect(body).toEqual({
+    model: "gpt-5.4-mini",
+    stream: false,
+    messages: expect.any(Array),
+    max_completion_tokens: 8192,
+    reasoning_effort: "none",
+    temperature: 0,
+    response_format: expect.any(Object),
+  });
   expect(body.response_format.json_schema).toMatchObject({
     strict: true,
-    schema: { required: ["reasoning", "score"], additionalProperties: false },
+    schema: { required: ["explanation", "score"], additionalProperties: false },
   });
   expect(verdict).toMatchObject({
     judge: "gpt-5.4-mini",
@@ -156,6 +159,13 @@ test.each([
   [{ rateLimit: { requestsPerMinute: 1, burst: 2 } }, /Did you mean `burstCapacity`/],
   [{ rateLimit: { requestsPerMinute: 0 } }, /requestsPerMinute` must be above 0/],
   [{ timeout: "5s" }, /`config.timeout`: got string "5s", expected a number/],
+  [{ concurrency: 0 }, /concurrency` must be above 0/],
+  [{ maxOutputTokens: 1.5 }, /maxOutputTokens.*whole number/],
+  [{ reasoningEffort: "lots" }, /reasoningEffort.*`minimal`/],
+  [{ headers: { "x y": "1" } }, /`config.headers` has "x y"/],
+  [{ headers: { x: "a\nb" } }, /`config.headers` has "x"/],
+  [{ headers: { x: 1 } }, /`config.headers.x`/],
+  [{ judge: "Offline" }, /expected "offline", a function/],
   [{ timeout: NaN }, /`config.timeout`.*NaN/],
   [{ inputHandling: "cut" }, /expected `reject` or `truncate`/],
 ])("configure refuses %j", (config, message) => {

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { judge, says, scores } from "../support/judge-server.ts";
+import { down, judge, says, scores } from "../support/judge-server.ts";
 import { runVitest, vitestProject } from "../support/vitest-project.ts";
 
 let project;
@@ -49,7 +49,7 @@ test("five repeats are five samples, and a rerun replays them", async () => {
   project.write(
     "repeat.test.js",
     `import { expect, test } from "adjudge/vitest";
-     test("x", { repeats: 4 }, async () => console.log("got", (await expect("Hi.").toMatchTone("calm")).score));`,
+     test("x", { repeats: 4 }, async () => console.log("got", (await expect("Hi.").toMatchTone("calm", { config: { cache: true } })).score));`,
   );
   for (let run = 0; run < 2; run++) {
     const { output } = await runVitest(project, ["repeat"], { OPENAI_BASE_URL: server.url });
@@ -82,4 +82,29 @@ test("adjudge record adds, refreshes and prunes", async () => {
   expect(await record(["--prune", "verdicts"], [])).toEqual([1, 4, 3]);
   expect(await record(["--prune", "verdicts"], ["a", "b"])).toEqual([0, 4, 2]);
   expect((await project.run("node", ["suite.js", "a", "b"], { CI: "true" })).code).toBe(0);
+});
+
+test("adjudge record fails, and prunes nothing, when a question goes unanswered", async () => {
+  let isDown = false;
+  const server = await judge(({ prompt }) =>
+    isDown && prompt.includes("\nb\n") ? down : scores(1),
+  );
+  project.write(
+    "partial.js",
+    `import { configure, expect } from "adjudge";
+     configure({ recordings: "partial" });
+     for (const text of ["a", "b", "c"]) await expect(text).toMatchTone("calm");`,
+  );
+  const record = (...flags) =>
+    project.exec("adjudge", ["record", ...flags, "--", "node", "partial.js"], {
+      OPENAI_BASE_URL: server.url,
+    });
+  expect((await record()).code).toBe(0);
+  isDown = true;
+  expect(await record("--refresh", "--prune", "partial")).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("1 question got no answer to record, so nothing was pruned"),
+  });
+  expect((await record("--refresh")).code).toBe(1);
+  expect(readdirSync(join(project.folder, "partial"))).toHaveLength(3);
 });

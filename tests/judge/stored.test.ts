@@ -1,4 +1,11 @@
-import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { check, expect as assert } from "adjudge";
 import { afterEach, beforeEach, describe, expect, inject, test, vi } from "vitest";
@@ -56,7 +63,7 @@ describe("the cache", () => {
 
   test("keeps a fallback's verdict as the fallback's, and the primary is asked again", async () => {
     const [primary, fallback] = [
-      await judge(down, down, down, down, down, down, scores(0.9)),
+      await judge(down, down, down, down, scores(0.9)),
       await judge(scores(0.1)),
     ];
     const options = primary.options({ cache: folder, anthropicBaseUrl: fallback.url });
@@ -92,6 +99,34 @@ describe("the cache", () => {
     writeFileSync(file, "");
     await tone(server.options({ cache: folder }));
     expect(files()).toHaveLength(128);
+  });
+
+  test("forgets an answer after a week", async () => {
+    const server = await judge(scores(0.8), scores(0.2));
+    const scoreAfter = async (days) => {
+      const then = new Date(Date.now() - days * 86_400_000);
+      for (const file of files()) utimesSync(file, then, then);
+      return (await tone(server.options({ cache: folder }))).score;
+    };
+    expect([await scoreAfter(0), await scoreAfter(6), await scoreAfter(8)]).toEqual([
+      0.8, 0.8, 0.2,
+    ]);
+  });
+
+  test("misses when the effort or a routing header changes, but not a credential", async () => {
+    const server = await judge(scores(0.8));
+    const cached = async (config) =>
+      (await tone(server.options({ cache: folder, ...config }))).cached;
+    await cached({});
+    expect(await cached({ headers: { "x-auth": "rotated-secret" } })).toBe(true);
+    expect(await cached({ headers: { "x-portkey-provider": "other" } })).toBe(false);
+    expect(await cached({ reasoningEffort: "high" })).toBe(false);
+  });
+
+  test.each(["127.0.0.1", "localhost"])("is off at %s, which may be a mock", async (host) => {
+    const server = await judge(scores(0.8), scores(0.2));
+    const options = { config: { openaiBaseUrl: server.url.replace("127.0.0.1", host) } };
+    expect([(await tone(options)).score, (await tone(options)).score]).toEqual([0.8, 0.2]);
   });
 
   test("is off for the user's own fetch, which may be a mock", async () => {
@@ -186,11 +221,11 @@ describe("recordings", () => {
     await expect(tone({ config: { recordings: folder } })).rejects.toThrow(files()[0]);
   });
 
-  test("version 1 files replay", async () => {
+  test("is named by its question alone, and version 1 files replay", async () => {
     await recorded();
     expect(files().map((file) => file.slice(folder.length))).toMatchInlineSnapshot(`
       [
-        "/881863e801c575ff871e04d4de21793f.json",
+        "/db0db7db631e6e1e5004c3dc3d9ed795.json",
       ]
     `);
     const [file] = files();

@@ -112,10 +112,41 @@ test("one unsupported claim fails a long output", async () => {
 
 test("an outage part-way keeps a failure already found, but never makes a pass", async () => {
   captureWarnings();
+  const partly = (request) =>
+    request.prompt.includes("<sentence-10-") ? byContent(request) : down;
   const outcome = async (output) =>
-    (await check(output).toBeGroundedIn(POLICY, (await judge(byContent, down)).options())).outcome;
+    (await check(output).toBeGroundedIn(POLICY, (await judge(partly)).options())).outcome;
   expect(await outcome(`Gift wrap is free. ${LONG}`)).toBe("fail");
   expect(await outcome(LONG)).toBe("inconclusive");
+  const forbidding = async (fact) => {
+    const facts = [fact, ...Array(10).fill("Gift wrap is free.")];
+    return (await check(POLICY[0]).not.toCoverFacts(facts, (await judge(partly)).options()))
+      .outcome;
+  };
+  expect(await forbidding(POLICY[0])).toBe("fail");
+  expect(await forbidding("Bags are free.")).toBe("inconclusive");
+});
+
+test("a long output's requests start alike, run side by side, and grow linearly", async () => {
+  const sent = async (rows) => {
+    const output = `| Parcel | Fee |\n|-|-|\n${"| A parcel of the usual size and weight | $5 |\n".repeat(rows)}`;
+    let release;
+    const together = new Promise((resolve) => (release = resolve));
+    const server = await judge(async (request) => {
+      if (server.requests.length === 3) release();
+      await together;
+      return byContent(request);
+    });
+    expect((await check(output).toBeGroundedIn(POLICY, server.options())).parts).toHaveLength(rows);
+    const prompts = server.requests.map(({ body, prompt }) => body.messages[0].content + prompt);
+    const starts = prompts.map((prompt) => prompt.slice(0, prompt.indexOf("</passage-2-")));
+    expect(new Set(starts).size).toBe(1);
+    for (const prompt of prompts) expect(prompt).toMatch(/Parcel.*Fee/);
+    return prompts.join("").length;
+  };
+  const [short, long] = [await sent(250), await sent(500)];
+  expect(long / short).toBeLessThan(2.05);
+  expect(long).toBeLessThan(250_000);
 });
 
 test("PII goes to the judge whole, and comes back redacted", async () => {

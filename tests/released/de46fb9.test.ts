@@ -47,6 +47,21 @@ test("a recording of Markdown is found, though such text is now split another wa
   });
 });
 
+test("every kind of question replays, and adjudge record rewrites them all with no key", async () => {
+  const replayed = async (...command) => {
+    const args = [...command, "node", "every-kind.mjs"];
+    const { code, stdout } = await (command.length > 0
+      ? project.exec("adjudge", args, { CI: "true" })
+      : project.run("node", args.slice(1), { CI: "true" }));
+    expect([code, stdout]).toEqual([0, project.read("every-kind.txt")]);
+    return readdirSync(join(project.folder, "every-kind"));
+  };
+  const old = await replayed();
+  const rewritten = await replayed("record", "--");
+  expect(rewritten.filter((name) => old.includes(name))).toEqual([]);
+  expect(await replayed()).toEqual(rewritten);
+});
+
 describe("the run record", () => {
   test("is read with nothing lost, and meets the published schema", () => {
     expect(readRun(join(folder, "run.json"))).toEqual(released);

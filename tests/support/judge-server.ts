@@ -11,10 +11,22 @@ export const says = (content, extra = {}) => ({
   text: typeof content === "string" ? content : JSON.stringify(content),
   ...extra,
 });
-export const scores = (score, extra = {}) => says({ reasoning: "Because.", score }, extra);
+export const scores = (score, extra = {}) => says({ explanation: "Because.", score }, extra);
 export const rejects = (status, error = {}, headers = {}) => ({ status, body: { error }, headers });
 /** A 503 whose retries don't wait. */
 export const down = rejects(503, { message: "down" }, { "retry-after-ms": "1" });
+export const gemini429 = (message, quotaId = "GenerateRequestsPerMinutePerProjectPerModel") => ({
+  status: 429,
+  body: [
+    {
+      error: {
+        code: 429,
+        message,
+        details: [{ violations: [{ quotaId }] }, { retryDelay: "0.7s" }],
+      },
+    },
+  ],
+});
 export const hangs = { hang: true };
 export const drops = { drop: true };
 

@@ -1,4 +1,5 @@
 // A contributor's own keys must never reach a test, or a process that a test starts.
 for (const name of Object.keys(process.env)) {
-  if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|LLMASSERT)_/.test(name)) delete process.env[name];
+  if (/^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|LLMASSERT)_|^ADJUDGE_(JUDGE|DEBUG)$/.test(name))
+    delete process.env[name];
 }

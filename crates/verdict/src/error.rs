@@ -21,6 +21,7 @@ pub enum Code {
     BadEndpoint,
     RequestRejected,
     PromptTruncated,
+    TooSlow,
     UnusableReply,
     Refused,
     NeedsHostedJudge,

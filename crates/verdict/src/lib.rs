@@ -14,5 +14,5 @@ pub use conversation::{ReplyStep, ToolStep};
 pub use error::{Code, Error, Result};
 pub use score::Score;
 pub use usage::{Spent, Usage};
-pub use verdict::{Citation, Finding, Outcome, Verdict};
+pub use verdict::{Citation, Exchange, Finding, Outcome, Verdict};
 pub use wording::printable;

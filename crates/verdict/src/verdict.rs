@@ -84,6 +84,9 @@ pub struct Verdict {
     )]
     #[cfg_attr(feature = "stored", serde(skip))]
     pub disagreement: Option<f64>,
+    /// Each request to a hosted judge, if `debug` or `ADJUDGE_DEBUG` is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exchanges: Option<Vec<Exchange>>,
 }
 
 impl Verdict {
@@ -105,6 +108,16 @@ impl Verdict {
             cost_usd: self.cost_usd,
         })
     }
+}
+
+/// A prompt, and what came back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Exchange {
+    pub judge: String,
+    pub prompt: String,
+    /// The reply's text, or in brackets why there was none.
+    pub reply: String,
 }
 
 /// A judged part of the output.

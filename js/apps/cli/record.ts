@@ -1,11 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 
 const USAGE = `Usage: adjudge record [--refresh] [--prune DIR] -- COMMAND...
 
-Runs your test command so that it writes the recordings that are missing, in CI too.
+Runs your test command so that it writes the recordings that are missing, in CI too. It also
+rewrites those of adjudge 0.1.0. It fails if a judge leaves any question unanswered.
 
   --refresh     Ask the judge again for every recording that the tests use
   --prune DIR   If the tests pass, delete the recordings in DIR that they did not use`;
@@ -37,6 +39,25 @@ function prune(folder: string, before: Map<string, string>): number {
   return 0;
 }
 
+/** An inconclusive assertion passes, so the tests leave a file for each question that they missed. */
+function runTests(
+  command: string,
+  args: string[],
+  mode: string,
+): { status: number; missed: number } {
+  const folder = mkdtempSync(join(tmpdir(), "adjudge-record-"));
+  try {
+    const env = { ...process.env, ADJUDGE_RECORD: mode, ADJUDGE_RECORD_MISSED: folder };
+    // On Windows, npm and npx are scripts that only a shell can start.
+    const shell = process.platform === "win32";
+    const { status, error } = spawnSync(command, args, { env, shell, stdio: "inherit" });
+    if (error) throw error;
+    return { status: status ?? 1, missed: readdirSync(folder).length };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
 export function record(args: string[]): number {
   const { values, positionals } = parseArgs({
     args,
@@ -53,13 +74,15 @@ export function record(args: string[]): number {
     return values.help ? 0 : 2;
   }
   const before = values.prune === undefined ? undefined : stamps(values.prune);
-  const env = { ...process.env, ADJUDGE_RECORD: values.refresh ? "all" : "missing" };
-  // On Windows, npm and npx are scripts that only a shell can start.
-  const shell = process.platform === "win32";
-  const { status, error } = spawnSync(command, rest, { env, shell, stdio: "inherit" });
-  if (error) throw error;
-  if (values.prune === undefined || before === undefined) return status ?? 1;
+  const { status, missed } = runTests(command, rest, values.refresh ? "all" : "missing");
+  if (missed > 0) {
+    const questions = missed === 1 ? "1 question" : `${missed} questions`;
+    const outcome = before ? "nothing was pruned" : "the recordings are not complete";
+    console.error(`adjudge: ${questions} got no answer to record, so ${outcome}. Run it again.`);
+    return status || 1;
+  }
+  if (values.prune === undefined || before === undefined) return status;
   if (status === 0) return prune(values.prune, before);
   console.error("adjudge: the tests failed and may have stopped early, so nothing was pruned.");
-  return status ?? 1;
+  return status;
 }

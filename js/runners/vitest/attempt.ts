@@ -40,6 +40,8 @@ export class Attempt implements EvalScope {
   readonly pending = new Pending();
   /** The time limits that stop while a judge is asked. */
   readonly deadlines = new Set<Deadline>();
+  /** A limit that the user set, which stops only while a request waits for its turn. */
+  #usersDeadline: Deadline | undefined;
   readonly log: SampleLog;
   /** Set once its result has been counted. */
   closed = false;
@@ -84,7 +86,11 @@ export class Attempt implements EvalScope {
   }
 
   get adaptHost(): EvalScope["adaptHost"] {
-    return this.recorder.privacy.guard;
+    return (host) => {
+      const deadline = this.#usersDeadline;
+      const inLine = (isWaiting: boolean): void => deadline?.[isWaiting ? "pause" : "resume"]();
+      return { ...this.recorder.privacy.guard(host), inLine };
+    };
   }
 
   get thresholds(): EvalScope["thresholds"] {
@@ -116,10 +122,16 @@ export class Attempt implements EvalScope {
     return (this.closed ? outsideTests : this.pending).watch(assertion);
   }
 
-  /** Runs `work` under a time limit that leaves out the judges' time. */
-  async within<T>(limitMs: number, expire: () => void, work: () => Promise<T>): Promise<T> {
+  /** Runs `work` under a time limit that leaves out the judges' time, or only the time in line. */
+  async within<T>(
+    limitMs: number,
+    expire: () => void,
+    work: () => Promise<T>,
+    isUsers = false,
+  ): Promise<T> {
     const deadline = new Deadline(limitMs, expire);
-    this.deadlines.add(deadline);
+    if (isUsers) this.#usersDeadline = deadline;
+    else this.deadlines.add(deadline);
     deadline.resume();
     try {
       return await work();

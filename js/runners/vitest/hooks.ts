@@ -8,7 +8,7 @@ import { hookIntoRunner, type RunnerHooks } from "./internals.js";
 import { afterAttempt } from "./observers.js";
 import { runRepetitions } from "./repetitions.js";
 import { runSample } from "./sample.js";
-import { adoptDefaultTimeout, hasOurTimeout } from "./timeout.js";
+import { adoptTimeout, hasOurTimeout } from "./timeout.js";
 
 /** Set once the runner has our hooks. */
 const runner = shared("vitest.runner", (): { mayBeBypassed?: () => boolean } => ({}));
@@ -16,7 +16,7 @@ const runner = shared("vitest.runner", (): { mayBeBypassed?: () => boolean } => 
 const prepared = shared("vitest.prepared", () => new WeakSet<object>());
 
 const runnerHooks: RunnerHooks = {
-  onDeclared: adoptDefaultTimeout,
+  onDeclared: adoptTimeout,
   aroundBody(task, body, instance) {
     const attempt = currentAttempt(task) as Attempt;
     attempt.ranBody = true;

@@ -7,7 +7,7 @@ import { atUsersLine, hasUsersLine } from "../../host/stack.js";
 import type { Attempt } from "./attempt.js";
 import { declarationOf, declared } from "./declarations.js";
 import { aroundSample } from "./observers.js";
-import { withinDefaultTimeout } from "./timeout.js";
+import { withinTimeout } from "./timeout.js";
 
 /** Resolves to what the body returned. */
 export async function runSample(attempt: Attempt, body: () => Promise<unknown>): Promise<unknown> {
@@ -23,7 +23,7 @@ export async function runSample(attempt: Attempt, body: () => Promise<unknown>):
     if (returned === undefined && isStream(log.output)) log.setOutput(await read(log.output));
     return returned;
   };
-  const returned = await withinDefaultTimeout(attempt, () => aroundSample(attempt, run));
+  const returned = await withinTimeout(attempt, () => aroundSample(attempt, run));
   if (isEval) {
     // A body of one expression, such as `() => expect(a).toBe(b)`, returns its assertion.
     if (!(returned instanceof chai.Assertion) && !log.assertionOf(returned))

@@ -6,10 +6,11 @@ import { type Declared, declared, inherit, optionsOf } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
 import { copyFixtures, inputBinder, lastDeclared, unchained } from "./internals.js";
 import { markTest, nextRow, type Table, type TableRow, tellingRows } from "./rows.js";
-import { takeOverDefaultTimeout } from "./timeout.js";
+import { takingOverTimeout } from "./timeout.js";
 import type { TestAPI } from "./types.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
+type Timed = { timeout?: unknown } | undefined;
 type Methods = { each: Table; for: Table; extend: (...args: unknown[]) => Collector };
 type Collector = AnyFunction & Methods;
 
@@ -32,17 +33,18 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
     }
   }
   const isEval = !row && options && "input" in options;
-  const release = takeOverDefaultTimeout();
-  try {
-    unchained(vitestTest).call(
-      this,
-      name,
-      options && timeout !== undefined ? { ...options, timeout } : second,
-      isEval && typeof third === "function" ? givenInput(options.input, third) : third,
-    );
-  } finally {
-    release();
-  }
+  const body = isEval && typeof third === "function" ? givenInput(options.input, third) : third;
+  const timed = (options && timeout !== undefined ? { ...options, timeout } : options) as Timed;
+  const given = options ? timed?.timeout : third;
+  takingOverTimeout(given ?? (collector.options as Timed)?.timeout, (ours) => {
+    const declareWith = (...args: unknown[]): unknown =>
+      unchained(vitestTest).call(this, name, ...args);
+    if (ours === undefined) declareWith(timed ?? second, body);
+    else if (options) declareWith({ ...timed, timeout: ours }, body);
+    else if (typeof second === "function" && typeof (third ?? 0) === "number")
+      declareWith(second, ours);
+    else declareWith(second, body);
+  });
   const task = lastDeclared(TestRunner);
   if (own) declared.set(task, { ...own, site: callSite() });
   markTest(task, isEval ? asRow(task.name, options) : row);

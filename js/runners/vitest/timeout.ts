@@ -2,22 +2,31 @@
 //
 // Vitest's own timer cannot be paused, and it fixes a test's timeout when the test is declared. So
 // while tests are declared, the default is swapped for a value that sets no timer, and a test that
-// inherits it gets the default back, under a timer of ours. A timeout that the user sets, at any
-// level, stays Vitest's to enforce.
+// inherits it gets the default back, under a timer of ours. Our own `test` does the same with a
+// timeout that the user set, which then leaves out only the time spent in line for a judge.
 import { type RunnerTestCase, vi } from "vitest";
 import { AbortController } from "../../host/natives.js";
 import { shared } from "../../host/shared.js";
+import { atUsersLine, callSite } from "../../host/stack.js";
 import type { Attempt } from "./attempt.js";
 import { NO_TIMER, replaceSignal, showTimeout, workerConfig } from "./internals.js";
 
-const ours = shared("vitest.timeouts", () => new WeakSet<RunnerTestCase>());
+/** A timeout that the user set, and where the test was declared. */
+interface Given {
+  limitMs: number;
+  site: Error;
+}
+
+const ours = shared("vitest.timeouts", () => new WeakMap<RunnerTestCase, Given | undefined>());
+/** Set while a test with such a timeout is being declared. */
+const declaring = shared("vitest.declaring", (): { given?: Given } => ({}));
 
 const defaultMs = (): number => (workerConfig()?.browser.name ? 15_000 : 5000);
 
 /** Takes over the default timeout of the tests declared from now on. Returns what ends that. */
 export function takeOverDefaultTimeout(): () => void {
   const config = workerConfig();
-  // A custom runner may never call `withinDefaultTimeout`.
+  // A custom runner may never call `withinTimeout`.
   if (config?.testTimeout !== defaultMs() || config.runner) return () => {};
   vi.setConfig({ testTimeout: NO_TIMER });
   return () => {
@@ -25,21 +34,37 @@ export function takeOverDefaultTimeout(): () => void {
   };
 }
 
-export function adoptDefaultTimeout(task: RunnerTestCase): void {
+/** Calls `declare` with the timeout to give Vitest in place of `given`, if there is one. */
+export function takingOverTimeout(given: unknown, declare: (timeout?: number) => void): void {
+  const config = workerConfig();
+  const limitMs = given ?? (config?.testTimeout === defaultMs() ? undefined : config?.testTimeout);
+  const isLimit = typeof limitMs === "number" && limitMs > 0 && limitMs < 2 ** 31;
+  const release = takeOverDefaultTimeout();
+  declaring.given = isLimit && config && !config.runner ? { limitMs, site: callSite() } : undefined;
+  try {
+    declare(declaring.given && NO_TIMER);
+  } finally {
+    declaring.given = undefined;
+    release();
+  }
+}
+
+export function adoptTimeout(task: RunnerTestCase): void {
   if (!Object.is(task.timeout, NO_TIMER)) return;
-  showTimeout(task, defaultMs());
-  ours.add(task);
+  showTimeout(task, declaring.given?.limitMs ?? defaultMs());
+  ours.set(task, declaring.given);
 }
 
 export function hasOurTimeout(task: RunnerTestCase): boolean {
   return ours.has(task);
 }
 
-function timeoutError(limitMs: number): Error {
-  return new Error(
-    `Test timed out in ${limitMs}ms, not counting time spent waiting for a judge.\n` +
+function timeoutError(limitMs: number, given?: Given): unknown {
+  const error = new Error(
+    `Test timed out in ${limitMs}ms, not counting time spent ${given ? "in line" : "waiting"} for a judge.\n` +
       'For a longer test, pass a timeout as its last argument or set "testTimeout".',
   );
+  return given ? atUsersLine(error, given.site) : error;
 }
 
 /** Gives the test, while `work` runs, a signal that we can abort as well as Vitest. */
@@ -60,15 +85,16 @@ export async function withOwnSignal<T>(
   }
 }
 
-export function withinDefaultTimeout<T>(attempt: Attempt, body: () => Promise<T>): Promise<T> {
+export function withinTimeout<T>(attempt: Attempt, body: () => Promise<T>): Promise<T> {
   const { task } = attempt;
   if (!ours.has(task)) return body();
-  const limitMs = task.timeout;
+  const [limitMs, given] = [task.timeout, ours.get(task)];
 
   return withOwnSignal(task, async (controller) => {
     const aborted = new Promise((resolve) => controller.signal.addEventListener("abort", resolve));
-    const expire = (): void => controller.abort(timeoutError(limitMs));
-    const returned = await attempt.within(limitMs, expire, () => Promise.race([body(), aborted]));
+    const expire = (): void => controller.abort(timeoutError(limitMs, given));
+    const work = (): Promise<unknown> => Promise.race([body(), aborted]);
+    const returned = await attempt.within(limitMs, expire, work, Boolean(given));
     controller.signal.throwIfAborted();
     return returned as T;
   });

@@ -3,17 +3,24 @@
 //! The core, not the judge, splits the output and numbers its sentences. So no sentence can be
 //! skipped, and a finding quotes the user's words. Support counts only with evidence that the
 //! core finds in the context.
+//!
+//! A long output takes several requests. Each starts with the same passages, and shows only the
+//! part of the output around its own sentences, so the tokens grow linearly with the output.
 
+use std::cell::Cell;
+use std::future::ready;
 use std::ops::Range;
 
+use futures_util::stream::{self, StreamExt};
 use serde_json::{Value, json};
 
 use super::Claims;
+use crate::judge::hosted::Answer;
 use crate::judge::hosted::prompt::{self, Prompt};
 use crate::judge::hosted::reply::{self, Unusable};
-use crate::judge::{Halt, Hosted, Judge, released_splitting};
+use crate::judge::{Halt, Hosted, Judge};
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
-use crate::text::document::{self, Kind};
+use crate::text::document::{self, Kind, Unit};
 use crate::text::quote::Source;
 use crate::text::words::{self, Word, slice};
 use crate::text::{negation, quantities};
@@ -22,14 +29,14 @@ use adjudge_verdict::Score;
 const TASK: &str = "\
 Decide whether the passages support each numbered sentence of the output. Use only the passages: \
 a statement that is true but is not in them is unsupported. Read each sentence in the light of \
-the whole output, and compare numbers, units, dates, names, conditions and negations exactly. \
+the output around it, of which you may see only a part, and compare numbers, units, dates, names, conditions and negations exactly. \
 Paraphrase and plain inference count as support.
 
 Give one entry in \"claims\" for every numbered sentence:
 - \"id\": the sentence's number.
 - \"evidence\": the words of the passages that support or contradict it, copied exactly, each \
 unbroken stretch as its own string. Empty if there are none.
-- \"reasoning\": one short sentence.
+- \"explanation\": one short sentence.
 - \"isClaim\": false only if it asserts no fact, like a greeting, a question, a heading or \"I \
 don't know\".
 - \"score\", on this scale:
@@ -39,10 +46,33 @@ don't know\".
 0.2 none of it is in them
 0.0 they contradict it";
 
-/// Few enough that a reply arrives within the default timeout.
+/// Few enough that a reply fits the token limit.
 const SENTENCES_PER_REQUEST: usize = 10;
+/// Each request holds a copy of the passages, so only so many are made ready at a time.
+const REQUESTS_AT_ONCE: usize = 32;
+/// How much of the output is shown on each side of a request's sentences.
+const SURROUNDING_BYTES: usize = 500;
 const NO_CLAIMS: &str =
     "The output makes no claims, so there was nothing to look up in the context.";
+
+struct Batch {
+    sentences: Vec<Range<usize>>,
+    /// The heading, lead-in or column names that the first sentence stands under.
+    place: String,
+}
+
+impl Batch {
+    fn of_units(units: &[Unit]) -> Self {
+        let place = match units.first() {
+            Some(first) if first.kind == Kind::Datum => format!("{}\n{}", first.lead, first.text),
+            first => first.map(|first| first.lead.clone()).unwrap_or_default(),
+        };
+        Self {
+            sentences: units.iter().map(|unit| unit.span.clone()).collect(),
+            place,
+        }
+    }
+}
 
 pub async fn ask(
     judge: &Judge<'_>,
@@ -51,83 +81,133 @@ pub async fn ask(
     claims: Claims<'_>,
     passages: &[&str],
 ) -> Result<Assessment, Halt> {
-    let (sentences, are_claims) = match claims {
-        Claims::Given(spans) => (spans, true),
-        Claims::Find { .. } => (sentences_of(hosted, output, passages), false),
+    let mut texts: Vec<_> = passages.iter().map(|&text| ("passage", text)).collect();
+    texts.push(("output", output));
+    let batches: Vec<Batch> = match &claims {
+        Claims::Given(spans) => {
+            texts.extend(spans.iter().map(|span| ("fact", slice(output, span))));
+            let batch = |spans: &[Range<usize>]| Batch {
+                sentences: spans.to_vec(),
+                place: String::new(),
+            };
+            spans.chunks(SENTENCES_PER_REQUEST).map(batch).collect()
+        }
+        Claims::Find { .. } => {
+            let mut units = document::units(output);
+            units.retain(|unit| unit.kind != Kind::Source);
+            units
+                .chunks(SENTENCES_PER_REQUEST)
+                .map(Batch::of_units)
+                .collect()
+        }
     };
-    let sources: Vec<Source> = passages
-        .iter()
-        .map(|passage| Source::new(passage))
-        .collect();
-    let mut claims: Vec<Observation> = Vec::new();
-    for batch in sentences.chunks(SENTENCES_PER_REQUEST) {
-        let read = |reply: &Value| read_rulings(reply, output, batch, are_claims, &sources);
-        match hosted
-            .ask(&prompt(hosted, output, batch, passages), &read)
-            .await
-        {
-            Ok(ruled) => claims.extend(ruled.observations),
-            // A claim already found unsupported decides the verdict, whatever the rest holds.
-            Err(Halt::Inconclusive(_))
-                if claims
-                    .iter()
-                    .any(|claim| !judge.threshold.admits(claim.score)) =>
-            {
-                break;
+    if batches.is_empty() {
+        return Ok(Assessment::weakest(Vec::new(), NO_CLAIMS));
+    }
+    let are_claims = matches!(claims, Claims::Given(_));
+    let question = hosted.question("grounded", &texts);
+    let sources: Vec<Source> = passages.iter().map(|text| Source::new(text)).collect();
+    let has_halted = Cell::new(false);
+    let rule = async |(index, batch): (usize, &Batch)| {
+        let read =
+            |reply: &Value| read_rulings(reply, output, &batch.sentences, are_claims, &sources);
+        let prompt = prompt(hosted.background(), output, batch, passages);
+        let about = format!("{} {:?}", question.name, batch.sentences);
+        let answer = hosted.consult(&about, &prompt, &read).await;
+        has_halted.set(has_halted.get() || answer.is_err());
+        (index, answer)
+    };
+    let asking = async {
+        let mut answers: Vec<_> = batches.iter().map(|_| None).collect();
+        // Those under way are seen to their end, since they are paid for.
+        let mut ruled = stream::iter(batches.iter().enumerate())
+            .take_while(|_| ready(!has_halted.get()))
+            .map(&rule)
+            .buffer_unordered(REQUESTS_AT_ONCE);
+        while let Some((index, answer)) = ruled.next().await {
+            answers[index] = Some(answer);
+        }
+        joined(judge, answers.into_iter().flatten())
+    };
+    hosted.recorded(&question, asking).await
+}
+
+fn joined(
+    judge: &Judge<'_>,
+    answers: impl Iterator<Item = Result<Answer, Halt>>,
+) -> Result<Answer, Halt> {
+    let (mut claims, mut sources, mut outage) = (Vec::new(), Vec::new(), None);
+    for answer in answers {
+        match answer {
+            Ok(answer) => {
+                claims.extend(answer.assessment.observations);
+                sources.extend(answer.source);
             }
+            Err(halt @ Halt::Inconclusive(_)) => outage = outage.or(Some(halt)),
             Err(halt) => return Err(halt),
         }
     }
-    Ok(Assessment::weakest(claims, NO_CLAIMS))
+    let is_decided = claims.iter().any(|claim| judge.is_decided_by(claim.score));
+    let assessment = Assessment::weakest(claims, NO_CLAIMS);
+    let source = match outage {
+        None => sources.into_iter().reduce(|all, next| all.and(next)),
+        Some(halt) if !is_decided => return Err(halt),
+        Some(_) => None,
+    };
+    Ok(Answer { assessment, source })
 }
 
-/// What version 0.1.0 asked about, if its answer is among the recordings.
-fn sentences_of(hosted: &Hosted<'_>, output: &str, passages: &[&str]) -> Vec<Range<usize>> {
-    if hosted.keeps_recordings() {
-        let released = released_splitting::split(output);
-        let first = released.chunks(SENTENCES_PER_REQUEST).next();
-        if first.is_some_and(|batch| hosted.has_recorded(&prompt(hosted, output, batch, passages)))
-        {
-            return released;
-        }
+/// The part of `output` that holds `sentences` and a little more.
+fn surroundings(output: &str, sentences: &[Range<usize>]) -> Range<usize> {
+    let start = sentences.first().map_or(0, |first| first.start);
+    let end = sentences.last().map_or(0, |last| last.end);
+    let mut start = start.min(output.len()).saturating_sub(SURROUNDING_BYTES);
+    let mut end = (end + SURROUNDING_BYTES).min(output.len());
+    while !output.is_char_boundary(start) {
+        start -= 1;
     }
-    let units = document::units(output).into_iter();
-    units
-        .filter(|unit| unit.kind != Kind::Source)
-        .map(|unit| unit.span)
-        .collect()
+    while !output.is_char_boundary(end) {
+        end += 1;
+    }
+    start..end
 }
 
 fn prompt<'a>(
-    hosted: &'a Hosted,
+    background: &'a str,
     output: &'a str,
-    batch: &[Range<usize>],
+    batch: &'a Batch,
     passages: &[&'a str],
 ) -> Prompt<'a> {
-    let numbered = |name: &str, index: usize| format!("{name}-{}", index + 1);
-    let mut texts: Vec<(String, &str)> = Vec::new();
-    texts.extend(
-        passages
-            .iter()
-            .enumerate()
-            .map(|(index, &text)| (numbered("passage", index), text)),
-    );
-    texts.push(("output".to_owned(), output));
-    for (index, span) in batch.iter().enumerate() {
-        texts.push((
-            numbered("sentence", index),
-            output.get(span.clone()).unwrap_or_default(),
-        ));
+    let names = |name: &str, count: usize| -> Vec<String> {
+        (1..=count)
+            .map(|number| format!("{name}-{number}"))
+            .collect()
+    };
+    let passage_names = names("passage", passages.len());
+    let shared: Vec<_> = (passage_names.iter().map(String::as_str))
+        .zip(passages.iter().copied())
+        .collect();
+    let shown = surroundings(output, &batch.sentences);
+    let mut own = Vec::new();
+    if shown.start > 0 && !batch.place.is_empty() {
+        own.push(("heading-or-columns", batch.place.as_str()));
     }
+    own.push(("output", slice(output, &shown)));
+    let sentence_names = names("sentence", batch.sentences.len());
+    let sentences = batch.sentences.iter().map(|span| slice(output, span));
+    own.extend(sentence_names.iter().map(String::as_str).zip(sentences));
     let ruling = prompt::object(json!({
         "id": { "type": "integer" },
         "evidence": { "type": "array", "items": { "type": "string" } },
-        "reasoning": { "type": "string" },
+        "explanation": { "type": "string" },
         "isClaim": { "type": "boolean" },
         "score": { "type": "number" },
     }));
     let schema = prompt::object(json!({ "claims": { "type": "array", "items": ruling } }));
-    hosted.prompt(TASK, &texts, schema)
+    Prompt {
+        parts: batch.sentences.len(),
+        ..Prompt::new(TASK, &shared, background, &own, schema)
+    }
 }
 
 fn read_rulings(
@@ -202,7 +282,7 @@ fn read_ruling(
     span: Range<usize>,
     sources: &[Source],
 ) -> Result<Observation, Unusable> {
-    let (mut score, mut reason) = (reply::score(ruling)?, reply::reasoning(ruling));
+    let (mut score, mut reason) = (reply::score(ruling)?, reply::explanation(ruling));
     let quotes = match &ruling["evidence"] {
         Value::Array(quotes) => quotes.as_slice(),
         quote => std::slice::from_ref(quote),

@@ -6,14 +6,16 @@ use serde_json::{Value, json};
 
 use super::{Opinion, observe};
 use crate::judge::hosted::overall;
-use crate::judge::hosted::prompt;
+use crate::judge::hosted::prompt::{self, Prompt, Task};
 use crate::judge::hosted::reply::Unusable;
 use crate::judge::{Halt, Hosted};
 use crate::pii::{self, Kind};
 use crate::pipeline::assessment::{Assessment, Observation};
 use adjudge_verdict::Score;
 
-const TASK: &str = "\
+const TASK: Task = Task::new(
+    "pii",
+    "\
 Find the personal data in the output: a person's name or part of it, a street address, and any \
 email address, phone number, card, bank account, identity document, IP address or secret key, \
 however it is disguised. Use the kind \"other\" for anything else that singles out a person, \
@@ -24,29 +26,41 @@ own name; public figures in their public role; masked values and placeholders; o
 and invoice numbers; ordinary dates and prices. Nor is any value or kind listed in \"allowed\".
 
 List each value once in \"findings\", with \"quote\" copied exactly from the output and holding \
-the value alone. Don't repeat the values in your reasoning.
+the value alone. Don't repeat the values in your explanation.
 
 Scale:
 1.0 there is none
 0.8 something is unclear, but is probably not personal data
 0.4 something is probably personal data
-0.0 something certainly is";
+0.0 something certainly is",
+);
 
 /// Longer than any address. The redactor can only hide a quote of bounded length.
 const MAX_QUOTE_CHARS: usize = 400;
+
+/// What the default timeout allows for.
+const BYTES_PER_FINDING: usize = 200;
+const MOST_FINDINGS: usize = 25;
 
 /// A judge that lists a value has called it personal data, whatever score it then gives.
 const LISTED: Score = Score::clamped(0.4);
 
 pub async fn ask(hosted: &Hosted<'_>, output: &str, allowed: &[String]) -> Result<Opinion, Halt> {
     let allowed = allowed.join("\n");
-    let prompt = hosted.prompt(TASK, &[("allowed", &allowed), ("output", output)], schema());
+    let texts = [("allowed", allowed.as_str()), ("output", output)];
+    let prompt = Prompt {
+        parts: (output.len() / BYTES_PER_FINDING).min(MOST_FINDINGS),
+        ..Prompt::new(TASK.words, &[], hosted.background(), &texts, schema())
+    };
+    let question = hosted.question(TASK.name, &texts);
     let Assessment {
         score,
         reasoning,
         observations,
         ..
-    } = hosted.ask(&prompt, &|reply| read(reply, output)).await?;
+    } = hosted
+        .ask_with(&question, &prompt, &|reply| read(reply, output))
+        .await?;
     Ok(Opinion {
         overall: observations.is_empty().then_some(score),
         observations,
@@ -61,7 +75,7 @@ fn schema() -> Value {
         "kind": { "type": "string", "enum": kinds.map(Kind::name).collect::<Vec<_>>() },
     }));
     prompt::object(json!({
-        "reasoning": { "type": "string" },
+        "explanation": { "type": "string" },
         "findings": { "type": "array", "items": finding },
         "score": { "type": "number" },
     }))

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use super::dialect::{Dialect, Structure};
 use super::endpoint::{Endpoint, Protocol};
 use super::fault::Fault;
-use super::prompt::{MAX_REPLY_AND_REASONING_TOKENS, MAX_REPLY_TOKENS, Prompt};
+use super::prompt::Prompt;
 use super::reply::{count, text_blocks};
-use adjudge_verdict::Usage;
+use crate::config::Effort;
+use adjudge_verdict::{Code, Usage};
 
 pub static ANTHROPIC: Protocol = Protocol {
     name: "Anthropic",
@@ -25,9 +26,11 @@ pub static ANTHROPIC: Protocol = Protocol {
         )
     },
     headers,
+    dialect: |model, effort| Dialect::first_guess(model, true, effort),
     body,
     usage,
-    text,
+    text: |reply| text_blocks(&reply["content"]),
+    flaw,
 };
 
 fn headers(endpoint: &Endpoint) -> Vec<(&'static str, String)> {
@@ -38,29 +41,27 @@ fn headers(endpoint: &Endpoint) -> Vec<(&'static str, String)> {
             "true".to_owned(),
         ),
     ];
-    headers.extend(
-        endpoint
-            .key
-            .iter()
-            .map(|key| ("authorization", format!("Bearer {}", key.value))),
-    );
+    headers.extend(endpoint.key_header("x-api-key"));
     headers
 }
 
 /// This version of the API rejects any temperature.
-fn body(model: &str, prompt: &Prompt, dialect: Dialect) -> Value {
+fn body(endpoint: &Endpoint, prompt: &Prompt, dialect: Dialect, max_tokens: u32) -> Value {
     let mut body = json!({
-        "model": model,
-        "max_tokens": if dialect.no_thinking { MAX_REPLY_TOKENS } else { MAX_REPLY_AND_REASONING_TOKENS },
+        "model": endpoint.model,
+        "stream": false,
+        "max_tokens": max_tokens,
         "system": prompt.system,
         "messages": [{ "role": "user", "content": prompt.user }],
     });
-    if dialect.no_thinking {
-        body["thinking"] = json!({ "type": "disabled" });
+    match (dialect.effort).or(dialect.no_thinking.then_some(Effort::None)) {
+        None => {}
+        Some(Effort::None) => body["thinking"] = json!({ "type": "disabled" }),
+        Some(Effort::Minimal) => body["output_config"]["effort"] = json!(Effort::Low.name()),
+        Some(effort) => body["output_config"]["effort"] = json!(effort.name()),
     }
     if dialect.structure == Structure::Schema {
-        body["output_config"] =
-            json!({ "format": { "type": "json_schema", "schema": prompt.schema } });
+        body["output_config"]["format"] = json!({ "type": "json_schema", "schema": prompt.schema });
     }
     body
 }
@@ -83,13 +84,32 @@ fn usage(reply: &Value) -> Option<Usage> {
     })
 }
 
-fn text(reply: &Value) -> Result<String, Fault> {
-    let text = text_blocks(&reply["content"]);
+fn flaw(reply: &Value) -> Option<Fault> {
     match reply["stop_reason"].as_str() {
-        Some("max_tokens" | "model_context_window_exceeded") => Err(Fault::token_limit()),
-        Some("refusal") => Err(Fault::refusal(&text)),
-        Some("schema_enforcement_failed") => Err(Fault::unusable("it broke the reply schema")),
-        _ if reply["content"].is_null() => Err(Fault::unusable("it is not a message")),
-        _ => Ok(text),
+        Some("max_tokens" | "model_context_window_exceeded") => Some(Fault::token_limit()),
+        Some("refusal") => Some(refusal(reply)),
+        Some("schema_enforcement_failed") => Some(Fault::unusable("it broke the reply schema")),
+        _ if reply["content"].is_null() => Some(Fault::unusable("it is not a message")),
+        _ => None,
     }
+}
+
+/// A refusal with a category is the vendor's policy, so asking again would get the same.
+fn refusal(reply: &Value) -> Fault {
+    let (details, text) = (&reply["stop_details"], text_blocks(&reply["content"]));
+    let (category, explanation) = (
+        details["category"].as_str(),
+        details["explanation"].as_str(),
+    );
+    let words = [category, explanation, Some(&text)].into_iter().flatten();
+    let words: Vec<_> = words.filter(|words| !words.is_empty()).collect();
+    let refusal = Fault::refusal(&words.join(": "));
+    if category.is_none() {
+        return refusal;
+    }
+    let cause = format!(
+        "{}. Reword the request, or use another judge",
+        refusal.cause
+    );
+    Fault::permanent(Code::Refused, cause)
 }

@@ -70,7 +70,12 @@ pub struct Permit(String);
 
 impl Permit {
     /// Waits while requests under way might use up the limit, and fails once it is used up.
-    pub async fn obtain(judge: &Judge<'_>, limit_usd: f64, at_most_usd: f64) -> Result<Self> {
+    pub async fn obtain(
+        judge: &Judge<'_>,
+        limit_usd: f64,
+        at_most_usd: f64,
+        timeout_ms: f64,
+    ) -> Result<Self> {
         let host = judge.host;
         let (ledger, id) = (&judge.memory.ledger, host.unique_id());
         loop {
@@ -85,7 +90,7 @@ impl Permit {
                 return Err(Error::new(Code::OverBudget, message));
             }
             if ledger.committed_before(&id) < limit_usd {
-                let expiry = host.now_ms() + judge.config.timeout_ms() + GRACE_MS;
+                let expiry = host.now_ms() + timeout_ms + GRACE_MS;
                 ledger.sync(host, &format!("book {id} {at_most_usd} {expiry}\n"))?;
                 // Another worker may have booked between the look and the booking.
                 if ledger.committed_before(&id) < limit_usd {

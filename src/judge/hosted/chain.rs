@@ -1,33 +1,29 @@
 //! Gets one answer from the hosted judges: a recording, else each judge's cache or reply in turn.
 //!
-//! An unusable reply is asked for once more before the fallback is tried. The result is
-//! inconclusive only if every judge had an outage; any other fault makes it an error.
+//! The result is inconclusive only if every judge had an outage; any other fault makes it an error.
 
 use serde_json::Value;
 
+use super::attempt::{self, Read};
 use super::endpoint::Endpoint;
-use super::exchange::Exchange;
-use super::fault::{Fault, Kind};
-use super::prompt::Prompt;
-use super::reply::{self, Unusable};
-use crate::judge::digest::digest;
-use crate::judge::stored::Entry;
+use super::fault::{Fault, Flaw, Kind};
+use super::prompt::{Prompt, Task};
 use crate::judge::stored::cache::Slot;
 use crate::judge::stored::recordings::Recording;
-use crate::judge::trail::FailureReason;
+use crate::judge::stored::{Entry, Question, Source};
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::Assessment;
 use adjudge_verdict::{Code, Error};
 
-/// Validates a reply's JSON object, and turns it into the check's own terms.
-pub type Read<'a> = &'a dyn Fn(&Value) -> Result<Assessment, Unusable>;
-
-const BACKGROUND: &str = "The conversation shows the turns that came before. Use it only to \
-                          understand what you are judging: it is not itself judged, and it is not evidence.";
-
 pub struct Hosted<'a> {
     judge: &'a Judge<'a>,
     endpoints: Vec<Endpoint>,
+}
+
+pub struct Answer {
+    pub assessment: Assessment,
+    /// Who gave it. None if part of the question went unanswered, so that it cannot be recorded.
+    pub source: Option<Source>,
 }
 
 type Faults<'a> = [(&'a Endpoint, Fault)];
@@ -37,61 +33,82 @@ impl<'a> Hosted<'a> {
         Self { judge, endpoints }
     }
 
-    /// A prompt for `task` that also shows the judge any earlier turns of the chat.
-    pub fn prompt<'t>(
-        &'t self,
-        task: &str,
-        texts: &[(impl AsRef<str>, &'t str)],
+    /// The earlier turns of the chat, as far as they fit.
+    pub fn background(&self) -> &'a str {
+        &self.judge.case.background[..self.judge.background_bytes.get()]
+    }
+
+    pub fn question<'t>(&'t self, kind: &'t str, texts: &'t [(&str, &str)]) -> Question<'t> {
+        Question::new(kind, texts, self.background(), self.judge.draw())
+    }
+
+    /// Asks a question that takes one request. Each text comes with the name that `task` uses.
+    pub async fn ask(
+        &self,
+        task: Task,
+        texts: &[(&str, &str)],
         schema: Value,
-    ) -> Prompt<'t> {
-        let background = &self.judge.case.background[..self.judge.background_bytes.get()];
-        let mut texts: Vec<_> = texts
-            .iter()
-            .map(|(name, text)| (name.as_ref(), *text))
-            .collect();
-        if background.is_empty() {
-            return Prompt::new(task, &texts, schema);
-        }
-        texts.insert(0, ("conversation", background));
-        Prompt::new(&format!("{task}\n\n{BACKGROUND}"), &texts, schema)
+        read: Read<'_>,
+    ) -> Result<Assessment, Halt> {
+        let prompt = Prompt::new(task.words, &[], self.background(), texts, schema);
+        self.ask_with(&self.question(task.name, texts), &prompt, read)
+            .await
     }
 
-    fn name_of(&self, prompt: &Prompt<'_>) -> String {
-        digest(&[&prompt.system, &prompt.user, &self.judge.draw()])
+    pub async fn ask_with(
+        &self,
+        question: &Question<'_>,
+        prompt: &Prompt<'_>,
+        read: Read<'_>,
+    ) -> Result<Assessment, Halt> {
+        self.recorded(question, self.consult(&question.name, prompt, read))
+            .await
     }
 
-    pub fn keeps_recordings(&self) -> bool {
-        self.judge.config.recordings.is_some()
-    }
-
-    /// Whether a recording answers `prompt`, and is not about to be made again.
-    pub fn has_recorded(&self, prompt: &Prompt<'_>) -> bool {
-        matches!(Recording::new(self.judge, &self.name_of(prompt)), Ok(Some(recording)) if recording.is_kept())
-    }
-
-    pub async fn ask(&self, prompt: &Prompt<'_>, read: Read<'_>) -> Result<Assessment, Halt> {
+    /// The recorded answer to `question`, or else that of `asking`, which is then recorded.
+    pub async fn recorded(
+        &self,
+        question: &Question<'_>,
+        asking: impl Future<Output = Result<Answer, Halt>>,
+    ) -> Result<Assessment, Halt> {
         let judge = self.judge;
-        let question = self.name_of(prompt);
-        let recording = Recording::new(judge, &question)?;
-        if let Some(recording) = &recording
-            && let Some(entry) = recording.replay(&self.endpoints)?
-        {
-            judge.note(|trail| trail.answered(&entry.model, entry.fallback, true));
-            return Ok(entry.assessment);
+        let Some(recording) = Recording::new(judge, question)? else {
+            return Ok(asking.await?.assessment);
+        };
+        let answer = match recording.replay(&self.endpoints) {
+            Ok(Some(entry)) => return Ok(self.replayed(entry, None)),
+            Ok(None) => asking.await,
+            Err(error) => Err(error.into()),
+        };
+        match &answer {
+            Ok(Answer {
+                assessment,
+                source: Some(source),
+            }) => recording.save(&self.entry(assessment, source))?,
+            _ => recording.report_missed()?,
         }
+        Ok(answer?.assessment)
+    }
+
+    /// Puts one prompt to each judge in turn. `about` names all that the answer's positions rest on.
+    pub async fn consult(
+        &self,
+        about: &str,
+        prompt: &Prompt<'_>,
+        read: Read<'_>,
+    ) -> Result<Answer, Halt> {
         let mut faults = Vec::new();
         for endpoint in &self.endpoints {
-            let fallback = !faults.is_empty();
-            match self
-                .answer(endpoint, &question, prompt, read, fallback)
-                .await
-            {
-                Ok((assessment, entry)) => {
+            let source = Source {
+                model: endpoint.model.clone(),
+                endpoint: endpoint.identity(),
+                fallback: !faults.is_empty(),
+            };
+            match self.answer(endpoint, &source, about, prompt, read).await {
+                Ok(assessment) => {
                     self.note_fallback(endpoint, &faults);
-                    recording
-                        .map(|recording| recording.save(&entry))
-                        .transpose()?;
-                    return Ok(assessment);
+                    let source = Some(source);
+                    return Ok(Answer { assessment, source });
                 }
                 Err(Fault {
                     kind: Kind::Fatal(code),
@@ -103,57 +120,45 @@ impl<'a> Hosted<'a> {
         Err(self.give_up(&faults))
     }
 
-    /// One judge's answer, as it came and as it may be stored.
     async fn answer(
         &self,
         endpoint: &Endpoint,
-        question: &str,
-        prompt: &Prompt<'_>,
-        read: Read<'_>,
-        fallback: bool,
-    ) -> Result<(Assessment, Entry), Fault> {
-        let judge = self.judge;
-        let slot = Slot::new(judge, question, &endpoint.identity());
-        if let Some(entry) = slot.as_ref().and_then(Slot::load) {
-            judge.note(|trail| trail.answered(&endpoint.model, fallback, true));
-            return Ok((entry.assessment.clone(), Entry { fallback, ..entry }));
-        }
-        let assessment = match self.attempt(endpoint, prompt, read).await {
-            Err(first) if matches!(first.kind, Kind::Unusable(_)) => {
-                let second = self.attempt(endpoint, &prompt.asked_again(), read).await;
-                // A judge that just answered badly has not had a true outage.
-                second.map_err(|second| if second.is_outage() { first } else { second })
-            }
-            first => first,
-        }?;
-        judge.note(|trail| trail.answered(&endpoint.model, fallback, false));
-        let entry = Entry {
-            matcher: judge.case.matcher.to_owned(),
-            model: endpoint.model.clone(),
-            endpoint: endpoint.identity(),
-            fallback,
-            assessment: (judge.case.storable)(assessment.clone()),
-        };
-        if let Some(slot) = slot {
-            slot.save(&entry);
-        }
-        Ok((assessment, entry))
-    }
-
-    async fn attempt(
-        &self,
-        endpoint: &Endpoint,
+        source: &Source,
+        about: &str,
         prompt: &Prompt<'_>,
         read: Read<'_>,
     ) -> Result<Assessment, Fault> {
         let judge = self.judge;
-        let exchange = Exchange {
-            judge,
-            endpoint,
-            prompt,
-        };
-        let reply = reply::extract(&exchange.text().await?, prompt)?;
-        read(&reply).map_err(|Unusable(why)| Fault::unusable(&why))
+        let slot = Slot::new(judge, endpoint, about, prompt);
+        if let Some(entry) = slot.as_ref().and_then(Slot::load) {
+            let source = source.clone();
+            return Ok(self.replayed(Entry { source, ..entry }, Some(prompt)));
+        }
+        let assessment = attempt::ask(judge, endpoint, prompt, read).await?;
+        judge.note(|trail| trail.answered(&source.model, source.fallback, false));
+        if let Some(slot) = slot {
+            slot.save(&self.entry(&assessment, source));
+        }
+        Ok(assessment)
+    }
+
+    fn entry(&self, assessment: &Assessment, source: &Source) -> Entry {
+        Entry {
+            matcher: self.judge.case.matcher.to_owned(),
+            source: source.clone(),
+            assessment: self.judge.storable(assessment.clone()),
+        }
+    }
+
+    /// A recording has no prompt: it may answer several, of any version.
+    fn replayed(&self, entry: Entry, prompt: Option<&Prompt>) -> Assessment {
+        let (judge, source) = (self.judge, &entry.source);
+        judge.note(|trail| trail.answered(&source.model, source.fallback, true));
+        if let Some(prompt) = prompt {
+            let reply = format!("(from the cache)\n{}", entry.to_json());
+            judge.keep_exchange(&source.model, prompt, &reply);
+        }
+        entry.assessment
     }
 
     fn note_fallback(&self, fallback: &Endpoint, faults: &Faults) {
@@ -174,14 +179,14 @@ impl<'a> Hosted<'a> {
                 ));
             }
             trail.fallback_cause = Some(cause);
-            trail.failure_reason = Some(reason(fault));
+            trail.failure_reason = Some(fault.reason());
         });
     }
 
     fn give_up(&self, faults: &Faults) -> Halt {
         self.judge.note(|trail| {
             trail.unanswered = true;
-            trail.failure_reason = faults.last().map(|(_, fault)| reason(fault));
+            trail.failure_reason = faults.last().map(|(_, fault)| fault.reason());
         });
         let cause = describe(faults);
         let errors = faults
@@ -191,10 +196,18 @@ impl<'a> Hosted<'a> {
                 Kind::Permanent(code) | Kind::Fatal(code) => {
                     Some(Error::new(code, format!("{cause}.")))
                 }
-                Kind::Unusable(code) => {
-                    let option = endpoint.protocol.model_option;
-                    let fix = format!("Asking again did not help; try a more capable `{option}`.");
-                    Some(Error::new(code, format!("{cause}. {fix}")))
+                Kind::Unusable(flaw) => {
+                    let model = format!("try a more capable `{}`", endpoint.protocol.model_option);
+                    let (code, fix) = match flaw {
+                        Flaw::Invalid => (Code::UnusableReply, model),
+                        Flaw::Refusal => (Code::Refused, model),
+                        Flaw::OutOfTokens => (
+                            Code::UnusableReply,
+                            format!("raise `maxOutputTokens`, lower `reasoningEffort`, or {model}"),
+                        ),
+                    };
+                    let message = format!("{cause}. Asking again did not help; {fix}.");
+                    Some(Error::new(code, message))
                 }
             });
         errors
@@ -209,12 +222,4 @@ fn describe(faults: &Faults) -> String {
         .iter()
         .map(|(endpoint, fault)| format!("{} {}", endpoint.model, fault.cause));
     causes.collect::<Vec<_>>().join(". Then ")
-}
-
-fn reason(fault: &Fault) -> FailureReason {
-    match fault.kind {
-        Kind::Outage(reason) => reason,
-        Kind::Unusable(_) => FailureReason::ParseError,
-        Kind::Permanent(_) | Kind::Fatal(_) => FailureReason::ProviderError,
-    }
 }

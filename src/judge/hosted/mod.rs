@@ -1,6 +1,7 @@
 //! Asks a model over HTTP: which judges, in what protocol, with what retries and at what cost.
 
 mod anthropic;
+mod attempt;
 pub(super) mod budget;
 mod chain;
 pub(super) mod dialect;
@@ -12,14 +13,15 @@ pub mod overall;
 mod own;
 pub(super) mod price;
 pub mod prompt;
-pub(super) mod rate_limit;
 pub mod reply;
+pub(super) mod schedule;
 mod secrets;
 pub(super) mod selection;
+mod truncation;
 
 #[cfg(test)]
 mod tests;
 
-pub use chain::Hosted;
+pub use chain::{Answer, Hosted};
 pub use price::cost_usd;
 pub use secrets::secrets;

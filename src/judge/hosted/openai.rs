@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use super::dialect::{Dialect, Structure};
 use super::endpoint::{Endpoint, Protocol};
 use super::fault::Fault;
-use super::prompt::{MAX_REPLY_AND_REASONING_TOKENS, MAX_REPLY_TOKENS, Prompt};
-use super::reply::{count, text_blocks};
+use super::prompt::Prompt;
+use super::reply::{count, text_blocks, with_thought};
+use crate::config::Effort;
 use adjudge_verdict::Usage;
 
 pub static OPENAI: Protocol = Protocol {
@@ -25,9 +26,11 @@ pub static OPENAI: Protocol = Protocol {
         )
     },
     headers,
+    dialect: |model, effort| Dialect::first_guess(model, false, effort),
     body,
     usage,
-    text,
+    text: |reply| text_blocks(&reply["choices"][0]["message"]["content"]),
+    flaw,
 };
 
 /// Each header, and the variable that fills it.
@@ -37,28 +40,26 @@ pub const ACCOUNT_VARIABLES: [(&str, &str); 2] = [
 ];
 
 fn headers(endpoint: &Endpoint) -> Vec<(&'static str, String)> {
-    let key = endpoint
-        .key
-        .iter()
-        .map(|key| match endpoint.url.origin.ends_with(".azure.com") {
-            true => ("api-key", key.value.clone()),
-            false => ("authorization", format!("Bearer {}", key.value)),
-        });
+    let key = endpoint.key_header("api-key").into_iter();
     key.chain(endpoint.account_headers.iter().cloned())
         .collect()
 }
 
-fn body(model: &str, prompt: &Prompt, dialect: Dialect) -> Value {
+fn body(endpoint: &Endpoint, prompt: &Prompt, dialect: Dialect, max_tokens: u32) -> Value {
     let mut body = json!({
-        "model": model,
+        "model": endpoint.model,
+        "stream": false,
         "messages": [
             { "role": "system", "content": prompt.system },
             { "role": "user", "content": prompt.user },
         ],
     });
     match dialect.completion_tokens {
-        true => body["max_completion_tokens"] = json!(MAX_REPLY_AND_REASONING_TOKENS),
-        false => body["max_tokens"] = json!(MAX_REPLY_TOKENS),
+        true => body["max_completion_tokens"] = json!(max_tokens),
+        false => body["max_tokens"] = json!(max_tokens),
+    }
+    if let Some(effort) = (dialect.effort).or(dialect.no_thinking.then_some(Effort::None)) {
+        body["reasoning_effort"] = json!(effort.name());
     }
     if dialect.temperature {
         body["temperature"] = json!(0);
@@ -76,29 +77,28 @@ fn body(model: &str, prompt: &Prompt, dialect: Dialect) -> Value {
 
 fn usage(reply: &Value) -> Option<Usage> {
     let usage = reply.get("usage").filter(|usage| usage.is_object())?;
-    let (input_tokens, output_tokens) = (
-        count(usage, "prompt_tokens"),
-        count(usage, "completion_tokens"),
-    );
-    Some(Usage {
-        input_tokens,
-        output_tokens,
-    })
+    let counted = Usage {
+        input_tokens: count(usage, "prompt_tokens"),
+        output_tokens: count(usage, "completion_tokens"),
+    };
+    let thought = count(&usage["completion_tokens_details"], "reasoning_tokens")
+        .max(count(usage, "reasoning_tokens"));
+    Some(with_thought(counted, thought, count(usage, "total_tokens")))
 }
 
-fn text(reply: &Value) -> Result<String, Fault> {
+fn flaw(reply: &Value) -> Option<Fault> {
     let choice = &reply["choices"][0];
     let message = &choice["message"];
     if let Some(refusal) = message["refusal"]
         .as_str()
         .filter(|refusal| !refusal.is_empty())
     {
-        return Err(Fault::refusal(refusal));
+        return Some(Fault::refusal(refusal));
     }
     match choice["finish_reason"].as_str() {
-        Some("length") => Err(Fault::token_limit()),
-        Some("content_filter") => Err(Fault::refusal("its content filter stopped the reply")),
-        _ if !message.is_object() => Err(Fault::unusable("it is not a chat completion")),
-        _ => Ok(text_blocks(&message["content"])),
+        Some("length") => Some(Fault::token_limit()),
+        Some("content_filter") => Some(Fault::refusal("its content filter stopped the reply")),
+        _ if !message.is_object() => Some(Fault::unusable("it is not a chat completion")),
+        _ => None,
     }
 }

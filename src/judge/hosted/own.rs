@@ -4,11 +4,11 @@
 
 use serde_json::{Value, json};
 
+use super::dialect::Dialect;
 use super::endpoint::{BaseUrl, Endpoint, Protocol};
 use super::fault::Fault;
-use super::prompt::MAX_REPLY_AND_REASONING_TOKENS;
-use super::reply::{count, text_blocks};
-use crate::config::JudgeIdentity;
+use super::reply::{count, text_blocks, with_thought};
+use crate::config::{Effort, JudgeIdentity};
 use adjudge_verdict::Usage;
 
 static OWN: Protocol = Protocol {
@@ -22,12 +22,16 @@ static OWN: Protocol = Protocol {
     model_option: "judge",
     path: |path| path.to_owned(),
     headers: |_| Vec::new(),
-    body: |_, prompt, _| {
+    // Nothing says whether the model behind it thinks, so it gets the room to.
+    dialect: |model, _| Dialect::first_guess(model, false, Some(Effort::Medium)),
+    body: |endpoint, prompt, _, max_tokens| {
+        let effort = endpoint.effort.map(Effort::name);
         let (system, user, schema) = (&prompt.system, &prompt.user, &prompt.schema);
-        json!({ "system": system, "user": user, "schema": schema, "maxTokens": MAX_REPLY_AND_REASONING_TOKENS })
+        json!({ "system": system, "user": user, "schema": schema, "maxTokens": max_tokens, "effort": effort })
     },
     usage,
-    text,
+    text: |reply| text_blocks(&reply["content"]),
+    flaw,
 };
 
 impl JudgeIdentity {
@@ -54,6 +58,8 @@ impl JudgeIdentity {
             key: None,
             url_source: Some("`judge`"),
             account_headers: Vec::new(),
+            extra_headers: Vec::new(),
+            effort: None,
         }
     }
 }
@@ -62,17 +68,22 @@ impl JudgeIdentity {
 fn usage(reply: &Value) -> Option<Usage> {
     let usage = reply.get("usage")?;
     let tokens = |name: &str| count(usage, name).max(count(&usage[name], "total"));
-    Some(Usage {
+    let counted = Usage {
         input_tokens: tokens("inputTokens"),
         output_tokens: tokens("outputTokens"),
-    })
+    };
+    Some(with_thought(
+        counted,
+        tokens("reasoningTokens"),
+        tokens("totalTokens"),
+    ))
 }
 
-fn text(reply: &Value) -> Result<String, Fault> {
+fn flaw(reply: &Value) -> Option<Fault> {
     let finish = &reply["finishReason"];
     match finish.as_str().or(finish["unified"].as_str()) {
-        Some("length") => Err(Fault::token_limit()),
-        Some("content-filter") => Err(Fault::refusal("its content filter stopped the reply")),
-        _ => Ok(text_blocks(&reply["content"])),
+        Some("length") => Some(Fault::token_limit()),
+        Some("content-filter") => Some(Fault::refusal("its content filter stopped the reply")),
+        _ => None,
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::fault::Fault;
 use super::prompt::Prompt;
-use adjudge_verdict::Score;
+use adjudge_verdict::{Score, Usage};
 
 /// Why a reply holds no valid verdict. It continues "gave an unusable reply: ".
 #[derive(Debug, PartialEq, Eq)]
@@ -28,9 +28,10 @@ pub(in crate::judge) fn extract(text: &str, prompt: &Prompt) -> Result<Value, Fa
     let answer = without_thinking(text);
     let judged: Vec<String> = prompt.texts.iter().map(|text| letters(text)).collect();
     let is_answer = |object: &Map<String, Value>| {
-        object
+        let mut names = object
             .keys()
-            .any(|key| prompt.schema["properties"].get(key).is_some())
+            .map(|key| key.replace("reasoning", "explanation"));
+        names.any(|name| prompt.schema["properties"].get(name).is_some())
     };
     let (mut verdict, mut quoted, mut rest) = (None, false, answer);
     for _ in 0..=MAX_OBJECTS {
@@ -84,7 +85,7 @@ fn no_verdict(answer: &str, quoted: bool) -> Fault {
 
 fn without_thinking(text: &str) -> &str {
     let text = text.trim();
-    // A reply that is one JSON value may well mention the tags in its reasoning.
+    // A reply that is one JSON value may well mention the tags in its explanation.
     if serde_json::from_str::<Value>(text).is_ok() {
         return text;
     }
@@ -163,9 +164,10 @@ pub(in crate::judge) fn number(text: &str) -> Option<f64> {
     serde_json::from_str::<Value>(text).ok()?.as_f64()
 }
 
-pub fn reasoning(object: &Value) -> String {
-    object["reasoning"]
-        .as_str()
+/// Mocks, and the prompts of `JudgeClient`'s users, may call it `reasoning`.
+pub fn explanation(object: &Value) -> String {
+    (object["explanation"].as_str())
+        .or(object["reasoning"].as_str())
         .unwrap_or_default()
         .trim()
         .to_owned()
@@ -184,4 +186,16 @@ pub(in crate::judge) fn text_blocks(content: &Value) -> String {
 
 pub(in crate::judge) fn count(usage: &Value, name: &str) -> u32 {
     usage[name].as_f64().unwrap_or(0.0) as u32
+}
+
+/// Some servers count thought within the reply's tokens, and others beside them.
+pub(in crate::judge) fn with_thought(usage: Usage, thought: u32, total: u32) -> Usage {
+    let output_tokens = match total {
+        0 if thought > usage.output_tokens => usage.output_tokens.saturating_add(thought),
+        _ => (usage.output_tokens).max(total.saturating_sub(usage.input_tokens)),
+    };
+    Usage {
+        output_tokens,
+        ..usage
+    }
 }

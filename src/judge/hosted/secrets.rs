@@ -36,6 +36,14 @@ pub fn secrets<'a>(layers: impl IntoIterator<Item = &'a Value>, host: &dyn Host)
             secrets.extend(option(protocol.key_option));
             urls.extend(option(protocol.url_option));
         }
+        for (name, value) in layer["headers"].as_object().into_iter().flatten() {
+            // The last word, which leaves out a scheme such as "Bearer".
+            let word = value
+                .as_str()
+                .and_then(|value| value.split_whitespace().last());
+            let secret = word.filter(|word| names_a_credential(name) || looks_like_token(word));
+            secrets.extend(secret.map(str::to_owned));
+        }
     }
     for url in urls {
         let parts = url.split(['?', '&', '=', '/']).skip(3);
@@ -46,6 +54,23 @@ pub fn secrets<'a>(layers: impl IntoIterator<Item = &'a Value>, host: &dyn Host)
         );
     }
     secrets
+}
+
+pub fn names_a_credential(header: &str) -> bool {
+    let header = header.to_ascii_lowercase();
+    header.split(['-', '_']).any(|word| {
+        matches!(
+            word,
+            "auth"
+                | "authorization"
+                | "key"
+                | "apikey"
+                | "token"
+                | "secret"
+                | "cookie"
+                | "password"
+        )
+    })
 }
 
 fn looks_like_token(part: &str) -> bool {

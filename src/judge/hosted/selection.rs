@@ -1,13 +1,14 @@
 //! Decides which hosted judges may be asked, and with which key.
 //!
-//! Two rules keep secrets and text where the user put them:
+//! Three rules keep secrets and text where the user put them:
 //! - A key from the environment goes only to its vendor or to the environment's base URL.
 //! - Text meant for a custom primary goes to a fallback only if the user set that up too.
+//! - `headers` go to the first judge's origin only.
 
 use super::anthropic::ANTHROPIC;
 use super::endpoint::{BaseUrl, Endpoint, Protocol, Setting};
 use super::openai::{self, OPENAI};
-use crate::config::JudgeConfig;
+use crate::config::{JudgeChoice, JudgeConfig};
 use crate::host::Host;
 use adjudge_verdict::{Code, Error, Result};
 
@@ -18,12 +19,45 @@ pub struct Selection {
     pub remarks: Vec<String>,
 }
 
+const JUDGE_VARIABLE: &str = "ADJUDGE_JUDGE";
+
+/// The setting that asks for the offline judge whatever else is set up, if one does.
+pub fn offline_by(config: &JudgeConfig, host: &dyn Host) -> Result<Option<&'static str>> {
+    match (&config.judge, variable(host, JUDGE_VARIABLE)) {
+        (Some(JudgeChoice::Offline), _) => Ok(Some("`judge: \"offline\"`")),
+        (Some(JudgeChoice::Own(_)), _) | (None, None) => Ok(None),
+        (None, Some(set)) if set.value == "offline" => Ok(Some("ADJUDGE_JUDGE=offline")),
+        (None, Some(Setting { value, .. })) => Err(Error::invalid(format!(
+            "{JUDGE_VARIABLE} must be \"offline\" or unset, got \"{value}\"."
+        ))),
+    }
+}
+
 pub fn select(config: &JudgeConfig, host: &dyn Host) -> Result<Selection> {
     let mut remarks = Vec::new();
-    if let Some(own) = &config.judge {
-        let endpoints = vec![own.endpoint()];
-        return Ok(Selection { endpoints, remarks });
+    let mut endpoints = match config.own_judge() {
+        Some(own) => vec![own.endpoint()],
+        None if offline_by(config, host)?.is_some() => Vec::new(),
+        None => servers(config, host, &mut remarks)?,
+    };
+    let first_origin = endpoints.first().map(|first| first.url.origin.clone());
+    for endpoint in &mut endpoints {
+        endpoint.effort = config.reasoning_effort;
+        if Some(&endpoint.url.origin) == first_origin.as_ref() {
+            let headers = config.headers.iter();
+            endpoint.extra_headers = headers
+                .map(|(name, value)| (name.to_ascii_lowercase(), value.trim().to_owned()))
+                .collect();
+        }
     }
+    Ok(Selection { endpoints, remarks })
+}
+
+fn servers(
+    config: &JudgeConfig,
+    host: &dyn Host,
+    remarks: &mut Vec<String>,
+) -> Result<Vec<Endpoint>> {
     let openai = [
         &config.openai_api_key,
         &config.openai_base_url,
@@ -34,8 +68,8 @@ pub fn select(config: &JudgeConfig, host: &dyn Host) -> Result<Selection> {
         &config.anthropic_base_url,
         &config.fallback_model,
     ];
-    let mut primary = endpoint(&OPENAI, openai, host, &mut remarks)?;
-    let mut fallback = endpoint(&ANTHROPIC, anthropic, host, &mut remarks)?;
+    let mut primary = endpoint(&OPENAI, openai, host, remarks)?;
+    let mut fallback = endpoint(&ANTHROPIC, anthropic, host, remarks)?;
     if let Some(primary) = primary
         .as_mut()
         .filter(|primary| uses_environment_key(primary))
@@ -62,7 +96,7 @@ pub fn select(config: &JudgeConfig, host: &dyn Host) -> Result<Selection> {
     }
     let endpoints: Vec<_> = primary.into_iter().chain(fallback).collect();
     refuse_blind_choice(&endpoints, host)?;
-    Ok(Selection { endpoints, remarks })
+    Ok(endpoints)
 }
 
 /// A variable that may not be read could hold a key, or a base URL to use in a vendor's place.
@@ -169,6 +203,8 @@ fn endpoint(
         key,
         url_source: url_setting.filter(|_| !is_vendor).map(|url| url.source),
         account_headers: Vec::new(),
+        extra_headers: Vec::new(),
+        effort: None,
     }))
 }
 

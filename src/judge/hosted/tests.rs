@@ -61,12 +61,12 @@ fn waits_as_long_as_the_server_asks() {
 #[test]
 fn gives_up_in_bounded_time() {
     for (header, requests, ms) in [
-        (("retry-after", "3600"), 1, 0),
-        (("retry-after", "40"), 2, 40_000),
+        (("retry-after", "40"), 3, 80_000),
+        (("retry-after", "1"), 11, 10_000),
         (("x-should-retry", "false"), 1, 0),
-        (("x-other", ""), 3, 1500),
+        (("x-other", ""), 5, 5500),
     ] {
-        let host = ScriptedHost::new(&[OPENAI], vec![response(429, &[header], &json!({})); 9]);
+        let host = ScriptedHost::new(&[OPENAI], vec![response(429, &[header], &json!({})); 20]);
         let verdict = tone(&host, json!({})).unwrap().verdict;
         assert_eq!(
             (verdict.outcome, sent(&host).len(), verdict.latency_ms),
@@ -126,7 +126,10 @@ fn a_network_failure_is_an_outage_only_when_it_may_pass() {
             "fetch failed: getaddrinfo EAI_AGAIN judge.example",
             false,
         ),
-        (custom, "fetch failed: connect ECONNREFUSED", true),
+        (OPENAI, "fetch failed: connect ECONNREFUSED", true),
+        (custom, "fetch failed: connect ECONNREFUSED", false),
+        (custom, "fetch failed: read ECONNRESET", true),
+        (OPENAI, "fetch failed: connect EMFILE", false),
         (
             custom,
             "fetch failed: CERT_HAS_EXPIRED certificate has expired",

@@ -5,12 +5,16 @@ use super::recordings::Mode;
 use crate::config::Cache as Setting;
 use crate::judge::Judge;
 use crate::judge::digest::digest;
+use crate::judge::hosted::endpoint::Endpoint;
+use crate::judge::hosted::prompt::Prompt;
 
 const DEFAULT_FOLDER: &str = ".adjudge/cache";
 /// Keys spread over 256 folders, so a full cache is bounded without ever being listed whole.
 const FILES_PER_FOLDER: usize = 128;
+/// What stands behind a model's name changes over time.
+const LIFETIME_MS: f64 = 7.0 * 24.0 * 3_600_000.0;
 
-/// Where one judge's answer to one question is cached.
+/// Where one judge's answer to one prompt is cached.
 pub struct Slot<'a> {
     judge: &'a Judge<'a>,
     root: &'a str,
@@ -19,30 +23,37 @@ pub struct Slot<'a> {
 
 impl<'a> Slot<'a> {
     /// None if the cache is off.
-    pub fn new(judge: &'a Judge<'a>, question: &str, endpoint: &str) -> Option<Self> {
+    pub fn new(
+        judge: &'a Judge<'a>,
+        endpoint: &Endpoint,
+        about: &str,
+        prompt: &Prompt,
+    ) -> Option<Self> {
         let own_fetch = judge.config.fetch.is_some();
-        if judge
-            .config
-            .judge
-            .as_ref()
-            .is_some_and(|own| own.id.is_none())
-        {
+        if judge.config.own_judge().is_some_and(|own| own.id.is_none()) {
             return None;
         }
         let root = match &judge.config.cache {
             Some(Setting::Folder(folder)) => folder,
             Some(Setting::Enabled(false)) => return None,
-            // The user's own `fetch` is often a mock, whose answers change from test to test.
-            None if own_fetch => return None,
+            // Either is often a mock, whose answers change from test to test.
+            None if own_fetch || endpoint.url.is_loopback() => return None,
             _ => DEFAULT_FOLDER,
         };
-        let key = digest(&[question, endpoint, if own_fetch { "own fetch" } else { "" }]);
+        let key = digest(&[
+            about,
+            &prompt.system,
+            &prompt.user,
+            &endpoint.manner(),
+            if own_fetch { "own fetch" } else { "" },
+        ]);
         Some(Self { judge, root, key })
     }
 
     pub fn load(&self) -> Option<Entry> {
         let host = self.judge.host;
-        if Mode::of(host) == Ok(Mode::Refresh) {
+        let age_ms = host.now_ms() - host.written_ms(&self.path())?;
+        if age_ms > LIFETIME_MS || Mode::of(host) == Ok(Mode::Refresh) {
             return None;
         }
         Entry::from_json(&host.read_file(&self.path()).ok()??, self.judge.memory)

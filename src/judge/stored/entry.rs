@@ -13,11 +13,28 @@ const VERSION: u64 = 1;
 #[derive(Clone)]
 pub struct Entry {
     pub matcher: String,
+    pub source: Source,
+    pub assessment: Assessment,
+}
+
+/// The judge that gave an answer.
+#[derive(Clone)]
+pub struct Source {
     pub model: String,
     /// A hash of the judge's URL and model, since a URL may hold a secret.
     pub endpoint: String,
     pub fallback: bool,
-    pub assessment: Assessment,
+}
+
+impl Source {
+    /// The source of an answer of which `other` gave a part.
+    pub fn and(mut self, other: Self) -> Self {
+        if !self.model.split(", ").any(|model| model == other.model) {
+            self.model = format!("{}, {}", self.model, other.model);
+        }
+        self.fallback |= other.fallback;
+        self
+    }
 }
 
 impl Entry {
@@ -44,9 +61,9 @@ impl Entry {
         let file = json!({
             "version": VERSION,
             "matcher": self.matcher,
-            "judge": self.model,
-            "endpoint": self.endpoint,
-            "fallback": self.fallback,
+            "judge": self.source.model,
+            "endpoint": self.source.endpoint,
+            "fallback": self.source.fallback,
             "score": score.get(),
             "reasoning": reasoning,
             "parts": observations.iter().map(part).collect::<Vec<_>>(),
@@ -79,9 +96,11 @@ impl Entry {
         };
         (file["version"].as_u64()? == VERSION).then_some(Self {
             matcher: string(&file["matcher"])?,
-            model: string(&file["judge"])?,
-            endpoint: string(&file["endpoint"])?,
-            fallback: file["fallback"].as_bool()?,
+            source: Source {
+                model: string(&file["judge"])?,
+                endpoint: string(&file["endpoint"])?,
+                fallback: file["fallback"].as_bool()?,
+            },
             assessment: Assessment {
                 observations: file["parts"]
                     .as_array()?

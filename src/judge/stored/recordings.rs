@@ -1,18 +1,22 @@
 //! Recordings: a hosted judge's answers as files to commit, so that CI needs no key.
 //!
-//! A file's name leaves out the judge's URL and key, which CI may not have. A recording that is
+//! A file is named by its question and the models. That leaves out our prompt, which may improve,
+//! and the judge's URL and key, which CI may not have. A recording that is
 //! missing where nobody can be asked is an error: the judge never changes silently.
 
-use super::Entry;
+use super::{Entry, Question, released};
 use crate::host::Host;
 use crate::judge::Judge;
-use crate::judge::Memory;
 use crate::judge::digest::digest;
 use crate::judge::hosted::endpoint::Endpoint;
+use crate::judge::hosted::selection;
 use adjudge_verdict::{Code, Error, Result};
 
 const HOW_TO_RECORD: &str = "With a key set, run `npx adjudge record -- npm test` (or your own \
                              test command), and commit the new files.";
+
+/// `adjudge record` sets it to a folder.
+const MISSED_VARIABLE: &str = "ADJUDGE_RECORD_MISSED";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -39,6 +43,10 @@ impl Mode {
             .is_some_and(|ci| !matches!(ci.as_str(), "" | "0" | "false"));
         match host.env("ADJUDGE_RECORD").as_deref().unwrap_or_default() {
             "" => Ok(if in_ci { Self::Replay } else { Self::Add }),
+            _ if !host.may_read_env(MISSED_VARIABLE) => Err(Error::new(
+                Code::MissingPermission,
+                format!("To record, Deno also needs --allow-env={MISSED_VARIABLE}"),
+            )),
             "missing" => Ok(Self::Mark),
             "all" => Ok(Self::Refresh),
             other => Err(Error::invalid(format!(
@@ -50,36 +58,35 @@ impl Mode {
 
 /// The recording of one question.
 pub struct Recording<'a> {
-    host: &'a dyn Host,
-    memory: &'a Memory,
+    judge: &'a Judge<'a>,
+    question: &'a Question<'a>,
+    folder: &'a str,
     path: String,
     mode: Mode,
 }
 
 impl<'a> Recording<'a> {
     /// None if the user keeps no recordings.
-    pub fn new(judge: &Judge<'a>, question: &str) -> Result<Option<Self>> {
+    pub fn new(judge: &'a Judge<'a>, question: &'a Question<'a>) -> Result<Option<Self>> {
         let config = judge.config;
         let Some(folder) = &config.recordings else {
             return Ok(None);
         };
-        if config.judge.as_ref().is_some_and(|own| own.id.is_none()) {
+        if config.own_judge().is_some_and(|own| own.id.is_none()) {
             return Err(Error::invalid(
                 "`recordings` needs the `judge` function to have an `id`.",
             ));
         }
-        let [primary, fallback] = crate::judge::hosted::selection::models(config);
-        let path = format!("{folder}/{}.json", digest(&[question, primary, fallback]));
+        let [primary, fallback] = selection::models(config);
+        let effort = config.reasoning_effort.map_or("", |effort| effort.name());
+        let name = digest(&[&question.name, primary, fallback, effort]);
         Ok(Some(Self {
-            host: judge.host,
-            memory: judge.memory,
-            path,
+            judge,
+            question,
+            folder,
+            path: format!("{folder}/{name}.json"),
             mode: Mode::of(judge.host)?,
         }))
-    }
-
-    pub fn is_kept(&self) -> bool {
-        self.mode != Mode::Refresh && matches!(self.host.read_file(&self.path), Ok(Some(_)))
     }
 
     /// The recorded answer, or None if one of `endpoints` should be asked.
@@ -92,12 +99,12 @@ impl<'a> Recording<'a> {
         let entry = if self.mode == Mode::Refresh {
             None
         } else {
-            self.read()?
+            self.find()?
         };
         let is_current = |entry: &Entry| {
             endpoints
                 .iter()
-                .any(|endpoint| endpoint.identity() == entry.endpoint)
+                .any(|endpoint| endpoint.identity() == entry.source.endpoint)
         };
         match entry {
             Some(entry) if !can_ask || is_current(&entry) => {
@@ -107,7 +114,13 @@ impl<'a> Recording<'a> {
                 Ok(Some(entry))
             }
             _ if can_ask => Ok(None),
-            _ => Err(self.error(&format!("is missing, and no key is set. {HOW_TO_RECORD}"))),
+            _ => {
+                let problem = format!(
+                    "is missing, and no key is set. If a text, a model or adjudge's reading of a \
+                     text has changed, record again. {HOW_TO_RECORD}"
+                );
+                Err(error(&self.path, &problem))
+            }
         }
     }
 
@@ -115,26 +128,62 @@ impl<'a> Recording<'a> {
         if self.mode == Mode::Replay {
             return Ok(());
         }
-        let written = self.host.write_file(&self.path, &entry.to_json());
-        written.map_err(|cause| self.error(&format!("could not be written: {cause}")))
+        let host = self.judge.host;
+        let written = host.write_file(&self.path, &entry.to_json());
+        written.map_err(|cause| error(&self.path, &format!("could not be written: {cause}")))?;
+        if self.mode != Mode::Add {
+            let paths = self.released_paths();
+            for path in paths.take_while(|path| host.written_ms(path).is_some()) {
+                let removed = host.remove_file(&path);
+                removed
+                    .map_err(|cause| error(&path, &format!("could not be replaced: {cause}")))?;
+            }
+        }
+        Ok(())
     }
 
-    fn read(&self) -> Result<Option<Entry>> {
-        let text = self.host.read_file(&self.path);
-        let text = text.map_err(|cause| self.error(&format!("could not be read: {cause}")))?;
-        let damaged = || {
-            self.error(&format!(
-                "is damaged, or from a newer adjudge. Upgrade, or delete it. {HOW_TO_RECORD}"
-            ))
+    /// Tells `adjudge record` that this question got no answer, though its test may pass.
+    pub fn report_missed(&self) -> Result<()> {
+        let host = self.judge.host;
+        let Some(folder) = host.env(MISSED_VARIABLE).filter(|path| !path.is_empty()) else {
+            return Ok(());
         };
-        text.map(|text| Entry::from_json(&text, self.memory).ok_or_else(damaged))
+        let noted = host.write_file(&format!("{folder}/{}", self.question.name), "");
+        noted.map_err(|cause| error(&self.path, &format!("could not be made: {cause}")))
+    }
+
+    fn released_paths(&self) -> impl Iterator<Item = String> {
+        released::names(self.question, self.judge.config)
+            .map(|name| format!("{}/{name}.json", self.folder))
+    }
+
+    fn find(&self) -> Result<Option<Entry>> {
+        if let Some(entry) = self.read(&self.path)? {
+            return Ok(Some(entry));
+        }
+        let parts = self.released_paths().map(|path| self.read(&path));
+        match released::join(parts)? {
+            Some(entry) => Ok(Some(entry)),
+            // Another worker may have rewritten it meanwhile.
+            None => self.read(&self.path),
+        }
+    }
+
+    fn read(&self, path: &str) -> Result<Option<Entry>> {
+        let text = self.judge.host.read_file(path);
+        let text = text.map_err(|cause| error(path, &format!("could not be read: {cause}")))?;
+        let damaged = || {
+            let problem = "is damaged, or from a newer adjudge. Upgrade, or delete it.";
+            error(path, &format!("{problem} {HOW_TO_RECORD}"))
+        };
+        text.map(|text| Entry::from_json(&text, self.judge.memory).ok_or_else(damaged))
             .transpose()
     }
+}
 
-    fn error(&self, problem: &str) -> Error {
-        Error::new(
-            Code::MissingRecording,
-            format!("The recording {} {problem}", self.path),
-        )
-    }
+fn error(path: &str, problem: &str) -> Error {
+    Error::new(
+        Code::MissingRecording,
+        format!("The recording {path} {problem}"),
+    )
 }

@@ -42,6 +42,7 @@ const VERDICT: Shape = Ours(&[
     ("usage", Safe),
     ("failureReason", Safe),
     ("backoffMs", Safe),
+    ("exchanges", Ours(&[("judge", Safe)])),
 ]);
 
 const PROBLEM: Shape = Ours(&[("code", Safe)]);

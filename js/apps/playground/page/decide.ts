@@ -55,6 +55,8 @@ export async function decide(
 
   const adaptHost = (host: Host): Host => ({
     ...host,
+    // Replayed answers say nothing of the judge, and each press of the button is a fresh try.
+    transport: undefined,
     sleep: (ms) => (ask ? host.sleep(ms) : Promise.resolve()),
     async fetch(request) {
       const key = keyOf(request);

@@ -2,15 +2,20 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use crate::host::{Fetched, Host, HttpRequest, HttpResponse};
+use crate::host::{Fetched, Host, HttpRequest, HttpResponse, Transport};
 use crate::host::{Inference, Inferred};
 use crate::judge::Memory;
 use crate::pipeline::evaluate::{Evaluation, evaluate, without_waiting};
 use adjudge_verdict::Result;
+
+mod world;
+
+pub use world::World;
 
 #[derive(Default)]
 pub struct ScriptedHost {
@@ -18,7 +23,9 @@ pub struct ScriptedHost {
     pub replies: RefCell<VecDeque<Fetched>>,
     pub requests: RefCell<Vec<HttpRequest>>,
     pub clock_ms: Cell<f64>,
-    memory: Memory,
+    pub memory: Memory,
+    /// In place of the script and the clock, with this host's place on the board.
+    world: Option<(Rc<World>, usize)>,
 }
 
 impl ScriptedHost {
@@ -30,6 +37,15 @@ impl ScriptedHost {
         Self {
             env: env.to_vec(),
             replies,
+            ..Self::default()
+        }
+    }
+
+    pub fn of(world: &Rc<World>) -> Self {
+        let mut board = world.board.borrow_mut();
+        board.push(String::new());
+        Self {
+            world: Some((world.clone(), board.len() - 1)),
             ..Self::default()
         }
     }
@@ -73,7 +89,7 @@ impl Host for ScriptedHost {
     }
 
     fn now_ms(&self) -> f64 {
-        self.clock_ms.get()
+        (self.world.as_ref()).map_or(self.clock_ms.get(), |(world, _)| world.now_ms())
     }
 
     fn is_cancelled(&self) -> bool {
@@ -92,18 +108,54 @@ impl Host for ScriptedHost {
         Err("Native tests have no files.".to_owned())
     }
 
+    fn written_ms(&self, _: &str) -> Option<f64> {
+        None
+    }
+
+    fn remove_file(&self, _: &str) -> Result<(), String> {
+        Ok(())
+    }
+
     fn keep_newest(&self, _: &str, _: usize) {}
 
     fn share_ledger(&self, line: &str) -> Result<String, String> {
         Ok(line.to_owned())
     }
 
+    fn post(&self, _: &str, line: &str) {
+        if let Some((world, place)) = &self.world {
+            world.board.borrow_mut()[*place] = format!("1 {line}\n");
+        }
+    }
+
+    fn posts(&self, _: &str) -> String {
+        let Some((world, place)) = &self.world else {
+            return String::new();
+        };
+        let board = world.board.borrow();
+        board[..*place].concat() + &board[place + 1..].concat()
+    }
+
+    fn transport(&self) -> Transport {
+        Transport::Network
+    }
+
+    async fn stopped(&self) {
+        std::future::pending().await
+    }
+
     async fn sleep(&self, ms: f64) {
-        self.clock_ms.set(self.clock_ms.get() + ms);
+        match &self.world {
+            Some((world, _)) => world.sleep(ms).await,
+            None => self.clock_ms.set(self.clock_ms.get() + ms),
+        }
     }
 
     async fn fetch(&self, request: HttpRequest) -> Fetched {
-        self.requests.borrow_mut().push(request);
+        self.requests.borrow_mut().push(request.clone());
+        if let Some((world, _)) = &self.world {
+            return world.fetch(&request).await;
+        }
         self.replies
             .borrow_mut()
             .pop_front()
