@@ -1,8 +1,9 @@
 import { check } from "adjudge";
-import { jsonSchema, Output, tool, zodSchema } from "ai";
+import { generateText, jsonSchema, Output, tool, zodSchema } from "ai";
 import * as openai from "openai/helpers/zod";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { scriptedModel } from "../support/ai-model.ts";
 
 const schema = { type: "object", required: ["id"], properties: { id: { type: "number" } } };
 const zod = z.object({ id: z.number().refine((id) => id !== 13, "is unlucky") });
@@ -46,6 +47,16 @@ test.each(
 
 test.each(Object.entries(fromZod))("%s keeps its refinements", async (_, wrapper) => {
   expect((await check({ id: 13 }).toMatchJsonSchema(wrapper)).reasoning).toBe("At /id: is unlucky");
+});
+
+test("Output.array takes its result, its list and the model's text", async () => {
+  const output = Output.array({ element: zod });
+  const model = scriptedModel([{ type: "text", text: '{"elements":[{"id":1}]}' }]);
+  const result = await generateText({ model, prompt: "List the orders.", output });
+  for (const good of [result, result.output, result.text]) {
+    expect((await check(good).toMatchJsonSchema(output)).pass).toBe(true);
+  }
+  expect(await paths([{ id: "1" }], output)).toEqual(["/elements/0/id"]);
 });
 
 test("what Zod writes is read as JSON Schema, with the formats that it makes up", async () => {

@@ -1,7 +1,7 @@
 // Hands each kind of schema to its validator. Imported on first use.
 import { isThenable, tagOf } from "../values.js";
 import { type Issue, isStandardSchema } from "./standard.js";
-import { unwrap } from "./unwrap.js";
+import { asTheModelWrote, unwrap } from "./unwrap.js";
 
 /** JSON would drop these or write them as `{}`, which accepts anything. */
 function onlyJson(this: Record<string, unknown>, key: string, json: unknown): unknown {
@@ -45,6 +45,7 @@ export async function findIssues(
     return result.issues ?? [];
   }
   const text = textOf(schema);
+  json &&= asTheModelWrote(json, given);
   const { issuesOf } = await import("../../host/wasm/schema.js");
   const issues = issuesOf(text, validate !== undefined, json) as Issue[];
   return issues.length === 0 && validate && json !== null ? validate(json) : issues;

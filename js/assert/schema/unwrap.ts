@@ -90,6 +90,13 @@ function validatorOf(wrapper: Parsers & Fields): Unwrapped["validate"] {
   return wrapper.input_schema ? throwing((json) => parse(JSON.parse(json))) : undefined;
 }
 
+/** The AI SDK has the model put a list in an object, and takes it out again for `result.output`. */
+export function asTheModelWrote(json: string, given: unknown): string {
+  const { name, parseCompleteOutput } = Object(given) as Parsers & Fields;
+  const isList = parseCompleteOutput && name === "array" && json.trimStart().startsWith("[");
+  return isList ? `{"elements":${json}}` : json;
+}
+
 export async function unwrap(given: unknown): Promise<Unwrapped> {
   const found: Unwrapped = { schema: given };
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
