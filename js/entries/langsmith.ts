@@ -1,6 +1,7 @@
 // `adjudge/langsmith`: the API of `langsmith/vitest`, mapped onto `adjudge/vitest`.
 import "./wiring/vitest-evals.js";
 import { logOutputs } from "../evals/log.js";
+import { allowBothMeanings } from "../runners/vitest/dialect.js";
 import { describe } from "../runners/vitest/langsmith/describe.js";
 import { logFeedback, wrapEvaluator } from "../runners/vitest/langsmith/evaluators.js";
 import { expect } from "../runners/vitest/langsmith/expect.js";
@@ -10,6 +11,8 @@ import { test } from "../runners/vitest/langsmith/test.js";
 export type {} from "./vitest.js";
 export type * from "../runners/vitest/langsmith/types.js";
 export { describe, expect, test as it, logFeedback, logOutputs, test, wrapEvaluator };
+
+allowBothMeanings();
 
 const api = { describe, expect, it: test, logFeedback, logOutputs, test, wrapEvaluator };
 

@@ -14,6 +14,9 @@ export interface EvaluationResult {
   correction?: object;
   evaluatorInfo?: object;
   sourceRunId?: string;
+  /** In LangSmith, the run that it is about, if not the test's own. */
+  targetRunId?: string;
+  feedbackConfig?: object;
   metadata?: object;
 }
 

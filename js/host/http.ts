@@ -1,16 +1,17 @@
 import type { Fetched, HttpRequest, JudgeConfig } from "./wasm/core.js";
 import { requireHost } from "./deno.js";
 import * as natives from "./natives.js";
+import { fetch as ownFetch } from "./network.js";
 
 export type Fetch = NonNullable<JudgeConfig["fetch"]>;
 
 /** Sends one request. A network failure rejects; the core decides what it means. */
 export async function send(
   request: Omit<HttpRequest, "body"> & { body?: string },
-  fetch: Fetch = natives.fetch,
+  fetch: Fetch = ownFetch,
   cancelled?: AbortSignal,
 ): Promise<Fetched> {
-  if (fetch === natives.fetch) requireHost(request.url, "ask the judge");
+  if (fetch === ownFetch) requireHost(request.url, "ask the judge");
   const controller = new natives.AbortController();
   const exchange = async (): Promise<Fetched> => {
     const response = await fetch(request.url, {

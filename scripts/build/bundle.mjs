@@ -117,6 +117,10 @@ const OUTER_GLOBALS = "fetch Response AbortController setTimeout clearTimeout se
   " ",
 );
 
+/** It needs globals that jsdom hides, so Node loads it and not Jest. */
+const OUTER_UNDICI = `export const { Agent, fetch, Pool, ProxyAgent } =
+  outer.process.getBuiltinModule("node:module").createRequire(__filename)("undici");`;
+
 /** For Jest, whose `require` cannot load an ES module. Node's own never gets this one. */
 async function bundleForJest() {
   const outer = OUTER_GLOBALS.map((name) => [`globalThis.${name}`, `outer.${name}`]);
@@ -124,9 +128,9 @@ async function bundleForJest() {
     .readFileSync(__dirname + "/${bytesBeside(id)}", "utf8").split('"')[1];`;
   const [{ exports }] = await bundleFor("node", {
     input: inSource("entries/index.ts"),
-    external: isInstalled,
+    external: (id) => id !== "undici" && isInstalled(id),
     transform: { define: Object.fromEntries(outer) },
-    plugins: [virtual(BYTES, readBytes)],
+    plugins: [virtual(BYTES, readBytes), virtual(/^undici$/, () => OUTER_UNDICI)],
     output: {
       dir: inPackage("commonjs"),
       format: "cjs",

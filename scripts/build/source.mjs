@@ -16,11 +16,13 @@ export const conditional = {
     "#models": "host/models/index.ts",
     "#runtime/decode": "host/node/decode.ts",
     "#runtime/gunzip": "host/node/gunzip.ts",
+    "#runtime/proxy": "host/node/proxy.ts",
   }),
   browser: inSource({
     "#models": "host/models/browser/index.ts",
     "#runtime/decode": "host/portable/decode.ts",
     "#runtime/gunzip": "host/portable/gunzip.ts",
+    "#runtime/proxy": "host/portable/proxy.ts",
   }),
 };
 

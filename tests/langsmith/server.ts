@@ -67,6 +67,15 @@ export async function startLangSmith(interfere = () => {}) {
       "POST datasets": () => add(datasets, { ...body(), id: idOf(body().name) }),
       "GET sessions": () => named(sessions, name),
       "POST sessions": () => add(sessions, { ...body(), id: randomUUID(), tenant_id: idOf("us") }),
+      // The first page is always empty.
+      "GET v2": () => {
+        const isLast = request.query.has("cursor");
+        return [
+          200,
+          { items: isLast ? named(sessions, name)[1] : [], next_cursor: isLast ? null : "2" },
+        ];
+      },
+      "POST v2": () => (body().type === "EXPERIMENT" ? routes["POST sessions"]() : [422, {}]),
       "GET examples": () => found(byId(examples, id)),
       "POST v1": () => writeExamples(request, rest[1]),
       "PATCH v1": () => writeExamples(request, rest[1]),

@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { runVitest } from "../support/vitest-project.ts";
+import { startProxy } from "../support/proxy-server.ts";
+import { runVitest, surprises } from "../support/vitest-project.ts";
 import { langsmithProject, runReported, serve } from "./project.ts";
 import { KEY, startLangSmith } from "./server.ts";
 
@@ -123,6 +124,52 @@ describe("one experiment a run", () => {
     expect(server.requests[0].headers["x-tenant-id"]).toBe("w");
     expect(count(output, `/compare?selectedSessions=${server.sessions[0].id}`)).toBe(1);
   });
+});
+
+describe("the two versions of the experiments' API", () => {
+  test.each([
+    ["a self-hosted server lacks the second", "/v2/sessions", { status: 404 }, false],
+    ["the first is gone", "/sessions", { status: 410 }, false],
+    ["the first is gone, for a Client", "/sessions", { status: 404 }, true],
+  ])("workers share one experiment when %s", async (_, lacking, reply, hasClient) => {
+    const server = await serve(({ path }) => path === lacking && reply);
+    const name = `versions-${reply.status}-${hasClient}`;
+    const file = `import { test } from "adjudge/vitest";
+      import { Client } from "langsmith";
+      test("t", { input: 1, datasetName: "d", client: ${hasClient ? "new Client()" : "undefined"} }, () => 1);`;
+    for (const each of ["a", "b"]) project.write(`${name}/${each}.test.js`, file);
+    const { output } = await runVitest(project, [name], { ...server.env, ...ON });
+    expect([server.sessions.length, server.runs.length], output).toEqual([1, 2]);
+  });
+});
+
+test("the profile's endpoint, key and workspace are used, here through a proxy", async () => {
+  const server = await serve();
+  const proxy = await startProxy(server.url);
+  // The key is here too, so that nothing would be sent if the profile were ignored.
+  const eu = { api_url: "http://eu.invalid/api", api_key: KEY, workspace_id: "w" };
+  project.write("profiles.json", JSON.stringify({ current_profile: "eu", profiles: { eu } }));
+  const env = { ...ON, http_proxy: proxy.url, LANGSMITH_CONFIG_FILE: "profiles.json" };
+  await runVitest(project, ["many/a"], env);
+  expect(server.runs).toHaveLength(2);
+  const headers = { host: "eu.invalid", "x-api-key": KEY, "x-tenant-id": "w" };
+  for (const request of proxy.requests) expect(request.headers).toMatchObject(headers);
+});
+
+test("steps outside a sample are redacted too, or dropped where uploads are off", async () => {
+  const server = await serve();
+  expect(surprises(await runVitest(project, ["loose.test"], { ...server.env, ...ON }))).toEqual([]);
+  expect(server.requests.map(({ raw }) => raw).join()).not.toContain("ann@example.com");
+  const steps = server.runs.filter(({ parent_run_id }) => parent_run_id);
+  expect(Object.fromEntries(steps.map((run) => [run.name, run.session_name]))).toEqual({
+    "in a plain test": "app",
+    "in an evaluator": "default",
+    target: server.sessions[0].name,
+  });
+  expect(server.runs).toHaveLength(6);
+  expect(server.feedbackOn(server.runsNamed("target")[0])).toMatchObject([
+    { key: "about a step", feedbackConfig: { type: "continuous", min: 0, max: 5 } },
+  ]);
 });
 
 describe("nothing is uploaded", () => {

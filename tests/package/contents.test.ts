@@ -12,7 +12,7 @@ beforeAll(async () => {
 test("installs with no warning of its own, and depends on what faces untrusted input", () => {
   expect(project.installOutput).not.toMatch(/script|EBADENGINE|deprecated/i);
   const installed = Object.keys(JSON.parse(project.read("package-lock.json")).packages);
-  const names = ["hono", "@hono/node-server", "csv-parse", "jsonc-parser"];
+  const names = ["undici", "hono", "@hono/node-server", "csv-parse", "jsonc-parser"];
   expect(installed).toEqual(expect.arrayContaining(names.map((name) => `node_modules/${name}`)));
 });
 

@@ -35,6 +35,8 @@ impl Policy {
     pub const BRIEF: Self = Self::new(2, 250.0, 4.0, Patience::CutTo(10_000.0));
     /// A rate limit is a sign of life, and worth more tries.
     pub const LANGSMITH_RATE_LIMIT: Self = Self::new(5, 500.0, 2.0, Patience::CutTo(10_000.0));
+    /// Hugging Face counts requests in windows of five minutes.
+    const HUB_RATE_LIMIT: Self = Self::new(45, 1000.0, 2.0, Patience::InAll(330_000.0));
 
     const fn new(retries: u32, first_wait_ms: f64, growth: f64, patience: Patience) -> Self {
         Self {
@@ -107,9 +109,42 @@ pub fn asked_wait_ms<'a>(
         .or_else(until_date)
 }
 
+/// The wait after a 429 from Hugging Face, whose `RateLimit` header gives the seconds left in its
+/// window as `t`. None to give up.
+pub fn hub_wait_ms<'a>(
+    retries: u32,
+    waited_ms: f64,
+    header: impl Fn(&str) -> Option<&'a str>,
+    now_ms: f64,
+) -> Option<f64> {
+    let window = header("ratelimit").and_then(|value| {
+        let mut fields = value.split([';', ',']);
+        let seconds = fields.find_map(|field| field.trim().strip_prefix("t="))?;
+        Some((f64::from(seconds.parse::<u32>().ok()?) + 1.0) * 1000.0)
+    });
+    let asked = asked_wait_ms(header, Some(now_ms)).or(window);
+    let mut so_far = Retries {
+        count: retries,
+        waited_ms,
+    };
+    so_far.next(Policy::HUB_RATE_LIMIT, asked)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_hubs_window_is_waited_out_once() {
+        let asked = |value| hub_wait_ms(0, 0.0, |name| (name == "ratelimit").then_some(value), 0.0);
+        assert_eq!(asked("\"resolvers\";r=0;t=299"), Some(300_000.0));
+        assert_eq!(asked("\"resolvers\";r=0;t=9999"), None);
+        let (mut retries, mut waited_ms) = (0, 0.0);
+        while let Some(wait) = hub_wait_ms(retries, waited_ms, |_| None, 0.0) {
+            (retries, waited_ms) = (retries + 1, waited_ms + wait);
+        }
+        assert!((300_000.0..=330_000.0).contains(&waited_ms));
+    }
 
     fn waits(policy: Policy, asked_ms: Option<f64>) -> Vec<f64> {
         let mut retries = Retries::default();

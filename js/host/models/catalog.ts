@@ -7,7 +7,7 @@ export type FileName = (typeof FILE_NAMES)[number];
 export interface Repository {
   /** `owner/name` on Hugging Face. */
   name: string;
-  /** The checksums pin the content, so a branch will do. Some mirrors serve nothing else. */
+  /** The commit that has these files. The hub names it in the header `x-repo-commit`. */
   revision: string;
   files: Record<FileName, { size: number; sha256: string }>;
 }
@@ -24,7 +24,7 @@ export interface Entry {
 
 const miniLm: Repository = {
   name: "sentence-transformers/all-MiniLM-L6-v2",
-  revision: "main",
+  revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
   files: {
     "config.json": {
       size: 612,
@@ -43,7 +43,7 @@ const miniLm: Repository = {
 
 const deberta: Repository = {
   name: "MoritzLaurer/deberta-v3-base-zeroshot-v2.0",
-  revision: "main",
+  revision: "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
   files: {
     "config.json": {
       size: 1_016,
@@ -62,7 +62,7 @@ const deberta: Repository = {
 
 const distilbertNer: Repository = {
   name: "dslim/distilbert-NER",
-  revision: "main",
+  revision: "dfa2838a127384aabb82ed7719e16dab84c42a2a",
   files: {
     "config.json": {
       size: 926,
@@ -81,7 +81,7 @@ const distilbertNer: Repository = {
 
 const multilingualDeberta: Repository = {
   name: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-  revision: "main",
+  revision: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
   files: {
     "config.json": {
       size: 1_093,
@@ -112,7 +112,7 @@ const entries: Record<Role, Entry> = {
 
 const multilingualMiniLm: Repository = {
   name: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-  revision: "main",
+  revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
   files: {
     "config.json": {
       size: 645,

@@ -1,66 +1,48 @@
-// Fetches one file of a model from the hub or a mirror, and checks it on the way.
+// Fetches one file of a model from one source, goes on where it is cut off, and checks the bytes.
 import { platform } from "#platform";
-import { requireHost, requirePermission } from "../deno.js";
+import { requireHost } from "../deno.js";
 import { readEnv } from "../env.js";
-import { AdjudgeError, describeError } from "../error.js";
-import { AbortController, clearTimeout, fetch, setTimeout } from "../natives.js";
+import { describeError } from "../error.js";
+import { AbortController, clearTimeout, setTimeout } from "../natives.js";
+import { fetch } from "../network.js";
 import type { FileName, Repository } from "./catalog.js";
+import type { Source } from "./hub.js";
+import type { Chunks } from "./platform.js";
 
 const DEFAULT_STALL_SECONDS = 30;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_RESUMPTIONS = 200;
+
+/**
+ * - `refused`: asking again won't help.
+ * - `failed`: the network or the server did.
+ * - `stalled` and `limited`: the same, and the host's other paths would do no better.
+ * - `wrong`: the bytes so far are of no use.
+ */
+type Fault = "refused" | "failed" | "stalled" | "limited" | "wrong";
 
 /** The fault lies with the network or the server. The message names the URL. */
 export class DownloadError extends Error {
   constructor(
     message: string,
-    readonly worthRetrying: boolean,
+    readonly fault: Fault,
+    readonly headers?: Headers,
   ) {
     super(message);
   }
 }
 
-export interface Hub {
-  /** Has no credentials or query, so it is safe to print. */
-  address: string;
-  headers: Record<string, string>;
-  /** Serves OWNER/NAME/FILE, as `models pull --dir` leaves them, in place of the hub's paths. */
-  isFolder?: boolean;
+function faultOf(status: number): Fault {
+  if (status === 429) return "limited";
+  // The server's file is shorter than what we have of it.
+  if (status === 416) return "wrong";
+  return status >= 500 || status === 408 ? "failed" : "refused";
 }
 
-/** `modelsUrl` is the user's `modelsDir`, if that is a URL. */
-export function findHub(modelsUrl?: string): Hub {
-  if (!modelsUrl) requirePermission("env", ["HF_ENDPOINT"], "look for a mirror of the models");
-  try {
-    const { protocol, origin, pathname, username, password } = new URL(
-      modelsUrl ?? (readEnv("HF_ENDPOINT") || "https://huggingface.co"),
-    );
-    // A slash in a password would move the rest of it into the path.
-    if (!/^https?:$/.test(protocol) || pathname.includes("@")) throw new TypeError();
-    const address = origin + pathname.replace(/\/$/, "");
-    if (!username && !password) return { address, headers: {} };
-    const credentials = btoa(decodeURIComponent(`${username}:${password}`));
-    return { address, headers: { authorization: `Basic ${credentials}` } };
-  } catch {
-    throw new AdjudgeError(
-      "model_unavailable",
-      `${modelsUrl ? "`modelsDir`" : "HF_ENDPOINT"} is not a valid http or https URL. ` +
-        "Set it to your mirror's address, with any " +
-        "credentials percent-encoded, or unset it to use huggingface.co.",
-    );
-  }
-}
-
-/** The file's bytes. Throws a `DownloadError`, at the latest after the last, unless all are right. */
-export async function* download(
-  hub: Hub,
-  repository: Repository,
-  file: FileName,
-): AsyncIterable<Uint8Array> {
-  const revision = hub.isFolder ? "" : `/resolve/${repository.revision}`;
-  const url = `${hub.address}/${repository.name}${revision}/${file}`;
-  requireHost(url, "download the offline models");
-  const { size, sha256 } = repository.files[file];
-  const fail = (why: string, retry = true): Error => new DownloadError(`${url} ${why}`, retry);
+/** One request's worth of the bytes after `offset`. */
+async function* request(url: string, source: Source, offset: number): AsyncIterable<Uint8Array> {
+  const fail = (why: string, fault: Fault, headers?: Headers): Error =>
+    new DownloadError(`${url} ${why}`, fault, headers);
   const connection = new AbortController();
   const stallSeconds = stallLimit();
   const promptly = async <T>(step: Promise<T>): Promise<T> => {
@@ -69,36 +51,81 @@ export async function* download(
     try {
       return await step;
     } catch (error) {
-      if (connection.signal.aborted) throw fail(`sent nothing for ${stallSeconds} s`);
-      throw fail(`could not be fetched (${describeError(error)})`);
+      if (connection.signal.aborted) throw fail(`sent nothing for ${stallSeconds} s`, "stalled");
+      throw fail(`could not be fetched (${describeError(error)})`, "failed");
     } finally {
       clearTimeout(timer);
     }
   };
+  const range = offset > 0 && { range: `bytes=${offset}-` };
+  // `fetch` drops `authorization` when a redirect leaves the origin.
+  const ask = (headers: object): Promise<Response> =>
+    promptly(fetch(url, { headers: { ...headers, ...range }, signal: connection.signal }));
 
   try {
-    const { ok, status, headers, body } = await promptly(
-      fetch(url, { headers: hub.headers, signal: connection.signal }),
-    );
-    if (!ok || !body) throw fail(`answered with status ${status}`, status >= 500 || status === 429);
+    let response = await ask(source.headers);
+    // An expired token must not bar the way to a public file.
+    if (source.hasToken && [401, 403].includes(response.status)) response = await ask({});
+    const { ok, status, headers, body } = response;
+    if (!ok || !body) throw fail(`answered with status ${status}`, faultOf(status), headers);
+    // A server may ignore the range. If it answers with a wrong one, the checksum tells.
+    let unwanted = status === 206 ? 0 : offset;
+    let mayBePage = status !== 206 && Boolean(headers.get("content-type")?.includes("html"));
     const reader = body.getReader();
-    const hash = platform.sha256();
-    let received = 0;
-    while (received <= size) {
-      const { done, value } = await promptly(reader.read());
-      if (done) break;
-      received += value.length;
-      hash.update(value);
-      yield value;
+    for (let next; !(next = await promptly(reader.read())).done;) {
+      const chunk = next.value as Uint8Array;
+      if (mayBePage && /^\s*</.test(new TextDecoder().decode(chunk.subarray(0, 256)))) {
+        const why = "gave a web page instead of the file, perhaps a proxy's or a sign-in page";
+        throw fail(why, "refused");
+      }
+      mayBePage = false;
+      if (chunk.length > unwanted) yield chunk.subarray(unwanted);
+      unwanted = Math.max(0, unwanted - chunk.length);
     }
-    if (hash.digest("hex") === sha256) return;
-    if (headers.get("content-type")?.includes("html")) {
-      throw fail("gave a web page instead of the file, perhaps a proxy's or a sign-in page", false);
-    }
-    if (received < size) throw fail(`ended after ${received} of ${size} bytes`);
-    throw fail("gave a file with the wrong checksum");
   } finally {
     connection.abort();
+  }
+}
+
+/**
+ * All of the file's bytes, starting with those that an earlier try `left`. Throws a
+ * `DownloadError`, at the latest after the last, unless all are right.
+ */
+export async function* download(
+  source: Source,
+  repository: Repository,
+  file: FileName,
+  left: Chunks,
+): AsyncIterable<Uint8Array> {
+  const url = `${source.folder}/${file}`;
+  requireHost(url, "download the offline models");
+  const { size, sha256 } = repository.files[file];
+  const hash = platform.sha256();
+  let received = 0;
+  async function* counted(chunks: Chunks): AsyncIterable<Uint8Array> {
+    for await (const chunk of chunks) {
+      received += chunk.length;
+      hash.update(chunk);
+      yield chunk;
+      if (received > size) return;
+    }
+  }
+
+  yield* counted(left);
+  for (let resumptions = 0; received < size; resumptions++) {
+    const before = received;
+    const mayResume = (): boolean => received > before && resumptions < MAX_RESUMPTIONS;
+    try {
+      yield* counted(request(url, source, received));
+    } catch (error) {
+      if (!mayResume()) throw error;
+    }
+    if (received < size && !mayResume()) {
+      throw new DownloadError(`${url} ended after ${received} of ${size} bytes`, "wrong");
+    }
+  }
+  if (hash.digest("hex") !== sha256) {
+    throw new DownloadError(`${url} gave a file with the wrong checksum`, "wrong");
   }
 }
 

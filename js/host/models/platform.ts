@@ -19,6 +19,15 @@ export interface Folder {
   /** Readers see the whole file or none of it. If `chunks` throws, nothing is kept. */
   write(name: string, chunks: Chunks): Promise<void>;
   /**
+   * Like `write`, but `chunks` is given what an unfinished call has left, to start with. This call
+   * leaves its own bytes if it is killed, or meets an error that `leaves` accepts.
+   */
+  resume?(
+    name: string,
+    chunks: (left: Chunks) => Chunks,
+    leaves: (error: unknown) => boolean,
+  ): Promise<void>;
+  /**
    * Runs `work` when nobody else is running work under `name`, and calls `onWait` if that takes a
    * while. This only saves effort: `work` must be safe when two run at once.
    */

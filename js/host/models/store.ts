@@ -1,12 +1,13 @@
 // A model's published files in a folder, as OWNER/NAME/FILE: the user's cache, or their `modelsDir`.
 import { platform } from "#platform";
 import { AdjudgeError, describeError } from "../error.js";
-import { clock, sleep } from "../natives.js";
-import { compile, downloadWait } from "../wasm/inference.js";
+import { clock } from "../natives.js";
 import { downloadSize, FILE_NAMES, megabytes, type FileName, type Repository } from "./catalog.js";
-import { download, DownloadError, findHub, type Hub } from "./download.js";
-import type { Folder } from "./platform.js";
+import { download, DownloadError } from "./download.js";
+import { findHub, type Source } from "./hub.js";
+import type { Chunks, Folder } from "./platform.js";
 import { announce, listenersOf } from "./progress.js";
+import { trySources } from "./tries.js";
 
 const LINE_EVERY_MS = 5_000;
 const EVENT_EVERY_MS = 100;
@@ -63,22 +64,25 @@ export async function pull(
 ): Promise<void> {
   const files = await findDamaged(folder, repository);
   if (files.length === 0) return;
-  const hub = findHub(modelsUrl);
-  // A URL of the user's may be a folder or a mirror. The first file shows which.
-  let hubs = modelsUrl ? [{ ...hub, isFolder: true }, hub] : [hub];
+  const hub = findHub(repository, modelsUrl);
+  let { sources } = hub;
   const size = megabytes(downloadSize(repository));
   const place = folder.locate(repository.name);
   say(repository, `downloading ${repository.name} (${size}) from ${hub.address} to ${place}`);
   const sizeOf = (file: FileName): number => repository.files[file].size;
   let present = downloadSize(repository) - files.reduce((sum, file) => sum + sizeOf(file), 0);
   announce(repository, "downloading", present);
+  const onRateLimit = (waitMs: number): void =>
+    platform.report(`${hub.address} limits downloads, so waiting ${Math.ceil(waitMs / 1000)} s`);
   for (const file of files) {
-    const save = (from: Hub): Promise<void> => {
-      const chunks = withProgress(download(from, repository, file), repository, present);
-      return folder.write(pathOf(repository, file), chunks);
+    const save = (from: Source): Promise<void> => {
+      const path = pathOf(repository, file);
+      const chunks = (left: Chunks): Chunks =>
+        withProgress(download(from, repository, file, left), repository, present);
+      return folder.resume?.(path, chunks, leavesGoodBytes) ?? folder.write(path, chunks([]));
     };
     try {
-      hubs = [await retrying(() => firstThatServes(hubs, save))];
+      sources = [...new Set([await trySources(sources, save, onRateLimit), ...sources])];
     } catch (error) {
       throw explain(error, repository, place);
     }
@@ -92,37 +96,8 @@ function say(repository: Repository, line: string): void {
   if (listenersOf(repository).size === 0) platform.report(line);
 }
 
-async function firstThatServes(hubs: Hub[], save: (hub: Hub) => Promise<void>): Promise<Hub> {
-  const failures: DownloadError[] = [];
-  for (const hub of hubs) {
-    try {
-      await save(hub);
-      return hub;
-    } catch (error) {
-      if (!(error instanceof DownloadError)) throw error;
-      failures.push(error);
-    }
-  }
-  const message = failures.map((failure) => failure.message).join(", and ");
-  throw new DownloadError(
-    message,
-    failures.some((failure) => failure.worthRetrying),
-  );
-}
-
-async function retrying<T>(attempt: () => Promise<T>): Promise<T> {
-  for (let retries = 0; ; retries++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (error instanceof AdjudgeError) throw error;
-      if (error instanceof DownloadError && !error.worthRetrying) throw error;
-      await compile();
-      const waitMs = downloadWait(retries);
-      if (waitMs === undefined) throw error;
-      await sleep(waitMs);
-    }
-  }
+function leavesGoodBytes(error: unknown): boolean {
+  return error instanceof DownloadError && error.fault !== "wrong";
 }
 
 /** Whole lines at a slow pace, which read as well in a CI log as in a terminal. */

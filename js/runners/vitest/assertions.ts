@@ -8,7 +8,7 @@ import { runInTest, verdictOrThrow } from "../../assert/run.js";
 import { matchers } from "../../assert/extend.js";
 import { mapMatchers, type Matchers as AdjudgeMatchers } from "../../assert/table.js";
 import { type Attempt, currentAttempt } from "./attempt.js";
-import { type Dialect, dialectOf, speaking } from "./dialect.js";
+import { type Dialect, dialectOf, NO_DIALECT, requireOneMeaning, speaking } from "./dialect.js";
 import { TEST_FLAG } from "./internals.js";
 
 declare module "vitest" {
@@ -70,7 +70,9 @@ function assertEvaluated(assertion: Assertion, [given, options]: unknown[]): unk
 function assert(assertion: Assertion, name: string, matcher: Matcher, args: unknown[]): unknown {
   const test = attemptOf(assertion);
   const [received, negated] = [flag(assertion, "object"), Boolean(flag(assertion, "negate"))];
-  const { langsmith } = dialectOf(assertion, test);
+  const dialect = dialectOf(assertion, test);
+  if (dialect === NO_DIALECT) requireOneMeaning(name, args);
+  const { langsmith } = dialect;
   const label = flag<string | undefined>(assertion, "message");
   const finish = ({ message, ...rest }: Evaluation): Verdict =>
     verdictOrThrow({ ...rest, message: label ? `${label}: ${message}` : message });
@@ -103,7 +105,13 @@ export function expectIn(dialect: Dialect): ExpectStatic {
 export function addMatchers(): void {
   expect.extend({
     // These serve as asymmetric matchers; the methods are replaced below.
-    ...matchers,
+    ...mapMatchers(
+      (name) =>
+        function (this: { isNot?: boolean }, received: unknown, ...args: unknown[]) {
+          requireOneMeaning(name, args);
+          return matchers[name].call(this, received, ...args);
+        },
+    ),
     // Thrown from inside a matcher, an error obeys `expect.soft`.
     adjudgeFail(_received: unknown, error: unknown) {
       throw error;

@@ -4,6 +4,8 @@
 import { chai } from "vitest";
 import { LANGSMITH } from "../../assert/extend.js";
 import * as matchers from "../../assert/matchers/index.js";
+import { AdjudgeError } from "../../host/error.js";
+import { shared } from "../../host/shared.js";
 import type { Attempt } from "./attempt.js";
 import { declarationOf } from "./declarations.js";
 
@@ -16,7 +18,40 @@ export interface Dialect {
   evaluator?: (given: unknown) => unknown;
 }
 
+export const NO_DIALECT: Dialect = {};
+
 const FLAG = "adjudge-dialect";
+
+/** Their `threshold` is a least similarity for us, and a greatest distance for LangSmith. */
+const TWO_MEANINGS = ["toBeRelativeCloseTo", "toBeSemanticCloseTo"];
+
+const state = shared("vitest.dialects", () => ({
+  hasLangsmith: false,
+  /** The options of asymmetric matchers, which have no assertion to carry their dialect. */
+  meantAsOurs: new WeakSet<object>(),
+}));
+
+/** `langsmith/vitest` gave its meaning to Vitest's own `expect`, in every test of the file. */
+export function allowBothMeanings(): void {
+  state.hasLangsmith = true;
+}
+
+function hasThreshold(options: unknown): options is { threshold: number } {
+  return typeof (options as { threshold?: unknown } | undefined)?.threshold === "number";
+}
+
+/** For a call that has no dialect. */
+export function requireOneMeaning(name: string, args: unknown[]): void {
+  const [, options] = args;
+  if (!state.hasLangsmith || !TWO_MEANINGS.includes(name) || !hasThreshold(options)) return;
+  if (args.at(-1) === LANGSMITH || state.meantAsOurs.has(options)) return;
+  const { threshold } = options;
+  throw new AdjudgeError(
+    "invalid_argument",
+    `${name}: \`threshold\` is a distance in "adjudge/langsmith" and a similarity elsewhere, and ` +
+      `here it could be either. Write { maxDistance: ${threshold} } or { minSimilarity: ${threshold} }.`,
+  );
+}
 
 export function speaking<T extends object>(expect: T, dialect: Dialect): T {
   return new Proxy(expect, {
@@ -28,13 +63,18 @@ export function speaking<T extends object>(expect: T, dialect: Dialect): T {
     get(target, name) {
       const member = Reflect.get(target, name) as AnyFunction;
       if (name === "soft" || name === "poll" || name === "not") return speaking(member, dialect);
-      if (!dialect.langsmith || typeof name !== "string" || !(name in matchers)) return member;
-      return (...args: unknown[]) => member(...args, LANGSMITH);
+      if (typeof name !== "string" || !(name in matchers)) return member;
+      if (dialect.langsmith) return (...args: unknown[]) => member(...args, LANGSMITH);
+      if (!TWO_MEANINGS.includes(name)) return member;
+      return (expected: unknown, ...rest: unknown[]) => {
+        if (hasThreshold(rest[0])) state.meantAsOurs.add((rest[0] = { ...rest[0] }));
+        return member(expected, ...rest);
+      };
     },
   });
 }
 
 export function dialectOf(assertion: object, attempt: Attempt | undefined): Dialect {
   const ofTest = attempt && declarationOf(attempt.task).options.adjudgeDialect;
-  return (chai.util.flag(assertion, FLAG) ?? ofTest ?? {}) as Dialect;
+  return (chai.util.flag(assertion, FLAG) ?? ofTest ?? NO_DIALECT) as Dialect;
 }

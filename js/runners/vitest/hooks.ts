@@ -5,7 +5,7 @@ import { shared } from "../../host/shared.js";
 import { Attempt, attempts, currentAttempt, runAs, running } from "./attempt.js";
 import { declarationOf, declared } from "./declarations.js";
 import { hookIntoRunner, type RunnerHooks } from "./internals.js";
-import { afterAttempt } from "./observers.js";
+import { afterAttempt, aroundAttempt } from "./observers.js";
 import { runRepetitions } from "./repetitions.js";
 import { runSample } from "./sample.js";
 import { adoptTimeout, hasOurTimeout } from "./timeout.js";
@@ -48,7 +48,7 @@ async function runAttempt(task: RunnerTestCase, run: () => Promise<void>): Promi
   if (hasInput) attempt.recorder.setExample(options.input, options.expected);
   const errors: unknown[] = [];
   try {
-    await runAs(attempt, run);
+    await runAs(attempt, () => aroundAttempt(task, run));
     errors.push(...(await attempt.close()));
     const skipped = skippedByRunner(attempt);
     if (skipped) errors.push(skipped);

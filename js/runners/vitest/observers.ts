@@ -11,6 +11,8 @@ interface Observed extends Declaration {
 export interface Observer {
   /** The keys in a test's options, which must be redacted. */
   keys?(options: Declared): string[];
+  /** Must call `run` once, which runs the hooks, the body and the evaluators. */
+  aroundAttempt?(task: RunnerTestCase, run: () => Promise<void>): Promise<void>;
   /** Must call `run` once, and end as it does: with the body's return value or error. */
   aroundSample?(sample: Observed & { index: number }, run: () => Promise<unknown>): unknown;
   /** After `afterEach`, off the test's timeout. `record` is redacted. */
@@ -25,6 +27,15 @@ export function observe(name: string, observer: Observer): void {
 
 export function keysOf(options: Declared): string[] {
   return [...observers.values()].flatMap((observer) => observer.keys?.(options) ?? []);
+}
+
+export function aroundAttempt(task: RunnerTestCase, attempt: () => Promise<void>): Promise<void> {
+  let run = attempt;
+  for (const observer of observers.values()) {
+    const inner = run;
+    run = () => observer.aroundAttempt?.(task, inner) ?? inner();
+  }
+  return run();
 }
 
 export function aroundSample(

@@ -11,6 +11,8 @@ export interface Stored {
 /** A `read` gives undefined for what is not there, and a `create` for what already is. */
 export interface Api {
   url: string;
+  /** What must not be shown, if an error quotes it. */
+  keys: string[];
   readDataset(name: string): Promise<Stored | undefined>;
   createDataset(dataset: NewDataset): Promise<Stored | undefined>;
   readExperiment(name: string): Promise<Stored | undefined>;

@@ -1,6 +1,7 @@
 // Reaches LangSmith through the user's `Client`, so that all of its settings apply: endpoint, key,
 // workspace, `fetch`, anonymizer, sampling and retries.
 import { type Api, inTime, REPLY_LIMIT_MS, type Stored, unless } from "./api.js";
+import { asVersion2, byEither, findInPages, type Page } from "./versions.js";
 
 /** The part of LangSmith's `Client` that is used. The package is not a dependency. */
 export interface Client {
@@ -10,6 +11,11 @@ export interface Client {
   createDataset(name: string, options: object): Promise<Stored>;
   readProject(query: object): Promise<Stored>;
   createProject(project: object): Promise<Stored>;
+  /** Reading it warns if the server is old, so the older methods are tried first. */
+  sessions?: {
+    createV2?(experiment: object): Promise<Stored>;
+    listV2?(query: object): PromiseLike<Page>;
+  };
   readExample(id: string): Promise<unknown>;
   createExample(example: object): Promise<unknown>;
   updateExample(id: string, update: object): Promise<unknown>;
@@ -26,6 +32,11 @@ function unlessMissing(error: unknown): undefined {
   if (!/not found/i.test(String(error))) unless(404)(error);
 }
 
+/** For a `Client` that is too old to have a method. */
+function lacking(): never {
+  throw Object.assign(new Error("Upgrade the langsmith package"), { status: 404 });
+}
+
 export function clientApi(client: Client): Api {
   const read = <T>(call: () => Promise<T>): Promise<T | undefined> =>
     inTime(call).catch(unlessMissing);
@@ -34,18 +45,29 @@ export function clientApi(client: Client): Api {
 
   return {
     url: client.apiUrl ?? "",
+    keys: keysOf(client),
     readDataset: (datasetName) => read(() => client.readDataset({ datasetName })),
     createDataset: ({ name, description, extra: { metadata } }) =>
       create(() => client.createDataset(name, { description, metadata })),
-    readExperiment: (projectName) => read(() => client.readProject({ projectName })),
-    createExperiment: ({ name, description, reference_dataset_id, extra }) =>
+    readExperiment: (projectName) =>
+      read(() =>
+        byEither<Stored | undefined>(
+          () => client.readProject({ projectName }),
+          () => findInPages(projectName, (query) => client.sessions?.listV2?.(query) ?? lacking()),
+        ),
+      ),
+    createExperiment: (experiment) =>
       create(() =>
-        client.createProject({
-          projectName: name,
-          description,
-          referenceDatasetId: reference_dataset_id,
-          metadata: extra.metadata,
-        }),
+        byEither(
+          () =>
+            client.createProject({
+              projectName: experiment.name,
+              description: experiment.description,
+              referenceDatasetId: experiment.reference_dataset_id,
+              metadata: experiment.extra.metadata,
+            }),
+          async () => client.sessions?.createV2?.(asVersion2(experiment)) ?? lacking(),
+        ),
       ),
     readExample: (id) => read(() => client.readExample(id)),
     createExample: (example) => create(() => client.createExample(example)),
@@ -62,6 +84,7 @@ export function clientApi(client: Client): Api {
       return create(() =>
         client.createFeedback(run_id, key, {
           ...{ score, value, comment, correction },
+          feedbackConfig: rest.feedbackConfig,
           feedbackId: rest.id,
           traceId: rest.trace_id,
           sessionId: rest.session_id,

@@ -3,9 +3,10 @@ import { describeError } from "../../host/error.js";
 import { redactTexts } from "../../assert/redact.js";
 import { type Example, type Placement, type Switches, runCore } from "../../host/wasm/run.js";
 import { type Api, statusOf, type Stored } from "./api.js";
-import { type Client, clientApi, keysOf } from "./client.js";
+import { type Client, clientApi } from "./client.js";
 import { httpApi } from "./http.js";
 import { EXPERIMENT_TOPIC } from "./journal.js";
+import { configFile } from "./settings.js";
 
 const PARALLEL_REQUESTS = 16;
 const LONGEST_CAUSE = 300;
@@ -34,11 +35,13 @@ export class Destination {
   #stopped: boolean;
 
   constructor(
-    private readonly client: Client | undefined,
+    client: Client | undefined,
     readonly switches: Switches,
     private readonly session: Session,
   ) {
-    this.api = client ? clientApi(client) : httpApi(runCore().langsmithConnection(switches));
+    this.api = client
+      ? clientApi(client)
+      : httpApi(runCore().langsmithConnection(switches, configFile()));
     this.#outage = `outage ${URL.canParse(this.api.url) ? new URL(this.api.url).host : ""}`;
     this.#stopped = this.session.wasSaid(this.#outage);
   }
@@ -65,7 +68,7 @@ export class Destination {
     const remedy = runCore().langsmithRemedy(statusOf(error), undefined, 0);
     const fatal = remedy.fatal && (error as { code?: string })?.code !== "invalid_argument";
     const [full = ""] = redactTexts([describeError(error).toWellFormed()], {
-      keys: keysOf(this.client),
+      keys: this.api.keys,
     });
     const cause = full.replace(/[\p{Cc}\s]+/gu, " ").slice(0, LONGEST_CAUSE);
     const effect = fatal ? "Uploads have stopped" : "Some results were not uploaded";

@@ -1,7 +1,9 @@
 // Reaches LangSmith with the endpoint and key in the environment.
-import { clock, fetch, sleep } from "../../host/natives.js";
+import { clock, sleep } from "../../host/natives.js";
+import { fetch } from "../../host/network.js";
 import { type Connection, type Example, runCore } from "../../host/wasm/run.js";
 import { type Api, inTime, statusOf, type Stored, TimedOut, unless } from "./api.js";
+import { asVersion2, byEither, findInPages, type Page } from "./versions.js";
 
 class Refusal extends Error {
   readonly status: number;
@@ -14,7 +16,9 @@ class Refusal extends Error {
   }
 }
 
-export function httpApi({ url, platformUrl, headers, problem }: Connection): Api {
+const asStored = (text: string): Stored => JSON.parse(text) as Stored;
+
+export function httpApi({ url, platformUrl, v2Url, headers, problem }: Connection): Api {
   async function send(
     method: string,
     address: string,
@@ -52,7 +56,13 @@ export function httpApi({ url, platformUrl, headers, problem }: Connection): Api
   const find = async (path: string, name: string): Promise<Stored | undefined> =>
     (await get<Stored[]>(`${path}?${new URLSearchParams({ limit: "1", name })}`))[0];
   const create = (path: string, payload: object): Promise<Stored | undefined> =>
-    post(path, JSON.stringify(payload)).then((text) => JSON.parse(text) as Stored, unless(409));
+    post(path, JSON.stringify(payload)).then(asStored, unless(409));
+
+  const sessions = `${v2Url}/sessions`;
+  const listSessions = async (query: Record<string, string>): Promise<Page> =>
+    JSON.parse(await send("GET", `${sessions}?${new URLSearchParams(query)}`)) as Page;
+  const createSession = (payload: object): Promise<Stored | undefined> =>
+    send("POST", sessions, JSON.stringify(payload)).then(asStored, unless(409));
 
   function sendExample(method: string, example: Example, createdAt?: string): Promise<string> {
     const { body, contentType } = runCore().langsmithExampleForm(example, createdAt);
@@ -63,10 +73,19 @@ export function httpApi({ url, platformUrl, headers, problem }: Connection): Api
 
   return {
     url,
+    keys: headers.flatMap(([name, value]) => (name === "x-api-key" ? [value] : [])),
     readDataset: (name) => find("/datasets", name),
     createDataset: (dataset) => create("/datasets", dataset),
-    readExperiment: (name) => find("/sessions", name).catch(unless(404)),
-    createExperiment: (experiment) => create("/sessions", experiment),
+    readExperiment: (name) =>
+      byEither(
+        () => findInPages(name, listSessions),
+        () => find("/sessions", name),
+      ).catch(unless(404)),
+    createExperiment: (experiment) =>
+      byEither(
+        () => createSession(asVersion2(experiment)),
+        () => create("/sessions", experiment),
+      ),
     readExample: (id) => get(`/examples/${id}`).catch(unless(404)),
     createExample: (example) => sendExample("POST", example, now()).catch(unless(409)),
     updateExample: (example) => sendExample("PATCH", example),

@@ -10,7 +10,7 @@ import { runCore } from "../../host/wasm/run.js";
 type Fields = Record<string, unknown>;
 
 /** The fields of a run that hold the user's data. */
-export const CONTENT = ["name", "inputs", "outputs", "error", "extra", "tags", "events"];
+const CONTENT = ["name", "inputs", "outputs", "error", "extra", "tags", "events"];
 const POSITION = [
   ...["id", "trace_id", "parent_run_id", "dotted_order"],
   ...["run_type", "start_time", "end_time"],
@@ -21,6 +21,8 @@ const now = (): number => clock.timeOrigin + clock.now();
 /** The runs of one sample, by id. LangChain's tracer takes it for a `Client`, and adds its own. */
 export class Trace {
   readonly runs = new Map<unknown, Fields>();
+  /** The first that a step names as its own. */
+  readonly asked: Pick<StepConfig, "client" | "project_name"> = {};
   readonly #snapshots = new Snapshots();
 
   createRun(run: object): Promise<void> {
@@ -39,6 +41,17 @@ export class Trace {
   }
 
   async awaitPendingTraceBatches(): Promise<void> {}
+
+  /** `input` goes along, since it may hold the cue to a value that a step has bare. */
+  redacted(privacy: { data<T>(data: T): T }, input?: unknown): Fields[] {
+    const runs = [...this.runs.values()];
+    const contents = runs.map((run) => CONTENT.map((name) => run[name]));
+    const [, hidden] = privacy.data([input, contents] as const);
+    return runs.map((run, index) => {
+      const content = CONTENT.map((name, at) => [name, hidden[index]?.[at]] as const);
+      return { ...run, ...Object.fromEntries(content) };
+    });
+  }
 }
 
 export interface StepConfig {
@@ -48,10 +61,13 @@ export interface StepConfig {
   metadata?: Fields;
   extra?: Fields & { metadata?: Fields };
   inputs?: unknown;
+  client?: object;
+  project_name?: string;
+  tracingEnabled?: boolean;
 }
 
 export class Step {
-  readonly tracingEnabled = true;
+  readonly tracingEnabled: boolean;
   /** LangChain copies a step into a real `RunTree`, which numbers its children from these. */
   execution_order = 1;
   child_execution_order = 1;
@@ -83,6 +99,9 @@ export class Step {
     this.trace_id = parent_run?.trace_id ?? this.id;
     this.parent_run_id = parent_run?.id;
     this.client = parent_run?.client ?? new Trace();
+    this.client.asked.client ??= config.client;
+    this.client.asked.project_name ??= config.project_name;
+    this.tracingEnabled = !parent_run || config.tracingEnabled !== false;
     ({ name: this.name, tags: this.tags, inputs: this.inputs } = config);
     this.run_type = config.run_type ?? "chain";
     const metadata = { ...parent_run?.metadata, ...config.metadata, ...config.extra?.metadata };

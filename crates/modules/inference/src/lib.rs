@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use adjudge_inference::{self as engine, Error, Prepared};
-use adjudge_retry::{Policy, Retries};
+use adjudge_retry::{Policy, Retries, hub_wait_ms};
 
 #[wasm_bindgen(js_name = preparedVersion)]
 pub fn prepared_version() -> u32 {
@@ -14,6 +14,23 @@ pub fn prepared_version() -> u32 {
 #[wasm_bindgen(js_name = downloadWait)]
 pub fn download_wait(retries: u32) -> Option<f64> {
     Retries::after(retries).next(Policy::BRIEF, None)
+}
+
+/// The same after a 429, given two of its headers.
+#[wasm_bindgen(js_name = rateLimitWait)]
+pub fn rate_limit_wait(
+    retries: u32,
+    waited_ms: f64,
+    retry_after: Option<String>,
+    rate_limit: Option<String>,
+    now_ms: f64,
+) -> Option<f64> {
+    let header = |name: &str| match name {
+        "retry-after" => retry_after.as_deref(),
+        "ratelimit" => rate_limit.as_deref(),
+        _ => None,
+    };
+    hub_wait_ms(retries, waited_ms, header, now_ms)
 }
 
 /// Builds a model from its published files.

@@ -21,6 +21,13 @@ pub fn uploads(
     attempt(|| Ok(from_js::<Switches>(switches)?.uploads()))
 }
 
+#[wasm_bindgen(js_name = langsmithTraces, unchecked_return_type = "boolean")]
+pub fn traces(
+    #[wasm_bindgen(unchecked_param_type = "Switches")] switches: JsValue,
+) -> Result<JsValue, JsValue> {
+    attempt(|| Ok(from_js::<Switches>(switches)?.traces()))
+}
+
 #[wasm_bindgen(js_name = langsmithHint, unchecked_return_type = "string | null")]
 pub fn hint(
     #[wasm_bindgen(unchecked_param_type = "Switches")] switches: JsValue,
@@ -31,8 +38,9 @@ pub fn hint(
 #[wasm_bindgen(js_name = langsmithConnection, unchecked_return_type = "Connection")]
 pub fn connection(
     #[wasm_bindgen(unchecked_param_type = "Switches")] switches: JsValue,
+    config_file: Option<String>,
 ) -> Result<JsValue, JsValue> {
-    attempt(|| Ok(from_js::<Switches>(switches)?.connection()))
+    attempt(|| Ok(from_js::<Switches>(switches)?.connection(config_file.as_deref())))
 }
 
 #[wasm_bindgen(js_name = langsmithWebUrl)]
@@ -95,5 +103,24 @@ pub fn upload(
         let hidden = from_js::<Switches>(switches)?.hidden();
         let tests: Vec<FinishedTest> = from_js(tests)?;
         Ok(runs::upload(&tests, &from_js(experiment)?, hidden))
+    })
+}
+
+#[wasm_bindgen(js_name = langsmithLooseSteps, unchecked_return_type = "string[]")]
+pub fn loose_steps(
+    root: JsValue,
+    steps: JsValue,
+    project: Option<String>,
+    #[wasm_bindgen(unchecked_param_type = "Switches")] switches: JsValue,
+) -> Result<JsValue, JsValue> {
+    attempt(|| {
+        let (switches, steps): (Switches, Vec<_>) = (from_js(switches)?, from_js(steps)?);
+        let project = project.as_deref().unwrap_or(switches.tracing_project());
+        Ok(runs::loose(
+            from_js(root)?,
+            &steps,
+            project,
+            switches.hidden(),
+        ))
     })
 }

@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
-import { mkdir, open, readdir, rm, stat } from "node:fs/promises";
+import { mkdir, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { isAllowed, requirePermission } from "../../deno.js";
 import { partPrefix, writeWhole } from "../../node/write-whole.js";
@@ -52,12 +53,38 @@ export class DiskFolder implements Folder {
     return parts;
   }
 
-  async write(name: string, chunks: Chunks): Promise<void> {
+  async #readyToWrite(name: string): Promise<string> {
     requirePermission("write", [this.#root], "save the offline models");
     const path = this.locate(name);
     await mkdir(dirname(path), { recursive: true });
-    await removeAbandonedParts(path);
+    return path;
+  }
+
+  async write(name: string, chunks: Chunks): Promise<void> {
+    const path = await this.#readyToWrite(name);
+    await removeParts(path, false);
     await writeWhole(path, chunks);
+  }
+
+  /** What was left is copied and not added to, since its writer may only seem to be dead. */
+  async resume(
+    name: string,
+    chunks: (left: Chunks) => Chunks,
+    leaves: (error: unknown) => boolean,
+  ): Promise<void> {
+    const path = await this.#readyToWrite(name);
+    const left = await removeParts(path, true);
+    const part = partPrefix(path) + randomUUID();
+    let sparesLargest = false;
+    try {
+      await writeFile(part, chunks(left ? this.read(join(dirname(name), left)) : []));
+      await rename(part, path);
+    } catch (error) {
+      sparesLargest = leaves(error);
+      throw error;
+    } finally {
+      await removeParts(path, sparesLargest);
+    }
   }
 
   inTurn<T>(name: string, work: () => Promise<T>, onWait: () => void): Promise<T> {
@@ -66,11 +93,19 @@ export class DiskFolder implements Folder {
   }
 }
 
-/** Writers take turns, so any part that is here now was left by one that was killed. */
-async function removeAbandonedParts(path: string): Promise<void> {
-  for (const name of await readdir(dirname(path))) {
-    if (name.startsWith(partPrefix(basename(path)))) {
-      await rm(join(dirname(path), name), { force: true });
-    }
+/**
+ * Writers take turns, so any part that is here was left by one that has ended. Resolves to the
+ * name of the part that it spares.
+ */
+async function removeParts(path: string, sparesLargest: boolean): Promise<string | undefined> {
+  const folder = dirname(path);
+  const parts = [];
+  for (const name of await readdir(folder)) {
+    if (!name.startsWith(partPrefix(basename(path)))) continue;
+    parts.push({ name, size: (await stat(join(folder, name)).catch(() => undefined))?.size ?? 0 });
   }
+  const [largest] = parts.sort((a, b) => b.size - a.size);
+  const spared = sparesLargest && largest?.size ? parts.shift() : undefined;
+  for (const { name } of parts) await rm(join(folder, name), { force: true });
+  return spared?.name;
 }

@@ -2,6 +2,7 @@ import { readEnv } from "../../../host/env.js";
 import { beforeEach } from "vitest";
 import { describe as ownDescribe } from "../describe.js";
 import { openExperiment } from "./metadata.js";
+import { storagesFor } from "./test-context.js";
 import type { LangSmithJestlikeDescribeWrapper } from "./types.js";
 
 type Suite = (name: string, options: object, fn: () => unknown) => unknown;
@@ -20,7 +21,9 @@ function declaring(suite: Suite): LangSmithJestlikeDescribeWrapper {
     const options = { client, enableTestTracking, projectName, datasetName, langsmithExperiment };
     suite(datasetName, options, () => {
       // 0 lifts the hook's time limit; each request has its own.
-      beforeEach(({ task }) => openExperiment(task), 0);
+      beforeEach(async ({ task }) => {
+        await Promise.all([openExperiment(task), storagesFor(task.file.filepath)]);
+      }, 0);
       return fn();
     });
   };

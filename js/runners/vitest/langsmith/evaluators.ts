@@ -1,5 +1,6 @@
 import { logFeedback as log } from "../../../evals/log.js";
 import type { EvaluatorArguments, FeedbackCreate } from "../../../evals/types.js";
+import { logged, outsideTestContext } from "./test-context.js";
 
 const originals = new WeakMap<object, unknown>();
 
@@ -24,7 +25,8 @@ export function wrapEvaluator<I, O>(
 ): (input: I, config?: object) => Promise<O> {
   const wrapper = async (input: I): Promise<O> => {
     const result = await evaluator(input);
-    log([result].flat().filter(isFeedback) as FeedbackCreate[]);
+    const results = [result].flat().filter(isFeedback) as FeedbackCreate[];
+    log(results.filter((each) => !logged.has(each)));
     return result;
   };
   originals.set(wrapper, evaluator);
@@ -40,6 +42,6 @@ export function takingOneObject(given: unknown): unknown {
     outputs,
     referenceOutputs = {},
   }: EvaluatorArguments<unknown, unknown, unknown>): unknown =>
-    evaluator({ inputs, outputs, referenceOutputs });
+    outsideTestContext(() => evaluator({ inputs, outputs, referenceOutputs }));
   return Object.defineProperty(call, "name", { value: evaluator.name });
 }

@@ -4,7 +4,7 @@ import { type RunnerTestCase, type RunnerTestFile, TestRunner, vi } from "vitest
 import { rethrow } from "../../../host/error.js";
 import { nextTurn } from "../../../host/natives.js";
 import { shared } from "../../../host/shared.js";
-import { runCore } from "../../../host/wasm/run.js";
+import { runCore, type Switches } from "../../../host/wasm/run.js";
 import { type Attempt, currentAttempt } from "../attempt.js";
 import { declarationOf } from "../declarations.js";
 import { afterFile } from "../internals.js";
@@ -14,53 +14,82 @@ import { Destination } from "../../../uploads/langsmith/destination.js";
 import { currentSession, reporterSettings } from "./session.js";
 import { environment } from "../../../uploads/langsmith/settings.js";
 import { type SyncOptions, TrackedTest } from "./tracked.js";
+import { hasSteps, type LooseSteps, uploadLoose } from "./loose-steps.js";
+import { Step } from "../../../uploads/langsmith/trace.js";
+import { Snapshots } from "../../../record/snapshot.js";
 import { upload } from "../../../uploads/langsmith/upload.js";
+
+interface Group {
+  destination: Destination;
+  tests: TrackedTest[];
+  loose: LooseSteps[];
+}
 
 interface TrackedFile {
   /** By client. */
-  destinations: Map<unknown, { destination: Destination; tests: TrackedTest[] }>;
+  destinations: Map<unknown, Group>;
+  loose: { steps: LooseSteps; switches: Switches }[];
   /** Null for a test that is not uploaded. */
   tests: Map<RunnerTestCase, TrackedTest | null>;
 }
 
 const files = shared("langsmith.files", () => new WeakMap<RunnerTestFile, TrackedFile>());
 
-async function uploadFile(file: RunnerTestFile, { destinations }: TrackedFile): Promise<void> {
+function groupOf({ destinations }: TrackedFile, client: unknown, switches: Switches): Group {
+  const group = destinations.get(client) ?? {
+    destination: new Destination(client as Client | undefined, switches, currentSession()),
+    tests: [],
+    loose: [],
+  };
+  destinations.set(client, group);
+  return group;
+}
+
+async function uploadFile(file: RunnerTestFile, tracked: TrackedFile): Promise<void> {
   files.delete(file);
-  if (destinations.size === 0) return;
+  if (tracked.destinations.size === 0 && tracked.loose.length === 0) return;
   // A `Client` waits on the global timers.
   if (vi.isFakeTimers()) vi.useRealTimers();
   // `traceable` ends a step a moment after the step returns.
   await nextTurn();
-  for (const { destination, tests } of destinations.values()) {
+  for (const { steps, switches } of tracked.loose) {
+    if (hasSteps(steps))
+      groupOf(tracked, steps.root.client.asked.client, switches).loose.push(steps);
+  }
+  for (const { destination, tests, loose } of tracked.destinations.values()) {
     const ran = tests.filter(({ task }) => /^(pass|fail)$/.test(task.result?.state ?? ""));
     await upload(destination, ran);
+    await destination.each(loose, (steps) => uploadLoose(destination, steps));
+    if (loose.length > 0) await destination.attempt(() => destination.api.flush());
   }
 }
 
 function trackFile(file: RunnerTestFile): TrackedFile {
-  const tracked: TrackedFile = { destinations: new Map(), tests: new Map() };
+  const tracked: TrackedFile = { destinations: new Map(), loose: [], tests: new Map() };
   files.set(file, tracked);
   afterFile(TestRunner, file, () => uploadFile(file, tracked));
   return tracked;
 }
 
-function trackTest(task: RunnerTestCase, { destinations }: TrackedFile): TrackedTest | null {
-  const options: SyncOptions = declarationOf(task).options;
-  const { client, enableTestTracking } = options;
+function switchesOf({ client, enableTestTracking }: SyncOptions): Switches {
   const { langsmith, projectName, datasetPrefix } = reporterSettings() ?? {};
   const own = { hasClient: Boolean(client), enableTestTracking };
-  const switches = { env: environment(), langsmith, projectName, datasetPrefix, ...own };
+  return { env: environment(), langsmith, projectName, datasetPrefix, ...own };
+}
+
+function isUploaded(switches: Switches): boolean {
   try {
-    if (!runCore().langsmithUploads(switches)) return null;
+    return runCore().langsmithUploads(switches);
   } catch (thrown) {
     rethrow(thrown);
   }
-  const group = destinations.get(client) ?? {
-    destination: new Destination(client as Client | undefined, switches, currentSession()),
-    tests: [],
-  };
-  destinations.set(client, group);
+}
+
+function trackTest(task: RunnerTestCase, file: TrackedFile): TrackedTest | null {
+  const options: SyncOptions = declarationOf(task).options;
+  const switches = switchesOf(options);
+  if (!isUploaded(switches)) return null;
+  const group = groupOf(file, options.client, switches);
   const { recorder } = currentAttempt(task) as Attempt;
   const test = new TrackedTest(task, options, group.destination, recorder);
   group.tests.push(test);
@@ -75,8 +104,25 @@ export function tracking(task: RunnerTestCase): TrackedTest | undefined {
   return file.tests.get(task) ?? undefined;
 }
 
+/** Where uploads are turned off, the steps are collected and dropped. */
+async function collectingLooseSteps(task: RunnerTestCase, run: () => Promise<void>): Promise<void> {
+  const env = environment();
+  // Most runs have no such variable, and need not load the module that reads them.
+  const isNamed = Object.keys(env).some((name) => name.includes("TRACING"));
+  if (!isNamed || !runCore().langsmithTraces({ env })) return run();
+  const { options } = declarationOf(task);
+  const [root, switches] = [new Step({ name: task.name }), switchesOf(options)];
+  if (isUploaded(switches)) {
+    const { privacy } = (currentAttempt(task) as Attempt).recorder;
+    const steps = { root, privacy, input: new Snapshots().take(options.input) };
+    (files.get(task.file) ?? trackFile(task.file)).loose.push({ steps, switches });
+  }
+  await root.around(run).finally(() => void root.end());
+}
+
 export const langsmithObserver: Observer = {
   keys: ({ client }) => keysOf(client),
+  aroundAttempt: collectingLooseSteps,
   aroundSample({ task, index }, run) {
     const root = tracking(task)?.root(index);
     return root ? root.around(run).finally(() => void root.end()) : run();

@@ -4,6 +4,7 @@ import { test as ownTest } from "../test.js";
 import type { SyncOptions } from "./tracked.js";
 import { dialect } from "./expect.js";
 import { trackingOf } from "./metadata.js";
+import { inTestContext } from "./test-context.js";
 import type { Declare, DeclareEach } from "./types.js";
 
 type Body = (input: unknown, context: TestContext) => unknown;
@@ -38,15 +39,14 @@ function declaring(test: Eval, template?: string): Declare {
         langsmithExample: { id, split, metadata },
         langsmithRun: { name, ...run },
       };
-      const body: Body = async (_, context) =>
-        (await fn({
-          ...context,
-          expect: context.expect,
-          ...rest,
-          inputs,
-          referenceOutputs: expected ?? ({} as never),
-          testMetadata: { ...trackingOf(context.task), repetition, split },
-        })) ?? undefined;
+      const body: Body = async (_, context) => {
+        const referenceOutputs = expected ?? ({} as never);
+        const testMetadata = { ...trackingOf(context.task), repetition, split };
+        const data = { ...context, expect: context.expect, ...rest, inputs };
+        const example = { inputs, outputs: referenceOutputs };
+        const call = (): unknown => fn({ ...data, referenceOutputs, testMetadata });
+        return (await inTestContext(context.task.file.filepath, example, call)) ?? undefined;
+      };
       test(name + suffix, options, body, timeout);
     }
   };

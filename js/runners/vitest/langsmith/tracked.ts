@@ -10,7 +10,7 @@ import { type Example, type Placement, type Sample, runCore } from "../../../hos
 import type { Declared } from "../declarations.js";
 import type { Destination, Experiment } from "../../../uploads/langsmith/destination.js";
 import { reporterSettings } from "./session.js";
-import { CONTENT, Step, type StepConfig } from "../../../uploads/langsmith/trace.js";
+import { Step, type StepConfig } from "../../../uploads/langsmith/trace.js";
 
 type Fields = Record<string, unknown>;
 
@@ -90,15 +90,7 @@ export class TrackedTest {
 
   /** The sample's runs, redacted with all that the test's checks found. */
   #trace(root: Step, record: RecordedAttempt, sample = NO_SAMPLE): Fields {
-    const runs = [...root.client.runs.values()];
-    const contents = runs.map((run) => CONTENT.map((name) => run[name]));
-    // The input goes along, since it may hold the cue to a value that a step has bare.
-    const both = [this.#fixture.input, contents];
-    const [, hidden] = this.recorder.privacy.data(both) as [unknown, unknown[][]];
-    const safe = runs.map((run, index): Fields => {
-      const content = CONTENT.map((name, at) => [name, hidden[index]?.[at]] as const);
-      return { ...run, ...Object.fromEntries(content) };
-    });
+    const safe = root.client.redacted(this.recorder.privacy, this.#fixture.input);
     return {
       sample,
       root: { ...safe.find(({ id }) => id === root.id), inputs: record.input },

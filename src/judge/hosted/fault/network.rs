@@ -40,6 +40,20 @@ const CLIENT_TIMEOUT: &[&str] = &[
     "signal timed out",
 ];
 
+/// Through a proxy, these are the proxy's faults. It reports a judge that is down with a 5xx.
+const PROXY_TROUBLE: &[&str] = &[
+    "cannot be used",
+    "no tunnel",
+    "proxy response (3",
+    "proxy response (4",
+    "(407)",
+    "econnrefused",
+    "enotfound",
+    "eai_again",
+    "unreach",
+    "connect timeout",
+];
+
 /// `failure` holds the codes and messages of a failed `fetch`.
 pub fn of_network(failure: &str, endpoint: &Endpoint) -> Fault {
     if Error::names_a_permission(failure) {
@@ -55,6 +69,8 @@ pub fn of_network(failure: &str, endpoint: &Endpoint) -> Fault {
     );
     let fix = if says(NO_SOCKETS) {
         return Fault::outage(Strain::NoSockets, cause);
+    } else if says(&["the proxy in "]) && says(PROXY_TROUBLE) && !says(&["response (429"]) {
+        "Check that variable, or name the judge's host in NO_PROXY".to_owned()
     } else if says(CLIENT_TIMEOUT) {
         return Fault::outage(Strain::Timeout, format!("timed out ({})", excerpt(failure)));
     } else if endpoint.protocol.is_users_own() && !says(PASSING_NETWORK_TROUBLE) {

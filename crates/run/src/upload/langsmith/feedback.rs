@@ -55,7 +55,10 @@ fn source(details: &Value) -> Value {
 pub fn of(sample: &Sample, passed: bool, root: &Value, experiment_id: &str) -> Vec<String> {
     let body = |(index, feedback): (usize, Feedback)| {
         let details = json!(feedback.details);
-        let target = details["run_id"].as_str();
+        let target = details["targetRunId"]
+            .as_str()
+            .or(details["run_id"].as_str());
+        let target = target.filter(|&id| root["id"] != id);
         without_nulls(json!({
             "id": ids::named(&format!("{} {index}", root["id"])),
             "run_id": target.or(root["id"].as_str()),
@@ -68,6 +71,8 @@ pub fn of(sample: &Sample, passed: bool, root: &Value, experiment_id: &str) -> V
             "comment": feedback.comment,
             "correction": feedback.correction,
             "feedback_source": source(&details),
+            // LangSmith's SDK sends this one field in camel case.
+            "feedbackConfig": details["feedbackConfig"],
         }))
         .to_string()
     };

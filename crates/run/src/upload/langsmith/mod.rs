@@ -7,6 +7,7 @@ pub mod example;
 pub mod experiment;
 pub mod feedback;
 pub mod ids;
+mod profile;
 pub mod reply;
 pub mod runs;
 pub mod switches;

@@ -90,8 +90,8 @@ fn step_run(step: &Map<String, Value>, root: &Value) -> Value {
     run
 }
 
-fn publish(mut run: Value, experiment: &Experiment, hidden: Hidden) -> String {
-    run["session_name"] = json!(experiment.name);
+fn publish(mut run: Value, project: &str, hidden: Hidden) -> String {
+    run["session_name"] = json!(project);
     for (hide, field) in [
         (hidden.inputs, "/inputs"),
         (hidden.outputs, "/outputs"),
@@ -137,11 +137,27 @@ pub fn upload(tests: &[FinishedTest], experiment: &Experiment, hidden: Hidden) -
             feedback.extend(feedback::of(sample, passed, &root, &experiment.id));
             let steps: Vec<_> = trace.steps.iter().map(|s| step_run(s, &root)).collect();
             let all = [root].into_iter().chain(steps);
-            runs.extend(all.map(|run| publish(run, experiment, hidden)));
+            runs.extend(all.map(|run| publish(run, &experiment.name, hidden)));
         }
     }
     let batches = batches(&runs);
     Upload { batches, feedback }
+}
+
+/// Request bodies for steps that belong to no sample, under a run that stands for their test.
+pub fn loose(
+    root: Map<String, Value>,
+    steps: &[Map<String, Value>],
+    project: &str,
+    hidden: Hidden,
+) -> Vec<String> {
+    let root = Value::Object(root);
+    let steps: Vec<_> = steps.iter().map(|step| step_run(step, &root)).collect();
+    let all = [root].into_iter().chain(steps);
+    batches(
+        &all.map(|run| publish(run, project, hidden))
+            .collect::<Vec<_>>(),
+    )
 }
 
 #[cfg(test)]

@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::profile::Profile;
+
 const HOSTED: &str = "https://api.smith.langchain.com";
 
 /// Everything that can ask for an upload, or forbid one.
@@ -34,6 +36,8 @@ pub struct Connection {
     pub url: String,
     /// Where the paths under `/v1/platform` begin.
     pub platform_url: String,
+    /// Where the paths under `/api/v2` begin.
+    pub v2_url: String,
     pub headers: Vec<(String, String)>,
     /// Why no request should be made.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,14 +52,17 @@ pub struct Hidden {
     pub metadata: bool,
 }
 
+/// `.env` files leave quotes and spaces around values.
+pub(super) fn tidy(value: &str) -> Option<&str> {
+    Some(value.trim().trim_matches(['"', '\''])).filter(|value| !value.is_empty())
+}
+
 impl Switches {
-    /// `.env` files leave quotes and spaces around values.
     fn variable(&self, name: &str) -> Option<&str> {
         ["LANGSMITH", "LANGCHAIN"]
             .iter()
             .filter_map(|prefix| self.env.get(&format!("{prefix}_{name}")))
-            .map(|value| value.trim().trim_matches(['"', '\'']))
-            .find(|value| !value.is_empty())
+            .find_map(|value| tidy(value))
     }
 
     fn is(&self, name: &str, word: &str) -> bool {
@@ -75,8 +82,18 @@ impl Switches {
             || self.dataset_prefix.is_some()
             || self.has_client
             || self.enable_test_tracking == Some(true)
-            || self.is("TRACING", "true")
-            || self.is("TRACING_V2", "true")
+            || self.traces()
+    }
+
+    /// Whether LangSmith's own `traceable` would send its steps.
+    pub fn traces(&self) -> bool {
+        self.is("TRACING", "true") || self.is("TRACING_V2", "true")
+    }
+
+    /// Where `traceable` would send them.
+    pub fn tracing_project(&self) -> &str {
+        let named = self.variable("PROJECT").or(self.variable("SESSION"));
+        named.unwrap_or("default")
     }
 
     pub fn uploads(&self) -> bool {
@@ -100,25 +117,38 @@ impl Switches {
         }
     }
 
-    pub fn connection(&self) -> Connection {
-        let url = self.variable("ENDPOINT").unwrap_or(HOSTED);
+    /// As in LangSmith's SDK, each variable wins over its field of the profile in `config_file`.
+    pub fn connection(&self, config_file: Option<&str>) -> Connection {
+        let profile = Profile::read(config_file, self.variable("PROFILE"));
+        let stored = |field| profile.as_ref().ok()?.get(field);
+        let setting = |name, field| self.variable(name).or_else(|| stored(field));
+        let url = setting("ENDPOINT", "api_url").unwrap_or(HOSTED);
         let url = url.trim_end_matches('/').to_owned();
-        let headers = [("x-api-key", "API_KEY"), ("x-tenant-id", "WORKSPACE_ID")]
-            .into_iter()
-            .filter_map(|(header, name)| Some((header.to_owned(), self.variable(name)?.to_owned())))
-            .collect();
-        let problem = if !url.starts_with("https://") && !url.starts_with("http://") {
-            Some("LANGSMITH_ENDPOINT must begin with https:// or http://.")
-        } else if url == HOSTED && self.variable("API_KEY").is_none() {
-            Some("There is no key. Set LANGSMITH_API_KEY.")
+        let key = setting("API_KEY", "api_key");
+        let headers = [
+            ("x-api-key", key),
+            ("x-tenant-id", setting("WORKSPACE_ID", "workspace_id")),
+        ]
+        .into_iter()
+        .filter_map(|(header, value)| Some((header.to_owned(), value?.to_owned())))
+        .collect();
+        let problem = if let (Err(problem), None) = (&profile, self.variable("ENDPOINT")) {
+            Some(format!("{problem}. Mend it, or set LANGSMITH_ENDPOINT."))
+        } else if !url.starts_with("https://") && !url.starts_with("http://") {
+            Some("LANGSMITH_ENDPOINT, or the profile's api_url, must begin with https:// or http://.".into())
+        } else if url == HOSTED && key.is_none() {
+            Some("There is no key. Set LANGSMITH_API_KEY.".into())
         } else {
             None
         };
+        let unversioned = url.strip_suffix("/v1").unwrap_or(&url);
+        let site = unversioned.strip_suffix("/api").unwrap_or(unversioned);
         Connection {
-            platform_url: format!("{}/v1/platform", url.strip_suffix("/v1").unwrap_or(&url)),
+            platform_url: format!("{unversioned}/v1/platform"),
+            v2_url: format!("{site}/api/v2"),
             url,
             headers,
-            problem: problem.map(str::to_owned),
+            problem,
         }
     }
 }
@@ -172,10 +202,29 @@ mod tests {
 
     #[test]
     fn only_the_hosted_service_needs_a_key() {
-        assert!(Switches::default().connection().problem.is_some());
+        assert!(Switches::default().connection(None).problem.is_some());
         let env = json!({ "LANGSMITH_ENDPOINT": "\"http://localhost/api/v1/\"" });
-        let own = switches(json!({ "env": env })).connection();
+        let own = switches(json!({ "env": env })).connection(None);
         assert_eq!(own.problem, None);
         assert_eq!(own.platform_url, "http://localhost/api/v1/platform");
+        assert_eq!(own.v2_url, "http://localhost/api/v2");
+    }
+
+    #[test]
+    fn a_profile_fills_in_for_the_variables() {
+        let eu = "https://eu.api.smith.langchain.com";
+        let profiles = json!({ "default": { "api_url": eu }, "own": { "api_key": "p" } });
+        let file = json!({ "profiles": profiles }).to_string();
+        let with = |env: Value, file| switches(json!({ "env": env })).connection(Some(file));
+        let by_default = with(json!({ "LANGSMITH_API_KEY": "k" }), &file);
+        assert_eq!(by_default.v2_url, format!("{eu}/api/v2"));
+        let own = with(json!({ "LANGSMITH_PROFILE": "own" }), &file);
+        assert_eq!((&*own.url, &*own.headers[0].1), (HOSTED, "p"));
+        for (name, file) in [("typo", &*file), ("own", "{")] {
+            let mut env = json!({ "LANGSMITH_API_KEY": "k", "LANGSMITH_PROFILE": name });
+            assert!(with(env.clone(), file).problem.is_some());
+            env["LANGSMITH_ENDPOINT"] = json!(eu);
+            assert_eq!(with(env, file).problem, None);
+        }
     }
 }
