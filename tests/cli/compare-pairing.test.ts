@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { readRun } from "adjudge/run";
 import { beforeAll, expect, test } from "vitest";
 import { adjudge, scratchFile } from "../support/cli.ts";
+import { usesOldest } from "../support/project.ts";
 import { seeded } from "../support/seeded.ts";
 import { vitestProject } from "../support/vitest-project.ts";
 
@@ -110,24 +111,31 @@ test("rows are known through blobs, and when they are skipped", async () => {
   expect(identities(join(project.folder, "merged"))).toEqual(identities(runs[0].folder));
 });
 
-test("a record of 0.1.0, whose ids count positions, is paired by its inputs", async () => {
-  const [base, head] = [join(import.meta.dirname, "../released/de46fb9/rows.json"), runs[0].folder];
-  const pairs = shared({ numbers: [3, 1, 4, 15, 9, 2, 6, 5, 8, 7, 20, 11] }, runs[0]);
-  for (const result of [await compare(base, head), await compare(head, base)]) {
-    const changes = Object.fromEntries(changesOf(result).map(({ key, ...rest }) => [key, rest]));
-    for (const key of [
-      "cut",
-      "second table",
-      "numbered",
-      "shared",
-      "loop",
-      "langsmith",
-      "private",
-    ]) {
-      expect(changes[key], key).toEqual({ pairs, moved: 0 });
+// Vitest 5 wrote that record, and 4 puts quotes round the values in a title.
+test.skipIf(usesOldest)(
+  "a record of 0.1.0, whose ids count positions, is paired by its inputs",
+  async () => {
+    const [base, head] = [
+      join(import.meta.dirname, "../released/de46fb9/rows.json"),
+      runs[0].folder,
+    ];
+    const pairs = shared({ numbers: [3, 1, 4, 15, 9, 2, 6, 5, 8, 7, 20, 11] }, runs[0]);
+    for (const result of [await compare(base, head), await compare(head, base)]) {
+      const changes = Object.fromEntries(changesOf(result).map(({ key, ...rest }) => [key, rest]));
+      for (const key of [
+        "cut",
+        "second table",
+        "numbered",
+        "shared",
+        "loop",
+        "langsmith",
+        "private",
+      ]) {
+        expect(changes[key], key).toEqual({ pairs, moved: 0 });
+      }
     }
-  }
-});
+  },
+);
 
 test("tests with nothing to tell them apart are paired in order only if their number holds", async () => {
   project.write(

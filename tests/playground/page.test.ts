@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { matchers } from "adjudge";
-import { down, judge, rejects, says, scores } from "../support/judge-server.ts";
+import { down, hangs, judge, rejects, says, scores } from "../support/judge-server.ts";
 import { eventually, usePlayground } from "./support.ts";
 
 const open = usePlayground();
@@ -199,4 +199,115 @@ describe("the visitor's own judge", () => {
     await choose("Anthropic");
     await eventually(page.getByLabel("API key")).toHaveValue("");
   });
+});
+
+describe("a server of the visitor's", () => {
+  async function asking(...replies) {
+    const [server, tab] = await Promise.all([judge(...replies), open()]);
+    await tab.choose("Tone");
+    await tab.useServer(`${server.url}/v1`);
+    await tab.button("Ask the judge").click();
+    return { ...tab, server };
+  }
+
+  test("is given no vendor's model, and no price", async () => {
+    const { server, page, panel, outcome } = await asking(scores(0.9));
+    await eventually(outcome).toHaveText("Passes");
+    await eventually(panel).toContainText(/Judge: your server.*price unknown/);
+    expect(await panel.innerText()).not.toContain("$");
+    expect((await page.locator("main").innerText()) + server.requests[0].body.model).not.toMatch(
+      /gpt/,
+    );
+  });
+
+  test("has its faults worded by the page's own fields", async () => {
+    const faults = [
+      [
+        rejects(401, { message: "No key. Sorry." }),
+        /\(HTTP 401: No key\. Sorry\.\).*set the API key/,
+      ],
+      [rejects(404, { message: "no such model" }), /needs a model's name/],
+      [
+        rejects(400, { message: "Set OPENAI_X here." }),
+        /OPENAI_X here\.\)\. Check the Model field/,
+      ],
+      [says("Sure!"), /^.*Your server gave an unusable reply.*more capable model/],
+      [says("", { finish: "length" }), /token limit.*more capable model/],
+    ];
+    let reply = faults[0][0];
+    const { panel, button, choose, fill, settled } = await asking(() => reply);
+    const shows = async (words) => {
+      await eventually(panel).toContainText(words);
+      await settled();
+      expect(await panel.innerText()).not.toMatch(/`|[a-z]{4}[A-Z][a-z]+|_(KEY|URL)|npx|docs\//);
+    };
+    for (const [at, [next, words]] of faults.entries()) {
+      reply = next;
+      if (at > 0) await button("Ask again").click();
+      await shows(words);
+    }
+    await fill("API key", "two words");
+    await shows("The API key holds a space");
+    await fill("Base URL", "localhost");
+    await shows("The Base URL must be a URL");
+    await choose("Offline");
+    await fill("Output", "Your parcel is on its way. ".repeat(20_000));
+    await shows(/over the limit.*Shorten the texts/);
+    await fill("Output", "Ваша посылка уже в пути и скоро прибудет.");
+    await shows(/The offline judge .* Under Judge, choose OpenAI/);
+    await choose("Grounded");
+    await fill("Output", "Yes.");
+    await shows(/only a yes or a no.*Write the answer out/);
+    await choose("Format");
+    await fill("Format", "a sonnet");
+    await shows(/cannot check this part of the format: "a sonnet"\. Under Judge/);
+  });
+
+  test("is not asked twice when .not changes during its answer", async () => {
+    const answer = Promise.withResolvers();
+    const { server, page, outcome } = await asking(() => answer.promise);
+    await expect.poll(() => server.requests, { timeout: 30_000 }).toHaveLength(1);
+    await page.getByRole("checkbox").check();
+    await eventually(outcome).toHaveText("Checking…");
+    answer.resolve(scores(0.9));
+    await eventually(outcome).toHaveText("Fails");
+    expect(server.requests).toHaveLength(1);
+  });
+
+  test("shows its progress when slow, and can be cancelled", async () => {
+    const { server, page, panel, outcome, button } = await asking(hangs, scores(0.9));
+    await eventually(panel).toContainText(/Waiting for the judge[1-9]\d* s/);
+    await eventually(page.getByRole("progressbar")).toBeVisible();
+    const dropped = page.waitForEvent("requestfailed");
+    await button("Cancel").click();
+    await dropped;
+    await eventually(outcome).toHaveText("No verdict");
+    await button("Ask the judge").click();
+    await eventually(outcome).toHaveText("Passes");
+    expect(server.requests).toHaveLength(2);
+  });
+});
+
+test("a download can be cancelled, and a slow offline check takes the old verdict down", async () => {
+  const { page, panel, outcome, button, choose, fill } = await open();
+  await page.context().route("**/models/**", () => {});
+  await choose("Tone");
+  await button("Load 91 MB").click();
+  await eventually(panel).toContainText("Fetching");
+  await button("Cancel").click();
+  await eventually(page.getByRole("progressbar")).toHaveCount(0);
+  await page.context().unroute("**/models/**");
+  await button("Check again").click();
+  await button("Load 91 MB").click();
+  await eventually(outcome).toHaveText("Passes");
+
+  await page.evaluate(() => (Worker.prototype.postMessage = () => {}));
+  await page.getByRole("checkbox").check();
+  await eventually(outcome).toHaveText("Fails");
+  await fill("Output", "Thank you for waiting.");
+  await eventually(panel).toContainText("Checking in this tab");
+  await eventually(outcome).toHaveText("Checking…");
+  await eventually(panel).not.toContainText("toMatchTone");
+  await button("Cancel").click();
+  await eventually(button("Check again")).toBeEnabled();
 });

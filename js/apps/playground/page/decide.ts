@@ -5,6 +5,7 @@ import type {
   Fetched,
   Host,
   HttpRequest,
+  Inferred,
   ModelProgress,
 } from "../../../host/wasm/core.js";
 import { AdjudgeError, describeError } from "../../../host/error.js";
@@ -12,6 +13,7 @@ import { evaluate } from "../../../assert/evaluate.js";
 import type { Assertion } from "./assertion.js";
 import { configOf, type Judge } from "./judges.js";
 import { disallow, mayLoad, type Model, modelFor, stillWanted } from "./models.js";
+import { forVisitor } from "./wording.js";
 
 export interface Decision {
   assertion?: Assertion;
@@ -21,6 +23,7 @@ export interface Decision {
   replayed?: boolean;
   /** The hosted judge has not seen these texts. */
   unasked?: boolean;
+  cancelled?: boolean;
   /** Models that were needed and are not loaded. There may be a verdict even so, from rules. */
   wanted?: Model[];
   /** Why `wanted` could not be loaded, if that was tried. */
@@ -39,11 +42,16 @@ export interface Circumstances {
 /** The last answer to each request. It holds keys, and lives only as long as the page. */
 const answers = new Map<string, Promise<Fetched>>();
 
+/** What the models said of the present texts, so that the slider need not wait for them again. */
+const inferences = new Map<string, Inferred>();
+
+export const forgetInferences = (): void => inferences.clear();
+
 const keyOf = ({ url, headers, body }: HttpRequest): string => JSON.stringify([url, headers, body]);
 
 export function failure(error: unknown): Decision {
   const code = error instanceof AdjudgeError ? error.code : undefined;
-  return { error: { code, message: describeError(error) } };
+  return { error: { code, message: forVisitor(describeError(error), code) } };
 }
 
 export async function decide(
@@ -72,12 +80,17 @@ export async function decide(
     },
     async infer(request) {
       const model = modelFor(request.role);
+      const key = JSON.stringify(request);
       try {
-        if (await mayLoad(model)) return await host.infer(request, model.url);
+        if (await mayLoad(model)) {
+          const inferred = inferences.get(key) ?? (await host.infer(request, model.url));
+          inferences.set(key, inferred);
+          return inferred;
+        }
       } catch (error) {
         if (signal.aborted) throw error;
         disallow(model);
-        decision.modelFailure = describeError(error);
+        decision.modelFailure = forVisitor(describeError(error), "model_unavailable");
       } finally {
         onLoading(model.name, undefined);
       }

@@ -49,7 +49,7 @@ export function JudgePanel({ judge, onChoose, onChange }: JudgePanelProps): VNod
         <div class="settings">
           {isServer && setting("url", "Base URL")}
           {setting("key", "API key", isServer ? "if it needs one" : undefined)}
-          {setting("model", "Model", isServer ? "such as llama3.3" : "adjudge's default")}
+          {setting("model", "Model", isServer ? "Ollama needs one" : "adjudge's default")}
         </div>
       )}
       <p class="muted small">{ABOUT[kind]}</p>

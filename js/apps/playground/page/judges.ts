@@ -21,6 +21,11 @@ export const JUDGES: Record<JudgeKind, Judge> = {
 /** A model on a laptop may take this long to load and answer. */
 const SERVER_TIMEOUT_MS = 120_000;
 
+/** A server with one model ignores the name. Given none, the core would name and price OpenAI's. */
+export const UNNAMED_MODEL = "default";
+
+export const isUnnamed = ({ kind, model }: Judge): boolean => kind === "server" && !model.trim();
+
 /** What must still be typed. Without it the core would quietly use the offline judge. */
 export function missingSetting({ kind, key, url }: Judge): string | undefined {
   if (kind === "server") return url.trim() ? undefined : "the server's URL";
@@ -40,7 +45,7 @@ export function configOf(judge: Judge): JudgeConfig {
       return {
         openaiBaseUrl: url,
         openaiApiKey: key,
-        primaryModel: model,
+        primaryModel: model ?? UNNAMED_MODEL,
         timeout: SERVER_TIMEOUT_MS,
       };
   }

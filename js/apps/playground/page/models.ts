@@ -1,6 +1,7 @@
 // Which of the offline judge's models the page may load, and from where.
 import type { Role } from "../../../host/wasm/core.js";
 import { CacheFolder } from "../../../host/models/browser/folders.js";
+import { stopWorker } from "../../../host/models/browser/index.js";
 import { catalog, downloadSize } from "../../../host/models/catalog.js";
 import type { ModelSource, ModelSources } from "../sources.js";
 
@@ -27,6 +28,12 @@ export function allow(...models: Model[]): void {
 /** So that after a failed download, typing does not start it again. */
 export function disallow({ name }: Model): void {
   allowed.set(name, false);
+}
+
+/** They are offered again when a check needs them. */
+export function stopLoading(names: string[]): void {
+  for (const name of names) allowed.set(name, false);
+  stopWorker("The download was cancelled.");
 }
 
 /** Whether the visitor asked for it, or the browser has it from an earlier visit. */

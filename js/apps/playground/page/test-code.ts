@@ -55,7 +55,8 @@ function literal(value: unknown): string {
 
 function object(entries: [string, string][]): string {
   const properties = entries.map(([name, code]) => (name === code ? name : `${name}: ${code}`));
-  return `{ ${properties.join(", ")} }`;
+  const flat = properties.join(", ");
+  return flat.length > 60 ? `{\n    ${properties.join(",\n    ")},\n  }` : `{ ${flat} }`;
 }
 
 function literals(values: object): [string, string][] {

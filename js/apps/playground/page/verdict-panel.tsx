@@ -9,11 +9,13 @@ import type { Draft } from "./assertion.js";
 import type { Decision } from "./decide.js";
 import { Diff } from "./diff.js";
 import type { Form } from "./forms.js";
-import { type Judge, missingSetting } from "./judges.js";
+import { isUnnamed, type Judge, missingSetting, UNNAMED_MODEL } from "./judges.js";
 import { ModelOffer, Progress } from "./model-offer.js";
 import { allow } from "./models.js";
 import { Threshold } from "./threshold.js";
 import type { LiveDecision } from "./use-decision.js";
+import { Waiting } from "./waiting.js";
+import { aboutJudge } from "./wording.js";
 
 const OUTCOMES = { pass: "Passes", fail: "Fails", inconclusive: "Inconclusive" };
 
@@ -24,12 +26,19 @@ interface VerdictPanelProps extends LiveDecision {
   onChange: (draft: Draft) => void;
 }
 
-function Decided({ form, draft, decision, onChange }: VerdictPanelProps): VNode | null {
+function Decided({ form, draft, judge, decision, onChange }: VerdictPanelProps): VNode | null {
   if (!decision?.evaluation || !decision.assertion) return null;
   const { verdict, message } = decision.evaluation;
   // The texts as they were judged, which the findings' positions refer to.
   const [output, expected] = Object.values(decision.assertion.values);
   const text = typeof output === "string" ? output : undefined;
+  const unnamed = isUnnamed(judge) && verdict.judge === UNNAMED_MODEL;
+  const shown = {
+    ...verdict,
+    judge: unnamed ? "your server" : verdict.judge,
+    reasoning: verdict.score === null ? aboutJudge(judge, verdict.reasoning) : verdict.reasoning,
+    cached: decision.replayed ?? false,
+  };
   return (
     <>
       {verdict.score !== null && (
@@ -42,7 +51,7 @@ function Decided({ form, draft, decision, onChange }: VerdictPanelProps): VNode 
       )}
       <VerdictCard
         name={`${verdict.negated ? "not." : ""}${form.name}`}
-        verdict={{ ...verdict, cached: decision.replayed ?? false }}
+        verdict={shown}
         output={form.distance || verdict.parts.length === 0 ? undefined : text}
         open
       />
@@ -58,17 +67,17 @@ function Decided({ form, draft, decision, onChange }: VerdictPanelProps): VNode 
   );
 }
 
-function Problem({ code, message }: NonNullable<Decision["error"]>): VNode {
+function Problem({ code, message, judge }: Decision["error"] & { judge: Judge }): VNode {
   if (code === "needs_hosted_judge") {
     return (
       <EmptyState title="This check needs a larger model">
-        Under Judge, choose OpenAI, Anthropic or your own server.
+        <MarkedText text={message} />
       </EmptyState>
     );
   }
   return (
     <Notice tone="fail" title="No verdict">
-      <MarkedText text={message} />
+      <MarkedText text={aboutJudge(judge, message, code)} />
     </Notice>
   );
 }
@@ -85,19 +94,23 @@ function Status({ decision, busy }: LiveDecision): VNode {
 
 export function VerdictPanel(props: VerdictPanelProps): VNode {
   const { form, draft, judge, decision = {}, busy, loading } = props;
-  const { evaluation, error, wanted, unasked } = decision;
+  const { evaluation, error, wanted, unasked, cancelled } = decision;
   const body = useRef<HTMLDivElement>(null);
   const again = (ask: boolean): void => {
     // The button is about to go, and would take the keyboard's place with it.
     body.current?.focus({ preventScroll: true });
     props.again(ask);
   };
+  const cancel = (): void => {
+    body.current?.focus({ preventScroll: true });
+    props.cancel();
+  };
   const askButton = (label: string): VNode => (
     <button
       type="button"
-      class={unasked ? "primary" : undefined}
+      class={unasked || cancelled ? "primary" : undefined}
       disabled={busy}
-      onClick={() => again(true)}
+      onClick={() => again(judge.kind !== "offline")}
     >
       {label}
     </button>
@@ -108,9 +121,9 @@ export function VerdictPanel(props: VerdictPanelProps): VNode {
   const isEmpty = draft.texts.every((text) => text === "");
   const content = (
     <>
-      {!props.decision && loading.length === 0 && <p class="waiting">Waiting for the judge…</p>}
+      {!props.decision && loading.length === 0 && <Waiting judge={judge} />}
       <Decided key={form.name} {...props} />
-      {error && <Problem {...error} />}
+      {error && <Problem {...error} judge={judge} />}
       {wanted && (
         <ModelOffer
           models={wanted}
@@ -129,6 +142,12 @@ export function VerdictPanel(props: VerdictPanelProps): VNode {
           {askButton("Ask the judge")}
         </EmptyState>
       )}
+      {cancelled && (
+        <EmptyState title="Cancelled">
+          These texts have no verdict.
+          {askButton(judge.kind === "offline" ? "Check again" : "Ask the judge")}
+        </EmptyState>
+      )}
       {judge.kind !== "offline" && answered && <div>{askButton("Ask again")}</div>}
     </>
   );
@@ -143,6 +162,13 @@ export function VerdictPanel(props: VerdictPanelProps): VNode {
         {loading.map((progress) => (
           <Progress key={progress.model} progress={progress} />
         ))}
+        {(loading.length > 0 || (!props.decision && !isEmpty)) && (
+          <div class="waiting">
+            <button type="button" onClick={cancel}>
+              Cancel
+            </button>
+          </div>
+        )}
       </div>
     </Panel>
   );

@@ -32,16 +32,21 @@ function receive({ data }: MessageEvent<ToPage>): void {
   }
 }
 
-function crashed(event: ErrorEvent): void {
-  event.preventDefault();
+/** Ends all of its work, downloads included. The next question starts another. */
+export function stopWorker(message: string): void {
   worker?.terminate();
   worker = undefined;
-  const message =
-    `The offline judge's Web Worker stopped (${event.message || "it could not start"}). ` +
-    "A Content-Security-Policy must allow `worker-src blob:`.";
   for (const question of questions.values()) {
     question.reject(new AdjudgeError("model_unavailable", message));
   }
+}
+
+function crashed(event: ErrorEvent): void {
+  event.preventDefault();
+  stopWorker(
+    `The offline judge's Web Worker stopped (${event.message || "it could not start"}). ` +
+      "A Content-Security-Policy must allow `worker-src blob:`.",
+  );
 }
 
 function send(message: ToWorker): void {
