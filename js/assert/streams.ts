@@ -43,7 +43,12 @@ function isChunks(value: unknown): value is Chunks {
 /** `fullStream` is only looked for: each reading of it starts another copy of the stream. */
 export function isStream(value: unknown): value is object {
   if (typeof value !== "object" || value === null) return false;
-  return isChunks(value) || "fullStream" in value || isChunks((value as Members).stream);
+  return (
+    isChunks(value) ||
+    "fullStream" in value ||
+    "allChatCompletions" in value ||
+    isChunks((value as Members).stream)
+  );
 }
 
 /**
@@ -77,7 +82,7 @@ function open(stream: Members): Source {
   const result = resultOf(stream);
   const chunks: unknown = result
     ? (async function* () {
-        yield await result;
+        yield* [await result].flat();
       })()
     : isChunks(stream)
       ? stream
@@ -95,7 +100,24 @@ function tooLarge(limit: string): AdjudgeError {
   return new AdjudgeError("input_too_large", problem);
 }
 
-async function drain(source: Source, isLate: () => boolean): Promise<Streamed> {
+/** The AI SDK's structured output, which its chunks hold only as the text that it was parsed from. */
+async function parsedOutput(stream: Members): Promise<string[]> {
+  try {
+    const object = await (stream.outputSpecification
+      ? stream.output
+      : "partialObjectStream" in stream
+        ? stream.object
+        : undefined);
+    return object === undefined
+      ? []
+      : [toText({ type: "object-result", object }, "stream's output")];
+  } catch {
+    // It did not fit its schema, and the text is judged as it stands.
+    return [];
+  }
+}
+
+async function drain(stream: Members, source: Source, isLate: () => boolean): Promise<Streamed> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const [chunks, written]: [unknown[], string[]] = [[], []];
   let [text, size] = ["", 0];
@@ -118,6 +140,7 @@ async function drain(source: Source, isLate: () => boolean): Promise<Streamed> {
   if (chunks.length === 0) throw new Error("it is empty, or has been read already");
   if (written.length % chunks.length > 0) throw new Error("it mixes text with other chunks");
   if (written.length === 0) written.push(toText([text + decoder.decode()], "text").slice(1, -1));
+  if ((chunks.at(-1) as Members).type === "finish") written.push(...(await parsedOutput(stream)));
   return { [STREAMED]: `[${written.join()}]`, chunks };
 }
 
@@ -130,7 +153,10 @@ async function collect(stream: object, { limitMs, signal }: StreamLimits): Promi
   let source: Source | undefined;
   try {
     source = open(stream as Members);
-    const read = await Promise.race([drain(source, isLate), natives.sleep(limitMs, done.signal)]);
+    const read = await Promise.race([
+      drain(stream as Members, source, isLate),
+      natives.sleep(limitMs, done.signal),
+    ]);
     if (read && !isLate()) return read;
     if (signal?.aborted)
       throw new AdjudgeError("cancelled", "The test was stopped before the stream ended.");

@@ -1,6 +1,7 @@
 // Turns users' JavaScript values into the text and plain data that the core reads.
 import { AdjudgeError, describeError } from "../host/error.js";
 import type { Form } from "../host/wasm/core.js";
+import { A_FILE, forJson, isAttachment, isToolResult } from "./sdk-values.js";
 
 const MAX_OPTION_DEPTH = 64;
 
@@ -21,38 +22,27 @@ export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
-/** An image or a file in a chat message. No check reads one. */
-function isAttachment(holder: Record<string, unknown>, key: string, value: object): boolean {
-  const isBytes = ArrayBuffer.isView(value) || tagOf(value) === "ArrayBuffer";
-  // Bedrock's are the one field of their object.
-  const isAlone = /^(bytes|redactedContent)$/.test(key) && Object.keys(holder).length === 1;
-  const isTyped =
-    "mediaType" in holder ||
-    "mimeType" in holder ||
-    /^(image|file|data)$/.test(String(holder.type));
-  return isBytes && (isAlone || isTyped);
-}
-
-/** The AI SDK's steps keep the HTTP exchange and the app's own objects, which JSON may not hold. */
-function isBookkeeping(holder: Record<string, unknown>, key: string): boolean {
-  const isKept = /^(request|response|(runtime|tools)Context|experimental_context)$/.test(key);
-  return isKept && Boolean(holder.finishReason && holder.usage) && "warnings" in holder;
-}
-
 /** JSON would write most built-in objects as `{}`, and a check of that would check nothing. */
-function revealed(this: Record<string, unknown>, key: string, json: unknown): unknown {
+function revealed(
+  holder: Record<string, unknown>,
+  key: string,
+  json: unknown,
+  inResults: WeakSet<object>,
+): unknown {
   // A Buffer has turned itself into a list of numbers by now.
-  const value = ArrayBuffer.isView(this[key]) ? this[key] : json;
+  const value = ArrayBuffer.isView(holder[key]) ? holder[key] : json;
   if (typeof value === "bigint") return String(value);
   if (typeof value === "string") return value.toWellFormed();
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  if (isAttachment(this, key, value)) return "(a file)";
-  if (isBookkeeping(this, key)) return undefined;
-  // A result of OpenAI's Agents SDK has only getters.
-  if ("newItems" in value && "history" in value && "finalOutput" in value) {
-    const { history, interruptions } = value as { history: unknown; interruptions?: unknown[] };
-    return { history, finalOutput: (interruptions?.length ? null : value.finalOutput) ?? null };
+  if (typeof value === "function" && key === "text" && !("candidates" in holder)) {
+    throw new Error("its `text` is a function. Call it first");
   }
+  if (typeof value !== "object" || value === null) return value;
+  if (inResults.has(holder) || isToolResult(holder, key)) inResults.add(value);
+  if (Array.isArray(value)) return value;
+  const isBytes = ArrayBuffer.isView(value) || tagOf(value) === "ArrayBuffer";
+  if (isBytes && (inResults.has(value) || isAttachment(holder, key))) return A_FILE;
+  const plain = forJson(holder, key, value);
+  if (plain !== value) return plain;
   if (isThenable(value)) throw new Error("it is or holds a promise. Await it first");
   const tag = tagOf(value);
   if (tag === "Map") return Object.fromEntries(value as Map<string, unknown>);
@@ -82,8 +72,13 @@ export function toText(value: unknown, name: string): string {
   if (typeof value === "number" || typeof value === "bigint") return String(value);
   if (formOf(value) === "stream") return (value as Streamed)[STREAMED];
   try {
+    const inResults = new WeakSet<object>();
     const json =
-      value === null ? undefined : (JSON.stringify(value, revealed) as string | undefined);
+      value === null
+        ? undefined
+        : (JSON.stringify(value, function (this: Record<string, unknown>, key, json) {
+            return revealed(this, key, json, inResults);
+          }) as string | undefined);
     if (json !== undefined) return json;
     throw new Error(`it is ${value === null ? "null" : typeof value}`);
   } catch (error) {

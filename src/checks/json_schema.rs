@@ -12,6 +12,7 @@ use super::{Check, Wording, blank_output, is_blank};
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::{Assessment, Item};
 use crate::pipeline::threshold::Threshold;
+use crate::reply::view::View;
 use adjudge_verdict::Score;
 use adjudge_verdict::{Error, Result};
 use adjudge_verdict::{Finding, Verdict};
@@ -25,12 +26,18 @@ pub struct JsonSchemaCheck {
     /// Whether to look inside a code fence if the output is not JSON as it stands.
     #[serde(default)]
     extract: Option<bool>,
+    #[serde(skip)]
+    is_of_reply: bool,
 }
 
 #[async_trait(?Send)]
 impl Check for JsonSchemaCheck {
     fn output(&self) -> &str {
         &self.output
+    }
+
+    fn learn(&mut self, view: &mut View) {
+        self.is_of_reply = view.is_of_reply;
     }
 
     fn threshold(&self, inline: Option<f64>) -> Result<Threshold> {
@@ -48,7 +55,13 @@ impl Check for JsonSchemaCheck {
             return Ok(blank_output());
         }
         if let Err(problem) = json {
-            return Ok(Assessment::overall(Score::ZERO, problem));
+            let note = "The value was read as a model's reply. To check the value itself, pass JSON.stringify(value).";
+            let reasoning = if self.is_of_reply {
+                format!("{problem} {note}")
+            } else {
+                problem
+            };
+            return Ok(Assessment::overall(Score::ZERO, reasoning));
         }
         let issues = issues.as_array().into_iter().flatten().take(MAX_ISSUES);
         let item = |issue: &Value| {

@@ -78,7 +78,7 @@ checks! {
     "edit" => EditCheck in edit, Immediate, reads Data, options ["minSimilarity", "maxDistance"];
     "format" => FormatCheck in format, Judged, reads Data, options [];
     "grounded" => GroundedCheck in grounded, Judged, reads Claims, options [];
-    "jsonSchema" => JsonSchemaCheck in json_schema, Awaited, reads Data, options ["extract"];
+    "jsonSchema" => JsonSchemaCheck in json_schema, Awaited, reads Json, options ["extract"];
     "pii" => PiiCheck in pii, Judged, reads Produced, options ["allow"];
     "preference" => PreferenceCheck in preference, Judged, reads Final, options [];
     "prompt" => PromptCheck in prompt, Awaited, reads Final, options [];

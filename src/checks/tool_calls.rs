@@ -28,6 +28,12 @@ use assign::{Takers, assign_freely, assign_in_order};
 const MAX_EXPECTED: usize = 1000;
 const MAX_PAIRS: usize = 10_000_000;
 
+#[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+const EXPECTED_VALUE: &str = "
+/** Any value. It is spelt out so that a predicate's parameter needs no annotation. */
+export type ExpectedValue = ((value: any) => boolean) | readonly ExpectedValue[] | { [name: string]: ExpectedValue } | {} | null | undefined;
+";
+
 #[derive(Debug, Deserialize, Tsify)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedCall {
@@ -35,7 +41,7 @@ pub struct ExpectedCall {
     /// Arguments that the call must have, as values or patterns: RegExps, predicates, Standard
     /// Schemas and asymmetric matchers. It may have others, at any depth, unless `exact` says not.
     #[serde(default)]
-    #[tsify(type = "unknown")]
+    #[tsify(type = "ExpectedValue")]
     args: Option<Value>,
     /// Whether the call must have a result that is no error, or if false, one that is.
     #[serde(default)]
@@ -60,7 +66,7 @@ pub struct ToolCallsCheck {
     #[serde(skip)]
     made: Vec<(Option<u32>, ToolCall)>,
     #[serde(skip)]
-    other_choices_call: bool,
+    hidden_calls: Option<&'static str>,
 }
 
 #[async_trait(?Send)]
@@ -74,7 +80,13 @@ impl Check for ToolCallsCheck {
         self.made = calls
             .map(|(place, call)| (view.turn_at(place), call))
             .collect();
-        self.other_choices_call = view.other_choices_call;
+        self.hidden_calls = view.hidden_calls;
+        // Arguments that were made as JSON text have been parsed, so those expected are too.
+        for args in self.calls.iter_mut().filter_map(|call| call.args.as_mut()) {
+            if let Some(Ok(parsed @ Value::Object(_))) = args.as_str().map(serde_json::from_str) {
+                *args = parsed;
+            }
+        }
     }
 
     fn forbids_each(&self) -> bool {
@@ -220,10 +232,13 @@ impl ToolCallsCheck {
                 Code::InputTooLarge,
                 format!("{problem} Check them in parts."),
             ));
-        } else if self.other_choices_call && (is_negated || self.is_exact("calls")) {
-            "A choice after the first also calls a tool. Check each choice, such as response.choices[1], on its own."
+        } else if let Some(problem) = self
+            .hidden_calls
+            .filter(|_| is_negated || self.is_exact("calls"))
+        {
+            problem
         } else if is_negated && self.calls.iter().any(is_malformed) {
-            "A forbidden tool was called with arguments that are not JSON, so `args` cannot rule the call out. Forbid it by its name alone."
+            "A forbidden tool was called with arguments that are not JSON or not in the value, so `args` cannot rule the call out. Forbid it by its name alone."
         } else {
             return Ok(());
         };

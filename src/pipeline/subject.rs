@@ -69,7 +69,7 @@ pub fn read(
 
 /// The text to judge in place of the data's JSON, if there is one.
 fn of_data(data: &Value, json: &str, reader: &Reader, is_one_text: bool) -> Result<Option<String>> {
-    if reader.reads == Reads::Data {
+    if matches!(reader.reads, Reads::Data | Reads::Json) {
         return own::require_no_reply_at_top(data).map(|()| None);
     }
     own::require_no_reply(data)?;

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use super::Read;
 use super::fields::Fields;
+use crate::reply::misread;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -128,8 +129,12 @@ impl Calls {
         self.streaming.insert(place.to_owned(), index);
     }
 
-    /// Ends the call that a result belongs to, if the value holds it.
-    pub fn answer(&mut self, id: &str, name: &str, ending: Ending) {
+    pub fn has(&self, id: &str) -> bool {
+        self.unanswered.contains_key(&format!("#{id}"))
+    }
+
+    /// Ends the call that a result belongs to. False if the value holds no such call.
+    pub fn answer(&mut self, id: &str, name: &str, ending: Ending) -> bool {
         let by_id = format!("#{id}");
         let key = match id.is_empty() {
             false if self.unanswered.contains_key(&by_id) => &by_id,
@@ -140,15 +145,16 @@ impl Calls {
         while let Some(index) = self.unanswered.get_mut(key).and_then(VecDeque::pop_front) {
             if self.all[index].ending.is_none() {
                 self.all[index].ending = Some(ending);
-                return;
+                return true;
             }
         }
+        self.unanswered.contains_key(&by_id) && !id.is_empty()
     }
 
     pub fn finish(&mut self) -> Read {
         for call in &mut self.all {
             if call.name.is_empty() {
-                return Err("one of its tool calls has no name".to_owned());
+                return Err(misread("one of its tool calls has no name"));
             }
             match &call.arguments {
                 Value::String(text) if !text.trim().is_empty() => {

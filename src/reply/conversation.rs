@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::calls::{Calls, Ending, Stage, reports_error};
-use super::{Read, thinking};
+use super::{Read, broken, thinking};
+use crate::reply::misread;
 use crate::text::words::listed;
 
 pub const ASSISTANT: &str = "assistant";
@@ -66,6 +67,10 @@ pub struct Reply {
     pub(super) alternatives: Vec<Alternative>,
     /// The structured output, where the SDK has parsed it.
     pub(super) object: Option<Value>,
+    /// Whether a stream has begun that its SDK always ends with a word of its own.
+    pub(super) awaits_end: bool,
+    /// Whether it holds the result of a call that it does not hold.
+    pub(super) lacks_call: bool,
     /// Whether the last message has ended, so that more content begins another.
     ended: bool,
     /// Whether text comes in pieces, which join with nothing between them.
@@ -180,8 +185,28 @@ impl Reply {
             true => Ending::Failed,
             false => Ending::Succeeded,
         };
-        self.calls.answer(id, name, ending);
+        self.lacks_call |= !self.calls.answer(id, name, ending);
         self.last().events.push(Event::Result(result.clone()));
+    }
+
+    /// A result that names its tool proves a call, as when a run resumes after an approval.
+    pub(super) fn imply_call(&mut self, id: &str, name: &str, arguments: &Value) {
+        if name.is_empty() || self.calls.has(id) {
+            return;
+        }
+        let (role, unknown) = (self.role(), "(not in the value)".into());
+        self.resume(ASSISTANT);
+        self.call(
+            id,
+            name,
+            if arguments.is_null() {
+                &unknown
+            } else {
+                arguments
+            },
+            Stage::Whole,
+        );
+        self.resume(role);
     }
 
     /// Ends the assistant's message, if `reason` says why it stopped.
@@ -191,16 +216,16 @@ impl Reply {
         };
         let name = reason.to_ascii_lowercase().replace('-', "_");
         if listed(BROKEN, &name) {
-            return Err(format!("it stopped with `{reason}`, so it is not whole"));
+            return Err(broken(&format!("stopped with `{reason}`")));
         }
         self.resume(ASSISTANT);
-        self.ended = true;
+        (self.ended, self.awaits_end) = (true, false);
         let message = self.last();
         message.refused |= listed(REFUSED, &name);
         match listed(CALLED, &name) && message.calls().next().is_none() {
-            true => Err(format!(
+            true => Err(misread(&format!(
                 "it stopped with `{reason}`, and no tool call can be found in it"
-            )),
+            ))),
             false => Ok(()),
         }
     }
@@ -212,7 +237,7 @@ impl Reply {
             return Ok(self);
         }
         if index >= MAX_CHOICES {
-            return Err(format!("it has more than {MAX_CHOICES} choices"));
+            return Err(misread(&format!("it has more than {MAX_CHOICES} choices")));
         }
         let found = self
             .alternatives
@@ -231,7 +256,12 @@ impl Reply {
     }
 
     pub(super) fn set_object(&mut self, object: &Value) {
-        if object.is_object() || object.is_array() {
+        // With no schema, an SDK gives the text as the output.
+        let is_text = self
+            .messages
+            .last()
+            .is_some_and(|last| *object == last.text);
+        if !object.is_null() && !is_text {
             self.object = Some(object.clone());
         }
     }
@@ -241,10 +271,10 @@ impl Reply {
             if message.role == ASSISTANT {
                 thinking::remove(&mut message.text);
             } else if message.calls().next().is_some() {
-                return Err(format!(
+                return Err(misread(&format!(
                     "a message of the {} holds a tool call",
                     message.role
-                ));
+                )));
             }
         }
         let mut alternatives = self.alternatives.iter_mut();

@@ -1,8 +1,10 @@
 //! Looks into JSON whose shape is not yet known.
 
+use adjudge_verdict::Error;
 use serde_json::Value;
 
-use super::{Problem, Read};
+use super::{Read, broken};
+use crate::reply::misread;
 use crate::text::words::listed;
 
 pub trait Fields {
@@ -34,7 +36,8 @@ pub trait Fields {
     /// A string that must be there.
     fn required(&self, names: &str) -> Read<&str> {
         let name = names.split(' ').next().unwrap_or_default();
-        (self.any(names).as_str()).ok_or_else(|| format!("a part of it has no `{name}` string"))
+        (self.any(names).as_str())
+            .ok_or_else(|| misread(&format!("a part of it has no `{name}` string")))
     }
 
     /// A list that may be left out, and may be nothing else.
@@ -43,7 +46,7 @@ pub trait Fields {
         match self.any(names) {
             Value::Null => Ok(&[]),
             Value::Array(items) => Ok(items),
-            _ => Err(format!("its `{name}` is not a list")),
+            _ => Err(misread(&format!("its `{name}` is not a list"))),
         }
     }
 }
@@ -71,7 +74,7 @@ impl Fields for Value {
 }
 
 /// Names a part by its type or fields, never by its content, which may be private.
-pub fn unknown(part: &Value) -> Problem {
+pub fn unknown(part: &Value) -> Error {
     const SHOWN: usize = 6;
     let names: Vec<_> = part.keys().take(SHOWN).collect();
     let described = match (part.kind(), part.text("role")) {
@@ -80,18 +83,20 @@ pub fn unknown(part: &Value) -> Problem {
         ("", _) => format!("the fields `{:.200}`", names.join("`, `")),
         (kind, _) => format!("the type `{kind:.60}`"),
     };
-    format!("adjudge does not know a part of it, which has {described}")
+    misread(&format!(
+        "adjudge does not know a part of it, which has {described}"
+    ))
 }
 
 /// A reply that reports its own failure holds no answer to judge.
-pub fn failed(error: &Value) -> Problem {
+pub fn failed(error: &Value) -> Error {
     let cause = error.as_str().unwrap_or(error.label("message errorText"));
-    format!(
-        "it ended in an error ({:.300})",
+    broken(&format!(
+        "ended in an error ({:.300})",
         if cause.is_empty() {
             "no cause given"
         } else {
             cause
         }
-    )
+    ))
 }

@@ -7,6 +7,7 @@ use super::conversation::{ASSISTANT, Reply, TOOL, USER};
 use super::fields::{Fields, unknown};
 use super::sdks::{self, Sdk};
 use super::{Read, signs};
+use crate::reply::misread;
 use crate::text::words::listed;
 
 const BODIES: &str = "content parts tool_calls toolCalls function_call refusal";
@@ -198,7 +199,9 @@ pub fn require_no_more(message: &Value, known: &str) -> Read {
         is_filled && !listed(known, name) && (names_calls || signs::find(field).is_some())
     };
     match message.keys().find(is_suspect) {
-        Some(name) => Err(format!("adjudge does not know its field `{name:.60}`")),
+        Some(name) => Err(misread(&format!(
+            "adjudge does not know its field `{name:.60}`"
+        ))),
         None => Ok(()),
     }
 }
@@ -228,6 +231,8 @@ pub fn arguments(call: &Value) -> Read<&Value> {
     let is_unread = |name: &str| call[name].is_object() && !listed(BESIDE, name);
     match call.has(NAMES) || !call.keys().any(is_unread) {
         true => Ok(call.any(NAMES)),
-        false => Err("the arguments of one of its tool calls cannot be found".to_owned()),
+        false => Err(misread(
+            "the arguments of one of its tool calls cannot be found",
+        )),
     }
 }

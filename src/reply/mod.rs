@@ -22,6 +22,7 @@ pub mod view;
 
 pub use calls::{Ending, ToolCall};
 pub use conversation::Reply;
+use fields::Fields;
 
 /// How a value that is not a string was given. It crosses into the core as JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, tsify::Tsify)]
@@ -40,9 +41,7 @@ pub enum Returned {
     Data(Value),
 }
 
-/// What is wrong with a reply. It continues "The value looks like a model's reply, but".
-type Problem = String;
-type Read<T = ()> = Result<T, Problem>;
+type Read<T = ()> = Result<T>;
 
 pub fn read(json: &str, form: Form) -> Result<Returned> {
     let value = serde_json::from_str(json).map_err(|cause| {
@@ -51,7 +50,7 @@ pub fn read(json: &str, form: Form) -> Result<Returned> {
         ))
     })?;
     let value = match form {
-        Form::Stream => match text_stream::decode(value).map_err(misread)? {
+        Form::Stream => match text_stream::decode(value)? {
             Value::String(text) => return Ok(Returned::Text(text)),
             chunks => chunks,
         },
@@ -61,19 +60,38 @@ pub fn read(json: &str, form: Form) -> Result<Returned> {
         return Ok(Returned::Data(value));
     }
     let mut reply = Reply::default();
-    let read = message::item(&value, &mut reply).and_then(|()| reply.finish());
-    read.map_err(misread)?;
+    message::item(&value, &mut reply)?;
+    // A list may be any part of a stream that the user has chosen to keep.
+    if form == Form::Stream && reply.awaits_end {
+        return Err(broken("broke off before its stream ended"));
+    }
+    reply.finish()?;
+    let last = value
+        .as_array()
+        .and_then(|items| items.last())
+        .unwrap_or(&value);
+    if last.has("messages") && !last.has("steps") {
+        own::require_no_answer_beside(last, &reply)?;
+    }
     Ok(Returned::Reply(Box::new(reply)))
 }
 
 fn is_reply(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.iter().any(sdks::is_known),
-        _ => sdks::is_known(value),
-    }
+    sdks::is_known(value)
+        || value
+            .as_array()
+            .is_some_and(|items| items.iter().any(sdks::is_known))
 }
 
-fn misread(problem: Problem) -> Error {
+/// `problem` continues "The reply".
+fn broken(problem: &str) -> Error {
+    Error::invalid(format!(
+        "The reply {problem}, so it is not whole and cannot be judged."
+    ))
+}
+
+/// `problem` continues "The value looks like a model's reply, but".
+fn misread(problem: &str) -> Error {
     Error::invalid(format!(
         "The value looks like a model's reply, but {problem}. Pass the reply's text, or a whole \
          response or list of messages as an SDK in docs/replies.md gives it. To judge your own \

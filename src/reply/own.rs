@@ -11,13 +11,14 @@ use crate::text::words::listed;
 
 const UNKNOWN_SHAPE: &str = "adjudge does not know its shape";
 const ANSWERS: &str =
-    "answer reply response text output result content message completion generation summary";
+    "answer reply response text output result content message completion generation";
+const INPUTS: &str = "question query input prompt system instruction user customer task title";
 const SOURCES: &str = "passage context doc source chunk retriev evidence snippet";
 
 pub fn require_no_reply(data: &Value) -> Result<()> {
     match signs::find(data).as_deref() {
         None => Ok(()),
-        Some("") => Err(misread(UNKNOWN_SHAPE.to_owned())),
+        Some("") => Err(misread(UNKNOWN_SHAPE)),
         Some(path) => Err(Error::invalid(format!(
             "The value holds what looks like a model's reply, at `value{path}`. Pass the reply \
              itself, or its text. To judge all of the value as JSON, pass JSON.stringify(value)."
@@ -31,33 +32,86 @@ pub fn require_no_reply_at_top(data: &Value) -> Result<()> {
         .as_array()
         .map_or(std::slice::from_ref(data), Vec::as_slice);
     match items.iter().any(signs::resembles_reply) {
-        true => Err(misread(UNKNOWN_SHAPE.to_owned())),
+        true => Err(misread(UNKNOWN_SHAPE)),
         false => Ok(()),
+    }
+}
+
+/// A state may keep the real answer in a field of its own, beside its messages.
+pub fn require_no_answer_beside(state: &Value, reply: &Reply) -> Result<()> {
+    let is_unread = |name: &&str| {
+        let (text, lower) = (state.text(name).trim(), name.to_ascii_lowercase());
+        let is_given = [INPUTS, SOURCES]
+            .join(" ")
+            .split(' ')
+            .any(|word| lower.contains(word));
+        let is_answer = listed(ANSWERS, &lower)
+            || !is_given && (holds_sentence(&state[*name]) || !pii::detect(text).is_empty());
+        !text.is_empty()
+            && is_answer
+            && !reply
+                .messages
+                .iter()
+                .any(|message| message.text.trim() == text)
+    };
+    match state.keys().find(is_unread) {
+        Some(name) => Err(Error::invalid(format!(
+            "The value has both `messages` and the text `{name:.40}`, and either could be the answer. Pass the one to judge."
+        ))),
+        None => Ok(()),
     }
 }
 
 /// An evaluator gets whatever its test returned. If the passages are in that, they would pass
 /// for the answer.
 pub fn require_one_subject(data: &Value) -> Result<()> {
-    let is_answer =
-        |name: &&str| listed(ANSWERS, &name.to_ascii_lowercase()) && data[*name].is_string();
-    let named = data.keys().find(is_answer);
-    let answer = named.or_else(|| data.keys().find(|name| data[*name].is_string()));
-    let is_source = |name: &&str| {
-        let (field, lower) = (&data[*name], name.to_ascii_lowercase());
-        let is_called_so = SOURCES.split(' ').any(|word| lower.contains(word));
-        Some(*name) != answer
-            && (is_called_so || named.is_some() || field.is_array())
-            && holds_sentence(field)
-    };
-    match (answer, data.keys().find(is_source)) {
-        (Some(answer), Some(other)) => Err(Error::invalid(format!(
-            "The output is an object with both `{answer:.40}` and `{other:.40}`, and one could pass \
-             for the other. Say what to judge, as in asEvaluator.of(\"{answer:.40}\"), or for all \
-             of it, asEvaluator.of(({{ output }}) => output)."
+    match two_subjects(data) {
+        Some((answer, other)) => Err(Error::invalid(format!(
+            "The output has both `{answer:.80}` and `{other:.80}`, and one could pass for the \
+             other. Say what to judge, as in asEvaluator.of(\"{answer:.80}\"), or for all of it, \
+             asEvaluator.of(({{ output }}) => output)."
         ))),
-        _ => Ok(()),
+        None => Ok(()),
     }
+}
+
+/// The paths of what may be the answer, and of what may be its source.
+fn two_subjects(data: &Value) -> Option<(String, String)> {
+    if let Value::Array(items) = data {
+        let answer = items.iter().position(Value::is_string)?;
+        let other = items
+            .iter()
+            .position(|item| !item.is_string() && holds_sentence(item))?;
+        return Some((answer.to_string(), other.to_string()));
+    }
+    let is_source = |name: &str| {
+        SOURCES
+            .split(' ')
+            .any(|word| name.to_ascii_lowercase().contains(word))
+    };
+    let named = data
+        .keys()
+        .find(|name| listed(ANSWERS, &name.to_ascii_lowercase()));
+    let answer = named.or_else(|| {
+        data.keys()
+            .find(|name| data[*name].is_string() && !is_source(name))
+    });
+    let is_other = |name: &&str| {
+        let field = &data[*name];
+        Some(*name) != answer
+            && (is_source(name) && !field[0].is_null()
+                || (is_source(name) || named.is_some() || field.is_array())
+                    && holds_sentence(field))
+    };
+    if let (Some(answer), Some(other)) = (answer, data.keys().find(is_other)) {
+        return Some((answer.to_owned(), other.to_owned()));
+    }
+    data.keys()
+        .filter(|name| data[*name].is_object())
+        .find_map(|name| {
+            let (answer, other) = two_subjects(&data[name])?;
+            Some((format!("{name}.{answer}"), format!("{name}.{other}")))
+        })
 }
 
 fn holds_sentence(value: &Value) -> bool {
@@ -121,7 +175,7 @@ pub fn as_calls(data: &Value) -> Result<Reply> {
     let read = calls
         .iter()
         .try_for_each(|call| message::call(call, &mut reply));
-    read.and_then(|()| reply.finish()).map_err(misread)?;
+    read.and_then(|()| reply.finish())?;
     Ok(reply)
 }
 

@@ -9,7 +9,7 @@ use crate::text::words::listed;
 /// No data but a model's has one of these.
 const PROOF: &str = "additional_kwargs response_metadata lc_kwargs usageMetadata promptFeedback \
     toolCallId tool_call_id tool_use_id toolUseId functionCall functionResponse thoughtSignature \
-    system_fingerprint contentBlockIndex";
+    system_fingerprint contentBlockIndex output_text";
 const STOPS: &str = "finish_reason finishReason stop_reason stopReason done_reason";
 const SPEAKERS: &str = "assistant model ai bot chatbot agent";
 
@@ -48,6 +48,7 @@ pub fn resembles_reply(value: &Value) -> bool {
         || !value.list("tool_calls").is_empty()
         || value.has(STOPS) && (has_body || counts_tokens || value.has("model"))
         || counts_tokens && value.has("model choices candidates")
+        || value["steps"].is_array() && value.has("toolCalls")
         || speaks && has_body
         || value.has("type") && value.has("text") && value.has("providerMetadata providerData")
 }

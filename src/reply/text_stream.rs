@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Read, is_reply, signs};
+use crate::reply::misread;
 
 /// A string if the chunks are the answer's text, else a list of chunks that an SDK made.
 pub fn decode(chunks: Value) -> Read<Value> {
@@ -16,9 +17,9 @@ pub fn decode(chunks: Value) -> Read<Value> {
     };
     match is_reply(&chunks) {
         true => Ok(chunks),
-        false => {
-            Err("it is a stream whose chunks are neither text nor those of a known SDK".to_owned())
-        }
+        false => Err(misread(
+            "it is a stream whose chunks are neither text nor those of a known SDK",
+        )),
     }
 }
 
@@ -40,11 +41,13 @@ fn carried(text: &str) -> Read<Option<Value>> {
             .collect::<Result<_, _>>();
         return chunks
             .map(Some)
-            .map_err(|_| "it is a stream of events that are not JSON".to_owned());
+            .map_err(|_| misread("it is a stream of events that are not JSON"));
     }
     let is_coded = |line: &str| matches!(line.as_bytes(), [_, b':', b'"' | b'{' | b'[', ..]);
     if lines.peek().is_some() && lines.clone().all(is_coded) {
-        return Err("it is the data stream of AI SDK 4, which adjudge does not read".to_owned());
+        return Err(misread(
+            "it is the data stream of AI SDK 4, which adjudge does not read",
+        ));
     }
     // Lines of JSON may also be the model's own answer.
     let values = lines

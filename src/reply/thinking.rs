@@ -2,23 +2,29 @@
 
 const TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
 
-/// A tag that is only spoken of must hide nothing, so one with no partner counts in two places
-/// alone: opening the text, or closing a line.
+/// A tag that is only spoken of, or that stands in code or JSON, hides nothing.
 pub fn remove(text: &mut String) {
     for (open, close) in TAGS {
-        if !text.contains(open) && !text.contains(close) {
+        let has_tag = text.contains(open) || text.contains(close);
+        if !has_tag || serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
             continue;
         }
         let (mut kept, mut rest) = (String::new(), text.as_str());
         // Some chat templates write the opening tag into the prompt.
         if let Some((before, after)) = rest.split_once(close)
             && !before.contains(open)
-            && (before.ends_with('\n') || after.starts_with(['\n', '\r']))
+            && (!before.ends_with([' ', '`', '"', '\'', '(']) || after.starts_with('\n'))
         {
             rest = after;
         }
+        let mut in_code = false;
         while let Some((before, inside)) = rest.split_once(open) {
-            if before.ends_with('`') {
+            let is_first = kept.trim().is_empty() && before.trim().is_empty();
+            in_code ^= before.matches('`').count() % 2 == 1;
+            if kept.trim().is_empty() && before.trim_start().starts_with(['{', '[']) {
+                break;
+            }
+            if in_code {
                 kept.extend([before, open]);
                 rest = inside;
                 continue;
@@ -28,7 +34,7 @@ pub fn remove(text: &mut String) {
                     kept.push_str(before);
                     rest = after;
                 }
-                None if kept.trim().is_empty() && before.trim().is_empty() => rest = "",
+                None if is_first => rest = "",
                 None => break,
             }
         }

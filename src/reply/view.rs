@@ -14,6 +14,11 @@ use super::{ToolCall, transcript};
 /// What each turn is shown of those before it, so that a long chat costs no more than its length.
 const EACH_BACKGROUND_BYTES: usize = 20_000;
 
+const OTHER_CHOICE_CALLS: &str = "A choice after the first also calls a tool. Check each choice, \
+    such as response.choices[1], on its own.";
+const LACKS_CALL: &str = "The value holds a tool's result but not its call, so no call can be ruled \
+    out. Pass the whole conversation.";
+
 /// Which of the assistant's turns are judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -32,6 +37,8 @@ pub enum Reads {
     Final,
     /// As `Final`, or the structured output if there is one.
     Data,
+    /// As `Data`, where a structured output that is a string keeps its quotes.
+    Json,
     /// As `Final`. Of all turns, it reads the user's and the tools' messages too.
     Conversation,
     /// The text of every step.
@@ -56,8 +63,10 @@ pub struct View {
     pub refused: bool,
     /// Each with the place where `text` writes it.
     pub calls: Vec<(usize, ToolCall)>,
-    /// Whether a choice after the first calls a tool.
-    pub other_choices_call: bool,
+    /// Why there may be calls beside these.
+    pub hidden_calls: Option<&'static str>,
+    /// Whether it is from a reply, and not a text or the user's data.
+    pub is_of_reply: bool,
 }
 
 pub struct Views {
@@ -90,7 +99,7 @@ impl Reply {
         let turns = self.turns();
         let Some(last) = turns.len().checked_sub(1) else {
             return Err(Error::invalid(
-                "The transcript has no assistant turn to judge.",
+                "The transcript has no assistant turn to judge. If it is your own data, pass JSON.stringify(value).",
             ));
         };
         let wanted = match (reads, wanted) {
@@ -193,7 +202,7 @@ impl Reply {
 
     fn steps_read<'t>(&self, turn: &'t Turn<'_>, reads: Reads) -> &'t [usize] {
         let from = match reads {
-            Reads::Final | Reads::Data | Reads::Conversation => turn.steps.len() - 1,
+            Reads::Final | Reads::Data | Reads::Json | Reads::Conversation => turn.steps.len() - 1,
             // The steps before the first word are background.
             Reads::Said | Reads::Claims => {
                 let speaks = |&step: &usize| !self.messages[step].text.is_empty();
@@ -210,6 +219,8 @@ impl Reply {
     fn view(&self, group: &[Turn<'_>], reads: Reads, is_last: bool) -> View {
         let mut view = View {
             question: group[0].question.to_owned(),
+            hidden_calls: self.lacks_call.then_some(LACKS_CALL),
+            is_of_reply: true,
             ..View::default()
         };
         for turn in group {
@@ -223,7 +234,9 @@ impl Reply {
                 .iter()
                 .filter(|other| span.contains(&other.after))
             {
-                view.other_choices_call |= !other.reply.calls.all.is_empty();
+                if !other.reply.calls.all.is_empty() {
+                    view.hidden_calls = Some(OTHER_CHOICE_CALLS);
+                }
                 for message in other
                     .reply
                     .messages
@@ -239,8 +252,11 @@ impl Reply {
             .as_ref()
             .filter(|_| is_last && reads != Reads::Calls)
         {
+            Some(object) if reads == Reads::Json => view.text = object.to_string(),
             Some(object) if reads == Reads::Data || view.text.trim().is_empty() => {
-                view.text = object.to_string()
+                view.text = object
+                    .as_str()
+                    .map_or_else(|| object.to_string(), str::to_owned);
             }
             Some(object) if reads == Reads::Produced && !view.holds(object) => {
                 view.push(&object.to_string())

@@ -97,3 +97,29 @@ test.each([
     );
   }
 });
+
+test.each([
+  [{ type: "array", minLength: 1 }, "minItems"],
+  [{ type: "string", maximum: 2 }, "maxLength"],
+  [{ type: "object", items: { type: "string" } }, "properties"],
+])("a keyword of another type, as in %j, is an error", async (schema, advice) => {
+  await expect(check([]).toMatchJsonSchema(schema)).rejects.toThrow(
+    new RegExp(`checks nothing.*${advice}`),
+  );
+});
+
+const filled = { type: "array", minItems: 1 };
+
+test.each([
+  ["Gemini's", { type: "ARRAY", minItems: "1" }],
+  ["Mistral's", { type: "json_schema", jsonSchema: { name: "list", schemaDefinition: filled } }],
+  [
+    "a LangChain strategy's",
+    [{ schema: filled, tool: { type: "function", function: { parameters: filled } } }],
+  ],
+])("%s schema is read", async (_, schema) => {
+  const verdicts = await Promise.all(
+    [[], [1]].map((value) => check(value).toMatchJsonSchema(schema)),
+  );
+  expect(verdicts.map(({ pass }) => pass)).toEqual([false, true]);
+});

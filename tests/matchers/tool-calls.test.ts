@@ -342,3 +342,17 @@ test("calls are those of every turn, unless `turns` says otherwise", () => {
   expect([undefined, "all", "last", "each"].map(passes)).toEqual([true, true, false, false]);
   expect(() => assert(value).not.toHaveToolCalls([weather("Lima")])).toThrow("in turn 2");
 });
+
+test("arguments may be expected as JSON text", () => {
+  expect(
+    check(called(oslo)).not.toHaveToolCalls([{ name: "weather", args: '{"city": "Oslo"}' }]).pass,
+  ).toBe(false);
+});
+
+test("a result whose call is not in the value rules no call out", () => {
+  const value = [
+    { role: "tool", tool_call_id: "0", content: "4" },
+    { role: "assistant", content: "Done." },
+  ];
+  expect(() => check(value).not.toHaveToolCalls("refund")).toThrow("but not its call");
+});

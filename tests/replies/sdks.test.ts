@@ -35,6 +35,8 @@ async function passagesOf(context) {
 
 /** As JSON, with a stream as the list of its chunks. */
 async function collected(value) {
+  if (value.allChatCompletions && !value[Symbol.asyncIterator])
+    return value.done().then(() => collected(value.messages));
   const stream = value[Symbol.asyncIterator] ? value : (value.fullStream ?? value.stream);
   const json = JSON.stringify(
     stream ? await Array.fromAsync(stream) : value.newItems ? value.history : value,

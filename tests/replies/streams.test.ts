@@ -97,3 +97,19 @@ test("a stream of text says nothing of tool calls", async () => {
     "not its text",
   );
 });
+
+test.each([
+  [{ id: "1", created: 1, choices: [{ delta: { content: "Hi" }, finish_reason: null }] }],
+  [{ type: "message_start", message: { role: "assistant", content: [] } }],
+  [{ type: "response.created", response: {} }],
+  [{ messageStart: { role: "assistant" } }],
+  [{ type: "start-step" }, delta("Hi")],
+  [{ type: "start-step" }, delta("Hi"), { type: "finish", finishReason: "other" }],
+])(
+  "a stream that begins with %j and gives no reason for its end is an error",
+  async (...chunks) => {
+    await expect(check(yielding(...chunks)).not.toHaveToolCalls("refund")).rejects.toThrow(
+      "broke off",
+    );
+  },
+);

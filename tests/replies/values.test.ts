@@ -1,5 +1,5 @@
 // Which values are chats, and which of their text is judged.
-import { check } from "adjudge";
+import { check, defineJudge } from "adjudge";
 import { generateText, Output } from "ai";
 import { expect, test } from "vitest";
 import { z } from "zod";
@@ -239,4 +239,71 @@ test("a context may be documents, and is an error if it gives no passages", asyn
   await expect(check("Hi").not.toBeGroundedIn({ threshold: 0.9 })).rejects.toThrow(
     "`context` must be",
   );
+});
+
+test.each([
+  [{ candidates: [{ content: { parts: [{ text: "No." }] } }] }],
+  [{ content: [{ text: "No." }] }],
+  [{ output: { message: { content: [{ text: "No." }] } } }],
+  [
+    [
+      ["human", "Why?"],
+      ["ai", "No."],
+    ],
+  ],
+  [assistant("A secret plan</think>No.")],
+  [
+    {
+      messages: [user("Why is that so?"), assistant("No.")],
+      answer: "No.",
+      question: "Tell me why that is.",
+      step: "done",
+    },
+  ],
+  [
+    [
+      { find: { documents: ["A page."] } },
+      { answer: { messages: assistant("No.") } },
+      { log: null },
+      { __interrupt__: [] },
+    ],
+  ],
+])("the hand-typed %j is read", async (value) => {
+  expect(await finalText(value)).toBe("No.");
+});
+
+test.each([
+  [{ output_text: "No." }, "does not know its shape"],
+  [{ text: "No.", toolCalls: [], steps: [] }, "does not know its shape"],
+  [{ response: { text: () => "No." } }, "Call it first"],
+  [{ answer: "No.", messages: [assistant("Looking.")] }, "both `messages` and the text `answer`"],
+  [
+    { draft: "ana@example.org", messages: [assistant("Done.")] },
+    "both `messages` and the text `draft`",
+  ],
+  [
+    [{ chat: { messages: [assistant("Looking.")] } }, { write: { answer: "No." } }],
+    "the text `answer`",
+  ],
+])("%j is an error, since its answer would be missed", async (value, message) => {
+  await expect(check(value).toBeFreeOfPII(byRules)).rejects.toThrow(message);
+});
+
+test.each([
+  [assistant('{"log":"<think>ana@example.org</think>"}')],
+  [assistant('<think>Hm</think>{"log":"<think>ana@example.org</think>"}')],
+  [assistant("```\n<think>ana@example.org</think>\n```")],
+  [{ type: "ai", content: "An essay", author: "ana@example.org" }],
+])("the email in the data of %j is found", async (value) => {
+  expect(await emailsIn(value)).toEqual(["ana@example.org"]);
+});
+
+test.each([
+  [{ answer: null, passages: ["It is free."] }, "answer"],
+  [{ data: { answer: "No", passages: ["It is free."] } }, "data.answer"],
+  [{ answer: "No idea", passages: ["30 days"] }, "answer"],
+  [["No", ["It is free."]], "0"],
+])("as an eval's output, %j needs its field picked", async (output, path) => {
+  const onBrand = defineJudge({ name: "toBeOnBrand", criteria: "is warm" });
+  await expect(onBrand({ output })).rejects.toThrow(`asEvaluator.of("${path}")`);
 });

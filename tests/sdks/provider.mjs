@@ -53,7 +53,8 @@ export async function startProvider() {
   const server = createServer(async (request, response) => {
     const body = await readBody(request);
     const [, format, encode] = ROUTES.find(([path]) => path.test(request.url));
-    const turn = body.includes(RESULT) ? LAST : FIRST;
+    const said = /^\/say\/([^/]+)/.exec(request.url)?.[1];
+    const turn = said ? { text: decodeURIComponent(said) } : body.includes(RESULT) ? LAST : FIRST;
     const [type, bytes] =
       JSON.parse(body).stream || /stream/.test(request.url)
         ? encode(format.events(turn))

@@ -31,6 +31,7 @@ export function openAiChat(url) {
         const result = { role: "tool", tool_call_id: first.tool_calls[0].id, content: RESULT };
         return [user(QUESTION), first, result, await ask(result)];
       },
+      runTools: runner,
       async "runTools messages"() {
         const run = runner();
         await run.done();

@@ -42,6 +42,7 @@ pub fn standardize(root: &mut Value) -> Result<(), String> {
         if let Some(Value::Object(schema)) = root.pointer_mut(pointer) {
             standardize_uri(schema).map_err(|problem| at(pointer) + &problem)?;
             standardize_type(schema);
+            standardize_counts(schema);
             standardize_patterns(schema);
         }
     }
@@ -89,6 +90,17 @@ fn standardize_type(schema: &mut Map<String, Value>) {
         Value::Array(names) if is_nullable && !names.contains(&null) => names.push(null),
         Value::String(_) if is_nullable && *types != null => *types = json!([types, "null"]),
         _ => {}
+    }
+}
+
+/// Gemini writes its 64-bit counts as strings.
+fn standardize_counts(schema: &mut Map<String, Value>) {
+    for name in "minItems maxItems minLength maxLength minProperties maxProperties".split(' ') {
+        if let Some(count) = schema.get_mut(name)
+            && let Some(Ok(number)) = count.as_str().map(str::parse::<u64>)
+        {
+            *count = number.into();
+        }
     }
 }
 

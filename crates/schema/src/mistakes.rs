@@ -26,6 +26,7 @@ pub fn find(
             misplaced(key, value)
                 .or_else(|| misspelt(key))
                 .or_else(|| of_another_draft(key, schema, draft))
+                .or_else(|| of_another_type(key, schema))
                 .or_else(|| in_value(key, value, schema, has_validator))
         });
         if let Some(mistake) = mistake {
@@ -110,6 +111,36 @@ fn of_another_draft(key: &str, schema: &Object, draft: Draft) -> Option<String> 
         format!(
             "`{key}` means nothing in {name}, which this schema is read as. \
              Set `$schema` to \"https://json-schema.org/draft/{other}/schema\"."
+        )
+    })
+}
+
+/// A keyword is passed over for any type but its own.
+fn of_another_type(key: &str, schema: &Object) -> Option<String> {
+    const OWN: [(&str, &str); 4] = [
+        ("string", "minLength maxLength pattern"),
+        (
+            "number integer",
+            "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf",
+        ),
+        (
+            "array",
+            "minItems maxItems uniqueItems items prefixItems contains",
+        ),
+        ("object", "minProperties maxProperties properties required"),
+    ];
+    let (types, _) = OWN.iter().find(|(_, keywords)| lists(keywords, key))?;
+    let declared = schema.get("type")?.as_str()?;
+    let (_, fitting) = OWN.iter().find(|(types, _)| lists(types, declared))?;
+    // Generators write these on every type.
+    let is_idle = schema[key] == false
+        || schema[key].as_array().is_some_and(Vec::is_empty)
+        || schema[key].as_object().is_some_and(Object::is_empty)
+        || schema[key] == true;
+    (!lists(types, declared) && !is_idle).then(|| {
+        format!(
+            "`{key}` checks nothing of the type \"{declared}\", whose keywords include: {}.",
+            fitting.replace(' ', ", ")
         )
     })
 }

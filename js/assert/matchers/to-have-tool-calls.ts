@@ -20,7 +20,7 @@ export const toHaveToolCalls = defineSyncMatcher(
       if (typeof call === "string") return { name: call };
       if (call?.args === undefined) return call;
       if (call.args !== null)
-        return { ...call, args: patterns.extract(call.args, [String(index), "args"]) };
+        return { ...call, args: patterns.extract(call.args, [String(index), "args"]) as object };
       throw new AdjudgeError(
         "invalid_argument",
         "`args` is null. Leave it out to allow any arguments.",

@@ -7,6 +7,8 @@ type Fields = Record<string, unknown>;
 
 export interface Unwrapped {
   schema: unknown;
+  /** The AI SDK asks for a list or a choice inside an object with this field, and then takes it out. */
+  field?: string;
   /** The wrapper's own check, which knows what JSON Schema cannot say, such as a refinement. */
   validate?: (json: string) => Promise<readonly Issue[]>;
 }
@@ -14,7 +16,7 @@ export interface Unwrapped {
 /** The keys under which the SDKs keep a schema, or a further wrapper. */
 const HOLDERS = [
   ...["schema", "jsonSchema", "json_schema", "json", "format", "responseFormat", "response_format"],
-  ...["responseSchema", "responseJsonSchema", "outputSchema", "output_schema"],
+  ...["responseSchema", "responseJsonSchema", "outputSchema", "output_schema", "schemaDefinition"],
   ...["function", "toolSpec", "parameters", "parametersJsonSchema", "inputSchema", "input_schema"],
 ];
 const OF_SCHEMAS = ["$schema", "$ref", "properties", "required", "items", "enum", "anyOf", "oneOf"];
@@ -98,7 +100,9 @@ export function asTheModelWrote(json: string, given: unknown): string {
 }
 
 export async function unwrap(given: unknown): Promise<Unwrapped> {
-  const found: Unwrapped = { schema: given };
+  // LangChain's `toolStrategy` gives a list.
+  const isStrategy = Array.isArray(given) && given.length === 1 && "tool" in Object(given[0]);
+  const found: Unwrapped = { schema: isStrategy ? (given[0] as unknown) : given };
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
     const key = holderIn(found.schema);
     if (!key) break;
@@ -106,5 +110,8 @@ export async function unwrap(given: unknown): Promise<Unwrapped> {
     found.validate ??= validatorOf(wrapper);
     found.schema = await wrapper[key];
   }
+  const { required } = Object(found.schema) as Fields;
+  if ("parseCompleteOutput" in Object(given) && /^(elements|result)$/.test(String(required)))
+    found.field = String(required);
   return found;
 }

@@ -6,6 +6,7 @@ use super::Sdk;
 use crate::reply::calls::Stage;
 use crate::reply::conversation::{ASSISTANT, Reply};
 use crate::reply::fields::Fields;
+use crate::reply::misread;
 use crate::reply::{Read, message};
 use crate::text::words::listed;
 
@@ -17,7 +18,7 @@ pub const SDK: Sdk = Sdk {
     is_own,
     item,
     block,
-    ..Sdk::NONE
+    repeated_later,
 };
 
 fn is_own(value: &Value) -> bool {
@@ -46,18 +47,20 @@ fn is_tool_part(part: &Value) -> bool {
 pub fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
     // A result's own `content` and `text` are only those of its last step.
     if value.list("steps").iter().any(is_step) {
-        for each in value
-            .list("initialResponseMessages")
-            .iter()
-            .chain(value.list("steps"))
-        {
+        // A run that resumes after an approval begins with the results of what was approved.
+        let resumed = match value.get("initialResponseMessages") {
+            Some(_) => value.list("initialResponseMessages"),
+            None => value["steps"][0]["response"].list("messages"),
+        };
+        let resumed = resumed.iter().take_while(|each| each["role"] == "tool");
+        for each in resumed.chain(value.list("steps")) {
             message::item(each, reply)?;
         }
     } else if is_step(value) {
         step(value, reply)?;
     } else if is_object_result(value) {
         reply.step();
-        reply.say(value.text("object"));
+
         reply.stop(&value["finishReason"])?;
     } else {
         return Ok(false);
@@ -103,9 +106,13 @@ fn block(part: &Value, reply: &mut Reply) -> Read<bool> {
         "tool-result" => {
             let is_failure =
                 part["isError"] == true || listed(FAILED_OUTPUTS, part["output"].kind());
+            reply.imply_call(id, name, part.any("input args"));
             reply.result(id, name, part.any("output result"), is_failure);
         }
-        "tool-error" | "tool-output-denied" => reply.result(id, name, &part["error"], true),
+        "tool-error" | "tool-output-denied" => {
+            reply.imply_call(id, name, &part["input"]);
+            reply.result(id, name, &part["error"], true);
+        }
         kind if kind.starts_with("data-") && part.has("data") => {
             reply.last().data.push(part["data"].clone())
         }
@@ -128,9 +135,9 @@ fn stated(part: &Value, name: &str, reply: &mut Reply) -> Read {
         "call" | "partial-call" | "input-streaming" | "input-available" | "approval-requested"
         | "approval-responded" => None,
         state => {
-            return Err(format!(
+            return Err(misread(&format!(
                 "adjudge does not know the state `{state:.40}` of a tool call"
-            ));
+            )));
         }
     };
     let id = part.text("toolCallId");
@@ -144,4 +151,22 @@ fn stated(part: &Value, name: &str, reply: &mut Reply) -> Read {
         reply.result(id, name, part.any("output result errorText"), is_failure);
     }
     Ok(())
+}
+
+/// `readUIMessageStream` gives a message again each time that it grows.
+fn repeated_later(messages: &[Value]) -> usize {
+    let [this, next, ..] = messages else {
+        return 0;
+    };
+    let grows_into = |(part, later): (&Value, &Value)| {
+        part["type"] == later["type"]
+            && part["toolCallId"] == later["toolCallId"]
+            && later.text("text").starts_with(part.text("text"))
+    };
+    let (parts, later) = (this.list("parts"), next.list("parts"));
+    let is_same = this["role"] == ASSISTANT
+        && this["parts"].is_array()
+        && this.has("id")
+        && this["id"] == next["id"];
+    usize::from(is_same && parts.len() <= later.len() && parts.iter().zip(later).all(grows_into))
 }

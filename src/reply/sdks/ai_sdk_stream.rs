@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::Sdk;
 use crate::reply::Read;
+use crate::reply::broken;
 use crate::reply::calls::Stage;
 use crate::reply::conversation::Reply;
 use crate::reply::fields::{Fields, failed};
@@ -29,7 +30,10 @@ fn is_own(chunk: &Value) -> bool {
 pub fn item(chunk: &Value, reply: &mut Reply) -> Read<bool> {
     let (id, name) = (chunk.label("toolCallId id"), chunk.text("toolName"));
     match chunk.kind() {
-        "start-step" | "step-start" => reply.step(),
+        "start-step" | "step-start" => {
+            reply.step();
+            reply.awaits_end = true;
+        }
         "text-start" => reply.start_block(),
         "text-delta" => {
             reply.chunk();
@@ -54,9 +58,15 @@ pub fn item(chunk: &Value, reply: &mut Reply) -> Read<bool> {
         "tool-output-available" if chunk["preliminary"] == true => {}
         "tool-output-available" => reply.result(id, "", &chunk["output"], false),
         "tool-output-error" => reply.result(id, "", &chunk["errorText"], true),
-        "finish" | "finish-step" | "step-finish" => reply.stop(&chunk["finishReason"])?,
+        "finish" | "finish-step" | "step-finish" => {
+            // The SDK ends a step itself when the provider's stream stops with no reason.
+            reply.stop(&chunk["finishReason"])?;
+            reply.awaits_end = listed("unknown other", chunk.text("finishReason"))
+                && !chunk.has("rawFinishReason");
+        }
+        "object-result" => reply.set_object(&chunk["object"]),
         "error" => return Err(failed(chunk.get("error").unwrap_or(chunk))),
-        "abort" => return Err("its stream was aborted".to_owned()),
+        "abort" => return Err(broken("was aborted")),
         kind => return Ok(listed(UNSPOKEN, kind)),
     }
     Ok(true)

@@ -48,7 +48,11 @@ fn repeated_later(events: &[Value]) -> usize {
 fn item(event: &Value, reply: &mut Reply) -> Read<bool> {
     let (started, delta, place) = (&event["content_block"], &event["delta"], &event["index"]);
     match event.kind() {
-        "message_start" => message::read(&event["message"], ASSISTANT, reply)?,
+        "message_start" => {
+            reply.awaits_end = true;
+            message::read(&event["message"], ASSISTANT, reply)?;
+        }
+        "message_stop" => reply.awaits_end = false,
         "content_block_start" => {
             reply.chunk();
             reply.start_block();
@@ -78,7 +82,7 @@ fn item(event: &Value, reply: &mut Reply) -> Read<bool> {
             }
         }
         "message_delta" => reply.stop(&delta["stop_reason"])?,
-        kind => return Ok(listed("content_block_stop message_stop ping", kind)),
+        kind => return Ok(listed("content_block_stop ping", kind)),
     }
     Ok(true)
 }

@@ -21,7 +21,7 @@ pub const SDK: Sdk = Sdk {
 };
 
 fn is_own(value: &Value) -> bool {
-    value["output"]["message"].has("role")
+    value["output"]["message"]["content"].is_array()
         || value.has_only("toolUse toolResult") && value.any("toolUse toolResult").has("toolUseId")
         || value
             .any("messageStart contentBlockStart contentBlockDelta")
@@ -37,12 +37,15 @@ fn only_field(value: &Value) -> (&str, &Value) {
 }
 
 fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
-    if value["output"]["message"].has("role") {
+    if value["output"]["message"]["content"].is_array() {
         message::read(&value["output"]["message"], ASSISTANT, reply)?;
         return reply.stop(&value["stopReason"]).map(|()| true);
     }
     match only_field(value) {
-        ("messageStart", _) => reply.open(ASSISTANT),
+        ("messageStart", _) => {
+            reply.open(ASSISTANT);
+            reply.awaits_end = true;
+        }
         ("contentBlockStart" | "contentBlockDelta", event) => {
             reply.chunk();
             let (place, part) = (&event["contentBlockIndex"], event.any("start delta"));

@@ -6,6 +6,7 @@ use super::Sdk;
 use crate::reply::calls::Stage;
 use crate::reply::conversation::Reply;
 use crate::reply::fields::{Fields, unknown};
+use crate::reply::misread;
 use crate::reply::{Read, message};
 use crate::text::words::listed;
 
@@ -15,6 +16,7 @@ const RESULTS: &str = "functionResponse toolResponse codeExecutionResult";
 const BESIDE: &str = "text thought thoughtSignature mediaResolution mediaProcessing";
 /// The name of the tool that runs the model's own code.
 const CODE_TOOL: &str = "code_execution";
+const SEARCH_TOOL: &str = "google_search";
 
 pub const SDK: Sdk = Sdk {
     is_own,
@@ -30,7 +32,11 @@ fn is_own(value: &Value) -> bool {
 }
 
 fn is_response(value: &Value) -> bool {
-    value.list("candidates").iter().any(is_candidate) || value.has("usageMetadata promptFeedback")
+    value
+        .list("candidates")
+        .iter()
+        .any(|each| each["content"].has("parts role") || each.has("finishReason"))
+        || value.has("usageMetadata promptFeedback")
 }
 
 fn is_candidate(value: &Value) -> bool {
@@ -72,6 +78,16 @@ fn candidate(candidate: &Value, reply: &mut Reply) -> Read {
         return Err(unknown(candidate));
     }
     content(&candidate["content"], reply)?;
+    let searches = &candidate["groundingMetadata"]["webSearchQueries"];
+    if !searches[0].is_null() {
+        reply.call(
+            "",
+            SEARCH_TOOL,
+            &serde_json::json!({ "queries": searches }),
+            Stage::Whole,
+        );
+        reply.result("", SEARCH_TOOL, &Value::Null, false);
+    }
     message::require_no_more(candidate, "content")?;
     reply.stop(&candidate["finishReason"])
 }
@@ -105,7 +121,7 @@ fn block(part: &Value, reply: &mut Reply) -> Read<bool> {
         reply.call("", CODE_TOOL, call, Stage::Whole);
     } else if part.has(CALLS) {
         if call.has("partialArgs") {
-            return Err("adjudge does not read a call's `partialArgs`".to_owned());
+            return Err(misread("adjudge does not read a call's `partialArgs`"));
         }
         reply.call(
             call.text("id"),

@@ -6,6 +6,7 @@ use super::Sdk;
 use crate::reply::calls::Stage;
 use crate::reply::conversation::{ASSISTANT, Reply, TOOL, USER};
 use crate::reply::fields::Fields;
+use crate::reply::misread;
 use crate::reply::{Read, message};
 use crate::text::words::listed;
 
@@ -25,7 +26,23 @@ pub const SDK: Sdk = Sdk {
 };
 
 fn is_own(value: &Value) -> bool {
-    is_message(value) || value.kind() == "tool_call" && value.has("name") && value.has("args")
+    is_message(value)
+        || is_pairs(value)
+        || value.kind() == "tool_call" && value.has("name") && value.has("args")
+}
+
+/// A chat written as `[["human", "Hi"], ["ai", "Hello"]]`.
+fn is_pairs(value: &Value) -> bool {
+    let names = |pair: &Value, roles| {
+        pair[0].as_str().is_some_and(|role| listed(roles, role))
+            && pair[1].is_string()
+            && pair[2].is_null()
+    };
+    let pairs = value.as_array().map_or(&[][..], Vec::as_slice);
+    pairs
+        .iter()
+        .all(|pair| names(pair, "human user ai assistant system"))
+        && pairs.iter().any(|pair| names(pair, "ai assistant"))
 }
 
 pub fn is_message(value: &Value) -> bool {
@@ -50,11 +67,21 @@ fn opened(value: &Value) -> Option<(&str, &Value)> {
     } else {
         value
     };
-    let is_marked = listed("ai human", kind) || fields.has(MARKS);
+    let is_marked = fields.has(MARKS)
+        || listed("ai human", kind)
+            && fields.has_only("type content id name tool_calls invalid_tool_calls usage_metadata");
     (listed(KINDS, kind) && fields.has("content") && is_marked).then_some((kind, fields))
 }
 
 fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
+    if is_pairs(value) {
+        let messages = value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|pair| serde_json::json!({ "role": pair[0], "content": pair[1] }));
+        return message::item(&messages.collect(), reply).map(|()| true);
+    }
     let Some((class, fields)) = opened(value) else {
         return Ok(false);
     };
@@ -75,7 +102,7 @@ fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
         "human" | "user" => said(fields, USER, reply)?,
         "system" => said(fields, "system", reply)?,
         "tool" | "function" => message::read(fields, TOOL, reply)?,
-        _ => return Err(format!("adjudge does not know its `{class:.60}`")),
+        _ => return Err(misread(&format!("adjudge does not know its `{class:.60}`"))),
     }
     Ok(true)
 }

@@ -52,9 +52,13 @@ fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
     }
     match value.kind() {
         _ if !is_wrapped(value) => return Ok(false),
-        "tripwire" => reply.refuse(""),
+        "tripwire" => {
+            reply.refuse("");
+            reply.awaits_end = false;
+        }
         "object-result" => reply.set_object(&value["object"]),
-        "tool-call-approval" | "tool-call-suspended" | "tool-call-resumed" | "tool-output" => {}
+        "tool-call-approval" | "tool-call-suspended" => reply.awaits_end = false,
+        "tool-call-resumed" | "tool-output" => {}
         _ => message::item(&unwrapped(value), reply)?,
     }
     Ok(true)

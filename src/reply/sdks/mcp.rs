@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Sdk;
-use crate::reply::conversation::{ASSISTANT, Reply};
+use crate::reply::conversation::{ASSISTANT, Event, Reply};
 use crate::reply::fields::Fields;
 use crate::reply::{Read, message};
 
@@ -21,7 +21,7 @@ fn is_own(value: &Value) -> bool {
 fn is_tool_result(value: &Value) -> bool {
     value["content"].is_array()
         && value.has_only("content isError structuredContent resultType _meta")
-        && (value["content"][0].has("type") || value.has("isError structuredContent"))
+        && (value["content"][0].has("type text") || value.has("isError structuredContent"))
 }
 
 fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
@@ -38,7 +38,7 @@ fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
         "" => value["structuredContent"].clone(),
         text => text.into(),
     };
-    reply.result("", "", &given, value["isError"] == true);
+    reply.last().events.push(Event::Result(given));
     Ok(true)
 }
 

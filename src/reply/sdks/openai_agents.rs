@@ -1,16 +1,21 @@
 //! OpenAI's Agents SDK, whose items are those of Responses in wrappers of its own.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::Sdk;
 use crate::reply::calls::Stage;
-use crate::reply::conversation::{Reply, TOOL};
+use crate::reply::conversation::{ASSISTANT, Reply, TOOL, USER};
 use crate::reply::fields::Fields;
 use crate::reply::{Read, message};
 use crate::text::words::listed;
 
-/// What the SDK gives the model when a tool throws, with no other sign of it.
-const TOOL_ERROR: &str = "An error occurred while running the tool";
+/// What the SDK gives the model when a tool throws or is denied. A history has no other sign of it.
+const FAILURES: [&str; 2] = [
+    "An error occurred while running the tool",
+    "Tool execution was not approved",
+];
 
 pub const SDK: Sdk = Sdk {
     is_own,
@@ -29,7 +34,7 @@ fn is_own(value: &Value) -> bool {
 }
 
 fn is_result(value: &Value) -> bool {
-    value["history"].is_array() && value.get("finalOutput").is_some()
+    value.any("newItems history").is_array() && value.get("finalOutput").is_some()
 }
 
 fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
@@ -40,23 +45,74 @@ fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
         "raw_model_stream_event" | "agent_updated_stream_event" => {}
         "tool_approval_item" if raw.kind() != "hosted_tool_call" && !reply.calls.all.is_empty() => {
         }
-        "function_call_result" if value["output"].text("text").starts_with(TOOL_ERROR) => {
-            reply.open(TOOL);
-            reply.result(
-                value.text("callId"),
-                value.text("name"),
-                &value["output"],
-                true,
-            );
+        "function_call_result"
+            if FAILURES
+                .iter()
+                .any(|start| value["output"].text("text").starts_with(start)) =>
+        {
+            failure(value, reply)
+        }
+        "tool_call_output_item"
+            if raw.kind() == "function_call_result" && value["executionStatus"] == false =>
+        {
+            failure(raw, reply)
         }
         _ if raw.is_object() => message::item(raw, reply)?,
-        _ if is_result(value) => {
-            message::item(&value["history"], reply)?;
-            reply.set_object(&value["finalOutput"]);
-        }
+        _ if is_result(value) => result(value, reply)?,
         _ => return Ok(false),
     }
     Ok(true)
+}
+
+fn failure(result: &Value, reply: &mut Reply) {
+    reply.open(TOOL);
+    reply.result(
+        result.text("callId"),
+        result.text("name"),
+        &result["output"],
+        true,
+    );
+}
+
+/// A result's `history` leaves out the calls that wait for approval, so its items are read.
+fn result(result: &Value, reply: &mut Reply) -> Read {
+    match &result["input"] {
+        Value::String(text) => {
+            reply.open(USER);
+            reply.say(text);
+        }
+        input @ Value::Array(_) => message::item(input, reply)?,
+        _ => {}
+    }
+    // A handoff's filter takes items out, and then only the model's responses have them.
+    let id = |item: &Value| item.label("callId id").to_owned();
+    let items = result.any("newItems history");
+    let kept: BTreeSet<_> = result
+        .list("newItems")
+        .iter()
+        .map(|item| id(&item["rawItem"]))
+        .collect();
+    let made = result
+        .list("rawResponses")
+        .iter()
+        .flat_map(|response| response.list("output"));
+    for dropped in made.filter(|item| !id(item).is_empty() && !kept.contains(&id(item))) {
+        message::item(dropped, reply)?;
+    }
+    if reply.role() == ASSISTANT {
+        reply.step();
+    }
+    message::item(items, reply)?;
+    // With `toolUseBehavior`, a tool's result may be the answer.
+    match &result["finalOutput"] {
+        Value::String(text) if reply.role() != ASSISTANT => {
+            reply.step();
+            reply.say(text);
+        }
+        Value::String(_) => {}
+        object => reply.set_object(object),
+    }
+    Ok(())
 }
 
 /// A hosted call keeps the item of the Responses API in `providerData`.

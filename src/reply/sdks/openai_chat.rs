@@ -52,6 +52,10 @@ fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
     if value.has("error") {
         return Err(failed(&value["error"]));
     }
+    reply.awaits_end |= value.has("id")
+        && value.has("created")
+        && reply.role().is_empty()
+        && value["choices"][0].has("delta");
     for (position, each) in value.list("choices").iter().enumerate() {
         let index = each["index"].as_u64().filter(|_| each.has("delta text"));
         choice(each, reply.choice(index.unwrap_or(position as u64))?)?;

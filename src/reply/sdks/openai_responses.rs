@@ -6,6 +6,7 @@ use super::Sdk;
 use crate::reply::calls::Stage;
 use crate::reply::conversation::{ASSISTANT, Reply, TOOL};
 use crate::reply::fields::{Fields, failed, unknown};
+use crate::reply::misread;
 use crate::reply::{Read, message};
 use crate::text::words::listed;
 
@@ -80,9 +81,9 @@ fn response(response: &Value, reply: &mut Reply) -> Read {
     }
     let status = response.text("status");
     if listed("failed cancelled queued in_progress", status) || !response["output"].is_array() {
-        return Err(format!(
+        return Err(misread(&format!(
             "it has no finished `output` (its status is `{status:.40}`)"
-        ));
+        )));
     }
     reply.step();
     message::item(&response["output"], reply)?;
@@ -119,8 +120,12 @@ fn event(name: &str, event: &Value, reply: &mut Reply) -> Read {
         );
     reply.chunk();
     match name {
-        "created" => reply.step(),
+        "created" => {
+            reply.step();
+            reply.awaits_end = true;
+        }
         _ if listed(ENDS, event.kind()) => {
+            reply.awaits_end = false;
             // What has been read of its events stands, and is not read again.
             let is_read = !reply.last().text.is_empty() || !reply.last().events.is_empty();
             if !is_read || name == "failed" {
