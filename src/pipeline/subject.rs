@@ -1,6 +1,6 @@
 //! Puts the text that a check reads in place of each value that the user gave it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use adjudge_verdict::{Error, Result};
 use serde_json::{Map, Value};
@@ -10,7 +10,7 @@ use crate::reply::view::{Reads, Turns, View, Views};
 use crate::reply::{self, Form, Returned, own, passages};
 
 /// The check's fields that hold the JSON of a value, and not a string.
-pub type Forms = BTreeMap<String, Form>;
+pub type Forms = HashMap<String, Form>;
 
 pub struct Subject {
     pub views: Views,

@@ -3,7 +3,7 @@
 //! Ids are not unique: some servers give every call the same one. So only a call that is known to
 //! be unfinished is ever merged with a later one.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use serde_json::{Map, Value};
 
@@ -39,7 +39,7 @@ pub enum Stage {
     Whole,
 }
 
-type Queues = BTreeMap<String, VecDeque<usize>>;
+type Queues = HashMap<String, VecDeque<usize>>;
 
 #[derive(Default)]
 pub struct Calls {
@@ -49,7 +49,7 @@ pub struct Calls {
     /// By id and name.
     unfinished: Queues,
     /// By the place that a stream gives each in its message.
-    streaming: BTreeMap<String, usize>,
+    streaming: HashMap<String, usize>,
 }
 
 impl Calls {

@@ -1,6 +1,6 @@
 //! OpenAI's Agents SDK, whose items are those of Responses in wrappers of its own.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use serde_json::Value;
 
@@ -74,8 +74,16 @@ fn failure(result: &Value, reply: &mut Reply) {
     );
 }
 
+/// Whether an item is what came of a response, and not a part of one.
+fn is_outcome(item: &&Value) -> bool {
+    listed(
+        "tool_call_output_item handoff_output_item tool_approval_item",
+        item.kind(),
+    )
+}
+
 /// A result's `history` leaves out the calls that wait for approval, so its items are read.
-fn result(result: &Value, reply: &mut Reply) -> Read {
+fn result<'a>(result: &'a Value, reply: &mut Reply) -> Read {
     match &result["input"] {
         Value::String(text) => {
             reply.open(USER);
@@ -85,24 +93,31 @@ fn result(result: &Value, reply: &mut Reply) -> Read {
         _ => {}
     }
     // A handoff's filter takes items out, and then only the model's responses have them.
-    let id = |item: &Value| item.label("callId id").to_owned();
-    let items = result.any("newItems history");
-    let kept: BTreeSet<_> = result
-        .list("newItems")
-        .iter()
-        .map(|item| id(&item["rawItem"]))
-        .collect();
-    let made = result
-        .list("rawResponses")
-        .iter()
-        .flat_map(|response| response.list("output"));
-    for dropped in made.filter(|item| !id(item).is_empty() && !kept.contains(&id(item))) {
-        message::item(dropped, reply)?;
-    }
-    if reply.role() == ASSISTANT {
+    let id = |item: &'a Value| item.label("callId id");
+    let items = result
+        .any("newItems history")
+        .as_array()
+        .map_or(&[][..], Vec::as_slice);
+    let kept: HashSet<_> = items.iter().map(|item| id(&item["rawItem"])).collect();
+    let mut items = items.iter().peekable();
+    for response in result.list("rawResponses") {
         reply.step();
+        for made in response.list("output") {
+            if kept.contains(id(made)) {
+                let is_next =
+                    |item: &&'a Value| id(&item["rawItem"]) == id(made) && !is_outcome(item);
+                items
+                    .next_if(is_next)
+                    .map_or(Ok(()), |item| message::item(item, reply))?;
+            } else {
+                message::item(made, reply)?;
+            }
+        }
+        while let Some(outcome) = items.next_if(is_outcome) {
+            message::item(outcome, reply)?;
+        }
     }
-    message::item(items, reply)?;
+    items.try_for_each(|item| message::item(item, reply))?;
     // With `toolUseBehavior`, a tool's result may be the answer.
     match &result["finalOutput"] {
         Value::String(text) if reply.role() != ASSISTANT => {
