@@ -13,7 +13,9 @@ function answer(schema, prompt, name) {
     return Object.fromEntries(fields.map(([name, field]) => [name, answer(field, prompt, name)]));
   }
   if (schema.type === "array") {
-    const sentences = [...prompt.matchAll(/^<sentence-(\d+)/gm)].map(([, number]) => Number(number));
+    const sentences = [...prompt.matchAll(/^<sentence-(\d+)/gm)].map(([, number]) =>
+      Number(number),
+    );
     const numbered = Object.keys(schema.items.properties ?? {}).find(
       (name) => schema.items.properties[name].type === "integer",
     );

@@ -36,8 +36,7 @@ export async function findIssues(
   json: string | null,
   received: unknown,
 ): Promise<readonly Issue[]> {
-  const { schema, validate, field } = await unwrap(given);
-  if (field && json !== null && !json.trimStart().startsWith("{")) json = `{"${field}":${json}}`;
+  const { schema, validate } = await unwrap(given);
   if (isStandardSchema(schema)) {
     if (json === null) return [];
     // A Standard Schema may ask for what JSON doesn't keep, such as a Date.

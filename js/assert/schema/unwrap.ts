@@ -7,8 +7,6 @@ type Fields = Record<string, unknown>;
 
 export interface Unwrapped {
   schema: unknown;
-  /** The AI SDK asks for a list or a choice inside an object with this field, and then takes it out. */
-  field?: string;
   /** The wrapper's own check, which knows what JSON Schema cannot say, such as a refinement. */
   validate?: (json: string) => Promise<readonly Issue[]>;
 }
@@ -92,11 +90,12 @@ function validatorOf(wrapper: Parsers & Fields): Unwrapped["validate"] {
   return wrapper.input_schema ? throwing((json) => parse(JSON.parse(json))) : undefined;
 }
 
-/** The AI SDK has the model put a list in an object, and takes it out again for `result.output`. */
+/** The AI SDK has the model put a list or a choice in an object, and takes it out again for `result.output`. */
 export function asTheModelWrote(json: string, given: unknown): string {
   const { name, parseCompleteOutput } = Object(given) as Parsers & Fields;
-  const isList = parseCompleteOutput && name === "array" && json.trimStart().startsWith("[");
-  return isList ? `{"elements":${json}}` : json;
+  const isBare = parseCompleteOutput && !json.trimStart().startsWith("{");
+  if (isBare && name === "array") return `{"elements":${json}}`;
+  return isBare && name === "choice" ? `{"result":${json}}` : json;
 }
 
 export async function unwrap(given: unknown): Promise<Unwrapped> {
@@ -110,8 +109,5 @@ export async function unwrap(given: unknown): Promise<Unwrapped> {
     found.validate ??= validatorOf(wrapper);
     found.schema = await wrapper[key];
   }
-  const { required } = Object(found.schema) as Fields;
-  if ("parseCompleteOutput" in Object(given) && /^(elements|result)$/.test(String(required)))
-    found.field = String(required);
   return found;
 }
