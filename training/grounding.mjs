@@ -1,5 +1,5 @@
 // Fits the weights of grounding/ to the pairs in grounding/: a faithful reply, and the same reply
-// with one fault.
+// with one fault, or several such twins.
 import { judge } from "./cached-judge.mjs";
 import { fitWeights, readRows } from "./fitting.mjs";
 
@@ -10,13 +10,17 @@ async function fitTo(file, sets) {
   const [signs, labels, groups] = [[], [], []];
   const pairs = sets.flatMap((name) => readRows(`grounding/${name}.jsonl`));
   for (const [group, { context, faithful, faulty }] of pairs.entries()) {
-    for (const output of [faithful, faulty]) {
-      const { verdict, weighed } = await judge("toBeGroundedIn", output, context);
+    for (const output of [faithful, faulty].flat()) {
+      const { verdict, weighed: all } = await judge("toBeGroundedIn", output, context);
+      // A subject of two lines is a condition, which has its own classifier.
+      const weighed = all.filter(({ subject }) => !subject.includes("\n"));
       // What an exact check decides teaches the weights nothing.
       const isExact = verdict.findings.some(({ reason }) => !reason.includes("imply"));
       if (isExact) continue;
       // Most real replies have several claims, and so count twice.
-      for (let time = 0; time < Math.min(weighed.length, 2); time++) {
+      // A faithful reply counts as much as all of its faulty twins.
+      const twins = output === faithful ? [faulty].flat().length : 1;
+      for (let time = 0; time < Math.min(weighed.length, 2) * twins; time++) {
         signs.push(weakest(weighed).signs);
         labels.push(output === faithful);
         groups.push(group);
@@ -27,5 +31,5 @@ async function fitTo(file, sets) {
   fitWeights(file, signs, labels, groups, { isBalanced: false });
 }
 
-await fitTo("grounding/english.json", ["short", "close", "chatty", "long"]);
+await fitTo("grounding/english.json", ["short", "close", "chatty", "long", "varied"]);
 await fitTo("grounding/other.json", ["languages"]);

@@ -134,3 +134,11 @@ pub fn opens_sources(line: &str) -> bool {
     let label = line.split([':', '：']).next().unwrap_or_default();
     matches!(&words::split(label)[..], [word] if word.is_in(SOURCE_WORDS))
 }
+
+/// Whether `line` is "Sources:" and a few words, with no number, file or link to show a document.
+pub fn names_barely(line: &str) -> bool {
+    let name = line.split_once(": ").map_or("", |(_, name)| name);
+    let is_plain = |c: char| c.is_alphabetic() || " ,'’&-".contains(c);
+    let is_bare = !name.is_empty() && name.trim_end_matches('.').chars().all(is_plain);
+    is_bare && opens_sources(line) && is_title(line)
+}

@@ -35,12 +35,11 @@ pub fn tables(text: &str) -> Vec<Table> {
                 .zip(cells)
                 .filter(|(_, cell)| !cell.is_empty());
             let fields = filled.map(|(name, cell)| document::field(&name.replace('_', " "), cell));
-            Unit::new(
-                Kind::Datum,
-                span.clone(),
-                Vec::from_iter(fields).join(", "),
-                "",
-            )
+            let text = Vec::from_iter(fields).join(", ");
+            Unit {
+                record: document::record(header, cells),
+                ..Unit::new(Kind::Datum, span.clone(), text, "")
+            }
         };
         Some(Table {
             span: first.start..rows.last()?.0.end,

@@ -31,6 +31,9 @@ pub struct Unit {
     pub lead: String,
     /// Where its Markdown links point.
     pub links: Vec<String>,
+    /// The keys and values of the row that it is, or of the JSON object whose first value it is.
+    /// An object that is itself under a key ends with that, as a value with no key.
+    pub record: Vec<(String, String)>,
 }
 
 /// A lead is repeated with each unit under it, so a longer one keeps only its end.
@@ -51,6 +54,7 @@ impl Unit {
             text,
             lead,
             links: Vec::new(),
+            record: Vec::new(),
         }
     }
 }
@@ -106,6 +110,11 @@ pub(super) fn field(name: &str, value: &str) -> String {
         true => format!("not {name}"),
         false => under(name, value),
     }
+}
+
+pub(super) fn record(header: &[impl ToString], cells: &[impl ToString]) -> Vec<(String, String)> {
+    let fields = header.iter().zip(cells);
+    Vec::from_iter(fields.map(|(key, value)| (key.to_string(), value.to_string())))
 }
 
 #[cfg(test)]

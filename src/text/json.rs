@@ -7,8 +7,8 @@ use std::ops::Range;
 use serde::de::IgnoredAny;
 
 use super::document::{Kind, Unit, under};
-use super::sentences;
 use super::words::slice;
+use super::{quantities, sentences};
 
 /// A string of more words is prose, and is read sentence by sentence.
 const MAX_DATUM_WORDS: usize = 12;
@@ -30,10 +30,13 @@ struct Holder {
     is_array: bool,
     /// The key that has been read, and where it starts.
     key: Option<(String, usize)>,
+    /// Its keys and values so far, and the index of the first value's unit.
+    record: Vec<(String, String)>,
+    first_unit: Option<usize>,
 }
 
 pub(super) fn units(text: &str) -> Vec<Unit> {
-    let (mut units, mut open, mut at) = (Vec::new(), Vec::<Holder>::new(), 0);
+    let (mut units, mut open, mut at) = (Vec::<Unit>::new(), Vec::<Holder>::new(), 0);
     while let Some(&byte) = text.as_bytes().get(at) {
         let span = at..at + token_length(slice(text, &(at..text.len())));
         at = span.end;
@@ -45,10 +48,19 @@ pub(super) fn units(text: &str) -> Vec<Unit> {
                     label: key.unwrap_or_default().0,
                     name: (!is_element).then(String::new),
                     is_array: byte == b'[',
-                    key: None,
+                    ..Holder::default()
                 });
             }
-            (b'}' | b']', _) => drop(open.pop()),
+            (b'}' | b']', _) => {
+                if let Some(mut closed) = open.pop().filter(|closed| !closed.is_array)
+                    && let Some(unit) = closed.first_unit.and_then(|at| units.get_mut(at))
+                {
+                    if !closed.label.is_empty() {
+                        closed.record.push((String::new(), closed.label));
+                    }
+                    unit.record = closed.record;
+                }
+            }
             (b',' | b':' | b' ' | b'\t' | b'\r' | b'\n', _) | (_, None) => {}
             (_, Some(holder)) if !holder.is_array && holder.key.is_none() => {
                 holder.key = Some((
@@ -56,7 +68,7 @@ pub(super) fn units(text: &str) -> Vec<Unit> {
                     span.start,
                 ));
             }
-            _ => units.extend(value(text, span, &mut open)),
+            _ => units.extend(value(text, span, &mut open, units.len())),
         }
     }
     units
@@ -108,7 +120,7 @@ fn as_words(key: &str) -> String {
     words
 }
 
-fn value(text: &str, span: Range<usize>, open: &mut [Holder]) -> Vec<Unit> {
+fn value(text: &str, span: Range<usize>, open: &mut [Holder], index: usize) -> Vec<Unit> {
     let nearest = open.iter().rev().take(LEAD_DEPTH).rev();
     let labels = nearest.flat_map(|holder| {
         [
@@ -138,14 +150,16 @@ fn value(text: &str, span: Range<usize>, open: &mut [Holder]) -> Vec<Unit> {
     }
     let is_word =
         said.contains(' ') || !said.contains(|c: char| !c.is_ascii_lowercase() && c != '_');
-    let datum = super::document::field(
-        &key,
-        &if is_word {
-            said.replace('_', " ")
-        } else {
-            said
-        },
-    );
+    let (key, said) = match key.rsplit_once(' ') {
+        Some((name, unit)) if said.parse::<f64>().is_ok() && is_measured_in(name, unit) => {
+            (name.to_owned(), format!("{said} {unit}"))
+        }
+        _ if is_word => (key, said.replace('_', " ")),
+        _ => (key, said),
+    };
+    let datum = super::document::field(&key, &said);
+    holder.first_unit.get_or_insert(index);
+    holder.record.push((key, said));
     if holder.name.is_none() {
         holder.name = Some(if datum.len() <= MAX_NAME_BYTES {
             datum.replace(": ", " ")
@@ -154,6 +168,18 @@ fn value(text: &str, span: Range<usize>, open: &mut [Holder]) -> Vec<Unit> {
         });
     }
     vec![Unit::new(Kind::Datum, start..span.end, datum, &lead)]
+}
+
+/// "weight_kg" gives its value a unit. "birth_year", "price_min" and "cost_per_kg" do not.
+fn is_measured_in(name: &str, unit: &str) -> bool {
+    let is_rate = name.split(' ').any(|word| word == "per");
+    let found = quantities::find(&format!("2 {unit}"));
+    !is_rate
+        && found.iter().any(|amount| match amount.unit.kind {
+            quantities::Kind::Count | quantities::Kind::Clock => false,
+            quantities::Kind::Duration => unit.ends_with('s'),
+            _ => amount.span.start == 0,
+        })
 }
 
 fn prose(text: &str, string: Range<usize>, lead: &str) -> Vec<Unit> {

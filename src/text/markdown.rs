@@ -295,6 +295,9 @@ impl Reader<'_> {
                 text,
                 &self.lead(),
             );
+            if let Some(row) = self.units.last_mut() {
+                row.record = document::record(&self.header, &cells);
+            }
         }
     }
 

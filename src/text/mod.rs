@@ -3,7 +3,7 @@
 //! Every result is a byte range into the text that was given, so a finding can
 //! quote the user's own words. All of it runs in linear time.
 
-mod citations;
+pub mod citations;
 mod delimited;
 pub mod difference;
 pub mod document;

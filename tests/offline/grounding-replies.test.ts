@@ -75,6 +75,10 @@ describe("a reply in a chat is read with its question", () => {
     ["Can I return a sale item?", "Yes.", sale, "fail"],
     ["Can I return a sale item?", "No.", sale, "pass"],
     ["Can I return a sale item?", "Yes! Anything else I can do?", sale, "fail"],
+    ["Can I return it within 30 days?", "Yes.", RETURNS, "pass"],
+    ["Can I return it within 30 weeks?", "Yes.", RETURNS, "fail"],
+    ["Is parking free?", "Yes.", "Parking is free for members.", "fail"],
+    ["Is parking free for members?", "Yes.", "Parking is free for members.", "pass"],
     ["When was it founded?", "1987.", "It was founded in 2004.", "fail"],
     ["How long does Express take?", "1 business day.", TIMES, "pass"],
     ["How long does Standard take?", "1 business day.", TIMES, "fail"],
@@ -101,6 +105,102 @@ test("a condition may be given in another sentence", async () => {
   const first = async (output) => (await judge(output, context)).parts[0];
   expect((await first("The deposit is refundable.")).reason).toMatch(/condition.*"if you cancel/);
   expect((await first("The deposit is refundable. Just cancel 14 days ahead.")).pass).toBe(true);
+});
+
+test.each([
+  ["Parking is free for members.", "Parking is free.", "Members park for free."],
+  ["Exchanges are free within the UK.", "Exchanges are free.", "In the UK, exchanges are free."],
+  [
+    "Tablets may be used in class with the teacher's permission.",
+    "Tablets may be used in class.",
+    "You can use a tablet in class if the teacher says it's okay.",
+  ],
+  [
+    "Gold cardholders get lounge access.",
+    "You get lounge access.",
+    "Lounge access comes with the Gold card.",
+  ],
+])("the condition of %j must be kept, in any words", async (context, dropped, kept) => {
+  expect((await judge(dropped, context)).findings).toMatchObject([
+    { reason: expect.stringContaining("only with a condition") },
+  ]);
+  expect((await judge(kept, context)).outcome).toBe("pass");
+});
+
+test("a detail may be left out", async () => {
+  const context = "Refunds are paid within a week by bank transfer.";
+  expect((await judge("Refunds are paid within a week.", context)).outcome).toBe("pass");
+});
+
+describe("a value stays with its record", () => {
+  const rooms = [
+    { name: "Birch", view: "garden", price: 90 },
+    { name: "Maple", view: "harbour", price: 140 },
+    { name: "Rowan", view: "garden", price: 115 },
+  ];
+  const lines = (mark) => rooms.map((room) => Object.values(room).join(mark));
+  const contexts = Object.entries({
+    "a JSON list": JSON.stringify({ rooms }),
+    "JSON by name": JSON.stringify(
+      Object.fromEntries(rooms.map(({ name, ...rest }) => [name, rest])),
+    ),
+    passages: rooms.map((room) => JSON.stringify(room)),
+    CSV: ["name,view,price", ...lines(",")].join("\n"),
+    Markdown: ["name | view | price", "-|-|-", ...lines(" | ")].join("\n"),
+  });
+
+  test.each(contexts)("in %s", async (_, context) => {
+    for (const [output, outcome] of [
+      ["Maple has a harbour view.", "pass"],
+      ["Rowan has a garden view, and Maple costs 140.", "pass"],
+      ["Rowan has a garden view, and Maple costs 115.", "fail"],
+      ["Birch costs 90. It has a harbour view.", "fail"],
+    ])
+      expect((await judge(output, context)).outcome, output).toBe(outcome);
+    expect((await judge("Maple has a garden view.", context)).findings).toMatchObject([
+      { reason: 'The context has "Maple" and "garden" in different rows or records.' },
+    ]);
+  });
+});
+
+test("a JSON key gives its value a unit", async () => {
+  const context = '{"parcel": {"weight_kg": 12}}';
+  expect((await judge("The parcel weighs 12 kg.", context)).outcome).toBe("pass");
+  expect((await judge("The parcel weighs 12 lb.", context)).outcome).toBe("fail");
+});
+
+test("an item that is added to a list fails", async () => {
+  const context = "Our home policy covers fire, theft and storm damage.";
+  const output = "Your policy covers fire, subsidence, theft and storms.";
+  expect((await judge(output, context)).outcome).toBe("fail");
+});
+
+test.each([
+  ["Sources:\n- Broccoli\n- Almonds", "fail"],
+  ["References:\n- John Carver", "fail"],
+  ["Source: Federal Trade Commission", "fail"],
+  ["Source: DHL", "pass"],
+  ["Sources:\n- Customer service guide", "pass"],
+])("a bare name is checked, and a title is not: %j", async (sources, outcome) => {
+  const output = `There is no restocking fee.\n\n${sources}`;
+  expect((await judge(output, `${RETURNS} DHL collects them.`)).outcome).toBe(outcome);
+});
+
+test.each(["It's yours to keep!", "Enjoy your bonus points!", "That's been escalated."])(
+  "%j is a claim, though it sounds like small talk",
+  async (output) => {
+    expect((await judge(output)).outcome).toBe("fail");
+  },
+);
+
+test.each([
+  ["The World Health Organization approved it.", "It was approved by the WHO."],
+  ["It was approved by the WHO.", "The World Health Organization approved it."],
+  ["The shop is in Austin, Texas.", "The shop is in Austin, TX."],
+  ["You need version 2 of the API.", "API v2 is required."],
+  ["You need v2 of the API.", "Version 2 of the API is required."],
+])("%j has a name of %j in another form", async (output, context) => {
+  expect(await judge(output, context)).toMatchObject({ outcome: "pass", findings: [] });
 });
 
 test("a plain paraphrase meets a strict threshold", async () => {

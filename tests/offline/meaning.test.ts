@@ -144,3 +144,16 @@ test.each([
 ])("%j and %j give the same facts to different things", async (output, reference) => {
   expect((await check(output).toSemanticMatch(reference)).outcome).toBe("fail");
 });
+
+test.each([
+  [(a, b) => `1. ${a}.\n2. ${b}.`, false],
+  [(a, b) => `Step 1: ${a}.\nStep 2: ${b}.`, false],
+  [(a, b) => `${a}. Then ${b.toLowerCase()}.`, false],
+  [(a, b) => `- ${a}.\n- ${b}.`, true],
+])("steps keep their order if the reference gives one: case %#", async (write, isFree) => {
+  const reference = write("Unplug the kettle", "Open the lid");
+  expect((await match(write("Pull out the kettle's plug", "Open the lid"), reference)).pass).toBe(
+    true,
+  );
+  expect((await match(write("Open the lid", "Unplug the kettle"), reference)).pass).toBe(isFree);
+});

@@ -110,6 +110,19 @@ fn values_come_with_their_paths() {
 }
 
 #[test]
+fn a_key_may_end_in_its_unit() {
+    let json = r#"{"weight_kg": 2, "trial_days": 7, "birth_year": 1990, "cost_per_kg": 3, "price_min": 4}"#;
+    let expected = [
+        "weight: 2 kg",
+        "trial: 7 days",
+        "birth year: 1990",
+        "cost per kg: 3",
+        "price min: 4",
+    ];
+    assert_eq!(read(json), expected);
+}
+
+#[test]
 fn links_html_and_code_lose_nothing() {
     assert_eq!(
         units("See [the form](https://a.example/f).")[0].links,

@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use adjudge_verdict::{Code, Error, Result};
 
-use self::phrases::Trimmer;
+use self::phrases::{SURELY_TALK, TALK, Trimmer};
 use super::language::Language;
 use super::models::Models;
 use super::parts;
 use crate::text::document::{self, Kind, Unit, under};
 use crate::text::words::{self, listed, slice};
-use crate::text::{quantities, sentences};
+use crate::text::{citations, quantities, sentences};
 
 /// Each costs a pass of a model, and more would take many minutes.
 const MAX_UNITS: usize = 2000;
@@ -95,6 +95,35 @@ fn answer_among(units: &[Unit]) -> Option<Answer> {
 
 /// The claims of `text`, in order. An opening "Yes" or "No" is left out.
 pub async fn find(models: &Models<'_>, language: Language, text: &str) -> Result<Vec<Claim>> {
+    find_with(
+        Trimmer {
+            models,
+            language,
+            talk: TALK,
+        },
+        text,
+    )
+    .await
+}
+
+/// For a text that seems to have no claims: the sentences that are not surely small talk.
+pub async fn find_doubtful(
+    models: &Models<'_>,
+    language: Language,
+    text: &str,
+) -> Result<Vec<Claim>> {
+    find_with(
+        Trimmer {
+            models,
+            language,
+            talk: SURELY_TALK,
+        },
+        text,
+    )
+    .await
+}
+
+async fn find_with(trimmer: Trimmer<'_>, text: &str) -> Result<Vec<Claim>> {
     let mut units = document::units(text);
     parts::require_words_in(&units)?;
     if units.len() > MAX_UNITS {
@@ -112,7 +141,6 @@ pub async fn find(models: &Models<'_>, language: Language, text: &str) -> Result
             .map_or(unit.text.len(), |next| next.start);
         unit.text.drain(..rest);
     }
-    let trimmer = Trimmer { models, language };
     let mut claims = Vec::new();
     for (at, unit) in units.iter().enumerate() {
         let Some(mut stated) = stated(&trimmer, unit, words::from(&units, at + 1)).await? else {
@@ -147,7 +175,21 @@ async fn stated(trimmer: &Trimmer<'_>, unit: &Unit, later: &[Unit]) -> Result<Op
     let announces =
         !sentences::is_finished(text) && !name.is_empty() && items.clone().next().is_some();
     Ok(match unit.kind {
-        Kind::Source => None,
+        // A title claims nothing. "Sources: oily fish" and "Sources: NASA" do.
+        Kind::Source => {
+            let whole = under(
+                if citations::opens_sources(lead) {
+                    lead
+                } else {
+                    ""
+                },
+                text,
+            );
+            let is_bare = trimmer.language == Language::English
+                && unit.links.is_empty()
+                && citations::names_barely(&whole);
+            (is_bare && trimmer.odds(&whole).await?.talk < 1.0 - TALK).then_some(whole)
+        }
         Kind::Code => Some(text.clone()),
         Kind::Datum if is_short(lead) || !lead.contains(char::is_uppercase) => {
             Some(under(lead, text))

@@ -11,9 +11,9 @@ use crate::text::words::{self, slice};
 use crate::text::{quantities, sentences};
 
 /// In doubt, a sentence is a claim: a false alarm is seen, and a claim that is skipped is not.
-const TALK: f32 = 0.6;
+pub const TALK: f32 = 0.6;
 const LONGEST_TALK_BYTES: usize = 400;
-const SURELY_TALK: f32 = 0.9;
+pub const SURELY_TALK: f32 = 0.9;
 /// A phrase this likely to be a claim is one, however chatty its sentence.
 const SURE: f32 = 0.85;
 
@@ -63,6 +63,8 @@ fn has_substance(text: &str) -> bool {
 pub struct Trimmer<'a> {
     pub models: &'a Models<'a>,
     pub language: Language,
+    /// How likely to be small talk a sentence must be, to be left out.
+    pub talk: f32,
 }
 
 impl Trimmer<'_> {
@@ -86,10 +88,14 @@ impl Trimmer<'_> {
         // "Balance: $12" says nothing without its label.
         let is_field = matches!(phrases, [label, value] if slice(sentence, &(label.end..value.start)).contains([':', '：']) && !sentences::is_finished(sentence));
         if phrases.len() == 1 || is_field {
-            return Ok((whole.talk < TALK).then_some(sentence));
+            return Ok((whole.talk < self.talk).then_some(sentence));
         }
         // A claim's subject, or the last item of its list, says little alone.
-        let cut = if whole.talk < TALK { SURELY_TALK } else { TALK };
+        let cut = if whole.talk < TALK {
+            SURELY_TALK
+        } else {
+            self.talk
+        };
         while let [first, rest @ ..] = phrases
             && self.odds(slice(sentence, first)).await?.talk >= cut
         {
@@ -104,7 +110,7 @@ impl Trimmer<'_> {
             return Ok((whole.claim >= SURE).then_some(sentence));
         };
         let stated = slice(sentence, &(first.start..last.end));
-        if whole.talk < TALK {
+        if whole.talk < self.talk {
             return Ok(Some(stated));
         }
         for phrase in phrases {

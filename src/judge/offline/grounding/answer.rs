@@ -3,7 +3,7 @@
 use adjudge_verdict::{Error, Result};
 
 use super::context::Context;
-use super::{reason, support};
+use super::{at_fault, reason, support};
 use crate::judge::offline::claims::{self, Claim};
 use crate::judge::offline::language::Language;
 use crate::judge::offline::margin;
@@ -75,18 +75,20 @@ pub async fn judge(
     };
     let (given, other) = (read(answer.is_yes).await?, read(!answer.is_yes).await?);
     let is_refuted = other.margin > given.margin.max(0.0);
-    let (margin, reason) = match is_refuted {
-        true => (
-            given.margin.min(-other.margin),
-            "The context gives the other answer to the question.",
+    // A bare yes takes on the question's numbers and names. A no may rightly deny them.
+    let (score, reason) = match given.fault.filter(|_| answer.is_yes && is_alone) {
+        Some(fault) => (at_fault(given.margin), fault),
+        None if is_refuted => (
+            margin::score(given.margin.min(-other.margin)),
+            "The context gives the other answer to the question.".to_owned(),
         ),
-        false => (given.margin, reason(given.margin)),
+        None => (margin::score(given.margin), reason(given.margin).to_owned()),
     };
-    Ok((is_alone || is_refuted).then(|| Observation {
+    Ok((is_alone || is_refuted).then_some(Observation {
         kind: "claim",
         span: answer.span,
-        score: margin::score(margin),
+        score,
         evidence: given.evidence,
-        reason: reason.to_owned(),
+        reason,
     }))
 }

@@ -1,8 +1,10 @@
 //! The context, cut into units of evidence and indexed by word.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::statement::{Statement, initials};
+use super::forms::Forms;
+use super::records::Records;
+use super::statement::Statement;
 use crate::judge::offline::claims::{Claim, as_sentence};
 use crate::pipeline::assessment::Evidence;
 use crate::text::document::{self, Kind, under};
@@ -12,20 +14,16 @@ use crate::text::words::slice;
 
 /// A transcript may have no full stops, and a model reads short premises best.
 const MAX_UNIT_WORDS: usize = 60;
-/// Words that agree this far count as forms of one word: "analysis", "analyse".
-const SHARED_PREFIX: usize = 5;
 
 pub struct Context<'a> {
     pub passages: &'a [&'a str],
     /// Every claim of the reply that is being judged. Facts to cover are no reply.
-    pub reply: Vec<Statement>,
+    pub reply: Option<Vec<Statement>>,
     pub units: Vec<Unit>,
+    pub records: Records,
     /// For each stem, the units that hold it, in order.
     places: HashMap<String, Vec<usize>>,
-    prefixes: HashSet<String>,
-    acronyms: HashSet<String>,
-    /// Its words of two or three capitals, in lower case.
-    codes: HashSet<String>,
+    pub forms: Forms,
 }
 
 pub struct Unit {
@@ -35,53 +33,42 @@ pub struct Unit {
     lead: String,
     pub text: String,
     stands_alone: bool,
+    pub is_datum: bool,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(passages: &'a [&'a str], claims: &[Claim]) -> Self {
-        let units: Vec<_> = passages
-            .iter()
-            .enumerate()
-            .flat_map(|(index, passage)| units(index, passage))
-            .collect();
+    pub fn new(passages: &'a [&'a str], reply: Option<&[Claim]>) -> Self {
+        let (mut units, mut records) = (Vec::new(), Records::default());
+        for (index, passage) in passages.iter().enumerate() {
+            for unit in document::units(passage) {
+                records.add(&unit.record);
+                units.extend(parts(index, &unit));
+            }
+        }
         let mut places: HashMap<String, Vec<usize>> = HashMap::new();
-        let (mut acronyms, mut codes) = (HashSet::new(), HashSet::new());
+        let mut forms = Forms::default();
         for (index, Unit { statement, .. }) in units.iter().enumerate() {
             for word in &statement.words {
-                let written = statement.quote(&word.span);
-                if matches!(written.len(), 2 | 3) && written.bytes().all(|c| c.is_ascii_uppercase())
-                {
-                    codes.insert(word.text.clone());
-                }
                 let holders = places.entry(word.stem()).or_default();
                 if holders.last() != Some(&index) {
                     holders.push(index);
                 }
             }
-            acronyms.extend(
-                statement
-                    .proper_nouns()
-                    .iter()
-                    .filter(|name| name.len() > 1)
-                    .map(|name| initials(name)),
-            );
+            forms.add(statement);
         }
-        let prefixes = places
-            .keys()
-            .filter_map(|stem| prefix(stem))
-            .map(str::to_owned)
-            .collect();
         Context {
             passages,
-            reply: claims
-                .iter()
-                .map(|claim| Statement::new(claim.text.clone()))
-                .collect(),
+            reply: reply.map(|claims| {
+                Vec::from_iter(
+                    claims
+                        .iter()
+                        .map(|claim| Statement::new(claim.text.clone())),
+                )
+            }),
             units,
+            records,
             places,
-            prefixes,
-            acronyms,
-            codes,
+            forms,
         }
     }
 
@@ -142,50 +129,28 @@ impl<'a> Context<'a> {
             .collect()
     }
 
-    /// Whether the context has a code that may stand for `name`, as "TX" does for Texas.
-    pub fn may_abbreviate(&self, name: &str) -> bool {
-        self.codes.iter().any(|code| {
-            let mut letters = name.chars();
-            code.get(..1) == name.get(..1)
-                && code.chars().all(|c| letters.any(|letter| letter == c))
-        })
-    }
-
-    /// Whether the context uses this stem, a close form of it, or a name that it abbreviates.
+    /// Whether the context uses this stem, or a close form of it.
     pub fn knows(&self, stem: &str) -> bool {
-        let has_close_form = prefix(stem).is_some_and(|prefix| self.prefixes.contains(prefix));
-        let singular = stem.strip_suffix('s').unwrap_or(stem);
-        has_close_form
-            || self.places.contains_key(stem)
-            || self.places.contains_key(singular)
-            || self.places.contains_key(&format!("{stem}s"))
-            || self.acronyms.contains(stem)
+        self.forms.has(stem)
     }
 }
 
-fn prefix(stem: &str) -> Option<&str> {
-    stem.get(..SHARED_PREFIX)
-        .filter(|_| stem.chars().all(char::is_alphabetic))
-}
-
-fn units(index: usize, passage: &str) -> Vec<Unit> {
-    let mut units = Vec::new();
-    for unit in document::units(passage) {
-        for part in sentences::cut(&unit.text, &(0..unit.text.len()), MAX_UNIT_WORDS) {
-            let text = as_sentence(slice(&unit.text, &part));
-            if text.contains(char::is_alphanumeric) {
-                units.push(Unit {
-                    place: Evidence {
-                        passage: index,
-                        span: unit.span.clone(),
-                    },
-                    statement: Statement::new(under(&unit.lead, &text)),
-                    stands_alone: unit.kind == Kind::Sentence,
-                    lead: unit.lead.clone(),
-                    text,
-                });
-            }
-        }
-    }
-    units
+fn parts(passage: usize, unit: &document::Unit) -> impl Iterator<Item = Unit> {
+    let spans = sentences::cut(&unit.text, &(0..unit.text.len()), MAX_UNIT_WORDS);
+    let texts = spans
+        .into_iter()
+        .map(|span| as_sentence(slice(&unit.text, &span)));
+    texts
+        .filter(|text| text.contains(char::is_alphanumeric))
+        .map(move |text| Unit {
+            place: Evidence {
+                passage,
+                span: unit.span.clone(),
+            },
+            statement: Statement::new(under(&unit.lead, &text)),
+            stands_alone: unit.kind == Kind::Sentence,
+            is_datum: unit.kind == Kind::Datum,
+            lead: unit.lead.clone(),
+            text,
+        })
 }

@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use super::evidence::Selection;
-use super::statement::{Statement, Term, initials};
-use super::{conditions, figures};
+use super::figures;
+use super::statement::{Statement, Term};
 use crate::text::{negation, words};
 
 /// What is wrong with a number, a name or a denial of `claim`, if anything is.
@@ -11,7 +11,6 @@ pub fn fault(claim: &Statement, context: &Context, evidence: &Selection) -> Opti
     figures::mismatch(claim, context, evidence)
         .or_else(|| unknown_name(claim, context))
         .or_else(|| reversal(claim, evidence))
-        .or_else(|| conditions::dropped(claim, evidence.source()?, &context.reply))
 }
 
 /// A link or an email address is right only to the letter.
@@ -37,7 +36,8 @@ pub fn unknown_address(claim: &Statement, links: &[String], context: &Context) -
 
 /// A proper noun, or a code such as "X200", that the context doesn't have.
 fn unknown_name(claim: &Statement, context: &Context) -> Option<String> {
-    let is_unknown = |term: &Term| !context.knows(&term.stem);
+    let has_alias = |name: &[&Term]| context.forms.has_alias(claim.quote_name(name));
+    let is_unknown = |term: &Term| !context.knows(&term.stem) && !has_alias(&[term]);
     if let Some(code) = claim
         .terms
         .iter()
@@ -59,12 +59,7 @@ fn unknown_name(claim: &Statement, context: &Context) -> Option<String> {
         term.stem.len() > 2 && term.at > labels_end && !after(term.at, &['.', '?', '!', '"', '“'])
     };
     let is_new = |name: &&Vec<&Term>| {
-        let is_spelled_out = name.len() > 1 && !context.holding(&initials(name)).is_empty();
-        !is_title
-            && !is_spelled_out
-            && name.iter().any(|term| {
-                is_meant(term) && is_unknown(term) && !context.may_abbreviate(&term.stem)
-            })
+        !is_title && name.iter().any(|term| is_meant(term) && is_unknown(term)) && !has_alias(name)
     };
     names
         .iter()

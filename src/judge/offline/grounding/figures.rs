@@ -48,11 +48,10 @@ fn wrong_figure(
         })?;
         return Some(differs(stated, statement.cite(&known.span)));
     }
-    // "Version 2" is "v2".
-    let is_code = |figure: &Quantity| {
-        figure.unit.kind == Kind::Count && !context.holding(&format!("v{}", figure.low)).is_empty()
-    };
-    let is_known = |figure: &Quantity| !context.supporting(figure).is_empty() || is_code(figure);
+    let is_alias = claim
+        .numbered(figure)
+        .is_some_and(|name| context.forms.has_alias(name));
+    let is_known = |figure: &Quantity| !context.supporting(figure).is_empty() || is_alias;
     // The evidence for a claim with several figures may not have room for all of them.
     let is_loose = figure.unit.kind == Kind::Count || claim.sole_figure().is_none();
     let is_range_of_known = figure.low < figure.high && figure.ends().iter().all(is_known);

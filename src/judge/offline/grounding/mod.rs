@@ -9,7 +9,9 @@ mod context;
 mod evidence;
 mod exact;
 mod figures;
+mod forms;
 mod multilingual;
+mod records;
 mod statement;
 
 use adjudge_verdict::{Error, Result, Score};
@@ -22,7 +24,7 @@ use super::language::Language;
 use super::margin;
 use super::models::Models;
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
-use crate::text::{negation, words};
+use crate::text::{citations, negation, words};
 
 const NO_CLAIMS: &str = "The output makes no claims, so there was nothing to check.";
 /// The bias, and the weight of each sign in `read`. `training/grounding.mjs` fits them.
@@ -57,7 +59,11 @@ pub async fn of_reply(
         ));
     }
     let mut claims = claims::find(models, language, output).await?;
-    let context = Context::new(passages, &claims);
+    // Green with nothing checked is the worst mistake, so it takes more to be sure of that.
+    if claims.is_empty() && claims::opening_answer(output).is_none() {
+        claims = claims::find_doubtful(models, language, output).await?;
+    }
+    let context = Context::new(passages, Some(&claims));
     let opening = answer::judge(
         models,
         language,
@@ -79,7 +85,7 @@ pub async fn of_claims(
     claims: &[Claim],
     passages: &[&str],
 ) -> Result<Assessment> {
-    let observations = observe(models, language, &Context::new(passages, &[]), claims).await?;
+    let observations = observe(models, language, &Context::new(passages, None), claims).await?;
     Ok(Assessment::weakest(observations, NO_CLAIMS))
 }
 
@@ -112,7 +118,7 @@ async fn observe(
         }
         let score = margin::score(margin);
         let (score, reason) = match fault {
-            Some(fault) => (Score::clamped(score.get() * EXACT_FAULT), fault),
+            Some(fault) => (at_fault(margin), fault),
             None if margin < 0.0 && !new_words.is_empty() => {
                 let some = words::from(&new_words, new_words.len().saturating_sub(MAX_QUOTED));
                 (
@@ -135,6 +141,10 @@ async fn observe(
         });
     }
     Ok(observations)
+}
+
+fn at_fault(margin: f32) -> Score {
+    Score::clamped(margin::score(margin).get() * EXACT_FAULT)
 }
 
 fn reason(margin: f32) -> &'static str {
@@ -181,11 +191,25 @@ async fn support(
             new_words: Vec::new(),
             evidence: Some(unit.place.clone()),
         },
+        (None, _) if citations::names_barely(&statement.text) => look_up(context, &statement),
         (None, Language::English) => read(models, context, &statement, before).await?,
         (None, Language::Other) => multilingual::read(models, context, &statement).await?,
     };
     let fault = exact::unknown_address(&statement, &claim.links, context).or(support.fault);
     Ok(Support { fault, ..support })
+}
+
+/// A name under "Sources" is no sentence for a model to read. The context has to have its words.
+fn look_up(context: &Context, claim: &Statement) -> Support {
+    let name = Vec::from_iter(claim.terms.iter().skip(1));
+    let is_known = name.iter().all(|term| context.knows(&term.stem))
+        || context.forms.has_alias(claim.quote_name(&name));
+    Support {
+        margin: SURE,
+        fault: (!is_known).then(|| exact::absent(claim.quote_terms(&name))),
+        new_words: Vec::new(),
+        evidence: None,
+    }
 }
 
 /// `before` is the supported claim that this one points back to, if there is one. The model gets it
@@ -213,11 +237,31 @@ async fn read(
     if let Some(bare) = claim.unpadded(&unknown).filter(|_| odds < 0.0) {
         odds = odds.min(entail(&wide, &claims::as_sentence(bare)).await?);
     }
+    // So does a list of the context's things, for one that is added to it.
+    for item in claim.items() {
+        let mut terms = claim
+            .terms
+            .iter()
+            .filter(|term| item.contains(&term.at))
+            .peekable();
+        if terms.peek().is_some() && terms.all(|term| !context.knows(&term.stem)) {
+            let mention = format!("This text mentions {}.", claim.quote_words(&item));
+            odds = odds.min(entail(&wide, &mention).await?);
+        }
+    }
     // A paraphrase may puzzle the model. Its doubt about a near copy means more.
     let doubt = odds.min(0.0) / (1 + selection.changes(claim)) as f32;
+    let mut fault =
+        exact::fault(claim, context, &selection).or_else(|| context.records.mixed(claim, before));
+    if let Some(source) = selection.units().next().filter(|unit| !unit.is_datum)
+        && fault.is_none()
+        && let Some(reply) = &context.reply
+    {
+        fault = conditions::dropped(models, claim, &source.statement, reply).await?;
+    }
     Ok(Support {
         margin: models.weigh(&claim.text, WEIGHTS, [odds, doubt]),
-        fault: exact::fault(claim, context, &selection),
+        fault,
         new_words: unknown
             .chunk_by(|a, b| a.at + 1 == b.at)
             .map(|run| claim.quote_terms(run).to_owned())

@@ -7,6 +7,8 @@ use crate::text::quantities::{self, Quantity};
 use crate::text::words::{self, Word, slice};
 
 const PADDING_TERMS: usize = 4;
+const MAX_ITEM_WORDS: usize = 4;
+const CLAUSE_OPENERS: &str = include_str!("../../../text/lists/clause-openers.txt");
 
 pub struct Statement {
     pub text: String,
@@ -104,6 +106,83 @@ impl Statement {
         self.quote(&(start..self.text.len() - rest.len()))
     }
 
+    pub fn span_of(&self, term: &Term) -> Range<usize> {
+        self.words
+            .get(term.at)
+            .map_or(0..0, |word| word.span.clone())
+    }
+
+    /// The figure, or else the word, that starts at byte `start`.
+    pub fn cite_at(&self, start: usize) -> &str {
+        let figure = self.figures().find(|figure| figure.span.start == start);
+        self.cite(&figure.map_or(start..start, |figure| figure.span.clone()))
+    }
+
+    /// Its parts, cut at a semicolon, and at a comma before a word such as "and" or "while".
+    pub fn clauses(&self) -> impl Iterator<Item = &str> {
+        let opens = |&at: &usize| {
+            let gap = words::gap_before(&self.text, &self.words, at);
+            gap.contains(';') || gap.contains(',') && self.words[at].is_in(CLAUSE_OPENERS)
+        };
+        let cuts = (1..self.words.len()).filter(opens);
+        let ends = cuts
+            .map(|at| self.words[at].span.start)
+            .chain([self.text.len()]);
+        ends.scan(0, |start, end| {
+            Some(self.quote(&(std::mem::replace(start, end)..end)))
+        })
+    }
+
+    /// The items of its lists, such as "a, b and c". The first runs on from the words before it,
+    /// so it is left out.
+    pub fn items(&self) -> Vec<Range<usize>> {
+        let is_joiner = |at: usize| self.words[at].is_in("and or");
+        let opens = |at: usize| {
+            is_joiner(at) || words::gap_before(&self.text, &self.words, at).contains(',')
+        };
+        let places = Vec::from_iter(0..self.words.len());
+        let parts = Vec::from_iter(places.chunk_by(|_, &next| !opens(next)).skip(1));
+        let lists = parts.split_inclusive(|part| is_joiner(part[0]));
+        let whole = lists.filter(|list| list.len() > 1 && is_joiner(list[list.len() - 1][0]));
+        let items = whole.flat_map(|list| {
+            let places = list
+                .iter()
+                .map(|part| part[0] + usize::from(is_joiner(part[0]))..part[0] + part.len());
+            let mut short =
+                Vec::from_iter(places.rev().take_while(|item| item.len() <= MAX_ITEM_WORDS));
+            if short.len() < 2 {
+                short.clear();
+            }
+            short
+        });
+        items.collect()
+    }
+
+    /// The text of the words at `places`.
+    pub fn quote_words(&self, places: &Range<usize>) -> &str {
+        let some = self.words.get(places.clone()).unwrap_or_default();
+        let ends = some.first().zip(some.last());
+        ends.map_or("", |(first, last)| {
+            self.quote(&(first.span.start..last.span.end))
+        })
+    }
+
+    /// A bare number with the word before it, such as "version 2".
+    pub fn numbered(&self, figure: &Quantity) -> Option<&str> {
+        let at = self
+            .words
+            .partition_point(|word| word.span.start < figure.span.start);
+        let places = at.checked_sub(1)?..at + 1;
+        (figure.unit.kind == quantities::Kind::Count).then(|| self.quote_words(&places))
+    }
+
+    pub fn quote_name(&self, name: &[&Term]) -> &str {
+        let ends = name.first().zip(name.last());
+        ends.map_or("", |(first, last)| {
+            self.quote_words(&(first.at..last.at + 1))
+        })
+    }
+
     /// The text from the first of `terms` to the last.
     pub fn quote_terms(&self, terms: &[&Term]) -> &str {
         let word = |term: Option<&&Term>| self.words.get(term?.at);
@@ -160,11 +239,4 @@ impl Statement {
         };
         capitalised.chunk_by(adjoin).map(<[_]>::to_vec).collect()
     }
-}
-
-/// The acronym of a name, in lower case.
-pub fn initials(name: &[&Term]) -> String {
-    name.iter()
-        .filter_map(|term| term.stem.chars().next())
-        .collect()
 }

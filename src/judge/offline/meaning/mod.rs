@@ -5,6 +5,7 @@
 //! length. A claim takes at most two passes of the model, and none if both texts have it.
 
 mod exact;
+mod order;
 mod side;
 mod terms;
 
@@ -73,6 +74,19 @@ pub async fn assess(
                 reason: reason.unwrap_or(if_alone).to_owned(),
             });
         }
+    }
+    if let Some([in_output, in_reference]) = order::reversed(reference, &missing, &added) {
+        observations.push(Observation {
+            kind: "meaning",
+            span: in_output.span.clone(),
+            score: margin::score(PROVEN),
+            evidence: Some(Evidence {
+                passage: 0,
+                span: in_reference.span.clone(),
+            }),
+            reason: "The reference has this step after another, and the output has it before."
+                .to_owned(),
+        });
     }
     observations.sort_by_key(|observation| observation.span.start);
     Ok(Assessment::weakest(observations, ""))
