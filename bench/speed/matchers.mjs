@@ -5,32 +5,23 @@ import { atMost, cpuMsOf, duration, leastOf, table, times } from "./measure.mjs"
 const POLICY = "Returns are accepted within 30 days of delivery. There is no restocking fee.";
 const TEXT = "You can return it within 30 days of delivery. There is no restocking fee.";
 
-/** The least that its schema allows, with every claim supported. */
-function answer(schema, prompt, name) {
-  if (schema.enum) return schema.enum[0];
-  if (schema.type === "object") {
-    const fields = Object.entries(schema.properties);
-    return Object.fromEntries(fields.map(([name, field]) => [name, answer(field, prompt, name)]));
-  }
-  if (schema.type === "array") {
-    const sentences = [...prompt.matchAll(/^<sentence-(\d+)/gm)].map(([, number]) =>
-      Number(number),
-    );
-    const numbered = Object.keys(schema.items.properties ?? {}).find(
-      (name) => schema.items.properties[name].type === "integer",
-    );
-    return numbered
-      ? sentences.map((number) => ({ ...answer(schema.items, prompt), [numbered]: number }))
-      : [];
-  }
-  return schema.type === "string"
-    ? /evidence|quote/.test(name)
-      ? "There is no restocking fee."
-      : "Fine."
-    : 1;
+/** Answers at once, and finds nothing wrong. */
+function judge(prompt, { schema }) {
+  const fine = { explanation: "Fine.", score: 1 };
+  if (schema.properties.winner) return { ...fine, winner: "tie" };
+  if (!schema.properties.claims) return { ...fine, findings: [] };
+  const claims = [...prompt.matchAll(/^<sentence-(\d+)-\w+>\n(.*)/gm)].map(([, id, sentence]) => {
+    return {
+      ...fine,
+      id: Number(id),
+      isClaim: true,
+      evidence: [sentence.includes("30") ? POLICY : sentence],
+    };
+  });
+  return { claims };
 }
 
-const config = { judge: (prompt, { schema }) => answer(schema, prompt) };
+const config = { judge };
 const call = (id) => ({
   id: `call_${id}`,
   type: "function",
