@@ -51,13 +51,8 @@ function prepare(call: Call, plan: Plan, scope: Scope, witness?: Witness): [Requ
     implicit: call.implicit,
   }) as Request;
   const inline = (request.options as { config?: unknown } | undefined)?.config;
-  // A value that is cut across chunks would escape redaction. The text takes this one's place.
-  const streams = values.filter(([, value]) => formOf(value) === "stream");
-  const asked = {
-    ...request.check,
-    ...Object.fromEntries(streams.map(([field]) => [field, "(a stream)"])),
-  };
-  witness?.asked(asked, inline ? [...request.configs, inline] : request.configs);
+  const layers = inline ? [...request.configs, inline] : request.configs;
+  witness?.asked(request.check, layers, request.forms);
   const host = createHost({
     fetch: fetchFrom(judge) ?? fetch,
     onProgress,

@@ -23,7 +23,8 @@ export interface Call {
 
 /** Follows one call to its end. */
 export interface Witness {
-  asked(check: Request["check"], configs: unknown[]): void;
+  /** `forms` names the fields of `check` that hold a value's JSON. */
+  asked(check: Request["check"], configs: unknown[], forms?: Request["forms"]): void;
   answered(evaluation: Evaluation): void;
   failed(error: unknown): void;
 }

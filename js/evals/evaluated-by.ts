@@ -20,10 +20,14 @@ export interface EvaluatedBy {
   fail(error: unknown): void;
 }
 
+const withScores = (feedback: Feedback[]): Feedback[] =>
+  feedback.filter(({ score }) => score !== undefined);
+
 function decide({ options, negated, test }: EvaluatedBy, feedback: Feedback[]): void {
-  const message = runCore().judgeFeedback(feedback, toData(options), negated);
-  if (message === null) return;
-  throw Object.assign(new Error(redactMessage(message, test)), { name: "AssertionError" });
+  const { failure, expectations } = runCore().judgeFeedback(feedback, toData(options), negated);
+  withScores(feedback).forEach((each, index) => (each.expectation = expectations[index]));
+  if (failure === null) return;
+  throw Object.assign(new Error(redactMessage(failure, test)), { name: "AssertionError" });
 }
 
 /** Applies `path`, such as `not.toBeLessThan`, to the runner's assertion on each score. */
@@ -40,12 +44,17 @@ async function assertOnScores(
   const scores = runCore().scoresToChain(feedback);
   // A list, as in `toEqual([1, 0])`, is compared with all of the scores at once.
   const isWhole = Array.isArray(args[0]) && /Equal$|^toMatchObject$/.test(path.at(-1) ?? "");
-  for (const score of isWhole ? [scores] : scores) {
+  const scored = withScores(feedback);
+  for (const [index, score] of (isWhole ? [scores] : scores).entries()) {
+    const expectation = { pass: false, negated: use.negated };
+    for (const each of isWhole ? scored : scored.slice(index, index + 1))
+      each.expectation = expectation;
     // `toBe(true)` and `toBeGreaterThan(0.5)` should both hold of a true score.
     let owner: unknown;
     let step: unknown = use.expect(typeof args[0] === "number" ? Number(score) : score);
     for (const name of path) [owner, step] = [step, (step as Record<string, unknown>)[name]];
     await (step as (...args: unknown[]) => unknown).apply(owner, args);
+    expectation.pass = true;
   }
 }
 

@@ -2,6 +2,7 @@
 import { AdjudgeError, describeError, rethrow } from "../host/error.js";
 import { shared } from "../host/shared.js";
 import { isThenable, toData } from "../assert/values.js";
+import type { Kept } from "../record/outputs.js";
 import type { SampleLog } from "../record/sample-log.js";
 import { Snapshots } from "../record/snapshot.js";
 import { type Feedback, runCore } from "../host/wasm/run.js";
@@ -63,7 +64,13 @@ function holdsUndefined(result: unknown): boolean {
   return "score" in result && score === undefined && value === undefined;
 }
 
-function read(result: unknown, evaluator: Unwrapped, unnamed: string, log?: SampleLog): Feedback[] {
+function read(
+  result: unknown,
+  evaluator: Unwrapped,
+  unnamed: string,
+  log?: SampleLog,
+  subject?: Kept,
+): Feedback[] {
   if (holdsUndefined(result)) {
     throw new AdjudgeError(
       "invalid_argument",
@@ -80,8 +87,13 @@ function read(result: unknown, evaluator: Unwrapped, unnamed: string, log?: Samp
     const key = items.length === 1 ? evaluator.key : undefined;
     try {
       const feedback = runCore().readEvaluation(data, evaluator.key ?? name, key !== undefined);
-      if (!assertion || evaluator.key === undefined) return feedback;
-      return feedback.map((each) => ({ ...each, matcher: assertion.matcher }));
+      if (assertion && evaluator.key !== undefined) {
+        for (const each of feedback) each.matcher = assertion.matcher;
+      }
+      // A verdict's findings refer to the text that its matcher read.
+      const judged = assertion ? { value: assertion.output, reply: assertion.reply } : subject;
+      if (judged) log?.noteJudged(feedback, judged);
+      return feedback;
     } catch (thrown) {
       rethrow(thrown);
     }
@@ -98,6 +110,7 @@ export async function runEvaluator(
   const unwrapped = unwrap(evaluator);
   const work = (): unknown =>
     invoke(unwrapped, test?.example.input, output, test?.example.expected);
+  const subject = test?.log.subject(output);
   let result: unknown;
   try {
     result = await (test ? test.limit(work) : work());
@@ -112,7 +125,7 @@ export async function runEvaluator(
     logged.delete(result as object);
     return { feedback: earlier, log: () => {} };
   }
-  const feedback = read(result, unwrapped, unnamed, test?.log);
+  const feedback = read(result, unwrapped, unnamed, test?.log, subject);
   return { feedback, log: () => test?.log.addFeedback(feedback) };
 }
 
@@ -175,8 +188,10 @@ export function wrapEvaluator<Return extends EvaluatorReturn>(
     const asGiven = unwrapped.form === "object" && args.length === 1;
     const returned = asGiven ? unwrapped.call(args[0]) : invoke(unwrapped, ...args);
     if (!log) return returned;
+    const named = Object(args[0]) as { output?: unknown; outputs?: unknown };
+    const subject = log.subject(asGiven ? (named.output ?? named.outputs) : args[1]);
     const keep = (result: unknown): unknown => {
-      const feedback = read(result, unwrapped, "evaluator", log);
+      const feedback = read(result, unwrapped, "evaluator", log, subject);
       log.addFeedback(feedback);
       if (typeof result === "object" && result !== null) logged.set(result, feedback);
       return result;

@@ -21,12 +21,14 @@ export function hasUsersLine(error: unknown): boolean {
   return error instanceof Error && usersLine(error) !== undefined;
 }
 
-/** The file, line and column of the user's innermost frame. */
+/** The file, line and column of each of the user's frames, innermost first. */
+export function usersPlaces(stack = ""): string[] {
+  const frames = stack.split("\n").filter(isUsers);
+  return frames.map((frame) => frame.replace(/^\s+at (?:async )?(?:[^(]* \()?|\)$/g, ""));
+}
+
 export function usersLine(site: Error): string | undefined {
-  return site.stack
-    ?.split("\n")
-    .find(isUsers)
-    ?.replace(/^\s+at (?:async )?(?:[^(]* \()?|\)$/g, "");
+  return usersPlaces(site.stack)[0];
 }
 
 /** Where the code is now. Its text is made only if it is used. */

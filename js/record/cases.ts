@@ -1,6 +1,8 @@
 // Turns what a runner and the recorder know about a test into a case, for any runner.
 import type { Case, Problem, Sample } from "../host/wasm/run.js";
 import type { Identified, Row } from "./ids.js";
+import { placedIn } from "./frames.js";
+import { withSafeDiff } from "./problem.js";
 import { countedAttempts, type RecordedAttempt, type RecordedTest } from "./recorder.js";
 
 /** The runner's view of a test. Only `recorded` is redacted. */
@@ -27,8 +29,17 @@ export interface TestReport extends Pick<
 /** `hints` are read for private values, and not kept. */
 export type Redact = <T>(value: T, hints?: string[]) => T;
 
+export function redactProblem<T extends Problem>(problem: T, redact: Redact, hints?: string[]): T {
+  return withSafeDiff(problem, redact(problem, hints)) as T;
+}
+
 /** The case, and the samples of the attempts that a retry replaced. */
-export function toCase(ids: Identified, test: TestReport, redact: Redact): [Case, Sample[]] {
+export function toCase(
+  ids: Identified,
+  test: TestReport,
+  redact: Redact,
+  root: string,
+): [Case, Sample[]] {
   const { recorded, wholeValues, ...report } = test;
   const all = recorded?.attempts ?? [];
   const counted = countedAttempts(all);
@@ -37,7 +48,12 @@ export function toCase(ids: Identified, test: TestReport, redact: Redact): [Case
 
   // The recorder's texts are better redacted: it knew what the test's own checks had found.
   const ownErrors = counted.flatMap(({ errors }) => errors);
-  const errors = ownErrors.length > 0 ? ownErrors : redact(test.errors, wholeValues);
+  const errors =
+    ownErrors.length > 0
+      ? ownErrors.map((error) => placedIn(root, error))
+      : test.errors.map((error) => redactProblem(error, redact, wholeValues));
+  const placed = (sample: Sample): Sample =>
+    sample.error ? { ...sample, error: placedIn(root, sample.error) } : sample;
   const [name = "", ...suite] = redact([last?.name ?? test.name, ...test.suite], wholeValues);
   const draft: Case = {
     ...report,
@@ -49,7 +65,7 @@ export function toCase(ids: Identified, test: TestReport, redact: Redact): [Case
     input: last?.input,
     expected: last?.expected,
     passRate: totalPassRate(counted),
-    samples: counted.flatMap(({ samples }) => samples),
+    samples: counted.flatMap(({ samples }) => samples.map(placed)),
   };
   return [draft, superseded.flatMap(({ samples }) => samples)];
 }

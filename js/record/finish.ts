@@ -4,8 +4,14 @@ import { describeError, rethrow } from "../host/error.js";
 import { redactData } from "../assert/redact.js";
 import { Snapshots } from "./snapshot.js";
 import { RUNS_DIR, saveRecord } from "./store.js";
-import { type Run, type RunRecord, runCore } from "../host/wasm/run.js";
-import { type Redact, type TestReport, toCase } from "./cases.js";
+import {
+  type MergedShard,
+  type Run,
+  type RunRecord,
+  type RunResult,
+  runCore,
+} from "../host/wasm/run.js";
+import { type Redact, redactProblem, type TestReport, toCase } from "./cases.js";
 import { identify } from "./ids.js";
 import type { ReporterOptions } from "./options.js";
 import { provenance } from "./provenance.js";
@@ -19,6 +25,10 @@ export interface RunReport extends Pick<
   "id" | "startedAt" | "runner" | "shard" | "interrupted" | "errors"
 > {
   tests: Iterable<TestReport>;
+  /** Whether the runner itself fails the run. */
+  failed: boolean;
+  /** The shards that the runner has merged. */
+  merged: MergedShard[];
 }
 
 export type Upload = (record: RunRecord, redact: Redact, print: Finish["print"]) => Promise<void>;
@@ -44,26 +54,29 @@ function defined<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
 }
 
-function build({ tests, ...report }: RunReport, { root, options }: Finish): RunRecord {
+function build(report: RunReport, { root, options }: Finish): RunRecord {
+  const { id, startedAt, runner, shard, interrupted, errors, tests } = report;
   const redact = redactor(options.redact === false);
   // A commit or a job's number may look like a card, so only keys are looked for in those.
   const { ci, git, group } = redactor(true)(provenance(root));
   const record = new (runCore().RunRecord)({
-    ...report,
+    ...{ id, startedAt, runner, shard, interrupted },
     version: runCore().formatVersion(),
     finishedAt: new Date().toISOString(),
     ci,
-    group: report.shard && group,
+    group: shard && group,
     git: git && { ...git, branch: redact(git.branch) },
     metadata: redact(options.metadata ?? {}),
-    errors: report.errors.map(({ file, message }) => ({ file, message: redact(message) })),
+    errors: errors.map(({ file, suite = [], ...problem }) => ({
+      file,
+      ...redactProblem({ suite, ...problem }, redact),
+    })),
     cases: [],
   });
   for (const [test, ids] of identify([...tests])) {
-    const [draft, superseded] = toCase(ids, test, redact);
+    const [draft, superseded] = toCase(ids, test, redact, root);
     record.add(defined(draft), superseded);
   }
-  record.sort();
   return record;
 }
 
@@ -77,14 +90,16 @@ function save(record: RunRecord, { root, options }: Finish): string {
   }
 }
 
-export async function finishRun(report: RunReport, finish: Finish): Promise<void> {
+export async function finishRun(report: RunReport, finish: Finish): Promise<RunResult> {
   const { print, notes = [], uploads = [] } = finish;
   let record: RunRecord | undefined;
   try {
     record = build(report, finish);
+    const result = record.close(report.merged, report.failed);
     print(`${record.summary([["Record", save(record, finish)], ...notes])}\n`);
     const redact = redactor(finish.options.redact === false);
     for (const upload of uploads) await upload(record, redact, print);
+    return result;
   } catch (thrown) {
     rethrow(thrown);
   } finally {

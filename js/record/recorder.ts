@@ -1,7 +1,9 @@
 // Collects what one test does, for any runner, and gives it out as redacted plain JSON.
 import type { PassRate, Problem, Sample } from "../host/wasm/run.js";
 import { Privacy } from "../assert/privacy.js";
-import { SampleLog, toProblem, wholeValuesOf } from "./sample-log.js";
+import { Outputs } from "./outputs.js";
+import { toBriefProblem, toProblem, wholeValuesOf, withSafeDiff } from "./problem.js";
+import { SampleLog } from "./sample-log.js";
 import { Snapshots } from "./snapshot.js";
 
 /** One try at a test. All of them cost, though not all count. */
@@ -27,6 +29,8 @@ export interface Ending {
   retry: number;
   name: string;
   errors: unknown[];
+  /** What the files of a stack are made relative to, if the worker knows. */
+  root?: string;
 }
 
 export class AttemptRecorder {
@@ -42,9 +46,10 @@ export class AttemptRecorder {
   }
 
   setExample(input: unknown, expected: unknown): void {
+    const outputs = new Outputs(this.snapshots);
     this.#example = {
-      ...(input !== undefined && { input: this.snapshots.take(input) }),
-      ...(expected !== undefined && { expected: this.snapshots.take(expected) }),
+      ...(input !== undefined && { input: outputs.keep(input).value }),
+      ...(expected !== undefined && { expected: outputs.keep(expected).value }),
     };
   }
 
@@ -53,10 +58,12 @@ export class AttemptRecorder {
   }
 
   /** Not redacted. */
-  toRecord({ errors, name, repeat, retry }: Ending): RecordedAttempt {
-    const problems = errors.map((error) => toProblem(error, this.snapshots));
+  toRecord({ errors, name, repeat, retry, root }: Ending): RecordedAttempt {
+    const problems = errors.map((error) => toProblem(error, this.snapshots, root));
     // Repeated samples have their own errors already.
-    if (!this.passRate && this.#samples.length <= 1) this.sample(0).error ??= problems[0];
+    if (!this.passRate && this.#samples.length <= 1 && errors.length > 0) {
+      this.sample(0).error ??= toBriefProblem(errors[0], this.snapshots);
+    }
     const samples = this.isEmpty ? [] : this.#samples.map((sample) => sample.toRecord());
     const title = name.toWellFormed();
     const record: RecordedAttempt = { repeat, retry, name: title, errors: problems, samples };
@@ -85,6 +92,10 @@ export class TestRecorder {
     this.#knownWhenRedacted = this.privacy.size;
     for (const raw of this.#raw.slice(this.#redacted.length)) {
       const { name, ...rest } = this.privacy.attempt(raw);
+      rest.errors = rest.errors.map((error, index) => withSafeDiff(raw.errors[index], error));
+      for (const [index, sample] of rest.samples.entries()) {
+        if (sample.error) sample.error = withSafeDiff(raw.samples[index]?.error, sample.error);
+      }
       this.#redacted.push(name === raw.name ? rest : { ...rest, name });
     }
     return { attempts: [...this.#redacted] };

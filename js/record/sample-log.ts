@@ -5,29 +5,15 @@ import { AdjudgeError } from "../host/error.js";
 import type { Call, Witness } from "../assert/scope.js";
 import { toData } from "../assert/values.js";
 import type { Privacy } from "../assert/privacy.js";
-import { Snapshots } from "./snapshot.js";
+import { type Kept, Outputs } from "./outputs.js";
+import { toBriefProblem } from "./problem.js";
+import type { Snapshots } from "./snapshot.js";
 
 /** Fields of a check that its matcher works out for the core. The user gave no such argument. */
 const INTERNAL = new Set(["replaced", "scale", "prose", "patterns"]);
 
-/** `error` may have been serialized by the runner, so it is known by its name. */
-export function toProblem(error: unknown, snapshots: Snapshots): Problem {
-  const { name, code, message } = Object(error) as Partial<Error & { code: string }>;
-  const shown = snapshots.take(message ?? error);
-  return {
-    ...(name === "AdjudgeError" && { code }),
-    message: typeof shown === "string" ? shown : String(JSON.stringify(shown)),
-  };
-}
-
-/** What a failed `expect` compared. Its message may show only the start of each. */
-export function wholeValuesOf(error: unknown): string[] {
-  const { actual, expected } = Object(error) as { actual?: unknown; expected?: unknown };
-  return [actual, expected].flatMap((value) => {
-    const copy = new Snapshots().take(value);
-    return copy === undefined ? [] : typeof copy === "string" ? copy : JSON.stringify(copy);
-  });
-}
+const isSame = (a: unknown, b: unknown): boolean =>
+  a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
 
 export class SampleLog {
   readonly feedback: Feedback[] = [];
@@ -36,14 +22,18 @@ export class SampleLog {
   output: unknown;
   /** Set when the sample relied on a verdict that is not among its assertions, and got none. */
   unchecked = false;
-  readonly #outputs: unknown[] = [];
-  #returned: unknown;
+  readonly #outputs: Outputs;
+  readonly #logged: Kept[] = [];
+  #returned: Kept | undefined;
+  readonly #judged = new Map<Feedback, Kept>();
   readonly #assertions: Assertion[] = [];
 
   constructor(
     readonly snapshots: Snapshots,
     private readonly privacy: Privacy,
-  ) {}
+  ) {
+    this.#outputs = new Outputs(snapshots);
+  }
 
   /** The test may change its configuration, and so its keys, before it ends. */
   noteConfig(): void {
@@ -53,14 +43,27 @@ export class SampleLog {
   logOutput(output: unknown): void {
     this.noteConfig();
     if (this.#returned === undefined) this.output = output;
-    this.#outputs.push(this.snapshots.take(output) ?? null);
+    this.#logged.push(this.#outputs.keep(output ?? null));
   }
 
   setOutput(output: unknown): void {
     if (output === undefined) return;
     this.noteConfig();
     this.output = output;
-    this.#returned = this.snapshots.take(output);
+    this.#returned = this.#outputs.keep(output);
+  }
+
+  get #final(): Kept | undefined {
+    return this.#returned ?? this.#logged.at(-1);
+  }
+
+  /** A copy of what an evaluator is about to judge. */
+  subject(output: unknown): Kept {
+    return (output === this.output && this.#final) || this.#outputs.keep(output);
+  }
+
+  noteJudged(feedback: Feedback[], subject: Kept): void {
+    for (const each of feedback) this.#judged.set(each, subject);
   }
 
   addFeedback(feedback: Feedback[]): void {
@@ -73,24 +76,40 @@ export class SampleLog {
     const assertion: Assertion = { matcher: name, kind: "unknown", negated, arguments: {} };
     this.#assertions.push(assertion);
     let layers: unknown[] = [];
+    /** By field, the JSON of each value that held a stream's chunks. */
+    const inPieces = new Map<string, string>();
     return {
-      asked: (check, configs) => {
+      asked: (check, configs, forms = {}) => {
         layers = configs;
         this.privacy.learn({ configs: [configs] });
-        this.#describe(assertion, check);
+        const fields: Record<string, unknown> = { ...check };
+        for (const [field, form] of Object.entries(forms)) {
+          const [json] = [fields[field]].flat();
+          if (!form || typeof json !== "string") continue;
+          const { joined, reply } = this.#outputs.read(json, form);
+          if (field === "output" && reply) assertion.reply = reply;
+          if (joined === undefined) continue;
+          inPieces.set(field, json);
+          fields[field] = typeof joined === "string" ? joined : JSON.stringify(joined);
+        }
+        this.#describe(assertion, fields);
       },
       answered: (evaluation) => {
         this.privacy.absorb(evaluation, layers);
         const { verdict, read } = evaluation;
         assertion.verdict = verdict;
-        if (read) this.#describe(assertion, read);
+        if (!read) return;
+        // A check may have read the pieces as well as their text.
+        const isWhole = ([field, value]: [string, unknown]): boolean =>
+          !inPieces.has(field) || !String(value).startsWith(inPieces.get(field) as string);
+        this.#describe(assertion, Object.fromEntries(Object.entries(read).filter(isWhole)));
       },
       failed: (error) => {
         if (error instanceof AdjudgeError) {
           const message = error.message.toWellFormed();
           error.message = this.privacy.withoutFound({ message }, layers).message;
         }
-        assertion.error = toProblem(error, this.snapshots);
+        assertion.error = toBriefProblem(error, this.snapshots);
         if (error instanceof AdjudgeError && error.spent) assertion.spent = error.spent;
       },
     };
@@ -127,19 +146,39 @@ export class SampleLog {
   }
 
   get isEmpty(): boolean {
-    const entries = this.#outputs.length + this.#assertions.length + this.feedback.length;
+    const entries = this.#logged.length + this.#assertions.length + this.feedback.length;
     return entries === 0 && this.#returned === undefined;
   }
 
+  /** A reply is kept once, and again only beside a check that did not pass. */
+  #finishedAssertions(): Assertion[] {
+    const finished = this.#assertions.filter(({ verdict, error }) => verdict ?? error);
+    const others = finished.filter(({ verdict }) => verdict?.outcome !== "pass");
+    const shown = new Set([this.#final, ...others].map((each) => each?.reply));
+    return finished.map((assertion) => {
+      const { reply, ...rest } = assertion;
+      if (rest.verdict?.outcome === "pass" && shown.has(reply)) return rest;
+      shown.add(reply);
+      return assertion;
+    });
+  }
+
   toRecord(): Sample {
-    const output = this.#returned === undefined ? this.#outputs.at(-1) : this.#returned;
+    const { value: output, reply } = this.#final ?? {};
+    const withOutput = (feedback: Feedback): Feedback => {
+      const own = this.#judged.get(feedback);
+      if (own?.value === undefined || isSame(own.value, output)) return feedback;
+      const isNew = own.reply && own.reply !== reply;
+      return { ...feedback, output: own.value, ...(isNew && { reply: own.reply }) };
+    };
     return {
       status: this.status,
       ...(this.error && { error: this.error }),
-      outputs: [...this.#outputs],
+      outputs: this.#logged.map(({ value }) => value ?? null),
       ...(output !== undefined && { output }),
-      assertions: this.#assertions.filter(({ verdict, error }) => verdict ?? error),
-      feedback: [...this.feedback],
+      ...(reply && { reply }),
+      assertions: this.#finishedAssertions(),
+      feedback: this.feedback.map(withOutput),
     };
   }
 }

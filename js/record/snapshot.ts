@@ -12,7 +12,7 @@ const RESERVE = 20_000;
 const OVERHEAD = 4;
 
 /** Leaves out the last word and number too: half of a key or card would escape redaction. */
-function cut(text: string, length: number): string {
+export function cut(text: string, length: number): string {
   const tail = Math.max(length - SHORT_TEXT, 0);
   const kept = text.slice(0, tail) + text.slice(tail, length).replace(/[\d\s().+-]*[!-~]*$/, "");
   return `${kept} [cut from ${text.length.toLocaleString("en-US")} characters]`;

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { AdjudgeError, describeError, rethrow } from "../host/error.js";
 import { writeFile } from "../host/files.js";
-import { type RunRecord, runCore } from "../host/wasm/run.js";
+import { type RunParts, type RunRecord, runCore } from "../host/wasm/run.js";
 
 export const RUNS_DIR = ".adjudge/runs";
 
@@ -32,23 +32,28 @@ function reading<T>(path: string, read: (path: string) => T): T {
   }
 }
 
-function filesAt(path: string): string[] {
-  if (!fs.statSync(path).isDirectory()) return [path];
-  const names = runCore().latestRecords(fs.readdirSync(path));
-  if (names.length === 0) throw new Error("the folder holds none");
-  return names.map((name) => join(path, name));
+function addAll(parts: RunParts, path: string): void {
+  const add = (file: string): void =>
+    parts.add(
+      file,
+      reading(file, (it) => fs.readFileSync(it)),
+    );
+  const names = reading(path, (it) => fs.statSync(it).isDirectory() && fs.readdirSync(it));
+  if (!names) return add(path);
+  const latest = reading(path, () => {
+    const found = runCore().latestRecords(names);
+    if (found.length === 0) throw new Error("the folder holds none");
+    return found;
+  });
+  for (const name of latest) add(join(path, name));
+  parts.dropEarlierRuns(latest.length, names);
 }
 
 /** One run, with its shards merged. A folder stands for its latest run. Free the result. */
 export function openRecord(paths: string[] = [RUNS_DIR]): RunRecord {
   const parts = new (runCore().RunParts)();
   try {
-    for (const file of paths.flatMap((path) => reading(path, filesAt))) {
-      parts.add(
-        file,
-        reading(file, (path) => fs.readFileSync(path)),
-      );
-    }
+    for (const path of paths) addAll(parts, path);
     return parts.merge();
   } catch (thrown) {
     rethrow(thrown);

@@ -133,8 +133,8 @@ impl Calls {
         self.unanswered.contains_key(&format!("#{id}"))
     }
 
-    /// Ends the call that a result belongs to. False if the value holds no such call.
-    pub fn answer(&mut self, id: &str, name: &str, ending: Ending) -> bool {
+    /// Ends the call that a result belongs to and gives its index, if one is waiting.
+    pub fn answer(&mut self, id: &str, name: &str, ending: Ending) -> Option<usize> {
         let by_id = format!("#{id}");
         let key = match id.is_empty() {
             false if self.unanswered.contains_key(&by_id) => &by_id,
@@ -145,10 +145,10 @@ impl Calls {
         while let Some(index) = self.unanswered.get_mut(key).and_then(VecDeque::pop_front) {
             if self.all[index].ending.is_none() {
                 self.all[index].ending = Some(ending);
-                return true;
+                return Some(index);
             }
         }
-        self.unanswered.contains_key(&by_id) && !id.is_empty()
+        None
     }
 
     pub fn finish(&mut self) -> Read {

@@ -33,20 +33,21 @@ pub struct Message {
 pub enum Event {
     /// An index into the reply's calls.
     Call(usize),
-    Result(Value),
+    /// With the index of the call that it answers.
+    Result(Value, Option<usize>),
 }
 
 impl Message {
     pub fn calls(&self) -> impl Iterator<Item = usize> {
         self.events.iter().filter_map(|event| match event {
             Event::Call(index) => Some(*index),
-            Event::Result(_) => None,
+            Event::Result(..) => None,
         })
     }
 
     pub fn results(&self) -> impl Iterator<Item = &Value> {
         self.events.iter().filter_map(|event| match event {
-            Event::Result(result) => Some(result),
+            Event::Result(result, _) => Some(result),
             Event::Call(_) => None,
         })
     }
@@ -77,6 +78,8 @@ pub struct Reply {
     streaming: bool,
     /// Whether the next piece begins a block.
     at_block: bool,
+    /// Whether any of it came in pieces.
+    chunked: bool,
 }
 
 impl Reply {
@@ -102,7 +105,11 @@ impl Reply {
     /// Begins a chunk of the assistant's stream.
     pub(super) fn chunk(&mut self) {
         self.resume(ASSISTANT);
-        self.streaming = true;
+        (self.streaming, self.chunked) = (true, true);
+    }
+
+    pub(super) fn has_chunks(&self) -> bool {
+        self.chunked || self.alternatives.iter().any(|it| it.reply.chunked)
     }
 
     /// Begins the assistant's next step, unless nothing has come in this one.
@@ -165,6 +172,7 @@ impl Reply {
     /// A piece of the call that stands at `place` in a streamed message.
     pub(super) fn call_piece(&mut self, place: &Value, id: &str, name: &str, piece: &Value) {
         let (message, before) = (self.writable(), self.calls.all.len());
+        self.chunked = true;
         let piece = match piece {
             Value::String(text) => text.clone(),
             Value::Null => String::new(),
@@ -185,8 +193,9 @@ impl Reply {
             true => Ending::Failed,
             false => Ending::Succeeded,
         };
-        self.lacks_call |= !self.calls.answer(id, name, ending);
-        self.last().events.push(Event::Result(result.clone()));
+        let call = self.calls.answer(id, name, ending);
+        self.lacks_call |= call.is_none() && (id.is_empty() || !self.calls.has(id));
+        self.last().events.push(Event::Result(result.clone(), call));
     }
 
     /// A result that names its tool proves a call, as when a run resumes after an approval.

@@ -13,6 +13,7 @@ mod message;
 pub mod own;
 pub mod passages;
 pub mod placeholder;
+pub mod recorded;
 mod sdks;
 mod signs;
 mod text_stream;

@@ -30,8 +30,8 @@ pub fn write(reply: &Reply, count: usize) -> Transcript {
                     let call = &reply.calls.all[*index];
                     writeln!(text, "{role} calls {}: {}", call.name, call.arguments)
                 }
-                Event::Result(result) if result.is_null() || *result == message.text => Ok(()),
-                Event::Result(result) => writeln!(text, "tool: {}", without_files(result)),
+                Event::Result(result, _) if result.is_null() || *result == message.text => Ok(()),
+                Event::Result(result, _) => writeln!(text, "tool: {}", without_files(result)),
             };
         }
     }

@@ -87,10 +87,10 @@ impl Views {
     }
 }
 
-struct Turn<'a> {
-    number: u32,
+pub(super) struct Turn<'a> {
+    pub number: u32,
     /// The indices of the assistant's messages. Never empty.
-    steps: Vec<usize>,
+    pub steps: Vec<usize>,
     question: &'a str,
 }
 
@@ -171,7 +171,7 @@ impl Reply {
         last.map(|message| message.text.clone()).unwrap_or_default()
     }
 
-    fn turns(&self) -> Vec<Turn<'_>> {
+    pub(super) fn turns(&self) -> Vec<Turn<'_>> {
         let (mut turns, mut question, mut is_new) = (Vec::<Turn<'_>>::new(), "", true);
         for (index, message) in self.messages.iter().enumerate() {
             match (message.role, turns.last_mut()) {

@@ -1,12 +1,13 @@
 //! The exports that JavaScript calls.
 
-use adjudge_bridge::{from_js, respond};
+use adjudge_bridge::{from_js, respond, to_js};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::config::JudgeConfig;
 use crate::judge::{self, Memory};
 use crate::pipeline::evaluate as pipeline;
+use crate::reply::{Form, recorded::recorded};
 use adjudge_verdict::Usage;
 
 mod distance;
@@ -40,6 +41,12 @@ pub fn cost_usd(model: JsValue, usage: JsValue, config: JsValue) -> Result<JsVal
 #[wasm_bindgen(js_name = streamedText, unchecked_return_type = "StreamedText | null")]
 pub fn streamed_text(chunks: &str) -> Result<JsValue, JsValue> {
     respond(crate::reply::streamed_text(chunks))
+}
+
+#[wasm_bindgen(js_name = recordedReply, unchecked_return_type = "Recorded")]
+pub fn recorded_reply(json: &str, is_stream: bool) -> JsValue {
+    let form = if is_stream { Form::Stream } else { Form::Value };
+    to_js(&recorded(json, form))
 }
 
 #[wasm_bindgen(js_name = isPlaceholder)]

@@ -1,12 +1,13 @@
 // What one try at a test attaches: each verdict, for people, and its record, for our reporters.
 import type { TestInfo } from "@playwright/test";
 import type { Privacy } from "../../assert/privacy.js";
-import type { Verdict } from "../../host/wasm/core.js";
+import type { Tally, Verdict } from "../../host/wasm/core.js";
 import type { Call, Witness } from "../../assert/scope.js";
 import { type RecordedAttempt, TestRecorder } from "../../record/recorder.js";
 
 /** Playwright's reporters hide a name that starts with an underscore. */
 export const RECORD_ATTACHMENT = "_adjudge-record";
+export const TALLY_ATTACHMENT = "_adjudge-tally";
 
 /** `parts` replace those from index `from` on: a name found late is redacted from earlier ones. */
 export interface RecordUpdate {
@@ -40,7 +41,7 @@ export class Attachments {
     };
     let layers: unknown[] = [];
     return {
-      asked: (check, configs) => witness.asked(check, (layers = configs)),
+      asked: (check, configs, forms) => witness.asked(check, (layers = configs), forms),
       answered: (evaluation) => {
         witness.answered(evaluation);
         this.hasRefusedOutage ||=
@@ -59,13 +60,21 @@ export class Attachments {
     };
   }
 
+  /** A shard's count of inconclusive checks reaches a merge only through its blob. */
+  count(tally: Tally): void {
+    if (this.info.config.shard) void this.#attach(TALLY_ATTACHMENT, JSON.stringify(tally));
+  }
+
   async flush(errors: unknown[]): Promise<void> {
     for (const [matcher, given, configs] of this.#verdicts.splice(0)) {
       const { verdict } = this.privacy.withoutFound({ verdict: given }, configs);
       void this.#attach(`${matcher}: ${verdict.outcome}`, JSON.stringify(verdict, null, 2));
     }
     const { title: name, retry, repeatEachIndex: repeat } = this.info;
-    const parts = this.#recorder.finish(this.#current, { name, retry, repeat, errors })?.attempts;
+    const { configFile } = this.info.config;
+    const root = configFile && process.getBuiltinModule("node:path").dirname(configFile);
+    const ending = { name, retry, repeat, errors, root };
+    const parts = this.#recorder.finish(this.#current, ending)?.attempts;
     if (!parts) return;
     const from = parts.findIndex((part, index) => !isSame(part, this.#attached[index]));
     [this.#attached, this.#current] = [parts, this.#recorder.start()];

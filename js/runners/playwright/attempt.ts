@@ -63,6 +63,7 @@ export class PlaywrightAttempt implements TestScope {
 
   readonly count = (tally: Tally, description?: string): void => {
     count(tally, this.info);
+    this.log.count(tally);
     const { annotations } = this.info;
     if (!description || annotations.some((each) => each.description === description)) return;
     annotations.push({ type: "inconclusive", description });
@@ -124,14 +125,9 @@ export class PlaywrightAttempt implements TestScope {
     const forgotten: unknown[] = [];
     await this.#settle().catch((error: unknown) => forgotten.push(error));
     this.log.flushesAtTeardown = false;
-    await this.log.flush([...this.info.errors.map(withoutColour), ...forgotten]);
+    await this.log.flush([...this.info.errors, ...forgotten]);
     if (forgotten.length > 0) throw forgotten[0];
   }
-}
-
-export function withoutColour(error: { message?: string; value?: string }): { message: string } {
-  const { stripVTControlCharacters } = process.getBuiltinModule("node:util");
-  return { message: stripVTControlCharacters(error.message ?? error.value ?? "") };
 }
 
 const attempts = shared("playwright.attempts", () => new WeakMap<TestInfo, PlaywrightAttempt>());

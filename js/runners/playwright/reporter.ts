@@ -2,13 +2,15 @@ import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
 import type { FullConfig, FullResult, Reporter, Suite, TestError } from "@playwright/test/reporter";
 import { shared } from "../../host/shared.js";
-import { withoutColour } from "./attempt.js";
+import { mergedShards } from "./blobs.js";
+import { toProblem } from "../../record/problem.js";
+import { Snapshots } from "../../record/snapshot.js";
 import { Delivery } from "../../uploads/delivery.js";
 import { finishRun } from "../../record/finish.js";
 import type { ReporterOptions } from "../../record/options.js";
 import { countTheRun, takeOutages } from "./outcomes.js";
 import { warn } from "../../host/warn.js";
-import { fileName, reportsOf } from "./test-reports.js";
+import { fileName, hasUnrunTests, mergedOutages, reportsOf } from "./test-reports.js";
 import { shareThresholds } from "./thresholds.js";
 
 export type { ReporterOptions };
@@ -105,18 +107,21 @@ export default class AdjudgeReporter implements Reporter {
     const all = deliveries.map(({ options }) => options);
     const metadata = Object.fromEntries(all.flatMap((each) => Object.entries(each.metadata ?? {})));
     const shard = this.#mode === "merge" ? undefined : config.shard;
-    const outages = this.#mode === "merge" ? undefined : takeOutages();
+    const outages = this.#mode === "merge" ? mergedOutages(suite) : takeOutages();
     if (outages?.fails) this.#errors.push({ message: outages.line });
-    await finishRun(
+    const failed = result.status === "failed";
+    const runResult = await finishRun(
       {
         id: randomUUID(),
         startedAt: result.startTime.toISOString(),
         runner: { name: "playwright", version: config.version },
         shard: shard ? { index: shard.current, count: shard.total } : undefined,
-        interrupted: result.status === "interrupted" || result.status === "timedout",
+        interrupted: failed ? hasUnrunTests(suite) : result.status !== "passed",
+        failed,
+        merged: this.#mode === "merge" ? mergedShards() : [],
         errors: this.#errors.map((error) => ({
           file: error.location && fileName(base, error.location.file),
-          ...withoutColour(error),
+          ...toProblem(error, new Snapshots(), base),
         })),
         tests: reportsOf(suite, base),
       },
@@ -128,7 +133,7 @@ export default class AdjudgeReporter implements Reporter {
       },
     );
     if (outages) warn(`adjudge: ${outages.line}`);
-    const fails = outages?.fails || deliveries.some(({ failed }) => failed);
+    const fails = runResult !== "passed" || deliveries.some((delivery) => delivery.failed);
     return fails && result.status === "passed" ? { status: "failed" } : undefined;
   }
 }

@@ -3,8 +3,11 @@ import { relative, sep } from "node:path";
 import type { Suite, TestCase, TestResult } from "@playwright/test/reporter";
 import type { Sample } from "../../host/wasm/run.js";
 import type { RecordedAttempt } from "../../record/recorder.js";
-import { RECORD_ATTACHMENT, type RecordUpdate } from "./attachments.js";
-import { withoutColour } from "./attempt.js";
+import { RECORD_ATTACHMENT, type RecordUpdate, TALLY_ATTACHMENT } from "./attachments.js";
+import { toProblem } from "../../record/problem.js";
+import { Snapshots } from "../../record/snapshot.js";
+import { outagesIn, Tallies } from "../../assert/outages.js";
+import type { Outages, Tally } from "../../host/wasm/core.js";
 import type { TestReport } from "../../record/cases.js";
 
 export function fileName(root: string, path: string): string {
@@ -59,7 +62,9 @@ function reportOf(repeats: [TestCase, ...TestCase[]], root: string, file: Suite)
     suite: titles.slice(0, -1).filter(Boolean),
     name: first.title,
     status: failed.length > 0 ? "failed" : skipped ? "skipped" : "passed",
-    errors: failed.flatMap((test) => test.results.at(-1)?.errors.map(withoutColour) ?? []),
+    errors: failed
+      .flatMap((test) => test.results.at(-1)?.errors ?? [])
+      .map((error) => toProblem(error, new Snapshots(), root)),
     attempts: skipped ? 0 : Math.max(...repeats.map((test) => test.results.length)),
     startedAt: starts.sort()[0],
     durationMs: results.reduce((total, { duration }) => total + Math.max(duration, 0), 0),
@@ -78,4 +83,21 @@ export function reportsOf(suite: Suite, root: string): TestReport[] {
     }
   }
   return Array.from(byTitle.values(), ({ file, repeats }) => reportOf(repeats, root, file));
+}
+
+/** Of merged shards. A retried test counts by its last try. */
+export function mergedOutages(suite: Suite): Outages | undefined {
+  const tallies = new Tallies();
+  const attachments = suite.allTests().flatMap(({ results }) => results.at(-1)?.attachments ?? []);
+  for (const { name, body } of attachments) {
+    if (name === TALLY_ATTACHMENT && body) tallies.add(JSON.parse(body.toString()) as Tally);
+  }
+  return outagesIn("this run", tallies.take());
+}
+
+/** Whether Playwright gave up on tests, as it does after `maxFailures`. */
+export function hasUnrunTests(suite: Suite): boolean {
+  const isUnrun = ({ results, expectedStatus }: TestCase): boolean =>
+    expectedStatus !== "skipped" && results.every(({ status }) => status === "interrupted");
+  return suite.allTests().some(isUnrun);
 }

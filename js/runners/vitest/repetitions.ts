@@ -1,7 +1,7 @@
 // Runs a test's body several times, and passes the test if enough of those samples pass.
 import { expect, type RunnerTestCase } from "vitest";
 import { warn } from "../../host/warn.js";
-import { toProblem } from "../../record/sample-log.js";
+import { toProblem } from "../../record/problem.js";
 import { runCore } from "../../host/wasm/run.js";
 import { Attempt, runAs } from "./attempt.js";
 import { flatten, isFault } from "./faults.js";

@@ -3,9 +3,10 @@ import { relative, sep } from "node:path";
 import type { Reporter, TestCase, TestModule, TestRunEndReason, Vitest } from "vitest/node";
 import type { Problem, RunError } from "../../host/wasm/run.js";
 import type { RecordedTest } from "../../record/recorder.js";
-import { toProblem, wholeValuesOf } from "../../record/sample-log.js";
+import { toProblem, wholeValuesOf } from "../../record/problem.js";
 import { Snapshots } from "../../record/snapshot.js";
 import { rowsOf } from "./internals.js";
+import { shardsIn } from "./blobs.js";
 import { OutageReporter, outagesOf } from "./run-end.js";
 import { THRESHOLDS } from "./attempt.js";
 import type { TestReport } from "../../record/cases.js";
@@ -13,15 +14,15 @@ import { Delivery, outputFileOverride } from "../../uploads/delivery.js";
 import { finishRun, type Note } from "../../record/finish.js";
 import { checkOptions, type ReporterOptions } from "../../record/options.js";
 
-function problemOf(error: unknown): Problem {
-  return toProblem(error, new Snapshots());
+function problemOf(error: unknown, root: string): Problem {
+  return toProblem(error, new Snapshots(), root);
 }
 
 function suitesOf({ parent }: Pick<TestCase, "parent">): string[] {
   return parent.type === "module" ? [] : [...suitesOf(parent), parent.name];
 }
 
-function reportOf(test: TestCase, file: string): TestReport {
+function reportOf(test: TestCase, file: string, root: string): TestReport {
   const { state, errors = [] } = test.result();
   const diagnostic = test.diagnostic();
   return {
@@ -31,7 +32,7 @@ function reportOf(test: TestCase, file: string): TestReport {
     suite: suitesOf(test),
     name: test.name,
     status: state === "pending" ? "skipped" : state,
-    errors: errors.map(problemOf),
+    errors: errors.map((error) => problemOf(error, root)),
     wholeValues: errors.flatMap(wholeValuesOf),
     attempts: diagnostic ? diagnostic.retryCount + 1 : 0,
     startedAt: diagnostic && new Date(diagnostic.startTime).toISOString(),
@@ -41,9 +42,11 @@ function reportOf(test: TestCase, file: string): TestReport {
   };
 }
 
-function errorsOf(module: TestModule, file: string): RunError[] {
-  const errors = [module, ...module.children.allSuites()].flatMap((suite) => suite.errors());
-  return errors.map((error) => ({ file, message: problemOf(error).message }));
+function errorsOf(module: TestModule, file: string, root: string): RunError[] {
+  return [module, ...module.children.allSuites()].flatMap((owner) => {
+    const suite = owner.type === "suite" ? [...suitesOf(owner), owner.name] : [];
+    return owner.errors().map((error) => ({ file, suite, ...problemOf(error, root) }));
+  });
 }
 
 export class VitestReporter implements Reporter {
@@ -80,17 +83,20 @@ export class VitestReporter implements Reporter {
   ): Promise<void> {
     const { config, logger, version } = this.vitest;
     const { root, shard } = config;
-    const fileOf = (module: TestModule): string =>
-      relative(root, module.moduleId).replaceAll(sep, "/");
+    const fileOf = ({ moduleId }: { moduleId: string }): string =>
+      relative(root, moduleId).replaceAll(sep, "/");
     const tests = modules.flatMap((module) => {
       const file = fileOf(module);
-      return Array.from(module.children.allTests(), (test) => reportOf(test, file));
+      return Array.from(module.children.allTests(), (test) => reportOf(test, file, root));
     });
     const outages = outagesOf(modules);
     const errors = [
       ...(outages?.fails ? [{ message: outages.line }] : []),
-      ...modules.flatMap((module) => errorsOf(module, fileOf(module))),
-      ...unhandled.map((error) => ({ message: problemOf(error).message })),
+      ...modules.flatMap((module) => errorsOf(module, fileOf(module), root)),
+      ...(config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled).map((error) => {
+        const { VITEST_TEST_PATH: moduleId } = Object(error) as { VITEST_TEST_PATH?: string };
+        return { file: moduleId && fileOf({ moduleId }), ...problemOf(error, root) };
+      }),
     ];
     // Merged reports are replayed after their tests ran.
     const startedAt = tests.reduce(
@@ -99,8 +105,10 @@ export class VitestReporter implements Reporter {
     );
     const runner = { name: "vitest", version };
     const interrupted = reason === "interrupted";
-    await finishRun(
-      { id: this.runId, startedAt, runner, shard, interrupted, errors, tests },
+    const failed = reason === "failed";
+    const merged = config.mergeReports ? shardsIn(config.mergeReports) : [];
+    const result = await finishRun(
+      { id: this.runId, startedAt, runner, shard, interrupted, errors, tests, failed, merged },
       {
         root,
         options: this.options,
@@ -110,7 +118,8 @@ export class VitestReporter implements Reporter {
       },
     );
     this.#outages.onTestRunEnd(modules);
-    if (this.#delivery.failed) process.exitCode = 1;
+    if (this.#delivery.failed || (merged.length > 0 && result === "incomplete"))
+      process.exitCode = 1;
   }
 
   /** Further lines for the summary. */

@@ -62,7 +62,8 @@ impl<'a> Texts<'a> {
             }
             let sources = [self.of(&sample["output"])];
             for feedback in items(sample, "feedback") {
-                self.move_verdict(feedback, &sources);
+                let own = feedback.get("output").map(|output| [self.of(output)]);
+                self.move_verdict(feedback, own.as_ref().unwrap_or(&sources));
             }
         }
     }

@@ -45,7 +45,25 @@ const VERDICT: Shape = Ours(&[
     ("exchanges", Ours(&[("judge", Safe)])),
 ]);
 
-const PROBLEM: Shape = Ours(&[("code", Safe)]);
+const STACK: Shape = Ours(&[("file", Safe), ("line", Safe), ("column", Safe)]);
+
+/// A static, since a cause is a problem too.
+static PROBLEM_FIELDS: [(&str, Shape); 3] = [
+    ("code", Safe),
+    ("stack", STACK),
+    ("cause", Ours(&PROBLEM_FIELDS)),
+];
+
+const PROBLEM: Shape = Ours(&PROBLEM_FIELDS);
+
+const REPLY: Shape = Ours(&[("role", Safe), ("tools", Ours(&[]))]);
+
+const FEEDBACK: Shape = Ours(&[
+    ("score", Safe),
+    ("verdict", VERDICT),
+    ("reply", REPLY),
+    ("expectation", Safe),
+]);
 
 const ASSERTION: Shape = Ours(&[
     ("matcher", Safe),
@@ -54,13 +72,15 @@ const ASSERTION: Shape = Ours(&[
     ("verdict", VERDICT),
     ("error", PROBLEM),
     ("spent", Safe),
+    ("reply", REPLY),
 ]);
 
 const SAMPLE: Shape = Ours(&[
     ("status", Safe),
     ("error", PROBLEM),
     ("assertions", ASSERTION),
-    ("feedback", Ours(&[("score", Safe), ("verdict", VERDICT)])),
+    ("reply", REPLY),
+    ("feedback", FEEDBACK),
 ]);
 
 const ATTEMPT: Shape = Ours(&[("errors", PROBLEM), ("samples", SAMPLE), ("passRate", Safe)]);

@@ -25,8 +25,8 @@ pub fn require_own_keys(by_evaluator: JsValue) -> Result<(), JsValue> {
     respond(from_js(by_evaluator).and_then(require)).map(drop)
 }
 
-/// The failure message of a bare `evaluatedBy`, or null if it passes.
-#[wasm_bindgen(js_name = judgeFeedback, unchecked_return_type = "string | null")]
+/// Decides a bare `evaluatedBy`.
+#[wasm_bindgen(js_name = judgeFeedback, unchecked_return_type = "FeedbackJudgement")]
 pub fn judge_feedback(all: JsValue, options: JsValue, negated: bool) -> Result<JsValue, JsValue> {
     let judge = |all: Vec<Feedback>| assertion::judge(&all, from_js(options)?, negated);
     respond(from_js(all).and_then(judge))

@@ -3,11 +3,11 @@
 use wasm_bindgen::prelude::*;
 
 use adjudge_bridge::{from_js, respond, to_js};
-use adjudge_run::analysis::summary;
+use adjudge_run::analysis::{result, summary};
 use adjudge_run::options::{DatasetOptions, ReporterOptions};
 use adjudge_run::record::provenance::Surroundings;
 use adjudge_run::record::store;
-use adjudge_run::record::{self, Case, Cost, Run, Sample, VERSION};
+use adjudge_run::record::{self, Case, Cost, MergedShard, Run, Sample, VERSION};
 use adjudge_verdict::{Error, Result};
 
 #[wasm_bindgen(js_name = validateReporterOptions)]
@@ -79,8 +79,18 @@ impl RunRecord {
         .map(drop)
     }
 
-    pub fn sort(&mut self) {
-        self.0.sort();
+    /// Call it after the last case. `merged` are the shards that the runner has merged itself.
+    #[wasm_bindgen(unchecked_return_type = "RunResult")]
+    pub fn close(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "MergedShard[]")] merged: JsValue,
+        runner_failed: bool,
+    ) -> Result<JsValue, JsValue> {
+        respond(from_js(merged).map(|merged: Vec<MergedShard>| {
+            self.0.sort();
+            self.0.note_merge(&merged);
+            result::settle(&mut self.0, runner_failed)
+        }))
     }
 
     #[wasm_bindgen(js_name = fileName)]
@@ -122,6 +132,14 @@ impl RunParts {
         let run = record::read(&name, json).map_err(|error| to_js(&error))?;
         self.0.push((name, run));
         Ok(())
+    }
+
+    /// For the last `count` records added, which are the latest of a folder with these `names`.
+    #[wasm_bindgen(js_name = dropEarlierRuns)]
+    pub fn drop_earlier_runs(&mut self, count: usize, names: Vec<String>) {
+        let mut latest = self.0.split_off(self.0.len().saturating_sub(count));
+        store::drop_earlier_runs(&mut latest, &names);
+        self.0.extend(latest);
     }
 
     pub fn merge(&mut self) -> Result<RunRecord, JsValue> {

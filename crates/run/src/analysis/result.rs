@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::summary::counted;
-use crate::record::{Case, Outcome, Run, SampleStatus, Status};
+use crate::record::{Case, Outcome, Problem, Run, RunError, SampleStatus, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -123,6 +123,22 @@ impl RunTotals {
     }
 }
 
+/// The result of a run that has just ended. If the runner fails it for a reason of its own, such
+/// as finding no tests, the record gains an error, so that no reader of it can disagree.
+pub fn settle(run: &mut Run, runner_failed: bool) -> RunResult {
+    if runner_failed && RunTotals::of(run).result() == RunResult::Passed {
+        let message = match run.cases.len() {
+            0 => "The runner failed the run, in which it found no tests.",
+            _ => "The runner failed the run, though no test failed. Its own output says why.",
+        };
+        run.errors.push(RunError {
+            problem: Problem::new(None, message.to_owned()),
+            ..RunError::default()
+        });
+    }
+    RunTotals::of(run).result()
+}
+
 impl RunResult {
     pub fn word(self) -> &'static str {
         match self {
@@ -152,7 +168,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::record::{RunError, Shard, merge};
+    use crate::record::{Shard, merge};
     use crate::testing::{case, run};
 
     #[test]

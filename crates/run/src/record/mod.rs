@@ -7,6 +7,7 @@
 //! The comments on these types are the descriptions in the JSON Schema.
 
 mod case;
+mod merge;
 mod problem;
 pub mod provenance;
 mod read;
@@ -16,8 +17,9 @@ pub mod store;
 
 pub use adjudge_verdict::{Citation, Finding, Outcome, ReplyStep, Spent, ToolStep, Usage, Verdict};
 pub use case::{Case, Cost, Identity, PassRate, Status};
+pub use merge::{MergedShard, merge};
 pub use problem::{Frame, Problem, RunError};
-pub use read::{merge, read};
+pub use read::read;
 pub use run::{Ci, Git, Run, Runner, Shard, ShardGroup};
 pub use sample::{Assertion, Expectation, Feedback, FeedbackScore, Sample, SampleStatus};
 

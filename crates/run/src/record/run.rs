@@ -53,7 +53,14 @@ impl Run {
     /// The same for all shards of one run, and None for a whole run. Other runs may have it too,
     /// so a second record of one shard begins another run unless it [`retries`](Self::retries).
     pub fn shard_key(&self) -> Option<String> {
-        let group = self.group.as_ref().map(|group| &group.id);
+        // Records from 0.1.0 have no group. On these services, one run has one page.
+        let has_page = |ci: &&Ci| matches!(&*ci.provider, "github-actions" | "gitlab-ci");
+        let page = self
+            .ci
+            .as_ref()
+            .filter(has_page)
+            .and_then(|ci| ci.url.as_ref());
+        let group = self.group.as_ref().map(|group| &group.id).or(page);
         let commit = self.git.as_ref().and_then(|git| git.commit.as_ref());
         let key = (group, commit, &self.runner.name, self.shard?.count);
         serde_json::to_string(&key).ok()

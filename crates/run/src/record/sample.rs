@@ -63,7 +63,7 @@ pub struct Assertion {
     /// The text that was checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
-    /// The reply that the text was read from.
+    /// The reply that the text was read from. A passing check leaves out one that the sample has elsewhere.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reply: Vec<ReplyStep>,
     /// The check's other arguments, by name.

@@ -44,6 +44,37 @@ pub fn latest(names: &[String]) -> Vec<&str> {
     by_index.into_values().collect()
 }
 
+/// Of the opened records that [`latest`] named, drops those that an earlier run left behind.
+pub fn drop_earlier_runs(parts: &mut Vec<(String, Run)>, names: &[String]) {
+    let newest = parts
+        .iter()
+        .map(|(_, run)| run)
+        .max_by_key(|run| &run.finished_at);
+    let key = newest.and_then(Run::shard_key);
+    parts.retain(|(_, run)| run.shard_key() == key);
+    if parts.iter().any(|(_, run)| run.group.is_some()) {
+        return;
+    }
+    // With nothing to say which run a shard is from, a run ends where one of its shards runs again.
+    let mut history = BTreeMap::<_, Vec<&str>>::new();
+    for (name, shard) in records(names) {
+        history.entry(shard).or_default().push(name);
+    }
+    let place = |run: &Run| run.shard.map_or((0, 0), |it| (it.index, it.count));
+    let again = parts.iter().filter_map(|(_, run)| {
+        let before = *history.get(&place(run))?.iter().nth_back(1)?;
+        Some((before, place(run), run.started_at.clone()))
+    });
+    let again = Vec::from_iter(again);
+    parts.retain(|(_, run)| {
+        let name = file_name(run);
+        // Shards that run one after another count upwards.
+        !again.iter().any(|(before, shard, started_at)| {
+            name.as_str() < *before || (*shard < place(run) && run.finished_at < *started_at)
+        })
+    });
+}
+
 /// Oldest first.
 fn records(names: &[String]) -> Vec<(&str, (u32, u32))> {
     let records = names
@@ -98,6 +129,34 @@ mod tests {
         assert_eq!(expired(&names, &names[3], Some(2)), [&names[1], &names[0]]);
         assert_eq!(expired(&names, &names[0], Some(3)), [&names[1]]);
         assert!(expired(&names, &names[5], Some(1)).is_empty());
+    }
+
+    #[test]
+    fn a_shard_of_an_earlier_run_does_not_complete_the_latest() {
+        let kept = |indices: &[u32]| {
+            let runs = Vec::from_iter((0..).zip(indices).map(|(second, &index)| {
+                let time = format!("2026-05-04T03:02:{second:02}.000Z");
+                Run {
+                    id: "0a1b2c3d".into(),
+                    started_at: time.clone(),
+                    finished_at: time,
+                    shard: Some(Shard { index, count: 2 }),
+                    ..Run::default()
+                }
+            }));
+            let names = Vec::from_iter(runs.iter().map(file_name));
+            let is_latest = |run: &Run| latest(&names).contains(&&*file_name(run));
+            let parts = runs.into_iter().filter(is_latest);
+            let mut parts = Vec::from_iter(parts.map(|run| (String::new(), run)));
+            drop_earlier_runs(&mut parts, &names);
+            parts.len()
+        };
+        for whole in [&[1, 2][..], &[2, 1], &[1, 2, 1, 2], &[2, 1, 2], &[1, 1, 2]] {
+            assert_eq!(kept(whole), 2, "{whole:?}");
+        }
+        for partial in [[1, 2, 1], [1, 2, 2], [2, 1, 1]] {
+            assert_eq!(kept(&partial), 1, "{partial:?}");
+        }
     }
 
     #[test]

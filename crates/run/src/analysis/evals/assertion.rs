@@ -5,11 +5,12 @@
 //! verdict is the exception that it is everywhere.
 
 use adjudge_verdict::{Score, options, printable};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tsify::Tsify;
 
 use super::beside;
-use crate::record::{Feedback, FeedbackScore, Outcome, Verdict};
+use crate::record::{Expectation, Feedback, FeedbackScore, Outcome, Verdict};
 use adjudge_verdict::{Error, Result};
 
 #[derive(Default, Deserialize)]
@@ -52,8 +53,15 @@ pub fn scores(feedback: &[Feedback]) -> Result<Vec<(&Feedback, FeedbackScore)>> 
     Ok(scored)
 }
 
-/// The failure message, if it fails.
-pub fn judge(feedback: &[Feedback], options: Value, negated: bool) -> Result<Option<String>> {
+#[derive(Debug, Serialize, Tsify)]
+pub struct FeedbackJudgement {
+    #[tsify(type = "string | null")]
+    pub failure: Option<String>,
+    /// One for each piece of feedback that has a score.
+    pub expectations: Vec<Expectation>,
+}
+
+pub fn judge(feedback: &[Feedback], options: Value, negated: bool) -> Result<FeedbackJudgement> {
     let options: Option<Options> = options::read("", options).map_err(|why| invalid(&why))?;
     let inline = options.unwrap_or_default().threshold;
     if let Some(threshold) = inline.filter(|value| !(0.0..=1.0).contains(value)) {
@@ -61,9 +69,14 @@ pub fn judge(feedback: &[Feedback], options: Value, negated: bool) -> Result<Opt
         return Err(invalid(&problem));
     }
     let scored = scores(feedback)?;
-    let (mut met, mut missed) = (Vec::new(), Vec::new());
+    let (mut met, mut missed, mut expectations) = (Vec::new(), Vec::new(), Vec::new());
     for &(each, score) in &scored {
-        let (holds, evidence) = assess(each, score, inline)?;
+        let (holds, threshold, evidence) = assess(each, score, inline)?;
+        expectations.push(Expectation {
+            pass: holds || negated,
+            negated,
+            threshold,
+        });
         if holds { &mut met } else { &mut missed }.push(evidence);
     }
     // An outage may hide the very score that would have fallen short.
@@ -75,16 +88,33 @@ pub fn judge(feedback: &[Feedback], options: Value, negated: bool) -> Result<Opt
             "The evaluator passed the output, but it should not.",
             met,
         ),
-        _ => return Ok(None),
+        _ => {
+            return Ok(FeedbackJudgement {
+                failure: None,
+                expectations,
+            });
+        }
     };
     let evidence = evidence.join("\n\n");
-    Ok(Some(printable(&format!(
+    for expectation in &mut expectations {
+        expectation.pass &= !negated;
+    }
+    let failure = Some(printable(&format!(
         "expect(received){call}.evaluatedBy(evaluator)\n\n{headline}\n\n{evidence}"
-    ))))
+    )));
+    Ok(FeedbackJudgement {
+        failure,
+        expectations,
+    })
 }
 
-fn assess(each: &Feedback, score: FeedbackScore, inline: Option<f64>) -> Result<(bool, String)> {
-    let key = &each.key;
+/// Whether the score holds, the threshold that it was held to, and the evidence.
+fn assess(
+    each: &Feedback,
+    score: FeedbackScore,
+    inline: Option<f64>,
+) -> Result<(bool, Option<f64>, String)> {
+    let (key, mut held_to) = (&each.key, None);
     let ruling = each
         .details
         .as_ref()
@@ -116,6 +146,7 @@ fn assess(each: &Feedback, score: FeedbackScore, inline: Option<f64>) -> Result<
         }
         (FeedbackScore::Number(score), ..) => {
             let threshold = inline.unwrap_or(Score::DEFAULT_THRESHOLD.get());
+            held_to = Some(threshold);
             let source = inline.map_or("default", |_| "inline option");
             let (shown, limit) = (beside(score, threshold), beside(threshold, score));
             let figures = format!("{shown}\n  Threshold  {limit} ({source})");
@@ -125,7 +156,7 @@ fn assess(each: &Feedback, score: FeedbackScore, inline: Option<f64>) -> Result<
     let comment = (each.comment.as_ref()).map(|text| format!("\n  Comment    {text}"));
     let comment = comment.unwrap_or_default();
     let evidence = format!("  Key        {key}\n  Score      {figures}{comment}");
-    Ok((holds, evidence))
+    Ok((holds, held_to, evidence))
 }
 
 #[cfg(test)]
@@ -137,7 +168,11 @@ mod tests {
 
     fn passes(result: &Value, threshold: f64, negated: bool) -> Result<bool> {
         let feedback = from_evaluator(result.clone(), "key", false)?;
-        Ok(judge(&feedback, json!({ "threshold": threshold }), negated)?.is_none())
+        Ok(
+            judge(&feedback, json!({ "threshold": threshold }), negated)?
+                .failure
+                .is_none(),
+        )
     }
 
     #[test]

@@ -26,6 +26,7 @@ pub struct ScoreBin {
     pub to: f64,
     pub count: usize,
     pub failed: usize,
+    pub low: usize,
 }
 
 /// Also tells each entry its bars. Keys with the most failures come first.
@@ -59,6 +60,7 @@ fn bins(scores: Vec<&mut EntryScore>) -> Vec<ScoreBin> {
         to: edge(index + 1),
         count: 0,
         failed: 0,
+        low: 0,
     }));
     for score in scores {
         let Some(mean) = score.mean else { continue };
@@ -66,6 +68,7 @@ fn bins(scores: Vec<&mut EntryScore>) -> Vec<ScoreBin> {
         if let Some(bin) = score.bin.and_then(|index| bins.get_mut(index)) {
             bin.count += 1;
             bin.failed += usize::from(score.failed);
+            bin.low += usize::from(score.low);
         }
     }
     bins

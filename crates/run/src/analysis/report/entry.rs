@@ -1,5 +1,7 @@
 //! One test as a report lists it: how it stands, why, and its score for each key.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -7,7 +9,7 @@ use super::drop_wrong_places;
 use crate::analysis::result::Standing;
 use crate::analysis::stats;
 use crate::analysis::summary::scores::figure;
-use crate::record::{Case, FeedbackScore, Outcome};
+use crate::record::{Case, Feedback, FeedbackScore, Outcome, Verdict};
 
 const MAX_HEADLINE: usize = 200;
 const MAX_LOW: usize = 5;
@@ -18,6 +20,8 @@ pub struct Entry {
     /// Why it stands so, in one line. Empty for a plain pass.
     pub headline: String,
     pub scores: Vec<EntryScore>,
+    /// The sample and the index of each piece of feedback that is a low score.
+    pub low: Vec<(usize, usize)>,
     pub test: Case,
 }
 
@@ -27,8 +31,10 @@ pub struct EntryScore {
     pub key: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean: Option<f64>,
-    /// Whether one of the key's verdicts failed.
+    /// Whether an assertion on it failed.
     pub failed: bool,
+    /// Whether an evaluator gave a low score, and no assertion on it failed.
+    pub low: bool,
     /// Its bar in the key's distribution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bin: Option<usize>,
@@ -39,9 +45,11 @@ impl Entry {
         drop_wrong_places(&mut test);
         let standing = Standing::of(&test);
         let failed = keys_that_failed(&test);
+        let low = BTreeSet::from_iter(test.low_scores().map(|each| each.key.clone()));
         let keys = stats::by_key([&test.samples[..]]).into_iter();
         let scores = keys.map(|stats| EntryScore {
             failed: failed.binary_search(&stats.key).is_ok(),
+            low: low.contains(&stats.key) && failed.binary_search(&stats.key).is_err(),
             key: stats.key,
             mean: stats.mean,
             bin: None,
@@ -54,24 +62,53 @@ impl Entry {
             standing,
             headline,
             scores: scores.collect(),
+            low: low_places(&test),
             test,
         }
     }
+}
+
+fn low_places(test: &Case) -> Vec<(usize, usize)> {
+    let places = test.samples.iter().enumerate().flat_map(|(at, sample)| {
+        let low = sample
+            .feedback
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.is_low());
+        low.map(move |(index, _)| (at, index))
+    });
+    places.collect()
 }
 
 /// Sorted.
 fn keys_that_failed(test: &Case) -> Vec<String> {
     let mut keys = Vec::new();
     for sample in &test.samples {
-        let asserted = sample.assertions.iter().map(|a| (a.key(), &a.verdict));
-        let evaluated = sample.feedback.iter().map(|f| (f.key.clone(), &f.verdict));
-        for (key, verdict) in asserted.chain(evaluated) {
-            let failed = verdict.as_ref().is_some_and(|v| v.outcome == Outcome::Fail);
-            keys.extend(failed.then_some(key));
-        }
+        let fails = |verdict: &Option<Verdict>| verdict.iter().any(|v| v.outcome == Outcome::Fail);
+        let asserted = sample.assertions.iter().filter(|each| fails(&each.verdict));
+        keys.extend(asserted.map(|each| each.key()));
+        let missed = |each: &&Feedback| each.expectation.is_some_and(|it| !it.pass);
+        keys.extend(
+            sample
+                .feedback
+                .iter()
+                .filter(missed)
+                .map(|each| each.key.clone()),
+        );
     }
     keys.sort_unstable();
     keys
+}
+
+fn scored(feedback: &Feedback) -> String {
+    match feedback.score {
+        Some(FeedbackScore::Boolean(holds)) => format!("{} is {holds}", feedback.key),
+        score => format!(
+            "{} is {}",
+            feedback.key,
+            figure(score.map(FeedbackScore::get))
+        ),
+    }
 }
 
 fn headline(test: &Case, standing: Standing) -> Option<String> {
@@ -81,6 +118,11 @@ fn headline(test: &Case, standing: Standing) -> Option<String> {
     match standing {
         Standing::Failed => {
             let message = &test.errors.first()?.message;
+            let feedback = test.samples.iter().flat_map(|sample| &sample.feedback);
+            let mut missed = feedback.filter(|each| each.expectation.is_some_and(|it| !it.pass));
+            if let Some(missed) = missed.next().filter(|_| message.contains("evaluatedBy")) {
+                return Some(format!("evaluatedBy: {}", scored(missed)));
+            }
             // A test may catch a failed check and then fail for another reason.
             let assertions = test.samples.iter().flat_map(|sample| &sample.assertions);
             let named = assertions.filter(|each| message.contains(&each.matcher));
@@ -95,13 +137,7 @@ fn headline(test: &Case, standing: Standing) -> Option<String> {
             Some(outage?.reasoning.clone())
         }
         Standing::Low => {
-            let scores = test
-                .low_scores()
-                .take(MAX_LOW)
-                .map(|each| match each.score {
-                    Some(FeedbackScore::Boolean(holds)) => format!("{} {holds}", each.key),
-                    score => format!("{} {}", each.key, figure(score.map(FeedbackScore::get))),
-                });
+            let scores = test.low_scores().take(MAX_LOW).map(scored);
             Some(format!("Low score: {}", Vec::from_iter(scores).join(", ")))
         }
         Standing::Passed | Standing::Skipped => None,

@@ -13,9 +13,11 @@ pub fn drop_wrong_places(case: &mut Case) {
                 check(verdict, assertion.output.as_deref());
             }
         }
-        let output = sample.output.as_ref().and_then(|output| output.as_str());
-        for verdict in sample.feedback.iter_mut().flat_map(|f| &mut f.verdict) {
-            check(verdict, output);
+        for feedback in &mut sample.feedback {
+            let output = feedback.output.as_ref().or(sample.output.as_ref());
+            if let Some(verdict) = &mut feedback.verdict {
+                check(verdict, output.and_then(|output| output.as_str()));
+            }
         }
     }
 }

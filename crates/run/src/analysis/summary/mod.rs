@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use adjudge_verdict::printable;
 
-use crate::analysis::result::RunTotals;
+use crate::analysis::result::{RunTotals, Standing};
 use crate::analysis::stats;
 use crate::record::{Case, Cost, Outcome, Run, Verdict};
 
@@ -35,6 +35,8 @@ pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
 
     let spent = run.cases.iter().map(|case| case.cost).sum();
     let facts = [
+        ("Missing", missing(run)),
+        ("Low scores", low_scores(run)),
         ("Pass rates", pass_rates(run)),
         ("Inconclusive", inconclusives(run)),
         ("No verdict", errors(run)),
@@ -73,6 +75,20 @@ pub(crate) fn first_line(run: &Run) -> String {
     )
 }
 
+fn missing(run: &Run) -> Vec<String> {
+    let errors = run.errors.iter().filter(|error| error.is_missing_shard());
+    let lines = Vec::from_iter(errors.map(|error| one_line(&error.problem.message, 100)));
+    first(lines.into_iter(), MAX_TESTS)
+}
+
+/// Those of the tests that the first line counts as having one.
+fn low_scores(run: &Run) -> Vec<String> {
+    by_cause(run, "score", |case| match Standing::of(case) {
+        Standing::Low => case.low_scores().map(|each| &*each.key).collect(),
+        _ => Vec::new(),
+    })
+}
+
 /// The lowest among the repeated tests.
 fn pass_rates(run: &Run) -> Vec<String> {
     let rates = run.cases.iter().filter_map(|case| {
@@ -93,14 +109,14 @@ fn pass_rates(run: &Run) -> Vec<String> {
 
 fn inconclusives(run: &Run) -> Vec<String> {
     let is_outage = |verdict: &&Verdict| verdict.outcome == Outcome::Inconclusive;
-    checks_by_cause(run, |case| {
+    by_cause(run, "check", |case| {
         let outages = case.verdicts().filter(is_outage);
         outages.map(Verdict::cause).collect()
     })
 }
 
 fn errors(run: &Run) -> Vec<String> {
-    checks_by_cause(run, |case| {
+    by_cause(run, "check", |case| {
         let assertions = case.samples.iter().flat_map(|sample| &sample.assertions);
         let errors = assertions.flat_map(|assertion| &assertion.error);
         errors
@@ -110,7 +126,7 @@ fn errors(run: &Run) -> Vec<String> {
 }
 
 /// A line of totals, then the first few tests concerned.
-fn checks_by_cause(run: &Run, causes_of: impl Fn(&Case) -> Vec<&str>) -> Vec<String> {
+fn by_cause(run: &Run, noun: &str, causes_of: impl Fn(&Case) -> Vec<&str>) -> Vec<String> {
     let (mut causes, mut cases) = (BTreeMap::<&str, usize>::new(), Vec::new());
     for case in &run.cases {
         let found = causes_of(case);
@@ -123,7 +139,7 @@ fn checks_by_cause(run: &Run, causes_of: impl Fn(&Case) -> Vec<&str>) -> Vec<Str
         return Vec::new();
     }
     let (checks, tests) = (
-        counted(causes.values().sum(), "check"),
+        counted(causes.values().sum(), noun),
         counted(cases.len(), "test"),
     );
     let mut causes = Vec::from_iter(causes);
