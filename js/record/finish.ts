@@ -101,7 +101,7 @@ export async function finishRun(report: RunReport, finish: Finish): Promise<RunR
     for (const upload of uploads) await upload(record, redact, print);
     return result;
   } catch (thrown) {
-    rethrow(thrown);
+    return rethrow(thrown);
   } finally {
     record?.free();
   }

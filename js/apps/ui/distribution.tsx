@@ -8,6 +8,8 @@ export interface Bin {
   count: number;
   /** How many of `count` failed. */
   failed: number;
+  /** How many of the others have a low score. */
+  low?: number;
 }
 
 interface DistributionProps {
@@ -39,7 +41,9 @@ export function Distribution(props: DistributionProps): VNode {
   const stop = bins[selected ?? -1]?.count ? selected : bins.findIndex((bin) => bin.count > 0);
   const bar = (bin: Bin, index: number): VNode => {
     const failed = bin.failed ? `, ${count(bin.failed)} failed` : "";
-    const name = `${figure(bin.from)} to ${figure(bin.to)}: ${counted(bin.count, noun)}${failed}`;
+    const { low = 0 } = bin;
+    const lows = low ? `, ${count(low)} with a low score` : "";
+    const name = `${figure(bin.from)} to ${figure(bin.to)}: ${counted(bin.count, noun)}${failed}${lows}`;
     return (
       <button
         type="button"
@@ -51,7 +55,8 @@ export function Distribution(props: DistributionProps): VNode {
         aria-pressed={index === selected}
         onClick={() => onSelect?.(index === selected ? undefined : index)}
       >
-        <span style={{ height: height(bin.count - bin.failed) }} />
+        <span style={{ height: height(bin.count - bin.failed - low) }} />
+        <span class="low" style={{ height: height(low) }} />
         <span class="fail" style={{ height: height(bin.failed) }} />
       </button>
     );

@@ -18,12 +18,12 @@ const placeOf = ({ passage, line }: Citation): string =>
   line ? `: passage ${passage + 1}, line ${line}` : "";
 
 function Note({ finding, tone, number }: NoteProps): VNode {
-  const { kind, quote, score, evidence, reason } = finding;
+  const { kind, quote, score, evidence, reason, turn } = finding;
   return (
     <div class={`finding ${tone}`}>
       <div class="label">
         {number && <span class="number">{number}</span>}
-        <Text>{words(kind)}</Text>
+        <Text>{turn ? `${words(kind)}, turn ${turn}` : words(kind)}</Text>
         <span class="finding-score">{figure(score)}</span>
       </div>
       {quote && (
@@ -46,13 +46,15 @@ function Note({ finding, tone, number }: NoteProps): VNode {
 interface FindingsProps {
   verdict: Verdict;
   output?: string;
+  /** Whether falling short fails nothing. */
+  isLow?: boolean;
   /** Goes under the output, or beside it if there are no findings. */
   children?: ComponentChildren;
 }
 
-export function Findings({ verdict, output, children }: FindingsProps): VNode {
+export function Findings({ verdict, output, isLow, children }: FindingsProps): VNode {
   // Under `.not`, or where the whole passes anyway, a part that falls short is no failure.
-  const tone: Tone = verdict.pass || verdict.negated ? "neutral" : "fail";
+  const tone: Tone = verdict.pass || verdict.negated ? "neutral" : isLow ? "low" : "fail";
   const { findings, reasoning } = verdict;
   const met = verdict.parts.filter((part) => part.pass);
   const marks = findings.map(({ start, end }, index) => ({ start, end, tone, number: index + 1 }));

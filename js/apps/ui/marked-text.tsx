@@ -1,6 +1,7 @@
 // Untrusted text with some ranges marked. Long unmarked stretches fold, so the marks stay in view.
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { Labelled } from "./blocks.js";
 import { count } from "./format.js";
 import type { Tone } from "./status.js";
 import { Span } from "./text.js";
@@ -89,4 +90,19 @@ export function MarkedText({ text, marks = [], mono }: MarkedTextProps): VNode {
 export function Value({ value }: { value: unknown }): VNode {
   if (typeof value === "string") return <MarkedText text={value} />;
   return <MarkedText text={JSON.stringify(value, null, 2) ?? "undefined"} mono />;
+}
+
+/** Labelled values side by side. Absent ones are left out. */
+export function Values({ values }: { values: Record<string, unknown> }): VNode | null {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  if (given.length === 0) return null;
+  return (
+    <div class="values">
+      {given.map(([label, value]) => (
+        <Labelled key={label} label={label}>
+          <Value value={value} />
+        </Labelled>
+      ))}
+    </div>
+  );
 }

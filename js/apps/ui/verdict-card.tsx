@@ -1,12 +1,13 @@
 // One check: its result first, then the reason, the marked output and who judged.
 import type { VNode } from "preact";
-import type { Problem, Verdict } from "../../host/wasm/run.js";
+import type { Problem, ReplyStep, Verdict } from "../../host/wasm/run.js";
 import { Capped, Disclosure, Facts, Labelled } from "./blocks.js";
 import { Findings } from "./findings.js";
 import { count, counted, dollars, duration, figure, words } from "./format.js";
 import { MarkedText, Value } from "./marked-text.js";
+import { isOnlyText, Reply } from "./reply.js";
 import { ScoreBar } from "./score-bar.js";
-import { Badge, StatusIcon } from "./status.js";
+import { Badge, StatusIcon, type Tone } from "./status.js";
 import { Text } from "./text.js";
 
 export interface VerdictCardProps {
@@ -17,14 +18,18 @@ export interface VerdictCardProps {
   /** Why there is no verdict. */
   error?: Problem;
   output?: string;
+  /** What `output` was read from. */
+  reply?: ReplyStep[];
+  /** In place of the verdict's own, as for an evaluator's low score. */
+  tone?: Tone;
   /** The check's other arguments, by name. */
   given?: Record<string, unknown>;
   /** Whether it starts open. Default: unless it passed. */
   open?: boolean;
 }
 
-function Score({ verdict }: { verdict: Verdict }): VNode {
-  const { score, threshold, edits, outcome, negated } = verdict;
+function Score({ verdict, tone }: { verdict: Verdict; tone: Tone }): VNode {
+  const { score, threshold, edits, negated } = verdict;
   if (score === null) return <Badge tone="inconclusive">inconclusive</Badge>;
   // A whole number beside a count of edits may be a count too, which has no place on the bar.
   const onScale = edits === undefined || !Number.isInteger(threshold);
@@ -35,7 +40,7 @@ function Score({ verdict }: { verdict: Verdict }): VNode {
         {edits !== undefined && `${counted(edits, "edit")}, `}
         {limit}
       </span>
-      <ScoreBar score={score} threshold={onScale ? threshold : undefined} tone={outcome} />
+      <ScoreBar score={score} threshold={onScale ? threshold : undefined} tone={tone} />
     </span>
   );
 }
@@ -99,15 +104,16 @@ function Arguments({ given }: { given: Record<string, unknown> }): VNode | null 
 }
 
 export function VerdictCard(props: VerdictCardProps): VNode {
-  const { name, verdict, error, output, given = {} } = props;
-  const tone = verdict?.outcome ?? "fail";
+  const { name, verdict, error, output, reply, given = {} } = props;
+  const tone = props.tone ?? verdict?.outcome ?? "fail";
   const summary = (
     <>
       <StatusIcon tone={tone} label={verdict?.outcome ?? "error"} />
       <code class="grow">
         <Text>{name}</Text>
       </code>
-      {verdict && <Score verdict={verdict} />}
+      {tone === "low" && <Badge tone="low">low score</Badge>}
+      {verdict && <Score verdict={verdict} tone={tone} />}
       {error && (
         <Badge tone="fail">
           <Text>{`no verdict: ${words(error.code ?? "error")}`}</Text>
@@ -125,11 +131,16 @@ export function VerdictCard(props: VerdictCardProps): VNode {
           </div>
         )}
         {verdict ? (
-          <Findings verdict={verdict} output={output}>
+          <Findings verdict={verdict} output={output} isLow={tone === "low"}>
             <Arguments given={given} />
           </Findings>
         ) : (
-          <Arguments given={{ output, ...given }} />
+          <Arguments given={reply ? given : { output, ...given }} />
+        )}
+        {reply && !(verdict && isOnlyText(reply)) && (
+          <Labelled label="Reply">
+            <Reply steps={reply} />
+          </Labelled>
         )}
         {verdict && <Provenance verdict={verdict} />}
       </div>

@@ -1,10 +1,10 @@
 // The top of the report: the result in a sentence, what would make it misleading, and the totals.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Cost, RunOverview } from "../../../host/wasm/run.js";
+import type { Cost, RunError, RunOverview } from "../../../host/wasm/run.js";
 import { Capped, Facts, Notice, PageHeading, type Stat, Stats } from "../../ui/blocks.js";
 import { count, counted, dateTime, dollars, duration, percent, words } from "../../ui/format.js";
-import { MarkedText } from "../../ui/marked-text.js";
+import { Failure } from "../../ui/failure.js";
 import { Badge, StatusIcon, type Tone } from "../../ui/status.js";
 import { ExternalLink, Text } from "../../ui/text.js";
 
@@ -95,6 +95,10 @@ function figures({ totals, passRate, outages, cost }: RunOverview): Stat[] {
   ];
 }
 
+function placeOf({ file, suite = [] }: RunError): string {
+  return [file, ...suite].filter(Boolean).join(" › ") || "the run";
+}
+
 interface OverviewProps {
   overview: RunOverview;
   section: string;
@@ -131,9 +135,9 @@ export function Overview({ overview, section, children }: OverviewProps): VNode 
         </Notice>
       )}
       <Capped items={run.errors} limit={3}>
-        {({ file, message }) => (
-          <Notice tone="fail" title={<Text>{`Error ${file ? `in ${file}` : "in the run"}`}</Text>}>
-            <MarkedText text={message} mono />
+        {(error) => (
+          <Notice tone="fail" title={<Text>{`Error in ${placeOf(error)}`}</Text>}>
+            <Failure problem={error} />
           </Notice>
         )}
       </Capped>

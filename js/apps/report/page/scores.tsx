@@ -15,9 +15,11 @@ interface Steering {
 function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
   const { key, mean, standardError, inconclusive, negated } = stats;
   const failed = bins.reduce((sum, bin) => sum + bin.failed, 0);
+  const low = bins.reduce((sum, bin) => sum + bin.low, 0);
   const facts = [
     counted(stats.count, "score"),
     failed > 0 && <span class="fail toned">failed in {counted(failed, "test")}</span>,
+    low > 0 && <span class="low toned">low in {counted(low, "test")}</span>,
     inconclusive > 0 && <span class="inconclusive toned">{count(inconclusive)} inconclusive</span>,
     negated && "lower is better",
   ];

@@ -50,7 +50,11 @@ export function TestRow({ entry, scored, open }: TestRowProps): VNode {
         )}
       </span>
       <span class="test-facts">
-        {score && <Badge tone={score.failed ? "fail" : "neutral"}>{measure(score.mean)}</Badge>}
+        {score && (
+          <Badge tone={score.failed ? "fail" : score.low ? "low" : "neutral"}>
+            {measure(score.mean)}
+          </Badge>
+        )}
         {standing === "passed" && test.samples.length === 0 && <Badge>no checks</Badge>}
         {attempts > 1 && <Badge>{counted(attempts, "attempt")}</Badge>}
         <Text>{place}</Text>
@@ -61,7 +65,7 @@ export function TestRow({ entry, scored, open }: TestRowProps): VNode {
   );
   return (
     <Disclosure class="test" summary={summary} open={open}>
-      <CaseDetail test={test} />
+      <CaseDetail test={test} low={entry.low} />
     </Disclosure>
   );
 }

@@ -1,6 +1,7 @@
 // Which tests the reader has asked for. It is kept in the address, so a view can be linked to.
 import { useEffect, useState } from "preact/hooks";
 import type { Entry } from "../../../host/wasm/run.js";
+import { searchText } from "./search.js";
 
 const FIELDS = ["status", "search", "key", "bin", "file", "order", "page"] as const;
 
@@ -33,27 +34,6 @@ export function useView(): [View, (change: Partial<View>) => void] {
   return [view, (change) => setView((now) => ({ ...now, page: "", ...change }))];
 }
 
-const searchTexts = new WeakMap<Entry, string>();
-
-/** Names, inputs, outputs, reasons and errors: every text, but none of the record's field names. */
-function searchText(entry: Entry): string {
-  let text = searchTexts.get(entry);
-  if (text === undefined) {
-    const texts = new Set([entry.headline]);
-    const collect = (value: unknown): void => {
-      if (typeof value === "string") texts.add(value);
-      else if (typeof value === "object" && value) Object.values(value).forEach(collect);
-    };
-    const { project, file, suite, name, errors, input, expected, metadata, samples } = entry.test;
-    collect([project, file, suite, name, errors, input, expected, metadata, samples]);
-    // The user's own data is shown as JSON, with its numbers and field names.
-    const data = [input, expected, ...samples.map(({ output }) => output)];
-    for (const value of data) if (typeof value !== "string") texts.add(JSON.stringify(value) ?? "");
-    searchTexts.set(entry, (text = [...texts].join("\n").toLowerCase()));
-  }
-  return text;
-}
-
 /** The entries that pass every filter but the status, whose control shows counts of these. */
 export function matching(entries: Entry[], { search, key, bin, file }: View): Entry[] {
   const terms = search.toLowerCase().match(/(?<=")[^"\s][^"]*(?=")|[^\s"]+/g) ?? [];
@@ -63,7 +43,7 @@ export function matching(entries: Entry[], { search, key, bin, file }: View): En
     (entry) =>
       (!file || entry.test.file === file) &&
       (!key || hasScore(entry)) &&
-      terms.every((term) => searchText(entry).includes(term)),
+      terms.every((term) => searchText(entry.test).includes(term)),
   );
 }
 
