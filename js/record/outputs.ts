@@ -41,7 +41,10 @@ export class Outputs {
     let read = this.#read.get(json);
     if (!read) {
       const { steps, joined } = core().recordedReply(json, form === "stream");
-      const reply = steps.length > 0 ? steps.map((step) => this.#step(step)) : undefined;
+      const reply =
+        steps.length > 0 && !this.snapshots.isFull
+          ? steps.map((step) => this.#step(step))
+          : undefined;
       read = { joined: this.snapshots.take(joined), reply };
       if (reply) this.#read.set(json, read);
     }
@@ -54,7 +57,7 @@ export class Outputs {
     const fields = (tool: object): object =>
       Object.fromEntries(Object.entries(tool).map(([name, value]) => [name, take(value)]));
     return {
-      ...rest,
+      ...take(rest),
       text: take(text),
       ...(tools && { tools: tools.map(fields) }),
       ...(data && { data: data.map(take) }),

@@ -31,6 +31,10 @@ export class Snapshots {
     return copy;
   }
 
+  get isFull(): boolean {
+    return this.#attemptRoom <= 0;
+  }
+
   text(text: string): string {
     return this.take(text) as string;
   }

@@ -55,6 +55,9 @@ describe("in Vitest", () => {
     await see(row("toEqual").locator(".frame")).toHaveText(
       'at failures.test.ts:11:28expect(order("shipped")).toEqual(order("delivered"));',
     );
+    await see(row("toEqual").locator(".headline")).toHaveText(
+      'Expected "status": "delivered", received "status": "shipped"',
+    );
     await row("toEqual").getByText("Whole values").click();
     await see(row("toEqual").locator(".values")).toHaveText(
       /Expected.*at the door.*delivered.*Received.*at the door.*shipped/s,
@@ -97,12 +100,12 @@ describe("in Vitest", () => {
 
   test("no private value is in the record, even in pieces, and no colour or local path", () => {
     const text = project.read(failing);
-    expect(text).not.toMatch(/ana\.ru|iz@exam|ple\.org|4242 4242 4242 4242|\\u001b/);
+    expect(text).not.toMatch(/ana\.ru|iz@exam|ple\.org|4242 4242 4242 4242|MIIEow|Ws1Ed|\\u001b/);
     expect(text).not.toContain(project.folder);
     const { cases } = JSON.parse(text);
     for (const title of ["a stream", "collected chunks"]) {
       const [sample] = cases.find(({ name }) => name === title).samples;
-      expect(sample.reply).toEqual([{ role: "assistant", turn: 1, text: "Mail:[EMAIL_1]" }]);
+      expect(sample.reply).toEqual([{ role: "assistant", turn: 1, text: "mail:[EMAIL_1]" }]);
     }
   });
 

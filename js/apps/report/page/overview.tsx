@@ -70,7 +70,7 @@ function figures({ totals, passRate, outages, cost }: RunOverview): Stat[] {
   const causes = outages.map(([cause, checks]) => `${words(cause)} (${counted(checks, "check")})`);
   return [
     {
-      label: "Pass rate",
+      label: totals.incomplete ? "Pass rate so far" : "Pass rate",
       value: percent(passRate),
       note: `${count(passed)} passed${skipped ? `, ${count(skipped)} skipped` : ""}`,
     },

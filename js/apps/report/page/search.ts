@@ -10,10 +10,18 @@ function textOf(test: Case): string {
     else if (Array.isArray(value)) value.forEach(add);
     else if (typeof value === "object" && value) add(Object.entries(value));
   };
+  const matchers = test.samples.flatMap(({ assertions }) => assertions.map((it) => it.matcher));
+  const ours = new Set(["evaluatedBy", ...matchers]);
+  /** Our own failure message only rewords its check, apart from the user's label before it. */
+  const unworded = (message: string): string => {
+    const call = /expect\(received\)(?:\.not)?\.(\w+)\(/.exec(message);
+    return call && ours.has(call[1] ?? "") ? message.slice(0, call.index) : message;
+  };
   const addProblem = (problem?: Problem): void => {
     if (!problem) return;
     const { name, message, diff, expected, actual, stack = [], cause } = problem;
-    add([name, message, expected ?? diff, actual, stack.map((it) => [it.file, it.source])]);
+    add([name, unworded(message), expected ?? diff, actual]);
+    add(stack.map(({ file, source }) => [file, source]));
     addProblem(cause);
   };
   const addOutput = (value: unknown, reply?: ReplyStep[]): void => {

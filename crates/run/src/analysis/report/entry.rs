@@ -9,7 +9,7 @@ use super::drop_wrong_places;
 use crate::analysis::result::Standing;
 use crate::analysis::stats;
 use crate::analysis::summary::scores::figure;
-use crate::record::{Case, Feedback, FeedbackScore, Outcome, Verdict};
+use crate::record::{Case, Feedback, FeedbackScore, Outcome, Problem, Verdict};
 
 const MAX_HEADLINE: usize = 200;
 const MAX_LOW: usize = 5;
@@ -111,13 +111,29 @@ fn scored(feedback: &Feedback) -> String {
     }
 }
 
+/// The first changed lines of a diff, where the message's own first line hides what differs.
+fn difference(problem: &Problem) -> Option<String> {
+    let first = problem.message.lines().next()?;
+    if !first.contains('…') && !first.contains("expect(received)") {
+        return None;
+    }
+    let diff = problem.diff.as_ref().unwrap_or(&problem.message);
+    let (_, lines) = diff.split_once("\n+ Received")?;
+    let side = |sign: &str| {
+        let line = lines.lines().find_map(|line| line.strip_prefix(sign));
+        line.map_or("nothing", |line| line.trim().trim_end_matches(','))
+    };
+    Some(format!("Expected {}, received {}", side("- "), side("+ ")))
+}
+
 fn headline(test: &Case, standing: Standing) -> Option<String> {
     if let Some(rate) = test.pass_rate {
         return Some(rate.decide().message);
     }
     match standing {
         Standing::Failed => {
-            let message = &test.errors.first()?.message;
+            let problem = test.errors.first()?;
+            let message = &problem.message;
             let feedback = test.samples.iter().flat_map(|sample| &sample.feedback);
             let mut missed = feedback.filter(|each| each.expectation.is_some_and(|it| !it.pass));
             if let Some(missed) = missed.next().filter(|_| message.contains("evaluatedBy")) {
@@ -128,9 +144,10 @@ fn headline(test: &Case, standing: Standing) -> Option<String> {
             let named = assertions.filter(|each| message.contains(&each.matcher));
             let mut verdicts = named.flat_map(|each| Some((each.key(), each.verdict.as_ref()?)));
             let cause = verdicts.find(|(_, verdict)| !verdict.pass);
-            Some(cause.map_or(message.clone(), |(key, v)| {
-                format!("{key}: {}", v.reasoning)
-            }))
+            Some(cause.map_or(
+                difference(problem).unwrap_or(message.clone()),
+                |(key, v)| format!("{key}: {}", v.reasoning),
+            ))
         }
         Standing::Inconclusive => {
             let outage = test.verdicts().find(|v| v.outcome == Outcome::Inconclusive);
