@@ -125,7 +125,7 @@ fn holds_sentence(value: &Value) -> bool {
     }
 }
 
-fn strings(data: &Value) -> Option<Vec<&str>> {
+pub(super) fn strings(data: &Value) -> Option<Vec<&str>> {
     data.as_array()?.iter().map(Value::as_str).collect()
 }
 

@@ -11,6 +11,7 @@ use tsify::Tsify;
 use super::conversation::{ASSISTANT, Event, Reply};
 use super::transcript::without_files;
 use super::{Ending, Form, Returned, is_reply, message, own, read};
+use crate::pii;
 
 const UNREAD: &str = "(a stream)";
 
@@ -26,15 +27,16 @@ pub struct Recorded {
 
 /// Cannot fail: a value that is not understood has no steps.
 pub fn recorded(json: &str, form: Form) -> Recorded {
-    let (steps, text) = match read(json, form) {
-        Ok(Returned::Reply(reply)) => (reply.steps(), reply.final_text()),
-        Ok(Returned::Text(text)) => (Vec::new(), text),
-        _ => (Vec::new(), UNREAD.to_owned()),
+    let (steps, text, has_chunks) = match read(json, form) {
+        Ok(Returned::Reply(reply)) => (reply.steps(), reply.final_text(), reply.has_chunks()),
+        Ok(Returned::Text(text)) => (Vec::new(), text, true),
+        _ => (Vec::new(), UNREAD.to_owned(), false),
     };
-    let joined = match (form, serde_json::from_str(json)) {
-        (Form::Stream, _) => Some(text.into()),
-        (Form::Value, Ok(mut value)) => join_pieces(&mut value).then_some(value),
-        (Form::Value, Err(_)) => None,
+    let joined = if form == Form::Stream || has_chunks && json.starts_with('[') {
+        Some(text.into())
+    } else {
+        let value = serde_json::from_str(json).ok();
+        value.and_then(|mut value| join_pieces(&mut value).then_some(value))
     };
     Recorded { steps, joined }
 }
@@ -65,12 +67,30 @@ fn join_pieces(value: &mut Value) -> bool {
 fn text_of_chunks(value: &Value) -> Option<String> {
     value.as_array().filter(|items| items.len() > 1)?;
     if !is_reply(value) {
-        return own::joined_chunks(value).or_else(|| own::joined_to_show_pii(value));
+        return own::joined_chunks(value).or_else(|| joined_to_hide_pii(value));
     }
     let mut reply = Reply::default();
     let read = message::item(value, &mut reply).and_then(|()| reply.finish());
     let text = || read.map_or(UNREAD.to_owned(), |()| reply.final_text());
     reply.has_chunks().then(text)
+}
+
+/// The text of a list of strings, if a part of a private value in it would not be hidden alone.
+fn joined_to_hide_pii(value: &Value) -> Option<String> {
+    let pieces = own::strings(value)?;
+    let text = pieces.concat();
+    let found = pii::detect(&text);
+    found.first()?;
+    let mut hidden = Vec::with_capacity(text.len());
+    for piece in pieces {
+        let start = hidden.len();
+        hidden.resize(start + piece.len(), false);
+        for each in pii::detect(piece) {
+            hidden[start..][each.span].fill(true);
+        }
+    }
+    let shows = found.into_iter().any(|it| hidden[it.span].contains(&false));
+    shows.then_some(text)
 }
 
 fn stored(value: &Value) -> Value {
@@ -195,6 +215,8 @@ mod tests {
         assert_eq!(of(&broken)["joined"], UNREAD);
         let scored = json!({ "logprobs": { "content": [{ "token": "ana" }] } });
         assert_eq!(of(&scored)["joined"]["logprobs"], "(left out)");
-        assert_eq!(of(&json!(["One.", "Two."])), json!({ "steps": [] }));
+        for list in [["One.", "Two."], ["ana@example.org", "bo@example.org"]] {
+            assert_eq!(of(&json!(list)), json!({ "steps": [] }));
+        }
     }
 }
