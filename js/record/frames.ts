@@ -11,8 +11,8 @@ const PLACE = /^(.+\.(?:[cm]?[jt]sx?|vue|svelte))(?:\?[^:]*)?:(\d{1,9}):(\d{1,9}
 let latest: { key: string; lines: string[] } | undefined;
 
 function relativeTo(root: string, file: string): string {
-  const { isAbsolute, relative, sep } = process.getBuiltinModule("node:path");
-  return isAbsolute(file) ? relative(root, file).replaceAll(sep, "/") : file;
+  const path = process.getBuiltinModule("node:path");
+  return path.isAbsolute(file) ? path.relative(root, file).replaceAll(path.sep, "/") : file;
 }
 
 function frameAt(place: string, withSource: boolean, root?: string): Frame | undefined {

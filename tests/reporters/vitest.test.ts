@@ -126,7 +126,13 @@ describe(`the reporter in ${VITEST}`, () => {
       ci: { provider: "github-actions", url: "https://ci.test/shop/bot/actions/runs/4155550173" },
       git: { branch: "new-prompt", commit: COMMIT, remote: "https://git.test/bot", dirty: false },
       metadata: { prompt: "v2", owner: "[EMAIL_1]" },
-      errors: [{ file: "private.test.ts", message: "could not reach [EMAIL_1]" }],
+      errors: [
+        {
+          file: "private.test.ts",
+          suite: ["account of [EMAIL_1]"],
+          message: "could not reach [EMAIL_2]",
+        },
+      ],
     });
     expect(JSON.stringify(record)).not.toMatch(new RegExp(`${KEY}|-secret|@example`));
     expect(record.cases.filter(({ name }) => name === "writes to [EMAIL_1]")).toHaveLength(2);
