@@ -38,7 +38,7 @@ fn item(value: &Value, reply: &mut Reply) -> Read<bool> {
         "" => value["structuredContent"].clone(),
         text => text.into(),
     };
-    reply.last().events.push(Event::Result(given));
+    reply.last().events.push(Event::Result(given, None));
     Ok(true)
 }
 
