@@ -8,6 +8,7 @@ import {
   type DashboardClient,
   type DashboardReply,
   type DashboardRequest,
+  type DashboardUpload,
   type Notice,
   type RemoteThresholds,
   type RunRecord,
@@ -48,16 +49,22 @@ export async function requirePreflight(options: ReporterOptions): Promise<void> 
   if (notice) warn(`adjudge: ${notice.text}`);
 }
 
+/** Nothing if the dashboard turns out not to take this format. */
+async function sendAll(batches: DashboardUpload): Promise<Notice[] | undefined> {
+  try {
+    for (let request; (request = batches.request());) batches.answer(await ask(request));
+    return batches.isTooOld() ? undefined : batches.notices();
+  } finally {
+    batches.free();
+  }
+}
+
 export async function upload(
   dashboard: DashboardClient,
   record: RunRecord,
   metadata: unknown,
 ): Promise<Notice[]> {
-  const batches = dashboard.upload(record, metadata);
-  try {
-    for (let request; (request = batches.request());) batches.answer(await ask(request));
-    return batches.notices();
-  } finally {
-    batches.free();
-  }
+  const whole = dashboard.uploadRecord(record);
+  const notices = whole && (await sendAll(whole));
+  return notices ?? (await sendAll(dashboard.uploadChecks(record, metadata))) ?? [];
 }

@@ -83,14 +83,14 @@ const CHUNKS = Object.entries({
 
 /** The package's exports. Each `#` import is left for package.json to resolve. */
 function bundleEntries() {
-  const adapters = entriesIn("entries/wiring").filter(([name]) => name.endsWith("-adapter"));
+  const wired = entriesIn("entries/wiring").filter(([name]) => /-(adapter|thread)$/.test(name));
   const variants = Object.entries(conditional).flatMap(([platform, files]) =>
     Object.entries(files).map(([id, file]) => [`${platform}-${basename(id.slice(1))}`, file]),
   );
   return bundleFor("node", {
     platform: "neutral",
     preserveEntrySignatures: "allow-extension",
-    input: Object.fromEntries([...entriesIn("entries"), ...adapters, ...variants]),
+    input: Object.fromEntries([...entriesIn("entries"), ...wired, ...variants]),
     external: (id) =>
       id in conditional.node || BYTES.test(id) || /^node:/.test(id) || isInstalled(id),
     output: {

@@ -8,9 +8,20 @@ import { payload } from "./support/payloads.mjs";
 import { adjudge } from "./support/server.mjs";
 
 const sent = payload("bot");
-const PAGES = ["", "/runs", `/runs/${sent.run_id}`, "/tests/1", "/compare", "/thresholds"]
+const PAGES = [
+  "",
+  "/runs",
+  `/runs/${sent.run_id}`,
+  "/tests/1",
+  "/compare",
+  "/thresholds",
+  "/settings",
+]
   .map((path) => `/projects/bot${path}`)
   .concat("/");
+const CHANGES = ["/thresholds", "/settings", "/delete", `/runs/${sent.run_id}/delete`].map(
+  (path) => `/projects/bot${path}`,
+);
 
 let server, key;
 sharedDashboard(async (started) => {
@@ -65,6 +76,8 @@ test("every page needs a session, which a key is not", async () => {
     );
     expect(await response.text()).not.toContain(sent.run_id);
   }
+  const headers = { origin: server.url, cookie: "", authorization: `Bearer ${key}` };
+  for (const path of CHANGES) expect((await server.post(path, {}, headers)).status).toBe(401);
 });
 
 test("a link works once, is stored hashed, and expires", async () => {
@@ -83,7 +96,7 @@ test("a link works once, is stored hashed, and expires", async () => {
 test("only the dashboard's own origin can change anything", async () => {
   const others = ["null", "https://other.example", server.url.replace(/\d+$/, "1")];
   for (const headers of [{}, ...others.map((origin) => ({ origin }))]) {
-    for (const path of ["/projects/bot/thresholds", "/sign-out"]) {
+    for (const path of [...CHANGES, "/sign-out"]) {
       expect((await server.post(path, { pii: "0" }, headers)).status).toBe(403);
     }
   }

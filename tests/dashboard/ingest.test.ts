@@ -3,14 +3,21 @@ import { request } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { dashboard, sharedDashboard, storedBytes } from "./support/fixture.ts";
-import { batchOf, evaluation, evaluations, payload } from "./support/payloads.mjs";
+import {
+  batchOf,
+  evaluation,
+  evaluations,
+  payload,
+  record,
+  testCases,
+} from "./support/payloads.mjs";
 
 let server, key;
 sharedDashboard(async (started) => {
   server = started;
   key = await server.createKey("bot");
 });
-const runOf = (sent, query = "") => server.view(`/projects/bot/runs/${sent.run_id}${query}`);
+const runOf = (sent) => server.view(`/projects/bot/runs/${sent.run_id}`);
 
 test("batches of one run append, and the first sets the run's fields", async () => {
   const sent = payload("bot", [evaluation({ judge_cost_usd: 0.25 })], { branch: "main" });
@@ -25,9 +32,9 @@ test("batches of one run append, and the first sets the run's fields", async () 
   ];
   await server.ingest(key, { ...sent, run: { ...sent.run, branch: "other" }, evaluations: more });
   const run = await runOf(sent);
-  expect(run.info.branch).toBe("main");
+  expect(run.branch).toBe("main");
   expect(run.figures).toMatchObject({ mean: 0.5, passRate: 0.5, inconclusive: 1, usd: 0.75 });
-  expect(run.results.map((it) => it.case.name)).toEqual(["wrong", "outage", "refund"]);
+  expect(run.entries.map((it) => it.test.name)).toEqual(["wrong", "outage", "refund"]);
 });
 
 test("our reporter's evaluations are stored once, however they are resent", async () => {
@@ -42,9 +49,8 @@ test("our reporter's evaluations are stored once, however they are resent", asyn
     stored.push((await server.ingest(key, batchOf(whole, ...range))).evaluations_ingested);
   }
   expect(stored).toEqual([50, 0, 25, 1125]);
-  const last = await runOf(whole, "?page=9999");
-  expect([last.figures.evaluations, last.pager.page]).toEqual([1200, 47]);
-  expect((await runOf(whole, "?search=TEST%20119")).pager.total).toBe(11);
+  const last = await runOf(whole);
+  expect([last.figures.evaluations, last.entries.length]).toEqual([1200, 1200]);
 });
 
 test.each([
@@ -86,7 +92,7 @@ test("a blank output, half an emoji and a NUL are stored", async () => {
     texts.map((input_text) => evaluation({ input_text })),
   );
   await server.ingest(key, sent);
-  const { assertions } = (await runOf(sent)).results[0].case.samples[0];
+  const { assertions } = (await runOf(sent)).entries[0].test.samples[0];
   expect(assertions.map(({ output }) => output)).toEqual(texts.with(1, "cut \ufffd"));
 });
 
@@ -101,8 +107,8 @@ test("keys and personal data never reach the file", async () => {
   });
   await server.ingest(key, sent);
   const run = await runOf(sent);
-  expect(run.results[0].case.name).toMatch(/^Leaked \[EMAIL_1\] and \[/);
-  expect(run.info.ciUrl).toBe("https://ci.example.com/job/7");
+  expect(run.entries[0].test.name).toMatch(/^Leaked \[EMAIL_1\] and \[/);
+  expect(run.overview.run.ci.url).toBe("https://ci.example.com/job/7");
   const bytes = storedBytes(server.db);
   expect(bytes).toContain("Leaked [EMAIL_1]");
   const others = ["hunter2Hunter77x", "pass9word", "abcdef99", "mvoss"];
@@ -134,32 +140,33 @@ test("runs that started together are paged with none lost or repeated", async ()
   const key = await server.createKey("paged");
   const sent = Array.from({ length: 30 }, () => payload("paged"));
   for (const each of sent) await server.ingest(key, each);
-  const { test } = (await server.view(`/projects/paged/runs/${sent[0].run_id}`)).results[0];
+  const { entries } = await server.view(`/projects/paged/runs/${sent[0].run_id}`);
+  const test = entries[0].test.id;
   for (const [path, list] of [
     ["runs", "runs"],
     [`tests/${test}`, "history"],
   ]) {
     const first = await server.view(`/projects/paged/${path}`);
-    const second = await server.view(
-      `/projects/paged/${path}?before=${first[list].at(-1).info.id}`,
-    );
+    const second = await server.view(`/projects/paged/${path}?before=${first[list].at(-1).id}`);
     expect([first.hasOlder, second.hasOlder]).toEqual([true, false]);
-    const ids = [...first[list], ...second[list]].map(({ info }) => info.id);
+    const ids = [...first[list], ...second[list]].map(({ id }) => id);
     expect(ids).toEqual(sent.map(({ run_id }) => run_id).reverse());
   }
-  expect((await server.view(`/projects/bot/tests/${test}`)).status).toBe(404);
+  await server.createKey("apart");
+  expect((await server.view(`/projects/apart/tests/${test}`)).status).toBe(404);
 });
 
 test("kill -9 amid eight writers loses nothing acknowledged, and leaves no half batch", async () => {
   const first = await dashboard();
-  const key = await first.createKey("bot");
+  const { key, send } = await first.project("bot");
   const acknowledged = [];
-  async function write() {
+  async function write(_, writer) {
+    const upload = () =>
+      writer % 2 ? send(record(testCases(20))) : first.ingest(key, payload("bot", evaluations(20)));
     for (;;) {
-      const sent = payload("bot", evaluations(20));
-      const reply = await first.ingest(key, sent).catch(() => undefined);
+      const reply = await upload().catch(() => undefined);
       if (reply?.status !== 200) return;
-      if (acknowledged.push(sent.run_id) === 40) await first.stop("SIGKILL");
+      if (acknowledged.push(reply.run_id) === 40) await first.stop("SIGKILL");
     }
   }
   await Promise.all(Array.from({ length: 8 }, write));
@@ -168,8 +175,8 @@ test("kill -9 amid eight writers loses nothing acknowledged, and leaves no half 
   const second = await dashboard(first.db);
   await second.signIn();
   for (const id of acknowledged) {
-    const { figures, results } = await second.view(`/projects/bot/runs/${id}`);
-    expect([figures.evaluations, results.length]).toEqual([20, 20]);
+    const { figures, entries } = await second.view(`/projects/bot/runs/${id}`);
+    expect([figures.evaluations, entries.length]).toEqual([20, 20]);
   }
   const [project] = (await second.view("/")).projects;
   expect(project.evaluations).toBe(project.runs * 20);

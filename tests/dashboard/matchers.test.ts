@@ -1,4 +1,4 @@
-// What a Vitest run of the matchers that the wire format has no type for looks like once uploaded.
+// What a Vitest run of the matchers that the wire format has no type for looks like once replayed.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -10,13 +10,13 @@ import { vitestProject } from "../support/vitest-project.ts";
 const RUNS = ".adjudge/runs";
 const CALLS = [{ name: "track", args: { id: 7 } }];
 
-test("a run's page shows what each output was held against", async () => {
+test("a replayed file's page shows what each output was held against", async () => {
   const project = await vitestProject();
   const server = await startDashboard(newFile());
   onTestFinished(() => server.stop());
   await server.signIn();
   const apiKey = await server.createKey("shop");
-  const upload = { dashboardUrl: server.url, projectSlug: "shop", apiKey };
+  const upload = { projectSlug: "shop", outputFile: "checks.json" };
   const config = { test: { reporters: [["adjudge/vitest/reporter", upload]] } };
   project.write("vitest.config.js", `export default ${JSON.stringify(config)};`);
   project.write(
@@ -30,15 +30,19 @@ test("a run's page shows what each output was held against", async () => {
     test("b", () => expect(chat).toSatisfyRubric(["is brief", "names a day"]));
     test("c", () => expect(chat).toBePreferredOver("Soon.", "specific"));
     test("d", () => expect(chat).toCoverFacts(["It comes on Friday."]));
-    test("e", () => expect(chat).toHaveToolCalls(${JSON.stringify(CALLS)}));`,
+    test("e", () => expect(chat).toHaveToolCalls(${JSON.stringify(CALLS)}));
+    test("f", { input: "Peru", evaluators: [() => false] }, () => "Lima");
+    test("g", () => expect(1).toBe(2));`,
   );
   const { url } = await judge(scores(0.8));
   const { output } = await project.exec("vitest", ["run"], { OPENAI_BASE_URL: `${url}/v1` });
 
+  await server.ingest(apiKey, project.read("checks.json"));
   const { runs } = await server.view("/projects/shop/runs");
   expect(runs, output).toHaveLength(1);
-  const { results } = await server.view(`/projects/shop/runs/${runs[0].info.id}`);
-  const checks = results.map((it) => it.case.samples[0].assertions[0]);
+  const { entries, totals } = await server.view(`/projects/shop/runs/${runs[0].id}`);
+  expect(totals).toMatchObject({ low: 1, errors: 1 });
+  const checks = entries.flatMap((it) => it.test.samples[0].assertions);
   const byMatcher = Object.fromEntries(checks.map((it) => [it.matcher, it]));
   expect(byMatcher).toMatchObject({
     toAnswer: { output: "On Friday.", arguments: { question: "When?" } },

@@ -1,7 +1,7 @@
 // The installed package serves; our reporter and LLMAssert's own talk to it.
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { scores, startJudge } from "../support/judge-server.ts";
+import { says, startJudge } from "../support/judge-server.ts";
 import { createProject, pinned } from "../support/project.ts";
 import { newFile, storedBytes } from "./support/fixture.ts";
 import { startDashboard } from "./support/server.mjs";
@@ -12,7 +12,8 @@ beforeAll(async () => {
   const cli = join(project.folder, "node_modules/.bin/adjudge");
   server = await startDashboard(newFile(), { cli });
   await server.signIn();
-  judge = await startJudge(scores(0.8));
+  // LLMAssert knows the reason by this name only.
+  judge = await startJudge(says({ reasoning: "Because.", score: 0.8 }));
 });
 afterAll(() => Promise.all([server?.stop(), judge?.close()]));
 
@@ -42,7 +43,7 @@ async function suite(slug, library, reporter = `${library}/reporter`) {
     const result = await project.exec("playwright", ["test", "-c", `${slug}.config.js`], env);
     const { runs } = await server.view(`/projects/${slug}/runs`);
     expect(runs.length, result.output).toBeGreaterThan(0);
-    return { ...result, page: await server.view(`/projects/${slug}/runs/${runs[0].info.id}`) };
+    return { ...result, page: await server.view(`/projects/${slug}/runs/${runs[0].id}`) };
   }
   return {
     run,
@@ -53,18 +54,19 @@ async function suite(slug, library, reporter = `${library}/reporter`) {
 async function expectThresholdsToReach(slug, run) {
   const before = await run();
   expect(before.code, before.output).toBe(0);
-  expect(before.page.kinds.map(({ kind, figures }) => [kind, figures.mean])).toEqual([
+  expect(before.page.overview.keys.map(({ stats }) => [stats.key, stats.mean])).toEqual([
     ["toMatchTone", 0.8],
     ["toSemanticMatch", 0.8],
   ]);
+  expect(before.page.checksOnly).toBe(slug === "theirs");
   await server.post(`/projects/${slug}/thresholds`, { sentiment: "0.9", fuzzy: "0.9" });
   const after = await run();
   expect(after.code, after.output).toBe(1);
-  expect(after.page.results.map((it) => it.case.samples[0].assertions[0].verdict)).toMatchObject([
+  expect(after.page.entries.map((it) => it.test.samples[0].assertions[0].verdict)).toMatchObject([
     { outcome: "fail", threshold: 0.9, thresholdSource: "remote" },
     { outcome: "pass", threshold: 0.5, thresholdSource: "inline" },
   ]);
-  const { comparison } = (await server.view(`/projects/${slug}/compare`)).pair;
+  const { comparison } = await server.view(`/projects/${slug}/compare`);
   expect(comparison.newlyFailing).toMatchObject([{ title: expect.stringContaining("polite") }]);
   expect(storedBytes(server.db)).not.toContain("mara.voss");
 }

@@ -19,7 +19,7 @@ async function databaseWithKey() {
 
 test("a released migration is never edited", () => {
   const digest = (sql) => createHash("sha256").update(sql).digest("hex").slice(0, 12);
-  expect(MIGRATIONS.map(digest)).toEqual(["7b7bd2f8c6a1"]);
+  expect(MIGRATIONS.slice(0, 1).map(digest)).toEqual(["7b7bd2f8c6a1"]);
 });
 
 test("an older database is migrated with its data, and a newer one is refused", async () => {

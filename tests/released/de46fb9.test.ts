@@ -1,7 +1,9 @@
 // What users stored with the release de46fb9 must open whole in every later one. The files in
 // de46fb9/ were written by that release, and never change.
+import { randomUUID } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { gunzipSync } from "node:zlib";
 import { check } from "adjudge";
 import { readRun } from "adjudge/run";
@@ -108,13 +110,48 @@ test("the database opens with its project, key, run and evaluations, and takes a
 
   const view = await server.view(`/projects/shop/runs/${released.id}`);
   expect(view).toMatchObject({
-    info: { id: released.id, startedAt: released.startedAt },
-    standings: { passed: 7 },
+    id: released.id,
+    startedAt: released.startedAt,
+    checksOnly: true,
+    totals: { passed: 7 },
+    figures: { evaluations: 7 },
+    overview: { run: { finishedAt: released.finishedAt, runner: released.runner } },
   });
   const shown = JSON.stringify(view);
   for (const { name } of released.cases) expect(shown).toContain(`"name":"${name}"`);
   for (const { reasoning } of verdictsOf(released)) expect(shown).toContain(reasoning);
 
-  expect((await server.ingest(await server.createKey("shop"), payload("shop"))).status).toBe(200);
-  expect((await server.view("/")).projects).toMatchObject([{ runs: 2 }]);
+  const { key, send, view: pageAt } = await server.project("shop");
+  expect((await send({ ...released, id: randomUUID() })).status).toBe(200);
+  expect((await pageAt("/tests/1")).history.map((it) => it.checksOnly)).toEqual([false, true]);
+  expect((await pageAt("/compare")).comparison.pairedCases).toBe(7);
+  expect((await server.ingest(key, payload("shop"))).status).toBe(200);
+  expect((await server.view("/")).projects).toMatchObject([{ runs: 3 }]);
+});
+
+test("the database keeps every evaluation as it was, and all that it knew of a run", async () => {
+  const db = newFile();
+  copyFileSync(join(folder, "dashboard.db"), db);
+  const [ciUrl, metadata] = ["https://ci.example.com/7", [["prompt", '"v2"']]];
+  const shard = { index: 1, count: 2 };
+  const info = { branch: "main", commit: "abc1234", ciProvider: "jenkins", ciUrl, metadata, shard };
+  const rowsOf = (table, change = "SELECT ?") => {
+    using sqlite = new DatabaseSync(db);
+    sqlite.prepare(change).run(JSON.stringify({ ...info, runner: null, finishedAt: null }));
+    return sqlite.prepare(`SELECT id, run, test, position, json FROM ${table}`).all();
+  };
+  const before = rowsOf("evaluations", "UPDATE runs SET info = json_patch(info, ?)");
+  const server = await dashboard(db);
+  await server.signIn();
+  expect(rowsOf("items")).toEqual(before);
+  const { overview } = await server.view(`/projects/shop/runs/${released.id}`);
+  expect(overview).toMatchObject({
+    result: "incomplete",
+    run: {
+      git: { branch: "main", commit: "abc1234" },
+      ci: { provider: "jenkins", url: ciUrl },
+      metadata: Object.fromEntries(metadata),
+      shards: 2,
+    },
+  });
 });

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { type AddressInfo, isIP, isIPv6 } from "node:net";
 import { parseArgs } from "node:util";
 import { describeError } from "../../host/error.js";
+import { Backend } from "../dashboard/server/backend.js";
 import { createLink, hasSessions, rememberAddress } from "../dashboard/store/credentials.js";
 import { DEFAULT_FILE, openDatabase } from "../dashboard/store/database.js";
 
@@ -48,11 +49,17 @@ export async function serve(args: string[]): Promise<number> {
 
   const db = await openDatabase(values.db);
   const { createDashboard } = await import("../dashboard/server/index.js");
-  const server = createDashboard(db, urls);
-  await once(server.listen(Number(values.port), host), "listening").catch((error: unknown) => {
-    db.close();
-    throw new Error(`${describeError(error)}. Choose another --port or --host.`);
-  });
+  const backend = new Backend(db, values.db);
+  const server = createDashboard(backend, urls);
+  try {
+    await backend.start();
+    await once(server.listen(Number(values.port), host), "listening").catch((error: unknown) => {
+      throw new Error(`${describeError(error)}. Choose another --port or --host.`);
+    });
+  } catch (error) {
+    await backend.close();
+    throw error;
+  }
 
   const { port } = server.address() as AddressInfo;
   const bound = `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
@@ -66,6 +73,6 @@ export async function serve(args: string[]): Promise<number> {
 
   await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   server.close().closeAllConnections();
-  db.close();
+  await backend.close();
   return 0;
 }

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 
 export const evaluation = (fields = {}) => ({
   assertion_type: "groundedness",
@@ -33,3 +33,61 @@ export const batchOf = (whole, first, end) => ({
   batch_id: `${whole.run_id}:${first}-${end}`,
   evaluations: whole.evaluations.slice(first, end),
 });
+
+/** A case of a run record. With a `score`, it has one check. */
+export function testCase(name, { score, ...fields } = {}) {
+  const pass = score >= 0.7;
+  const verdict = {
+    pass,
+    outcome: pass ? "pass" : "fail",
+    negated: false,
+    score,
+    reasoning: pass ? "Supported." : "Invented.",
+    threshold: 0.7,
+    thresholdSource: "default",
+    judge: "judge-1",
+    findings: [],
+    parts: [],
+    latencyMs: 120,
+    fallbackUsed: false,
+    backoffMs: 0,
+    inputTruncated: false,
+    cached: false,
+  };
+  const check = { matcher: "toBeGroundedIn", kind: "grounded", negated: false, arguments: {} };
+  const status = score === undefined || pass ? "passed" : "failed";
+  const assertions = [{ ...check, output: `Reply to ${name}.`, verdict }];
+  return {
+    id: createHash("sha256").update(name).digest("hex").slice(0, 16),
+    file: "bot.test.js",
+    suite: ["returns"],
+    name,
+    status,
+    errors: status === "failed" ? [{ message: "toBeGroundedIn: Invented." }] : [],
+    attempts: 1,
+    cost: { usd: 0, inputTokens: 0, outputTokens: 0, unpriced: 0 },
+    durationMs: 5,
+    samples: score === undefined ? [] : [{ status, outputs: [], assertions, feedback: [] }],
+    ...fields,
+  };
+}
+
+export const testCases = (count, fields = () => ({ score: 0.9 })) =>
+  Array.from({ length: count }, (_, index) => testCase(`test ${index}`, fields(index)));
+
+export function record(cases = testCases(2), { branch, ...fields } = {}) {
+  const { startedAt = "2026-03-01T10:00:00.000Z" } = fields;
+  return {
+    version: 1,
+    id: randomUUID(),
+    startedAt,
+    finishedAt: startedAt,
+    runner: { name: "vitest", version: "5.0.0" },
+    interrupted: false,
+    git: { branch },
+    metadata: {},
+    errors: [],
+    cases,
+    ...fields,
+  };
+}

@@ -45,6 +45,17 @@ export async function startDashboard(db, { args = [], cli = CLI } = {}) {
         method: "POST",
         body: typeof body === "string" ? body : JSON.stringify(body),
       }),
+    /** A new project. Its `send` uploads a record, or the cases from `first` to `end`. */
+    async project(slug) {
+      const key = await server.createKey(slug);
+      const send = (run, first, end) => {
+        const range = end === undefined ? "" : `&first=${first}&total=${run.cases.length}`;
+        const body = JSON.stringify({ ...run, cases: run.cases.slice(first, end) });
+        const path = `/ingest/record?project_slug=${slug}${range}`;
+        return server.api(path, key, { method: "POST", body });
+      };
+      return { key, send, view: (path) => server.view(`/projects/${slug}${path}`) };
+    },
     async signIn() {
       const response = await fetch(server.link ?? (await keys("sign-in")), { redirect: "manual" });
       server.cookie = response.headers.get("set-cookie").split(";")[0];

@@ -2,25 +2,22 @@
 
 use wasm_bindgen::prelude::*;
 
+use super::record::RunRecord;
 use adjudge_bridge::{from_js, respond, to_js};
-use adjudge_run::analysis::compare::{CompareOptions, compare};
-use adjudge_run::dashboard::{self, Batch, Cases, StoredTest, Tally, Trend, TrendRow, thresholds};
-use adjudge_run::record::Run;
+use adjudge_run::dashboard::{
+    self, Batch, Cases, Part, RunState, StoredParts, Tally, Trend, TrendRow, retention, thresholds,
+};
 use adjudge_run::upload::ingest::limits;
 use adjudge_verdict::Error;
 
 #[wasm_bindgen]
 extern "C" {
     /// The rules for keys and personal data are in the core, which is another module.
-    #[wasm_bindgen(typescript_type = "{ redact(texts: string[], hints: string[]): string[] }")]
+    #[wasm_bindgen(typescript_type = "{ redact(json: string): string }")]
     pub type Redactor;
 
     #[wasm_bindgen(method, catch)]
-    fn redact(
-        this: &Redactor,
-        texts: Vec<String>,
-        hints: Vec<String>,
-    ) -> Result<Vec<String>, JsValue>;
+    fn redact(this: &Redactor, json: String) -> Result<String, JsValue>;
 }
 
 #[wasm_bindgen(js_name = maxIngestBytes)]
@@ -38,38 +35,47 @@ pub struct IngestBatch(Batch);
 
 #[wasm_bindgen]
 impl IngestBatch {
-    /// Throws an array of `Issue`.
+    /// A record if it has a `range`, else LLMAssert's format. Throws an array of `Issue`.
     #[wasm_bindgen(constructor)]
-    pub fn new(json: &str) -> Result<Self, JsValue> {
-        Batch::read(json).map(Self).map_err(|issues| to_js(&issues))
+    pub fn new(
+        json: &str,
+        #[wasm_bindgen(unchecked_param_type = "RecordRange | null")] range: JsValue,
+    ) -> Result<Self, JsValue> {
+        let batch = match from_js(range).map_err(|error| to_js(&error))? {
+            Some(range) => Batch::of_record(json, range),
+            None => Batch::of_checks(json),
+        };
+        batch.map(Self).map_err(|issues| to_js(&issues))
     }
 
-    #[wasm_bindgen(js_name = projectSlug)]
-    pub fn project_slug(&self) -> String {
-        self.0.project_slug().into()
+    #[wasm_bindgen(unchecked_return_type = "BatchInfo")]
+    pub fn redact(&mut self, redactor: &Redactor) -> Result<JsValue, JsValue> {
+        let failed = |_| Error::invalid("Redaction failed, so nothing was stored.");
+        let redacted = self.0.redact(&|json| redactor.redact(json).map_err(failed));
+        respond(redacted.map(|()| self.0.info()))
     }
 
-    #[wasm_bindgen(js_name = runId)]
-    pub fn run_id(&self) -> String {
-        self.0.run_id()
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.count()
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "{ start: number; end: number } | null")]
-    pub fn positions(&self) -> JsValue {
-        to_js(&self.0.positions())
+    #[wasm_bindgen(unchecked_return_type = "number | null")]
+    pub fn place(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "StoredParts[]")] runs: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        respond(from_js(runs).and_then(|runs: Vec<StoredParts>| self.0.place(&runs)))
     }
 
     /// Empties the batch.
     #[wasm_bindgen(js_name = takeRows, unchecked_return_type = "Rows")]
-    pub fn take_rows(&mut self, stored: Vec<u32>, redactor: &Redactor) -> Result<JsValue, JsValue> {
-        let failed = |_| Error::invalid("Redaction failed, so nothing was stored.");
-        let redact = |texts, hints| redactor.redact(texts, hints).map_err(failed);
-        respond(self.0.rows(&stored.into_iter().collect(), &redact))
+    pub fn take_rows(&mut self, stored: Vec<u32>) -> JsValue {
+        to_js(&self.0.rows(&stored.into_iter().collect()))
     }
+}
+
+#[wasm_bindgen(js_name = runState, unchecked_return_type = "RunState")]
+pub fn run_state(
+    #[wasm_bindgen(unchecked_param_type = "Part[]")] parts: JsValue,
+    standings: &str,
+) -> Result<JsValue, JsValue> {
+    respond(from_js(parts).and_then(|parts: Vec<Part>| RunState::of(&parts, standings)))
 }
 
 #[wasm_bindgen(js_name = addTallies, unchecked_return_type = "string")]
@@ -112,13 +118,14 @@ pub fn read_threshold_form(
     respond(thresholds::read_form(&fields))
 }
 
+#[wasm_bindgen(js_name = readKeepDays, unchecked_return_type = "number | null")]
+pub fn read_keep_days(field: Option<String>) -> Result<JsValue, JsValue> {
+    respond(retention::read_days(field.as_deref()))
+}
+
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct StoredCases {
-    cases: Cases,
-    /// Whether their run was stopped early.
-    pub interrupted: bool,
-}
+pub struct StoredCases(Cases);
 
 #[wasm_bindgen]
 impl StoredCases {
@@ -127,25 +134,26 @@ impl StoredCases {
         Self::default()
     }
 
-    pub fn add(&mut self, test_id: &str, json: &str, with_texts: bool) -> Result<(), JsValue> {
-        respond(self.cases.add(test_id, json, with_texts)).map(drop)
+    pub fn add(&mut self, hash: &str, json: &str, checks_only: bool) -> Result<(), JsValue> {
+        (self.0.add_stored(hash, json, checks_only)).map_err(|error| to_js(&error))
     }
 
     /// Empties this.
-    #[wasm_bindgen(unchecked_return_type = "StoredTest[]")]
-    pub fn take(&mut self) -> JsValue {
-        let cases = std::mem::take(&mut self.cases).finish().into_iter();
-        to_js(&cases.map(StoredTest::new).collect::<Vec<_>>())
+    #[wasm_bindgen(js_name = takeCounts, unchecked_return_type = "Counts")]
+    pub fn take_counts(&mut self) -> JsValue {
+        to_js(&std::mem::take(&mut self.0).counts())
     }
 
-    /// Empties both.
-    #[wasm_bindgen(js_name = compareWith, unchecked_return_type = "Comparison")]
-    pub fn compare_with(&mut self, head: &mut Self) -> Result<JsValue, JsValue> {
-        let [base, head] = [self, head].map(|stored| Run {
-            interrupted: stored.interrupted,
-            cases: std::mem::take(&mut stored.cases).finish(),
-            ..Run::default()
-        });
-        respond(compare(&base, &head, &CompareOptions::default()))
+    /// Empties this.
+    #[wasm_bindgen(js_name = takeRecord)]
+    pub fn take_record(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Part[]")] parts: JsValue,
+    ) -> Result<RunRecord, JsValue> {
+        let joined = from_js(parts).and_then(|parts: Vec<Part>| dashboard::join(&parts));
+        let mut run = joined.map_err(|error| to_js(&error))?;
+        run.cases = std::mem::take(&mut self.0).finish();
+        run.sort();
+        Ok(RunRecord(run))
     }
 }

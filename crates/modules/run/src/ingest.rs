@@ -15,7 +15,7 @@ fn read_options(options: JsValue) -> Result<ReporterOptions, JsValue> {
 /// `metadata` is the option of that name, redacted.
 fn payload(run: &RunRecord, slug: &str, metadata: JsValue) -> Result<Payload, JsValue> {
     let metadata: Map<String, Value> = from_js(metadata).map_err(|error| to_js(&error))?;
-    Ok(Payload::new(&run.0, slug, &metadata))
+    Ok(Payload::of_checks(&run.0, slug, &metadata))
 }
 
 #[wasm_bindgen]
@@ -55,7 +55,19 @@ impl DashboardClient {
         respond(from_js(reply).map(|reply| self.0.read_preflight(&reply)))
     }
 
-    pub fn upload(&self, run: &RunRecord, metadata: JsValue) -> Result<DashboardUpload, JsValue> {
+    /// Nothing unless the dashboard is adjudge's own.
+    #[wasm_bindgen(js_name = uploadRecord)]
+    pub fn upload_record(&self, run: &mut RunRecord) -> Option<DashboardUpload> {
+        let payload = (self.0.is_ours()).then(|| Payload::of_record(&mut run.0, &self.0.slug))?;
+        Some(DashboardUpload(Upload::new(&self.0, payload)))
+    }
+
+    #[wasm_bindgen(js_name = uploadChecks)]
+    pub fn upload_checks(
+        &self,
+        run: &RunRecord,
+        metadata: JsValue,
+    ) -> Result<DashboardUpload, JsValue> {
         let payload = payload(run, &self.0.slug, metadata)?;
         Ok(DashboardUpload(Upload::new(&self.0, payload)))
     }
@@ -69,6 +81,11 @@ impl DashboardUpload {
     #[wasm_bindgen(unchecked_return_type = "DashboardRequest | null")]
     pub fn request(&self) -> JsValue {
         to_js(&self.0.request())
+    }
+
+    #[wasm_bindgen(js_name = isTooOld)]
+    pub fn is_too_old(&self) -> bool {
+        self.0.is_too_old()
     }
 
     pub fn answer(

@@ -1,218 +1,186 @@
-//! Turns an accepted payload into rows: redacted, without what is stored already, and tallied.
+//! Turns an accepted upload into rows: redacted, without what is stored already, and counted.
 //!
-//! Our reporter says where in its run each evaluation stands. That place, and not the batch, is
-//! what is stored once, so a file replayed after the upload, or a batch resent in halves, adds
-//! nothing twice. Without it, two equal evaluations may both be real, so both are kept.
+//! Our reporter says where in its run each item stands. That place, and not the batch, is what is
+//! stored once, so a file replayed after the upload, or a batch resent in halves, adds nothing
+//! twice. Without it, two equal evaluations may both be real, so both are kept.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::collections::BTreeSet;
 
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::Tally;
-use super::evaluation::Standing;
+use super::redact::{self, Redact};
 use super::validate::{self, Issue};
-use super::wire::{Evaluation, Payload};
-use crate::record::{Runner, Shard};
+use super::wire::Evaluation;
+use super::{Cases, Counts, StoredParts, parts};
+use crate::record::{Case, Run};
 use crate::upload::ingest::fit;
-use adjudge_verdict::{Error, Result};
+use adjudge_verdict::Result;
 
-/// Hides keys and personal data in the texts. The hints are only read, for cues.
-pub type Redact<'a> = &'a dyn Fn(Vec<String>, Vec<String>) -> Result<Vec<String>>;
+pub struct Batch {
+    project_slug: String,
+    head: Run,
+    first: Option<u32>,
+    expected: Option<u32>,
+    items: Items,
+}
 
-pub struct Batch(Payload);
+/// Each is beside its test's hash.
+enum Items {
+    Cases(Vec<(String, Case)>),
+    Evaluations(Vec<(String, Evaluation)>),
+}
 
-/// Stored as JSON.
-#[derive(Debug, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-#[tsify(missing_as_null)]
-pub struct RunInfo {
-    pub id: String,
-    pub started_at: String,
-    pub finished_at: Option<String>,
-    /// Empty if there is none.
-    pub branch: String,
-    pub commit: Option<String>,
-    pub ci_provider: Option<String>,
-    /// Always http or https, so it is safe as a link.
-    pub ci_url: Option<String>,
-    pub runner: Option<Runner>,
-    pub shard: Option<Shard>,
-    pub interrupted: bool,
-    pub metadata: Vec<(String, String)>,
+/// The query of an uploaded record. Without `first` and `total`, the record is whole.
+#[derive(Debug, Default, Deserialize, Tsify)]
+pub struct RecordRange {
+    #[tsify(optional)]
+    pub project_slug: Option<String>,
+    #[tsify(optional)]
+    pub first: Option<String>,
+    #[tsify(optional)]
+    pub total: Option<String>,
 }
 
 #[derive(Debug, Serialize, Tsify)]
-pub struct Rows {
-    pub run: RunInfo,
-    /// The day on which the run started, in UTC.
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct BatchInfo {
+    pub project_slug: String,
+    pub id: String,
+    pub started_at: String,
+    /// The day on which it started, in UTC.
     pub day: String,
-    pub tests: Vec<TestRows>,
-    /// Each kind of check and its tally. The kind "" is all of them.
-    pub tallies: Vec<(String, String)>,
+    /// Empty if there is none.
+    pub branch: String,
+    pub checks_only: bool,
+    /// Its shard, or 0.
+    pub slot: u32,
+    /// The same for all shards that may be of one run.
+    pub lineage: Option<String>,
+    /// The record without its cases, as JSON.
+    pub head: String,
+    /// The place of its first item in its part, and the number of items in that part.
+    pub first: Option<u32>,
+    pub expected: Option<u32>,
     pub count: usize,
 }
 
 #[derive(Debug, Serialize, Tsify)]
-pub struct TestRows {
-    /// Not redacted: store only its hash.
-    pub identity: String,
-    pub title: String,
-    pub standing: u8,
-    pub evaluations: Vec<EvaluationRow>,
+pub struct Rows {
+    pub items: Vec<ItemRow>,
+    pub counts: Counts,
 }
 
 #[derive(Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
-pub struct EvaluationRow {
+pub struct ItemRow {
+    /// The hash of its test.
+    pub test: String,
     pub position: Option<u32>,
-    pub standing: u8,
     pub json: String,
 }
 
 impl Batch {
-    pub fn read(json: &str) -> Result<Self, Vec<Issue>> {
-        validate::read(json).map(Self)
-    }
-
-    pub fn project_slug(&self) -> &str {
-        &self.0.project_slug
-    }
-
-    pub fn run_id(&self) -> String {
-        self.0.run_id.to_ascii_lowercase()
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.evaluations.len()
-    }
-
-    pub fn positions(&self) -> Option<Range<u32>> {
-        validate::first_position(&self.0).map(|first| first..first + self.count() as u32)
-    }
-
-    /// Empties the batch. `stored` are those of [`Self::positions`] that the run has already.
-    pub fn rows(&mut self, stored: &BTreeSet<u32>, redact: Redact) -> Result<Rows> {
-        let run = self.run_info(redact)?;
-        let mut positions = self.positions();
-        let (mut tests, mut places) = (Vec::<TestRows>::new(), BTreeMap::new());
-        let mut tallies = BTreeMap::<String, Tally>::new();
-        for mut evaluation in std::mem::take(&mut self.0.evaluations) {
-            let position = positions.as_mut().and_then(Range::next);
-            if position.is_some_and(|it| stored.contains(&it)) {
-                continue;
-            }
-            let identity = evaluation.test_identity();
-            redact_evaluation(&mut evaluation, redact)?;
-            let tally = Tally::of(&evaluation);
-            tallies.entry(evaluation.key()).or_default().add(&tally);
-            let overall = if evaluation.is_negated() {
-                tally.without_scores()
-            } else {
-                tally
-            };
-            tallies.entry(String::new()).or_default().add(&overall);
-
-            let place = *places.entry(identity.clone()).or_insert_with(|| {
-                let (title, standing) = (evaluation.title(), Standing::Passed as u8);
-                tests.push(TestRows {
-                    identity,
-                    title,
-                    standing,
-                    evaluations: Vec::new(),
-                });
-                tests.len() - 1
-            });
-            let test = &mut tests[place];
-            test.standing = test.standing.min(evaluation.test_standing() as u8);
-            let (standing, json) = (evaluation.standing() as u8, fit::json(&evaluation));
-            test.evaluations.push(EvaluationRow {
-                position,
-                standing,
-                json,
-            });
-        }
-        Ok(Rows {
-            day: run.started_at.chars().take(10).collect(),
-            run,
-            count: tests.iter().map(|test| test.evaluations.len()).sum(),
-            tests,
-            tallies: (tallies
-                .into_iter()
-                .map(|(kind, tally)| (kind, tally.json())))
-            .collect(),
+    /// Reads LLMAssert's format.
+    pub fn of_checks(json: &str) -> Result<Self, Vec<Issue>> {
+        let payload = validate::checks(json)?;
+        let (head, first) = (payload.head(), validate::first_position(&payload));
+        let hashed = |it: Evaluation| (redact::digest(&it.test_identity()), it);
+        Ok(Self {
+            project_slug: payload.project_slug,
+            head,
+            first,
+            expected: payload.run.adjudge.evaluations,
+            items: Items::Evaluations(payload.evaluations.into_iter().map(hashed).collect()),
         })
     }
 
-    fn run_info(&self, redact: Redact) -> Result<RunInfo> {
-        let run = &self.0.run;
-        let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-        let metadata = run.metadata.iter().flatten();
-        let mut info = RunInfo {
-            id: self.run_id(),
-            started_at: validate::timestamp(&run.started_at).unwrap_or_default(),
-            finished_at: run.finished_at.as_deref().and_then(validate::timestamp),
-            branch: run.branch.clone().unwrap_or_default(),
-            commit: run.commit_sha.clone(),
-            ci_provider: run.ci_provider.clone(),
-            ci_url: run.ci_run_url.as_deref().and_then(web_address),
-            runner: run.adjudge.runner.clone(),
-            shard: run.adjudge.shard,
-            interrupted: run.adjudge.interrupted,
-            metadata: metadata
-                .map(|(name, it)| (name.clone(), as_text(it)))
-                .collect(),
+    pub fn of_record(json: &str, range: RecordRange) -> Result<Self, Vec<Issue>> {
+        let (mut head, first, total) = validate::record(json, &range)?;
+        let cases = std::mem::take(&mut head.cases).into_iter();
+        Ok(Self {
+            project_slug: range.project_slug.unwrap_or_default(),
+            head,
+            first: Some(first),
+            expected: Some(total),
+            items: Items::Cases(cases.map(|it| (redact::digest(&it.id), it)).collect()),
+        })
+    }
+
+    /// The slow step, which needs no database. Call it before any other.
+    pub fn redact(&mut self, redact: Redact) -> Result<()> {
+        redact::head(&mut self.head, redact)?;
+        match &mut self.items {
+            Items::Cases(all) => (all.iter_mut()).try_for_each(|(_, it)| redact::case(it, redact)),
+            Items::Evaluations(all) => {
+                (all.iter_mut()).try_for_each(|(_, it)| redact::evaluation(it, redact))
+            }
+        }
+    }
+
+    pub fn info(&self) -> BatchInfo {
+        let head = &self.head;
+        let branch = head.git.as_ref().and_then(|git| git.branch.clone());
+        let (checks_only, count) = match &self.items {
+            Items::Cases(all) => (false, all.len()),
+            Items::Evaluations(all) => (true, all.len()),
         };
-        let hints = info
-            .metadata
-            .iter()
-            .map(|(name, it)| format!("{name}: {it}"))
-            .collect();
-        let mut texts = vec![&mut info.branch];
-        // A hash is no secret, and might be taken for one.
-        let is_hash = |text: &str| text.bytes().all(|it| it.is_ascii_hexdigit());
-        texts.extend(info.commit.iter_mut().filter(|it| !is_hash(it)));
-        texts.extend(&mut info.ci_provider);
-        texts.extend(
-            info.runner
-                .iter_mut()
-                .flat_map(|it| [&mut it.name, &mut it.version]),
-        );
-        texts.extend(info.metadata.iter_mut().flat_map(|(name, it)| [name, it]));
-        replace(texts, hints, redact)?;
-        Ok(info)
+        let lineage = |key| redact::digest(&fit::json(&(key, &branch, checks_only)));
+        BatchInfo {
+            project_slug: self.project_slug.clone(),
+            id: head.id.clone(),
+            started_at: head.started_at.clone(),
+            day: head.started_at.chars().take(10).collect(),
+            lineage: head.shard_key().map(lineage),
+            branch: branch.unwrap_or_default(),
+            checks_only,
+            slot: head.shard.map_or(0, |shard| shard.index),
+            head: fit::json(head),
+            first: self.first,
+            expected: self.expected,
+            count,
+        }
     }
-}
 
-fn redact_evaluation(evaluation: &mut Evaluation, redact: Redact) -> Result<()> {
-    // The rest of an absolute path names a person's home, and the id may be made of the title.
-    evaluation.test_file = Some(evaluation.file());
-    evaluation
-        .adjudge
-        .iter_mut()
-        .for_each(|it| it.test_id.clear());
-    replace(evaluation.texts(), Vec::new(), redact)
-}
-
-fn replace(texts: Vec<&mut String>, hints: Vec<String>, redact: Redact) -> Result<()> {
-    let redacted = redact(texts.iter().map(|text| (*text).clone()).collect(), hints)?;
-    if redacted.len() != texts.len() {
-        return Err(Error::invalid("Redaction lost a text."));
+    /// The run that this shard belongs to, among those of its lineage, newest first.
+    pub fn place(&self, runs: &[StoredParts]) -> Result<Option<u32>> {
+        parts::place(&self.head, runs)
     }
-    texts
-        .into_iter()
-        .zip(redacted)
-        .for_each(|(text, hidden)| *text = hidden);
-    Ok(())
-}
 
-/// `None` for any other scheme. Credentials and the query may be secret, so they are left out.
-fn web_address(url: &str) -> Option<String> {
-    let (scheme, rest) = url.split(['?', '#']).next()?.split_once("://")?;
-    let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
-    let host = authority.rsplit('@').next()?;
-    (matches!(scheme, "http" | "https") && !host.is_empty())
-        .then(|| format!("{scheme}://{host}/{path}"))
+    /// Empties the batch. `stored` are the positions that its part has already.
+    pub fn rows(&mut self, stored: &BTreeSet<u32>) -> Rows {
+        let (mut items, mut cases) = (Vec::new(), Cases::default());
+        let mut next = self.first;
+        let mut is_added = |test: &str, json: String| {
+            let position = next;
+            next = next.map(|it| it.saturating_add(1));
+            let is_new = position.is_none_or(|it| !stored.contains(&it));
+            let test = test.into();
+            items.extend(is_new.then_some(ItemRow {
+                test,
+                position,
+                json,
+            }));
+            is_new
+        };
+        match &mut self.items {
+            Items::Cases(all) => {
+                for (test, case) in all.drain(..) {
+                    if is_added(&test, fit::json(&case)) {
+                        cases.add_case(&test, case);
+                    }
+                }
+            }
+            Items::Evaluations(all) => {
+                for (test, evaluation) in all.drain(..) {
+                    if is_added(&test, fit::json(&evaluation)) {
+                        cases.add_evaluation(&test, evaluation);
+                    }
+                }
+            }
+        }
+        let counts = cases.counts();
+        Rows { items, counts }
+    }
 }

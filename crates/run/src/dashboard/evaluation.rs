@@ -1,8 +1,13 @@
-//! What an evaluation means: its kind of check, its score, and how it and its test stand.
+//! What an evaluation of LLMAssert's format means, in the run record's terms.
 
-use super::wire::Evaluation;
-use crate::record::{Outcome, Status, Usage};
-use crate::upload::ingest::TYPES;
+use serde_json::Map;
+
+use super::wire::{AddedFinding, Evaluation};
+use crate::record::{
+    Assertion, Case, Citation, Feedback, FeedbackScore, Finding, Outcome, Problem, Sample,
+    SampleStatus, Spent, Status, Usage, Verdict,
+};
+use crate::upload::ingest::{EVALUATOR, FEEDBACK, TYPES, expected_argument, fit};
 
 /// The matcher behind each of [`TYPES`], in the same order.
 pub const MATCHERS: [&str; 5] = [
@@ -13,25 +18,17 @@ pub const MATCHERS: [&str; 5] = [
     "toSemanticMatch",
 ];
 
-/// Stored as its number, by which the worst sorts first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Failed = 0,
-    Inconclusive = 1,
-    Passed = 2,
-}
-
 impl Evaluation {
-    pub fn is_negated(&self) -> bool {
+    fn is_negated(&self) -> bool {
         self.adjudge.as_ref().is_some_and(|it| it.negated)
     }
 
-    pub fn is_error(&self) -> bool {
+    fn is_error(&self) -> bool {
         self.adjudge.as_ref().is_some_and(|it| it.error.is_some())
     }
 
     /// The kind of check and the matcher.
-    pub fn names(&self) -> (&str, &str) {
+    fn names(&self) -> (&str, &str) {
         if let Some(added) = self.adjudge.as_ref().filter(|it| !it.matcher.is_empty()) {
             return (&added.kind, &added.matcher);
         }
@@ -51,33 +48,18 @@ impl Evaluation {
         )
     }
 
-    pub fn standing(&self) -> Standing {
-        match self.result {
-            _ if self.is_error() => Standing::Failed,
-            Outcome::Fail => Standing::Failed,
-            Outcome::Inconclusive => Standing::Inconclusive,
-            Outcome::Pass => Standing::Passed,
-        }
+    /// An evaluator's score is no check, and fails nothing by itself.
+    pub fn is_failure(&self) -> bool {
+        self.is_error() || (self.result == Outcome::Fail && self.names().0 != FEEDBACK)
     }
 
     /// The runner's word counts where it is known: a test may pass with some samples failing.
-    pub fn test_standing(&self) -> Standing {
-        match (
-            self.adjudge.as_ref().and_then(|it| it.test_status),
-            self.standing(),
-        ) {
-            (Some(Status::Failed), _) => Standing::Failed,
-            (Some(_), Standing::Failed) => Standing::Passed,
-            (_, standing) => standing,
-        }
+    pub fn fails_its_test(&self) -> bool {
+        let status = self.adjudge.as_ref().and_then(|it| it.test_status);
+        status.map_or(self.is_failure(), |it| it == Status::Failed)
     }
 
-    pub fn title(&self) -> String {
-        let case = self.empty_case("");
-        case.title().trim_start_matches(" > ").into()
-    }
-
-    pub fn usage(&self) -> Option<Usage> {
+    fn usage(&self) -> Option<Usage> {
         self.judge_input_tokens
             .or(self.judge_output_tokens)
             .map(|_| Usage {
@@ -86,9 +68,117 @@ impl Evaluation {
             })
     }
 
-    /// LLMAssert may give an inconclusive the score 0.
-    pub fn counted_score(&self) -> Option<f64> {
-        let no_claims = self.adjudge.as_ref().and_then(|added| added.no_claims);
-        (self.score).filter(|_| self.result != Outcome::Inconclusive && no_claims != Some(true))
+    pub fn empty_case(&self, id: &str) -> Case {
+        let added = self.adjudge.as_ref();
+        Case {
+            id: id.into(),
+            project: added.and_then(|it| it.project.clone()),
+            file: self.file(),
+            suite: added.map(|it| it.suite.clone()).unwrap_or_default(),
+            name: self.test_name.clone(),
+            attempts: added.map_or(1, |it| it.attempts),
+            ..Case::default()
+        }
+    }
+
+    pub fn add_to(self, sample: &mut Sample) {
+        if self.is_failure() {
+            sample.status = SampleStatus::Failed;
+        } else if self.result == Outcome::Inconclusive && sample.status == SampleStatus::Passed {
+            sample.status = SampleStatus::Inconclusive;
+        }
+        match self.into_assertion() {
+            it if it.kind == FEEDBACK && it.error.is_none() => sample.feedback.push(feedback(it)),
+            it => sample.assertions.push(it),
+        }
+    }
+
+    fn into_assertion(self) -> Assertion {
+        let (kind, matcher) = self.names();
+        let (kind, matcher) = (kind.to_owned(), matcher.to_owned());
+        let score = self.score.filter(|_| self.result != Outcome::Inconclusive);
+        let usage = self.usage();
+        let added = self.adjudge.unwrap_or_default();
+        // For a check with no such argument, the format repeats the threshold here.
+        let is_bound =
+            |text: &String| text.starts_with("score >= ") || text.starts_with("score < ");
+        let expected = self.expected_value.filter(|text| !is_bound(text));
+        let given = [
+            ("context", self.context_text),
+            (expected_argument(&kind), expected),
+        ];
+        let arguments = given.into_iter();
+        let arguments = arguments.filter_map(|(name, text)| Some((name.into(), text?.into())));
+        let error = (added.error).map(|code| Problem::new(Some(code), self.reasoning.clone()));
+        let cost_usd = self.judge_cost_usd;
+        let spent = (usage.filter(|_| error.is_some())).map(|usage| Spent { usage, cost_usd });
+        let verdict = error.is_none().then(|| Verdict {
+            pass: self.result != Outcome::Fail,
+            outcome: self.result,
+            negated: added.negated,
+            score,
+            reasoning: self.reasoning,
+            threshold: added.max_edits.unwrap_or(self.threshold),
+            threshold_source: self.threshold_source.unwrap_or_else(|| "unknown".into()),
+            judge: self.judge_model,
+            findings: added.findings.into_iter().map(finding).collect(),
+            edits: added.edits,
+            latency_ms: self.judge_latency_ms,
+            usage,
+            cost_usd,
+            fallback_used: self.fallback_used,
+            failure_reason: self.failure_reason,
+            backoff_ms: self.judge_backoff_ms.unwrap_or_default() as u32,
+            input_truncated: self.input_truncated.unwrap_or_default(),
+            cached: added.cached,
+            no_claims: added.no_claims,
+            votes: added.votes,
+            ..Verdict::default()
+        });
+        Assertion {
+            matcher,
+            kind,
+            negated: added.negated,
+            spent,
+            output: Some(self.input_text),
+            arguments: arguments.collect::<Map<_, _>>(),
+            verdict,
+            error,
+            ..Assertion::default()
+        }
+    }
+}
+
+/// A plain evaluator has no threshold or judge. The format needed them, and they are dropped.
+fn feedback(sent: Assertion) -> Feedback {
+    let verdict = sent.verdict.unwrap_or_default();
+    let given = |text: &String| text != fit::EMPTY;
+    let is_plain = verdict.judge == EVALUATOR;
+    Feedback {
+        key: sent.matcher,
+        score: verdict.score.map(FeedbackScore::Number),
+        comment: Some(verdict.reasoning.clone()).filter(|it| is_plain && given(it)),
+        output: sent.output.filter(given).map(Into::into),
+        verdict: (!is_plain).then_some(verdict),
+        ..Feedback::default()
+    }
+}
+
+/// The format has no place for where the evidence stands, so its line is 0.
+fn finding(sent: AddedFinding) -> Finding {
+    let evidence = sent.evidence.map(|quote| Citation {
+        quote,
+        ..Citation::default()
+    });
+    Finding {
+        turn: None,
+        kind: sent.kind,
+        quote: sent.quote,
+        start: sent.start,
+        end: sent.end,
+        pass: false,
+        score: sent.score,
+        evidence,
+        reason: sent.reason,
     }
 }

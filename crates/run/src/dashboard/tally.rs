@@ -1,15 +1,18 @@
 //! Counts that add up, kept for each run and day as evaluations arrive, and the figures they give.
 //!
 //! No page has to read the evaluations to draw a trend. An inconclusive or an error is counted,
-//! and is in neither the mean nor the pass rate.
+//! and is in neither the mean nor the pass rate. An evaluator's score is in the pass rate only if
+//! a test asserted on it, and in a mean only if it is from 0 to 1.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::wire::Evaluation;
-use crate::record::{Outcome, PassRate};
+use super::cases;
+use crate::record::{Assertion, Case, Cost, Feedback, Outcome, PassRate, Spent, Verdict};
 use crate::upload::ingest::fit;
-use adjudge_verdict::{Error, Result};
+use adjudge_verdict::Result;
 
 /// Stored as JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +22,9 @@ pub struct Tally {
     failed: u32,
     inconclusive: u32,
     errors: u32,
+    /// Scores that no test asserted on, and those of them that are low.
+    logged: u32,
+    low: u32,
     scored: u32,
     score_sum: f64,
     usd: f64,
@@ -34,6 +40,7 @@ pub struct Figures {
     pub failed: u32,
     pub inconclusive: u32,
     pub errors: u32,
+    pub low: u32,
     pub mean: Option<f64>,
     pub pass_rate: Option<f64>,
     pub usd: f64,
@@ -41,38 +48,99 @@ pub struct Figures {
     pub unpriced: u32,
 }
 
+/// By kind of check. The kind "" is all of them, and is there even for a run with no check.
+pub(super) struct Tallies(BTreeMap<String, Tally>);
+
+impl Tallies {
+    pub fn new() -> Self {
+        Self([(String::new(), Tally::default())].into())
+    }
+
+    pub fn add(&mut self, case: &Case) {
+        // The case's cost has its earlier attempts too.
+        let mut all = Tally::costing(case.cost);
+        for sample in &case.samples {
+            let asserted = sample.assertions.iter();
+            let asserted = asserted.map(|it| (it.key(), it.negated, Tally::of_assertion(it)));
+            let logged = sample.feedback.iter().filter_map(|it| {
+                let negated = it.verdict.as_ref().is_some_and(|verdict| verdict.negated);
+                Some((it.key.clone(), negated, Tally::of_feedback(it)?))
+            });
+            for (key, negated, mut tally) in asserted.chain(logged) {
+                if !key.is_empty() {
+                    self.0.entry(key).or_default().add(&tally);
+                }
+                // Under `.not` a low score is good, so it would cancel the others in one mean.
+                if negated {
+                    (tally.scored, tally.score_sum) = (0, 0.0);
+                }
+                (tally.usd, tally.unpriced) = (0.0, 0);
+                all.add(&tally);
+            }
+        }
+        self.0.entry(String::new()).or_default().add(&all);
+    }
+
+    pub fn rows(self) -> Vec<(String, String)> {
+        let rows = self.0.into_iter();
+        rows.map(|(kind, tally)| (kind, tally.json())).collect()
+    }
+}
+
 impl Tally {
-    pub(super) fn of(evaluation: &Evaluation) -> Self {
-        let is = |outcome| u32::from(!evaluation.is_error() && evaluation.result == outcome);
-        let (score, usd) = (evaluation.counted_score(), evaluation.judge_cost_usd);
+    fn costing(Cost { usd, unpriced, .. }: Cost) -> Self {
+        Self {
+            usd,
+            unpriced,
+            ..Self::default()
+        }
+    }
+
+    fn of(outcome: Option<Outcome>, score: Option<f64>, spent: Option<Spent>) -> Self {
+        let is = |wanted| u32::from(outcome == Some(wanted));
         Self {
             passed: is(Outcome::Pass),
             failed: is(Outcome::Fail),
             inconclusive: is(Outcome::Inconclusive),
-            errors: evaluation.is_error().into(),
             scored: score.is_some().into(),
             score_sum: score.unwrap_or_default(),
-            usd: usd.unwrap_or_default(),
-            unpriced: (usd.is_none() && evaluation.usage().is_some()).into(),
+            ..Self::costing(spent.map(Cost::from).unwrap_or_default())
         }
     }
 
+    fn of_assertion(assertion: &Assertion) -> Self {
+        match &assertion.verdict {
+            Some(it) => Self::of(Some(it.outcome), it.counted_score(), it.spent()),
+            None => Self {
+                errors: 1,
+                ..Self::of(None, None, assertion.spent)
+            },
+        }
+    }
+
+    /// Nothing for a label, or for a measure such as a latency.
+    fn of_feedback(feedback: &Feedback) -> Option<Self> {
+        let verdict = feedback.verdict.as_ref();
+        let score = (feedback.counted_score()).filter(|it| (0.0..=1.0).contains(it));
+        let outage = (verdict.map(|it| it.outcome)).filter(|it| *it == Outcome::Inconclusive);
+        let asserted = feedback.expectation.map(|it| match it.pass {
+            true => Outcome::Pass,
+            false => Outcome::Fail,
+        });
+        let (outcome, is_low) = (outage.or(asserted), feedback.is_low());
+        (outcome.is_some() || score.is_some() || verdict.is_some() || is_low).then(|| Self {
+            logged: outcome.is_none().into(),
+            low: is_low.into(),
+            ..Self::of(outcome, score, verdict.and_then(Verdict::spent))
+        })
+    }
+
     pub fn read(json: &str) -> Result<Self> {
-        serde_json::from_str(json)
-            .map_err(|error| Error::invalid(format!("A stored tally is damaged: {error}")))
+        cases::read(json)
     }
 
     pub fn json(&self) -> String {
         fit::json(self)
-    }
-
-    /// Under `.not` a low score is good, so it would cancel the others in a mean of all kinds.
-    pub(super) fn without_scores(self) -> Self {
-        Self {
-            scored: 0,
-            score_sum: 0.0,
-            ..self
-        }
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -81,6 +149,8 @@ impl Tally {
             (&mut self.failed, other.failed),
             (&mut self.inconclusive, other.inconclusive),
             (&mut self.errors, other.errors),
+            (&mut self.logged, other.logged),
+            (&mut self.low, other.low),
             (&mut self.scored, other.scored),
             (&mut self.unpriced, other.unpriced),
         ];
@@ -107,7 +177,7 @@ impl Tally {
             ..PassRate::default()
         };
         Figures {
-            evaluations: [passed, failed, inconclusive, errors]
+            evaluations: [passed, failed, inconclusive, errors, self.logged]
                 .map(f64::from)
                 .iter()
                 .sum(),
@@ -115,6 +185,7 @@ impl Tally {
             failed,
             inconclusive,
             errors,
+            low: self.low,
             mean: (self.scored > 0).then(|| self.score_sum / f64::from(self.scored)),
             pass_rate: rate.rate(),
             usd,

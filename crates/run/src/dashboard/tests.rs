@@ -1,11 +1,12 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
 use super::*;
+use crate::analysis::result::RunTotals;
 use crate::analysis::stats::by_key;
-use crate::record::{Case, Outcome, Problem, Run, Status};
-use crate::testing::case;
+use crate::record::{Case, Outcome, Problem, Run, RunError, Shard, ShardGroup, Status};
+use crate::testing::{case, run};
 use crate::upload::ingest::Payload;
 
 const RUN_ID: &str = "11111111-1111-4111-8111-111111111111";
@@ -33,11 +34,18 @@ fn with(pointer: &str, value: Value) -> String {
 }
 
 fn rows(json: &str) -> Rows {
-    let mut batch = Batch::read(json).unwrap();
-    batch.rows(&BTreeSet::new(), &|texts, _| Ok(texts)).unwrap()
+    let mut batch = Batch::of_checks(json).unwrap();
+    batch.redact(&Ok).unwrap();
+    batch.rows(&BTreeSet::new())
 }
 
-/// What the dashboard makes of our reporter's upload.
+fn head(json: &str) -> Run {
+    let mut batch = Batch::of_checks(json).unwrap();
+    batch.redact(&Ok).unwrap();
+    serde_json::from_str(&batch.info().head).unwrap()
+}
+
+/// What the dashboard makes of our reporter's JSON file.
 fn upload(cases: Vec<Case>) -> (Rows, Vec<Case>) {
     let time = || "2026-03-01T10:00:00.000Z".into();
     let run = Run {
@@ -47,19 +55,22 @@ fn upload(cases: Vec<Case>) -> (Rows, Vec<Case>) {
         cases,
         ..Run::default()
     };
-    let payload = Payload::new(&run, "bot", &Map::new());
+    let payload = Payload::of_checks(&run, "bot", &Map::new());
     let rows = rows(&payload.body(&(0..payload.count())));
     let mut cases = Cases::default();
-    for test in &rows.tests {
-        for row in &test.evaluations {
-            cases.add(&test.identity, &row.json, true).unwrap();
-        }
+    for row in &rows.items {
+        cases.add_stored(&row.test, &row.json, true).unwrap();
     }
     (rows, cases.finish())
 }
 
 fn figures(rows: &Rows, kind: &str) -> Figures {
-    let (_, tally) = rows.tallies.iter().find(|(name, _)| name == kind).unwrap();
+    let (_, tally) = rows
+        .counts
+        .tallies
+        .iter()
+        .find(|(name, _)| name == kind)
+        .unwrap();
     Tally::read(tally).unwrap().figures()
 }
 
@@ -83,7 +94,7 @@ fn names_the_field_that_breaks_the_format() {
         ("/evaluations/0/threshold_source", json!("guess")),
     ];
     for (pointer, value) in cases {
-        let issues = Batch::read(&with(pointer, value)).err().unwrap();
+        let issues = Batch::of_checks(&with(pointer, value)).err().unwrap();
         let path = pointer[1..].replace("/0", "[0]").replace('/', ".");
         assert_eq!(issues[0].path, path);
         assert!(
@@ -102,9 +113,9 @@ fn any_damaged_payload_is_refused_or_readable_again() {
         let mut text = text.clone();
         let at = random.usize(..text.len());
         text.replace_range(at..=at, pieces[random.usize(..pieces.len())]);
-        if Batch::read(&text).is_ok() {
-            let json = &rows(&text).tests[0].evaluations[0].json;
-            Cases::default().add("1", json, true).unwrap();
+        if Batch::of_checks(&text).is_ok() {
+            let json = &rows(&text).items[0].json;
+            Cases::default().add_stored("1", json, true).unwrap();
             accepted += 1;
         }
     }
@@ -114,15 +125,18 @@ fn any_damaged_payload_is_refused_or_readable_again() {
 #[test]
 fn times_sort_as_text_and_paths_lose_the_checkout() {
     let rows = rows(&valid().to_string());
-    assert_eq!(rows.run.started_at, "2026-03-01T10:00:00.000Z");
-    assert_eq!(rows.tests[0].title, "e2e/a.ts > a");
+    assert_eq!(
+        head(&valid().to_string()).started_at,
+        "2026-03-01T10:00:00.000Z"
+    );
+    assert_eq!(rows.counts.tests[0].title, "e2e/a.ts > a");
     let elsewhere = self::rows(&with("/evaluations/0/test_file", json!("/ci/7/e2e/a.ts")));
-    assert_eq!(elsewhere.tests[0].identity, rows.tests[0].identity);
+    assert_eq!(elsewhere.items[0].test, rows.items[0].test);
 }
 
 #[test]
 fn only_a_web_address_becomes_a_link() {
-    let link = |url: &str| rows(&with("/run/ci_run_url", url.into())).run.ci_url;
+    let link = |url: &str| head(&with("/run/ci_run_url", url.into())).ci.unwrap().url;
     assert_eq!(link("https://u:p@ci/a@b?t=1").unwrap(), "https://ci/a@b");
     for url in [
         "javascript://%0aalert(1)",
@@ -152,7 +166,8 @@ fn an_uploaded_run_has_the_statistics_of_its_record() {
             assert_eq!(figures.inconclusive as usize, key.inconclusive);
             assert!((figures.mean.unwrap_or(-1.0) - key.mean.unwrap_or(-1.0)).abs() < 1e-12);
         }
-        assert_eq!(figures(&rows, "").mean, figures(&rows, "toMatchTone").mean);
+        let [all, plain] = ["", "toMatchTone"].map(|it| figures(&rows, it).mean.unwrap_or(-1.0));
+        assert!((all - plain).abs() < 1e-12);
     }
 }
 
@@ -189,21 +204,153 @@ fn an_error_is_no_outage_and_the_runner_has_the_last_word() {
         (stored[0].cost.usd, stored[0].cost.input_tokens),
         (0.25, 200)
     );
-    assert!(rows.tests.iter().map(|test| test.standing).eq([0, 0, 2]));
+    assert!(
+        rows.counts
+            .tests
+            .iter()
+            .map(|test| test.standing)
+            .eq([0, 0, 3])
+    );
 }
 
 #[test]
-fn a_trend_keeps_the_largest_series_and_leaves_gaps() {
-    let row = |index: usize| TrendRow {
-        point: (index % 2).to_string(),
-        series: index.to_string(),
-        tally: json!({ "passed": index + 1 }).to_string(),
+fn a_trend_draws_every_failing_series_then_the_largest_and_leaves_gaps() {
+    let drawn = |failing: usize| {
+        let row = |index: usize| TrendRow {
+            point: (index % 2).to_string(),
+            series: format!("{index:x}"),
+            tally: json!({ "passed": 2 * index, "failed": u8::from(index < failing) }).to_string(),
+        };
+        let trend = Trend::new(&Vec::from_iter((0..12).map(row))).unwrap();
+        assert_eq!(
+            (trend.series.len(), &trend.series[0].values[1]),
+            (12, &None)
+        );
+        let drawn = trend.series.into_iter().filter(|it| !it.values.is_empty());
+        drawn.map(|it| it.name).collect::<String>()
     };
-    let trend = Trend::new(&Vec::from_iter((0..10).map(row))).unwrap();
-    let first = &trend.series[0];
-    assert_eq!(
-        (trend.hidden, &*first.name, &first.values[1]),
-        (2, "2", &None)
+    assert_eq!([drawn(1), drawn(10)], ["056789ab", "0123456789"]);
+}
+
+/// A shard of two that ran for one minute.
+fn shard(index: u32, hour: u32, attempt: Option<Option<u32>>) -> Run {
+    Run {
+        id: RUN_ID.into(),
+        started_at: format!("2026-03-01T{hour:02}:00:00.000Z"),
+        finished_at: format!("2026-03-01T{hour:02}:01:00.000Z"),
+        shard: Some(Shard { index, count: 2 }),
+        group: attempt.map(|attempt| ShardGroup {
+            id: "7".into(),
+            attempt,
+        }),
+        ..run(Vec::new())
+    }
+}
+
+fn part(head: &Run, expected: u32, received: u32) -> Part {
+    Part {
+        head: json!(head).to_string(),
+        expected: Some(expected),
+        received,
+    }
+}
+
+#[test]
+fn a_shard_joins_only_a_run_that_it_can_be_part_of() {
+    let place = |new: Run, runs: &[&[Run]]| {
+        let stored = (0..).zip(runs).map(|(run, heads)| StoredParts {
+            run,
+            parts: heads.iter().map(|head| part(head, 0, 0)).collect(),
+        });
+        parts::place(&new, &Vec::from_iter(stored)).unwrap()
+    };
+    let local = |index, hour| shard(index, hour, None);
+    assert_eq!(place(local(2, 2), &[&[local(1, 1)]]), Some(0));
+    assert_eq!(place(local(2, 3), &[&[local(1, 1)]]), None);
+    assert_eq!(place(local(1, 2), &[&[local(1, 1)]]), None);
+    let whole = [local(1, 1), local(2, 1)];
+    assert_eq!(place(local(2, 1), &[&whole, &[local(1, 1)]]), None);
+
+    let counted = |index, hour, attempt| shard(index, hour, Some(Some(attempt)));
+    assert_eq!(place(counted(2, 9, 1), &[&[counted(1, 1, 1)]]), Some(0));
+    assert_eq!(place(counted(1, 2, 1), &[&[counted(1, 1, 1)]]), None);
+    assert_eq!(place(counted(1, 2, 2), &[&[counted(1, 1, 1)]]), Some(0));
+
+    let leg = |index, hour, model: &str| Run {
+        metadata: Map::from_iter([("model".into(), model.into())]),
+        ..shard(index, hour, Some(None))
+    };
+    assert_eq!(place(leg(1, 2, "a"), &[&[leg(1, 1, "a")]]), Some(0));
+    assert_eq!(place(leg(1, 1, "a"), &[&[leg(1, 1, "a")]]), None);
+    assert_eq!(place(leg(1, 2, "b"), &[&[leg(1, 1, "a")]]), None);
+    let legs: [&[Run]; 2] = [&[leg(1, 1, "b")], &[leg(1, 1, "a")]];
+    assert_eq!(place(leg(2, 1, "a"), &legs), Some(1));
+}
+
+#[test]
+fn a_run_has_the_totals_of_its_records_once_every_case_is_in() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for _ in 0..200 {
+        let mut shards = [shard(1, 1, None), shard(2, 1, None)];
+        for index in 0..random.usize(..8) {
+            let mut case = case(&index.to_string(), &[random.bool().then_some(0.5)]);
+            case.status = [Status::Passed, Status::Failed, Status::Skipped][random.usize(..3)];
+            let feedback = json!([{ "key": "k", "score": random.bool() }]);
+            case.samples[0].feedback = serde_json::from_value(feedback).unwrap();
+            shards[index % 2].cases.push(case);
+        }
+        shards[1]
+            .errors
+            .extend(random.bool().then(RunError::default));
+        let (mut parts, mut standings) = (Vec::new(), BTreeMap::<usize, u32>::new());
+        for shard in &shards {
+            let range = RecordRange {
+                project_slug: Some("a".into()),
+                ..RecordRange::default()
+            };
+            let mut batch = Batch::of_record(&json!(shard).to_string(), range).unwrap();
+            let BatchInfo {
+                head,
+                expected,
+                count,
+                ..
+            } = batch.info();
+            parts.push(Part {
+                head,
+                expected,
+                received: count as u32,
+            });
+            for test in batch.rows(&BTreeSet::new()).counts.tests {
+                *standings.entry(test.standing).or_default() += 1;
+            }
+        }
+        let state = |parts: &[Part]| RunState::of(parts, &json!(standings).to_string()).unwrap();
+        let whole = crate::record::merge(shards.map(|it| (String::new(), it)).into()).unwrap();
+        assert_eq!(state(&parts).totals, RunTotals::of(&whole));
+        assert!(state(&parts[1..]).totals.incomplete);
+        parts[0].expected = Some(parts[0].received + 1);
+        assert!(state(&parts).totals.incomplete);
+    }
+}
+
+#[test]
+fn a_test_that_every_shard_ran_counts_once_by_its_worst_result() {
+    let mut cases = Cases::default();
+    for status in [Status::Passed, Status::Failed, Status::Passed] {
+        cases.add_case(
+            "set-up",
+            Case {
+                status,
+                ..case("a", &[])
+            },
+        );
+    }
+    assert!(
+        cases
+            .finish()
+            .iter()
+            .map(|it| it.status)
+            .eq([Status::Failed])
     );
 }
 

@@ -1,6 +1,7 @@
 //! Lines up tallies as the series of a chart. A series with no tally at a point has a gap there,
 //! never a zero.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use tsify::Tsify;
 use super::{Figures, Tally};
 use adjudge_verdict::Result;
 
-/// More lines than this can't be told apart.
+/// More lines than this are hard to tell apart, so only those with a failure are drawn beyond it.
 const MAX_SERIES: usize = 8;
 
 #[derive(Debug, Deserialize, Tsify)]
@@ -23,16 +24,15 @@ pub struct TrendRow {
 #[derive(Debug, Serialize, Tsify)]
 pub struct Trend {
     pub points: Vec<String>,
-    /// Those with the most evaluations, by name.
+    /// By name.
     pub series: Vec<TrendSeries>,
-    /// How many series were left out.
-    pub hidden: usize,
 }
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct TrendSeries {
     pub name: String,
     pub total: Figures,
+    /// Empty if it is not drawn.
     #[tsify(type = "(Figures | null)[]")]
     pub values: Vec<Option<Figures>>,
 }
@@ -49,23 +49,30 @@ impl Trend {
             total.add(&tally);
             by_point.entry(&row.point).or_default().add(&tally);
         }
-        let mut all: Vec<_> = all.into_iter().collect();
-        all.sort_by_cached_key(|(_, (total, _))| -(total.figures().evaluations as i64));
-        let hidden = all.len().saturating_sub(MAX_SERIES);
-        all.truncate(MAX_SERIES);
-        all.sort_unstable_by_key(|(name, _)| *name);
-        let series = all.iter().map(|(name, (total, by_point))| TrendSeries {
-            name: (*name).into(),
-            total: total.figures(),
-            values: points
-                .iter()
-                .map(|at| by_point.get(at).map(Tally::figures))
-                .collect(),
-        });
+        let mut all = Vec::from_iter(
+            all.into_iter()
+                .map(|(name, (total, by_point))| (name, total.figures(), by_point)),
+        );
+        let fails = |it: &Figures| it.failed > 0 || it.errors > 0;
+        all.sort_by_key(|(_, it, _)| Reverse((fails(it), it.low > 0, it.evaluations as u64)));
+        let series = all
+            .into_iter()
+            .enumerate()
+            .map(|(rank, (name, total, by_point))| {
+                let drawn = points.iter().filter(|_| rank < MAX_SERIES || fails(&total));
+                TrendSeries {
+                    name: name.into(),
+                    values: drawn
+                        .map(|at| by_point.get(at).map(Tally::figures))
+                        .collect(),
+                    total,
+                }
+            });
+        let mut series: Vec<_> = series.collect();
+        series.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Ok(Self {
-            series: series.collect(),
+            series,
             points: points.iter().map(|&point| point.into()).collect(),
-            hidden,
         })
     }
 }

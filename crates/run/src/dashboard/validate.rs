@@ -1,17 +1,21 @@
-//! Holds a payload to the wire format. One bad field refuses the whole batch, and is named.
+//! Holds an upload to its format. One bad field refuses the whole batch, and is named.
 //!
-//! Two things are looser than the format. A request may be far larger, so that a saved file
-//! replays whole. And an output or reason may be empty, as LLMAssert's reporter sends those.
+//! Two things are looser than LLMAssert's format. A request may be far larger, so that a saved
+//! file replays whole. And an output or reason may be empty, as its reporter sends those.
 
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::RecordRange;
 use super::wire::{Evaluation, Payload, RunFields};
-use crate::record::Outcome;
+use crate::record::{self, Outcome, Run, Shard};
 use crate::upload::ingest::{FAILURE_REASONS, THRESHOLD_SOURCES, TYPES, fit, limits};
 
 pub const MAX_BYTES: usize = 32 << 20;
 const MAX_EVALUATIONS: usize = 50_000;
+const MAX_SHARDS: u32 = 10_000;
+const SLUG: &str = "1 to 100 lowercase letters, digits and hyphens";
+const TIME: &str = "a time in UTC, such as 2026-01-31T12:00:00Z";
 const MAX_ISSUES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -27,7 +31,7 @@ struct Fields<'a> {
     issues: &'a mut Vec<Issue>,
 }
 
-pub fn read(json: &str) -> Result<Payload, Vec<Issue>> {
+pub fn checks(json: &str) -> Result<Payload, Vec<Issue>> {
     let payload = parse(json).map_err(|issue| vec![issue])?;
     let mut issues = Vec::new();
     Fields::at("", &mut issues).payload(&payload);
@@ -36,6 +40,48 @@ pub fn read(json: &str) -> Result<Payload, Vec<Issue>> {
         Fields::at(format!("evaluations[{index}]."), &mut issues).evaluation(evaluation);
     }
     issues.is_empty().then_some(payload).ok_or(issues)
+}
+
+/// Gives the record, the place of its first case, and the number of cases in all of its batches.
+pub fn record(json: &str, range: &RecordRange) -> Result<(Run, u32, u32), Vec<Issue>> {
+    let mut run = record::read("body", json.as_bytes()).map_err(|error| {
+        let message = fit::text(error.message.trim_start_matches("body "), 300);
+        let path = "body".into();
+        vec![Issue { path, message }]
+    })?;
+    let mut issues = Vec::new();
+    let mut fields = Fields::at("", &mut issues);
+    let slug = range.project_slug.as_deref().unwrap_or_default();
+    fields.must("project_slug", limits::is_slug(slug), SLUG);
+    fields.must("id", is_uuid(&run.id), "a UUID");
+    run.id.make_ascii_lowercase();
+    for (name, time) in [
+        ("startedAt", &mut run.started_at),
+        ("finishedAt", &mut run.finished_at),
+    ] {
+        *time = timestamp(time).unwrap_or_default();
+        fields.must(name, !time.is_empty(), TIME);
+    }
+    fields.shard("shard", run.shard);
+    let is_id = |id: &str| {
+        (1..=limits::ADDED_NAME).contains(&id.len()) && id.bytes().all(|it| it.is_ascii_graphic())
+    };
+    for (index, case) in run.cases.iter().enumerate() {
+        let be = "1 to 200 ASCII characters, with no space";
+        fields.must(&format!("cases[{index}].id"), is_id(&case.id), be);
+    }
+    let count = run.cases.len() as u32;
+    let place = match (&range.first, &range.total) {
+        (None, None) => Some((0, count)),
+        (Some(first), Some(total)) => first.parse::<u32>().ok().zip(total.parse().ok()),
+        _ => None,
+    };
+    let fits = |&(first, total): &(u32, u32)| first.checked_add(count).is_some_and(|n| n <= total);
+    let place = place.filter(fits);
+    let be = "absent, or whole numbers such that the cases from first on are within total";
+    fields.must("first and total", place.is_some(), be);
+    let (first, total) = place.unwrap_or_default();
+    (issues.is_empty().then_some((run, first, total))).ok_or(issues)
 }
 
 fn parse(json: &str) -> Result<Payload, Issue> {
@@ -87,8 +133,7 @@ impl<'a> Fields<'a> {
     }
 
     fn payload(&mut self, payload: &Payload) {
-        let slug = "1 to 100 lowercase letters, digits and hyphens";
-        self.must("project_slug", limits::is_slug(&payload.project_slug), slug);
+        self.must("project_slug", limits::is_slug(&payload.project_slug), SLUG);
         self.must("run_id", is_uuid(&payload.run_id), "a UUID");
         let fits = (1..=MAX_EVALUATIONS).contains(&payload.evaluations.len());
         self.must(
@@ -108,7 +153,7 @@ impl<'a> Fields<'a> {
         ];
         for (name, time) in times {
             let is_time = time.is_none_or(|it| timestamp(it).is_some());
-            self.must(name, is_time, "a time in UTC, such as 2026-01-31T12:00:00Z");
+            self.must(name, is_time, TIME);
         }
         self.text("ci_provider", &run.ci_provider, limits::CI_PROVIDER);
         self.text("ci_run_url", &run.ci_run_url, limits::CI_RUN_URL);
@@ -122,6 +167,13 @@ impl<'a> Fields<'a> {
             .iter()
             .flat_map(|it| [&it.name, &it.version]);
         self.text("adjudge.runner", runner, limits::ADDED_NAME);
+        self.shard("adjudge.shard", run.adjudge.shard);
+    }
+
+    fn shard(&mut self, name: &str, shard: Option<Shard>) {
+        let fits = |it: Shard| (1..=it.count).contains(&it.index) && it.count <= MAX_SHARDS;
+        let be = format_args!("an index from 1 to its count, which is at most {MAX_SHARDS}");
+        self.must(name, shard.is_none_or(fits), be);
     }
 
     fn evaluation(&mut self, it: &Evaluation) {

@@ -5,7 +5,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::record::{Outcome, Runner, Shard, Status};
+use super::validate::timestamp;
+use crate::analysis::summary::counted;
+use crate::record::{
+    Ci, Git, Outcome, Problem, Run, RunError, Runner, Shard, ShardGroup, Status, VERSION,
+};
 
 #[derive(Debug, Deserialize)]
 pub struct Payload {
@@ -35,7 +39,12 @@ pub struct RunFields {
 pub struct AddedToRun {
     pub runner: Option<Runner>,
     pub shard: Option<Shard>,
+    pub group: Option<ShardGroup>,
     pub interrupted: bool,
+    /// The number in all of its batches.
+    pub evaluations: Option<u32>,
+    /// Failed tests that made no check, and errors outside tests.
+    pub other_failures: usize,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -98,6 +107,47 @@ pub struct AddedFinding {
     pub score: f64,
     pub reason: String,
     pub evidence: Option<String>,
+}
+
+impl Payload {
+    /// Its run as a record with no cases.
+    pub fn head(&self) -> Run {
+        let (run, added) = (&self.run, &self.run.adjudge);
+        let unnamed = || Runner {
+            name: "LLMAssert format".into(),
+            version: String::new(),
+        };
+        let unsent = (added.other_failures > 0).then(|| {
+            let failures = counted(added.other_failures, "failure");
+            let message = format!("The run had {failures} with no check. Its record says more.");
+            RunError {
+                problem: Problem::new(None, message),
+                ..RunError::default()
+            }
+        });
+        Run {
+            version: VERSION,
+            id: self.run_id.to_ascii_lowercase(),
+            started_at: timestamp(&run.started_at).unwrap_or_default(),
+            finished_at: (run.finished_at.as_deref().and_then(timestamp)).unwrap_or_default(),
+            runner: added.runner.clone().unwrap_or_else(unnamed),
+            shard: added.shard,
+            group: added.group.clone(),
+            interrupted: added.interrupted,
+            ci: (run.ci_provider.as_ref().or(run.ci_run_url.as_ref())).map(|_| Ci {
+                provider: run.ci_provider.as_deref().unwrap_or("unknown").into(),
+                url: run.ci_run_url.clone(),
+            }),
+            git: Some(Git {
+                commit: run.commit_sha.clone(),
+                branch: run.branch.clone(),
+                ..Git::default()
+            }),
+            metadata: run.metadata.clone().unwrap_or_default(),
+            errors: unsent.into_iter().collect(),
+            ..Run::default()
+        }
+    }
 }
 
 impl Evaluation {

@@ -1,16 +1,25 @@
 import type { VNode } from "preact";
 import type { CaseChange, Comparison, KeyChange } from "../../../host/wasm/run.js";
-import { Capped, EmptyState, Labelled, Notice, PageHeading, Panel } from "../../ui/blocks.js";
+import {
+  Capped,
+  Disclosure,
+  EmptyState,
+  Labelled,
+  Notice,
+  PageHeading,
+  Panel,
+} from "../../ui/blocks.js";
 import { Select } from "../../ui/filters.js";
-import { count, dateTime, figure, NONE, percent, words } from "../../ui/format.js";
+import { count, counted, dateTime, NONE, words } from "../../ui/format.js";
 import { Badge, StatusIcon, type Tone } from "../../ui/status.js";
 import { Table } from "../../ui/table.js";
 import { Text } from "../../ui/text.js";
 import type { RunSummary } from "../store/runs.js";
 import type { CompareView } from "../views/compare.js";
-import { outcomeOf } from "./figures.js";
 import { useNavigation } from "./navigation.js";
-import { branchName } from "./parts.js";
+import { branchName, resultOf, RunLink } from "./outcome.js";
+import { historyAddress } from "./parts.js";
+import { Worst } from "./worst.js";
 
 const TONES: Record<Comparison["outcome"] | KeyChange["result"], Tone> = {
   regression: "fail",
@@ -21,8 +30,16 @@ const TONES: Record<Comparison["outcome"] | KeyChange["result"], Tone> = {
   notCompared: "neutral",
 };
 
-function labelOf({ info }: RunSummary): string {
-  const parts = [dateTime(info.startedAt), branchName(info.branch), info.commit?.slice(0, 7)];
+/** The flags of `adjudge compare`, which the address holds under the same names. */
+const OPTIONS = {
+  "fail-on": "Fail on",
+  "lower-is-better": "Lower is better",
+  ignore: "Ignore",
+};
+
+function labelOf(run: RunSummary): string {
+  const { startedAt, branch, commit } = run;
+  const parts = [dateTime(startedAt), branchName(branch), commit?.slice(0, 7), resultOf(run)];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -32,8 +49,9 @@ function signed({ binary }: KeyChange, change: number): string {
 }
 
 function Keys({ keys }: Comparison): VNode {
+  // To as many places as the command prints.
   const level = ({ binary }: KeyChange, value?: number): string =>
-    binary ? percent(value) : figure(value);
+    value === undefined ? NONE : binary ? `${(value * 100).toFixed(1)}%` : value.toFixed(3);
   const change = (key: KeyChange): string =>
     key.change === undefined ? NONE : `${signed(key, key.change)}${key.binary ? " points" : ""}`;
   const interval = (key: KeyChange): string =>
@@ -41,6 +59,9 @@ function Keys({ keys }: Comparison): VNode {
   const result = (key: KeyChange): VNode => (
     <span class="run-link">
       <Badge tone={TONES[key.result]}>{words(key.result)}</Badge>
+      {key.blocking > 0 && <Badge tone="fail">{counted(key.blocking, "new failure")}</Badge>}
+      {key.unchecked > 0 && <Badge tone="inconclusive">{count(key.unchecked)} unchecked</Badge>}
+      {key.lowerIsBetter && <Badge>lower is better</Badge>}
       {key.judgeChanged && <Badge tone="inconclusive">judge changed</Badge>}
     </span>
   );
@@ -50,11 +71,7 @@ function Keys({ keys }: Comparison): VNode {
         label="Changes"
         rows={keys}
         columns={[
-          // Elsewhere on the dashboard, the pass rate is of checks.
-          {
-            title: "Measure",
-            cell: ({ key, passRate }) => <Text>{passRate ? "Tests passing" : key}</Text>,
-          },
+          { title: "Key", cell: ({ key }) => <Text>{key}</Text> },
           { title: "Result", cell: result },
           { title: "Base", numeric: true, cell: (key) => level(key, key.base) },
           { title: "Head", numeric: true, cell: (key) => level(key, key.head) },
@@ -69,20 +86,31 @@ function Keys({ keys }: Comparison): VNode {
   );
 }
 
-function Changed(props: { title: string; tone: Tone; cases: CaseChange[] }): VNode | null {
-  const { root } = useNavigation();
+interface ChangedProps {
+  title: string;
+  tone: Tone;
+  cases: CaseChange[];
+  addressOf: (id: string) => string;
+}
+
+function Changed(props: ChangedProps): VNode | null {
   if (props.cases.length === 0) return null;
   return (
     <Panel title={props.title} aside={<Badge tone={props.tone}>{count(props.cases.length)}</Badge>}>
       <div class="stack tight">
         <Capped items={props.cases} limit={10}>
-          {({ id, title, detail }) => (
+          {({ id, title, input, detail }) => (
             <div class="changed">
               <StatusIcon tone={props.tone} />
               <div>
-                <a href={`${root}/tests/${id}`}>
+                <a href={props.addressOf(id)}>
                   <Text>{title}</Text>
                 </a>
+                {input !== undefined && (
+                  <p class="small">
+                    <Text>{input}</Text>
+                  </p>
+                )}
                 {detail && (
                   <p class="muted small">
                     <Text>{detail}</Text>
@@ -97,9 +125,81 @@ function Changed(props: { title: string; tone: Tone; cases: CaseChange[] }): VNo
   );
 }
 
-export function ComparePage({ choices, pair }: CompareView): VNode {
-  const { root, query, go } = useNavigation();
-  if (!pair) {
+function Options(): VNode {
+  const { query, go } = useNavigation();
+  const apply = (form: HTMLFormElement): void => {
+    const given = [...new FormData(form)] as [string, string][];
+    go(Object.fromEntries(given.map(([name, keys]) => [name, keys.trim() || undefined])));
+  };
+  return (
+    <Disclosure summary="Options" open={Object.keys(OPTIONS).some((name) => query.has(name))}>
+      <form
+        class="row options"
+        onSubmit={(event) => {
+          event.preventDefault();
+          apply(event.currentTarget);
+        }}
+      >
+        {Object.entries(OPTIONS).map(([name, label]) => (
+          <label key={`${name} ${query.get(name)}`} class="labelled">
+            <span class="label">{label}</span>
+            <input
+              type="text"
+              name={name}
+              placeholder="Keys, with commas between"
+              defaultValue={query.get(name) ?? ""}
+            />
+          </label>
+        ))}
+        <button>Apply</button>
+      </form>
+    </Disclosure>
+  );
+}
+
+function Findings(props: { comparison: Comparison; base: RunSummary; head: RunSummary }): VNode {
+  const { comparison, base, head } = props;
+  const { root } = useNavigation();
+  const inHead = (id: string): string => historyAddress(root, id, head.branch);
+  const inBase = (id: string): string => historyAddress(root, id, base.branch);
+  const lists: ChangedProps[] = (
+    [
+      ["Failures that are a regression by themselves", "fail", comparison.blocking, inHead],
+      ["Newly failing", "fail", comparison.newlyFailing, inHead],
+      ["Newly passing", "pass", comparison.newlyPassing, inHead],
+      ["Not checked in the head run", "inconclusive", comparison.unchecked, inHead],
+      ["Missing from the head run", "inconclusive", comparison.missing, inBase],
+      ["New in the head run", "neutral", comparison.added, inHead],
+    ] as const
+  ).map(([title, tone, cases, addressOf]) => ({ title, tone, cases, addressOf }));
+  return (
+    <>
+      <Notice tone={TONES[comparison.outcome]} title={<Text>{comparison.headline}</Text>}>
+        {comparison.notes.map((note) => (
+          <p>
+            <Text>{note}</Text>
+          </p>
+        ))}
+      </Notice>
+      {(base.checksOnly || head.checksOnly) && (
+        <Notice tone="inconclusive" title="A run here holds checks only">
+          A test that made no check in it looks missing or new, even if it failed.
+        </Notice>
+      )}
+      <Keys {...comparison} />
+      <div class="columns">
+        {lists.map((list) => (
+          <Changed key={list.title} {...list} />
+        ))}
+      </div>
+      <Worst cases={comparison.worst} addressOf={inHead} />
+    </>
+  );
+}
+
+export function ComparePage({ choices, base, head, comparison, refusal }: CompareView): VNode {
+  const { root, go } = useNavigation();
+  if (!head || choices.length < 2) {
     return (
       <>
         <PageHeading title="Compare" />
@@ -109,46 +209,33 @@ export function ComparePage({ choices, pair }: CompareView): VNode {
       </>
     );
   }
-  const { comparison } = pair;
-  const chosen = {
-    base: query.get("base") ?? pair.base.info.id,
-    head: query.get("head") ?? pair.head.info.id,
-  };
+  const all = choices.map((run) => ({ value: run.id, label: labelOf(run) }));
   return (
     <>
       <PageHeading title="Compare" />
       <div class="columns">
-        {(["base", "head"] as const).map((side) => (
+        {Object.entries({ base, head }).map(([side, run]) => (
           <div class="panel side" key={side}>
             <Labelled label={side}>
               <Select
                 label={`The ${side} run`}
-                value={chosen[side]}
-                choices={choices.map((run) => ({ value: run.info.id, label: labelOf(run) }))}
-                onChange={(id) => go({ ...chosen, [side]: id })}
+                value={run?.id ?? ""}
+                choices={run ? all : [{ value: "", label: "Choose a run" }, ...all]}
+                onChange={(id) => go({ head: head.id, [side]: id || undefined })}
               />
             </Labelled>
-            <a class="small" href={`${root}/runs/${pair[side].info.id}`}>
-              {count(pair[side].figures.evaluations)} checks: {outcomeOf(pair[side])}
-            </a>
+            {run && <RunLink root={root} run={run} label="This run" />}
           </div>
         ))}
       </div>
-      <Notice tone={TONES[comparison.outcome]} title={<Text>{comparison.headline}</Text>}>
-        {comparison.notes.map((note) => (
-          <p>
-            <Text>{note}</Text>
-          </p>
-        ))}
-      </Notice>
-      <Keys {...comparison} />
-      <div class="columns">
-        <Changed title="Newly failing" tone="fail" cases={comparison.newlyFailing} />
-        <Changed title="Newly passing" tone="pass" cases={comparison.newlyPassing} />
-        <Changed title="No longer checked" tone="inconclusive" cases={comparison.unchecked} />
-        <Changed title="Missing from head" tone="inconclusive" cases={comparison.missing} />
-        <Changed title="New in head" tone="neutral" cases={comparison.added} />
-      </div>
+      <Options />
+      {!base && (
+        <EmptyState title="No run is older than this one">
+          <p>Choose a base to compare it with.</p>
+        </EmptyState>
+      )}
+      {refusal && <Notice tone="fail" title={<Text>{refusal}</Text>} />}
+      {base && comparison && <Findings {...{ comparison, base, head }} />}
     </>
   );
 }

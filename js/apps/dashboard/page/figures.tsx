@@ -3,31 +3,11 @@ import type { VNode } from "preact";
 import type { Figures } from "../../../host/wasm/run.js";
 import { Stats } from "../../ui/blocks.js";
 import { count, counted, dollars, figure, NONE, percent } from "../../ui/format.js";
-import { StatusIcon, type Tone } from "../../ui/status.js";
+import type { Tone } from "../../ui/status.js";
 import type { Column } from "../../ui/table.js";
-import type { RunSummary } from "../store/runs.js";
 
-export function toneOf({ figures, failedTests }: RunSummary): Tone {
-  if (figures.failed + figures.errors + failedTests > 0) return "fail";
-  return figures.inconclusive > 0 ? "inconclusive" : "pass";
-}
-
-export function outcomeOf({ figures, failedTests }: RunSummary): string {
-  const parts = [
-    figures.failed
-      ? `${count(figures.failed)} failed`
-      : failedTests && `${counted(failedTests, "test")} failed`,
-    figures.errors && counted(figures.errors, "error"),
-    figures.inconclusive && `${count(figures.inconclusive)} inconclusive`,
-  ];
-  return parts.filter(Boolean).join(", ") || "all passed";
-}
-
-export const Outcome = (run: RunSummary): VNode => (
-  <StatusIcon tone={toneOf(run)} label={outcomeOf(run)} />
-);
-
-const costOf = ({ usd, unpriced }: Figures): string => `${unpriced ? "≥ " : ""}${dollars(usd)}`;
+export const costOf = ({ usd, unpriced }: Figures): string =>
+  `${unpriced ? "≥ " : ""}${dollars(usd)}`;
 
 export function FigureStats({ figures }: { figures: Figures }): VNode {
   const { passed, failed, inconclusive, errors, unpriced } = figures;
@@ -35,16 +15,22 @@ export function FigureStats({ figures }: { figures: Figures }): VNode {
     <Stats
       items={[
         {
-          label: "Pass rate",
+          label: "Checks passing",
           value: percent(figures.passRate),
           note: `${count(passed)} of ${counted(passed + failed, "check")}`,
         },
         { label: "Mean score", value: figure(figures.mean), note: "from 0 to 1" },
         {
-          label: "Failed",
+          label: "Failed checks",
           value: count(failed),
           tone: failed + errors ? "fail" : undefined,
-          note: errors ? `and ${counted(errors, "error")}` : "no errors",
+          note: errors ? `and ${counted(errors, "error")}` : undefined,
+        },
+        {
+          label: "Low scores",
+          value: count(figures.low),
+          tone: figures.low ? "low" : undefined,
+          note: "they fail no test",
         },
         {
           label: "Inconclusive",
@@ -57,14 +43,14 @@ export function FigureStats({ figures }: { figures: Figures }): VNode {
           value: costOf(figures),
           note: unpriced
             ? `${count(unpriced)} at an unknown price`
-            : `for ${counted(figures.evaluations, "check")}`,
+            : `for ${counted(figures.evaluations, "evaluation")}`,
         },
       ]}
     />
   );
 }
 
-function Toned({ value, tone }: { value: number; tone: Tone }): VNode {
+export function Toned({ value, tone }: { value: number; tone: Tone }): VNode {
   return value ? <b class={`toned ${tone}`}>{count(value)}</b> : <span class="muted">{NONE}</span>;
 }
 
@@ -72,9 +58,10 @@ export function figureColumns<Row>(of: (row: Row) => Figures): Column<Row>[] {
   const cells: Record<string, (figures: Figures) => VNode | string> = {
     "Pass rate": ({ passRate }) => percent(passRate),
     "Mean score": ({ mean }) => figure(mean),
-    Checks: ({ evaluations }) => count(evaluations),
+    Count: ({ evaluations }) => count(evaluations),
     Failed: ({ failed }) => <Toned value={failed} tone="fail" />,
     Errors: ({ errors }) => <Toned value={errors} tone="fail" />,
+    "Low scores": ({ low }) => <Toned value={low} tone="low" />,
     Inconclusive: ({ inconclusive }) => <Toned value={inconclusive} tone="inconclusive" />,
     Cost: costOf,
   };

@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
-import { EmptyState } from "../../ui/blocks.js";
+import { useState } from "preact/hooks";
+import { EmptyState, Notice } from "../../ui/blocks.js";
 import { words } from "../../ui/format.js";
 import { mount, Shell } from "../../ui/shell.js";
 import type { ProblemView, View } from "../views/index.js";
 import { ComparePage } from "./compare.js";
-import { NavigationContext, useView } from "./navigation.js";
+import { change, NavigationContext, useView } from "./navigation.js";
 import { ProjectsPage } from "./projects.js";
 import { RunPage } from "./run.js";
 import { RunsPage } from "./runs.js";
+import { SettingsPage } from "./settings.js";
 import { TestPage } from "./test.js";
 import { ThresholdsPage } from "./thresholds.js";
 import { TrendsPage } from "./trends.js";
@@ -17,6 +19,7 @@ const TABS = [
   ["Runs", "/runs", ["runs", "run", "test"]],
   ["Compare", "/compare", ["compare"]],
   ["Thresholds", "/thresholds", ["thresholds"]],
+  ["Settings", "/settings", ["settings"]],
 ] as const;
 
 function ProblemPage({ status, message }: ProblemView): VNode {
@@ -49,14 +52,18 @@ function Page({ view }: { view: View }): VNode {
       return <ComparePage {...view} />;
     case "thresholds":
       return <ThresholdsPage {...view} />;
+    case "settings":
+      return <SettingsPage {...view} />;
     case "problem":
       return <ProblemPage {...view} />;
   }
 }
 
-function SignOut(): VNode {
+function SignOut({ onProblem }: { onProblem: (message: string) => void }): VNode {
   const signOut = (): void =>
-    void fetch("/sign-out", { method: "POST" }).finally(() => location.assign("/"));
+    void change("/sign-out").then((problem) =>
+      problem ? onProblem(problem) : location.assign("/"),
+    );
   return (
     <button type="button" class="quiet" onClick={signOut}>
       Sign out
@@ -67,7 +74,10 @@ function SignOut(): VNode {
 function App(): VNode {
   const [view, navigation] = useView();
   const slug = "slug" in view && view.slug;
-  document.title = [words(view.page), slug, "adjudge"].filter(Boolean).join(" · ");
+  const [problem, setProblem] = useState("");
+  // A run's view gives its own title.
+  if (view.page !== "run")
+    document.title = [words(view.page), slug, "adjudge"].filter(Boolean).join(" · ");
   const current = (pages: readonly string[]): "page" | undefined =>
     pages.includes(view.page) ? "page" : undefined;
   const nav = (
@@ -87,7 +97,18 @@ function App(): VNode {
   const isIn = view.page !== "problem";
   return (
     <NavigationContext.Provider value={navigation}>
-      <Shell section="dashboard" nav={isIn && nav} actions={isIn && <SignOut />}>
+      <Shell
+        section="dashboard"
+        nav={isIn && nav}
+        actions={isIn && <SignOut onProblem={setProblem} />}
+      >
+        {problem && (
+          <div role="alert">
+            <Notice tone="fail" title="Not signed out">
+              {problem}
+            </Notice>
+          </div>
+        )}
         <Page view={view} />
       </Shell>
     </NavigationContext.Provider>

@@ -15,15 +15,37 @@ export interface Navigation {
 export const NavigationContext = createContext<Navigation | null>(null);
 export const useNavigation = (): Navigation => useContext(NavigationContext) as Navigation;
 
+const NO_ANSWER = "The server did not answer. Is it running?";
+const AS_JSON = { accept: "application/json" };
+
+/** A proxy's refusal is not JSON. */
+async function problemIn(response: Response): Promise<string> {
+  const body = (await response.json().catch(() => null)) as { error?: { message?: string } } | null;
+  return body?.error?.message ?? `The server answered with HTTP ${response.status}.`;
+}
+
 /** Gives a problem, and never throws. */
-export async function request(address: string, init?: RequestInit): Promise<View> {
+async function request(address: string): Promise<View> {
   try {
-    const response = await fetch(address, { ...init, headers: { accept: "application/json" } });
-    const body = (await response.json()) as View | { error: { message: string } };
-    if (!("error" in body)) return body;
-    return { page: "problem", status: response.status, message: body.error.message };
+    const response = await fetch(address, { headers: AS_JSON });
+    if (response.ok) return (await response.json()) as View;
+    return { page: "problem", status: response.status, message: await problemIn(response) };
   } catch {
-    return { page: "problem", status: 0, message: "The server did not answer. Is it running?" };
+    return { page: "problem", status: 0, message: NO_ANSWER };
+  }
+}
+
+/** Gives nothing if the change was made, and otherwise why not. */
+export async function change(
+  address: string,
+  fields: Record<string, string> = {},
+): Promise<string | undefined> {
+  try {
+    const body = new URLSearchParams(fields);
+    const response = await fetch(address, { method: "POST", headers: AS_JSON, body });
+    return response.ok ? undefined : await problemIn(response);
+  } catch {
+    return NO_ANSWER;
   }
 }
 
@@ -52,7 +74,7 @@ export function useView(): [View, Navigation] {
     return () => removeEventListener("popstate", refresh);
   }, []);
   const go = (changes: Changes): void => {
-    history["search" in changes ? "replaceState" : "pushState"](null, "", withQuery(changes));
+    history.pushState(null, "", withQuery(changes));
     refresh();
   };
   const root = "slug" in view ? `/projects/${view.slug}` : "";

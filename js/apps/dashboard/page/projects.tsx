@@ -1,43 +1,36 @@
 import type { VNode } from "preact";
 import { EmptyState, Facts, PageHeading } from "../../ui/blocks.js";
-import { counted, dateTime, percent } from "../../ui/format.js";
-import { Badge } from "../../ui/status.js";
+import { counted, dateTime } from "../../ui/format.js";
+import { visible } from "../../ui/text.js";
 import type { ProjectsView } from "../views/projects.js";
-import { outcomeOf, toneOf } from "./figures.js";
-import { Revision } from "./parts.js";
+import { branchName, ResultBadge, Revision, RunBars, RunLink, toneOf } from "./outcome.js";
 
 const CREATE = "npx adjudge keys create --project SLUG --db FILE";
 
 function ProjectCard({ slug, runs, evaluations, recent }: ProjectsView["projects"][number]): VNode {
   const [latest] = recent;
+  const root = `/projects/${slug}`;
+  // A pass on one branch must not hide that another's last run failed.
+  const lastOfEach = recent.filter((run) => run === recent.find((it) => it.branch === run.branch));
+  const failed = lastOfEach.find((run) => run !== latest && toneOf(run) === "fail");
   return (
     <li class="card project">
       <div class="row">
         <h2 class="grow">
-          <a href={`/projects/${slug}`}>{slug}</a>
+          <a href={root}>{slug}</a>
         </h2>
-        {latest && <Badge tone={toneOf(latest)}>{outcomeOf(latest)}</Badge>}
+        {latest && <ResultBadge {...latest} />}
       </div>
       {latest ? (
         <>
-          <div class="project-rate">
-            <p>
-              <span class="stat-value">{percent(latest.figures.passRate)}</span>
-              <span class="muted small">passed in the last run</span>
-            </p>
-            <div class="run-bars" role="img" aria-label="The outcomes of recent runs">
-              {recent.toReversed().map(({ figures }) => (
-                <span>
-                  <i class="fail" style={{ flexGrow: figures.failed + figures.errors }} />
-                  <i class="inconclusive" style={{ flexGrow: figures.inconclusive }} />
-                  <i class="pass" style={{ flexGrow: figures.passed }} />
-                </span>
-              ))}
-            </div>
-          </div>
-          <div>
-            <Facts items={[dateTime(latest.info.startedAt), <Revision info={latest.info} />]} />
-            <Facts items={[counted(runs, "run"), counted(evaluations, "check")]} />
+          <Facts items={[dateTime(latest.startedAt), <Revision {...latest} />]} />
+          <RunLink root={root} run={latest} label="Last run" />
+          {failed && (
+            <RunLink root={root} run={failed} label={`On ${visible(branchName(failed.branch))}`} />
+          )}
+          <div class="row latest">
+            <RunBars root={root} runs={recent} />
+            <Facts items={[counted(runs, "run"), counted(evaluations, "evaluation")]} />
           </div>
         </>
       ) : (

@@ -1,116 +1,96 @@
 import type { VNode } from "preact";
-import { EmptyState, Facts, Notice, PageHeading } from "../../ui/blocks.js";
-import { Pager, SearchBox, Segmented } from "../../ui/filters.js";
-import { dateTime, duration } from "../../ui/format.js";
-import { Table } from "../../ui/table.js";
-import { ExternalLink, Text } from "../../ui/text.js";
-import type { Result, RunView } from "../views/runs.js";
-import { figureColumns, FigureStats } from "./figures.js";
+import { useState } from "preact/hooks";
+import type { Case } from "../../../host/wasm/run.js";
+import { RunView as Report } from "../../report/page/run-view.js";
+import { Capped, Disclosure, Notice } from "../../ui/blocks.js";
+import { count, counted } from "../../ui/format.js";
+import { Text } from "../../ui/text.js";
+import type { RunView } from "../views/run.js";
+import { Confirmed } from "./confirmed.js";
 import { useNavigation } from "./navigation.js";
-import { ResultItem, Revision } from "./parts.js";
+import { historyAddress, titleOf } from "./parts.js";
 
-function Heading({ info, metadata }: RunView): VNode {
+function Histories({ entries, branch }: RunView): VNode {
   const { root } = useNavigation();
-  const { startedAt, finishedAt, ciUrl, ciProvider, runner } = info;
-  const ci = ciProvider ?? (ciUrl && "CI job");
-  const facts = [
-    <Revision info={info} />,
-    finishedAt && duration(Math.max(0, Date.parse(finishedAt) - Date.parse(startedAt))),
-    runner && <Text>{`${runner.name} ${runner.version}`}</Text>,
-    ci && <ExternalLink href={ciUrl ?? undefined}>{ci}</ExternalLink>,
-    ...metadata.map(([name, value]) => (
-      <span class="clamped">
-        <Text>{`${name}: ${value}`}</Text>
-      </span>
-    )),
-    <a href={`${root}/compare?head=${info.id}`}>Compare with the run before</a>,
-  ];
+  const [search, setSearch] = useState("");
+  const terms = search.toLowerCase().split(/[\s›>·]+/);
+  const matches = (test: Case): boolean => {
+    const text = `${titleOf(test)} ${test.project ?? ""} ${test.file}`.toLowerCase();
+    return terms.every((term) => text.includes(term));
+  };
+  const found = entries.map(({ test }) => test).filter(matches);
   return (
-    <PageHeading title={`Run of ${dateTime(startedAt)}`}>
-      <Facts items={facts} />
-    </PageHeading>
+    <div class="stack tight histories">
+      <input
+        type="text"
+        aria-label="Find a test by its title"
+        placeholder="Find a test by its title"
+        value={search}
+        onInput={(event) => setSearch(event.currentTarget.value)}
+      />
+      {found.length === 0 && <p class="muted">No test matches.</p>}
+      <Capped items={found} limit={8}>
+        {(test) => (
+          <p>
+            <a href={historyAddress(root, test.id, branch)}>
+              <Text>{titleOf(test)}</Text>
+            </a>{" "}
+            <span class="muted small">
+              <Text>{[test.project, test.file].filter(Boolean).join(" · ")}</Text>
+            </span>
+          </p>
+        )}
+      </Capped>
+    </div>
   );
 }
 
-function Title({ case: { project, file, suite, name } }: Result): VNode {
-  return (
-    <>
-      <Text>{[...suite, name].join(" › ")}</Text>{" "}
-      <span class="muted small">
-        <Text>{[project, file].filter(Boolean).join(" · ")}</Text>
-      </span>
-    </>
-  );
-}
-
-function Tests({ standings, results, pager }: RunView): VNode {
-  const { root, query, go } = useNavigation();
-  const { failed, inconclusive, passed } = standings;
-  return (
-    <section class="stack" aria-label="Tests">
-      <div class="row">
-        <Segmented
-          label="Result"
-          value={query.get("standing") ?? ""}
-          choices={[
-            { value: "", label: "All", count: failed + inconclusive + passed },
-            { value: "failed", label: "Failed", count: failed },
-            { value: "inconclusive", label: "Inconclusive", count: inconclusive },
-            { value: "passed", label: "Passed", count: passed },
-          ]}
-          onChange={(standing) => go({ standing: standing || undefined, page: undefined })}
-        />
-        <SearchBox
-          label="Search test titles"
-          value={query.get("search") ?? ""}
-          onChange={(search) => go({ search: search || undefined, page: undefined })}
-        />
-      </div>
-      {results.length === 0 ? (
-        <EmptyState title="No test matches" />
-      ) : (
-        <div class="card">
-          {results.map((result, index) => (
-            <ResultItem
-              key={result.test}
-              result={result}
-              open={index < 3 && result.standing === "failed"}
-              title={<Title {...result} />}
-              link={<a href={`${root}/tests/${result.test}`}>This test's history</a>}
-            />
-          ))}
-        </div>
-      )}
-      <Pager {...pager} onChange={(page) => go({ page: String(page) })} />
-    </section>
-  );
+/** The search wants each word in the test's own text, and a pasted title has "›" between its parts. */
+function dropSeparators({ target }: Event): void {
+  if (!(target instanceof HTMLInputElement) || target.type !== "search") return;
+  if (target.value.includes(" › ")) target.value = target.value.replaceAll(" › ", " ");
 }
 
 export function RunPage(view: RunView): VNode {
-  const { info, figures, kinds } = view;
+  const { id, overview, entries, awaited, checksOnly, totals } = view;
+  const { root } = useNavigation();
+  const late = awaited > 0 && `${counted(awaited, checksOnly ? "check" : "test")} still to arrive.`;
+  const missing = [overview.missing, late].filter(Boolean).join(" ") || undefined;
+  const unlisted =
+    totals.passed + totals.failed + totals.inconclusive + totals.skipped - entries.length;
   return (
-    <>
-      <Heading {...view} />
-      {figures.passRate === null && (
-        <Notice tone="inconclusive" title="Nothing was checked">
-          No judge gave a verdict in this run.
-        </Notice>
-      )}
-      {info.interrupted && (
-        <Notice tone="inconclusive" title="This run was stopped before every test had run" />
-      )}
-      <FigureStats figures={figures} />
-      <div class="card">
-        <Table
-          label="Kinds of check"
-          rows={kinds}
-          columns={[
-            { title: "Check", cell: ({ kind }) => <Text>{kind}</Text> },
-            ...figureColumns((row: RunView["kinds"][number]) => row.figures),
-          ]}
-        />
-      </div>
-      <Tests {...view} />
-    </>
+    <div class={checksOnly ? "run checks-only" : "run"} onInputCapture={dropSeparators}>
+      <Report overview={{ ...overview, missing }} entries={entries} section="dashboard">
+        <div class="row run-actions">
+          {entries.length > 0 && (
+            <Disclosure class="grow" summary="A test's history">
+              <Histories {...view} />
+            </Disclosure>
+          )}
+          {view.hasEarlier && (
+            <a href={`${root}/compare?head=${id}`}>Compare with the run before</a>
+          )}
+          <Confirmed
+            label="Delete this run"
+            address={`${root}/runs/${id}/delete`}
+            next={`${root}/runs`}
+          >
+            <p>Its tests and scores are deleted for good.</p>
+          </Confirmed>
+        </div>
+        {checksOnly && (
+          <Notice tone="neutral" title="This run holds checks only">
+            It came in LLMAssert's format. A test that made no check is not here, even if it failed,
+            nor is an error outside tests. adjudge's own reporters send the whole run.
+          </Notice>
+        )}
+        {unlisted > 0 && (
+          <Notice tone="neutral" title={`The list leaves out the last ${count(unlisted)} tests`}>
+            The run is too large for one page. The totals count every test, and{" "}
+            <code>npx adjudge report</code> lists them all.
+          </Notice>
+        )}
+      </Report>
+    </div>
   );
 }

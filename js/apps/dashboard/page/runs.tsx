@@ -1,20 +1,46 @@
 import type { VNode } from "preact";
-import { dateTime } from "../../ui/format.js";
-import { Table } from "../../ui/table.js";
+import { count, counted, dateTime, figure } from "../../ui/format.js";
+import { StatusIcon } from "../../ui/status.js";
+import { type Column, Table } from "../../ui/table.js";
 import type { RunSummary } from "../store/runs.js";
 import type { RunsView } from "../views/runs.js";
-import { figureColumns, Outcome } from "./figures.js";
+import { costOf, Toned } from "./figures.js";
 import { useNavigation } from "./navigation.js";
-import { BranchFilter, NoRuns, OlderLinks, Revision } from "./parts.js";
+import { awaitedOf, ResultBadge, Revision, shardsOf, toneOf } from "./outcome.js";
+import { BranchFilter, NoRuns, OlderLinks } from "./parts.js";
+
+function Result(run: RunSummary): VNode {
+  const { shards, totals, checksOnly } = run;
+  const notes = [
+    shardsOf(shards),
+    awaitedOf(run),
+    totals.errors > 0 && `${counted(totals.errors, "error")} outside tests`,
+    checksOnly && "checks only",
+  ];
+  return (
+    <>
+      <ResultBadge {...run} /> <span class="muted small">{notes.filter(Boolean).join(" · ")}</span>
+    </>
+  );
+}
+
+const CELLS: Record<string, Column<RunSummary>["cell"]> = {
+  Passed: ({ totals }) => count(totals.passed),
+  Failed: ({ totals }) => <Toned value={totals.failed} tone="fail" />,
+  "Low score": ({ totals }) => <Toned value={totals.low} tone="low" />,
+  Inconclusive: ({ totals }) => <Toned value={totals.inconclusive} tone="inconclusive" />,
+  "Mean score": ({ figures }) => figure(figures.mean),
+  Cost: ({ figures }) => costOf(figures),
+};
 
 export function RunsPage({ slug, branches, runs, hasOlder }: RunsView & { slug: string }): VNode {
   const { root } = useNavigation();
   const started = (run: RunSummary): VNode => (
     <span class="run-link">
-      <Outcome {...run} />
+      <StatusIcon tone={toneOf(run)} />
       <span class="run-name">
-        <a href={`${root}/runs/${run.info.id}`}>{dateTime(run.info.startedAt)}</a>
-        <Revision info={run.info} />
+        <a href={`${root}/runs/${run.id}`}>{dateTime(run.startedAt)}</a>
+        <Revision {...run} />
       </span>
     </span>
   );
@@ -33,7 +59,8 @@ export function RunsPage({ slug, branches, runs, hasOlder }: RunsView & { slug: 
             rows={runs}
             columns={[
               { title: "Run", cell: started },
-              ...figureColumns((run: RunSummary) => run.figures),
+              { title: "Result", cell: Result },
+              ...Object.entries(CELLS).map(([title, cell]) => ({ title, cell, numeric: true })),
             ]}
           />
         </div>

@@ -1,29 +1,22 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { Notice, PageHeading } from "../../ui/blocks.js";
-import type { View } from "../views/index.js";
+import { PageHeading } from "../../ui/blocks.js";
 import type { ThresholdsView } from "../views/projects.js";
-import { request } from "./navigation.js";
+import { SaveStatus, useSavedFields } from "./saving.js";
+
+const STEPS: Partial<Record<string, number>> = { ArrowUp: 0.01, ArrowDown: -0.01 };
 
 export function ThresholdsPage({ thresholds }: ThresholdsView): VNode {
-  const [fields, setFields] = useState<Record<string, string>>(() =>
+  const form = useSavedFields(
     Object.fromEntries(thresholds.map(({ name, value, isSet }) => [name, isSet ? `${value}` : ""])),
   );
-  // Only what was edited is sent, so a colleague's change to another field stays.
-  const [edited, setEdited] = useState<Record<string, string>>({});
-  const [reply, setReply] = useState<View | undefined>(undefined);
-  const edit = (name: string, text: string): void => {
-    setFields({ ...fields, [name]: text });
-    setEdited({ ...edited, [name]: text });
-    setReply(undefined);
-  };
-  const save = (event: Event): void => {
+  const { fields, edit, save } = form;
+  // The field takes any precision, and for such a field the browser's own step is 1.
+  const step = (event: KeyboardEvent, name: string, usual: number): void => {
+    const by = STEPS[event.key];
+    if (by === undefined) return;
     event.preventDefault();
-    const body = new URLSearchParams(edited);
-    void request(location.pathname, { method: "POST", body }).then((next) => {
-      if (next.page === "thresholds") setEdited({});
-      setReply(next);
-    });
+    const moved = Math.min(1, Math.max(0, Number(fields[name] || usual) + by));
+    edit(name, `${Number(moved.toFixed(10))}`);
   };
   return (
     <>
@@ -60,6 +53,7 @@ export function ThresholdsPage({ thresholds }: ThresholdsView): VNode {
                 step="any"
                 placeholder={`${usual}`}
                 value={fields[name]}
+                onKeyDown={(event) => step(event, name, usual)}
                 onInput={(event) => edit(name, event.currentTarget.value)}
               />
             </div>
@@ -68,16 +62,7 @@ export function ThresholdsPage({ thresholds }: ThresholdsView): VNode {
         <div class="row">
           <button class="primary">Save thresholds</button>
         </div>
-        <div role="status">
-          {reply?.page === "thresholds" && (
-            <Notice tone="pass" title="Saved. The next test run uses them." />
-          )}
-          {reply?.page === "problem" && (
-            <Notice tone="fail" title="Not saved">
-              {reply.message}
-            </Notice>
-          )}
-        </div>
+        <SaveStatus {...form} saved="Saved. The next test run uses them." />
       </form>
     </>
   );

@@ -9,11 +9,12 @@ import { TrendChart } from "../../ui/trend-chart.js";
 import type { TrendsView } from "../views/trends.js";
 import { figureColumns, FigureStats } from "./figures.js";
 import { useNavigation } from "./navigation.js";
-import { BranchFilter, branchName, NoRuns } from "./parts.js";
+import { branchName, RunBars, RunLink } from "./outcome.js";
+import { BranchFilter, NoRuns } from "./parts.js";
 
 const CHARTS = [
   { label: "Mean score", of: "mean", format: figure, max: 1 },
-  { label: "Pass rate", of: "passRate", format: percent, max: 1 },
+  { label: "Checks passing", of: "passRate", format: percent, max: 1 },
   {
     label: "Inconclusive",
     of: "inconclusive",
@@ -75,17 +76,25 @@ export function TrendsPage(view: TrendsView & { slug: string }): VNode {
   const times = points.map(([time]) => Date.parse(by === "day" ? `${time}T00:00` : `${time}`));
   const openRun = (index: number): void => location.assign(`${root}/runs/${points[index]?.[1]}`);
   const nameOf = ({ name }: TrendSeries): string => (split === "kind" ? name : branchName(name));
+  const drawn = trend.series.filter(({ values }) => values.length > 0);
+  const [latest] = view.runs;
   const heading = split === "kind" ? "Check" : "Branch";
   return (
     <>
       <PageHeading title={slug}>
         <p class="muted">
           {by === "run"
-            ? `The last ${counted(points.length, "run")}. Choose a point to open its run.`
+            ? `The last ${counted(view.runs.length, "run")}. Choose a point to open its run.`
             : `The ${view.span} days up to the newest run, in UTC.`}
         </p>
       </PageHeading>
       <Filters {...view} />
+      {latest && (
+        <div class="panel latest">
+          <RunLink root={root} run={latest} label="Last run" />
+          <RunBars root={root} runs={view.runs} />
+        </div>
+      )}
       <FigureStats figures={view.total} />
       <div class="charts">
         {CHARTS.map(({ of, ...chart }) => (
@@ -94,7 +103,7 @@ export function TrendsPage(view: TrendsView & { slug: string }): VNode {
               {...chart}
               times={times}
               formatTime={by === "day" ? (time) => day.format(time) : undefined}
-              series={trend.series.map((series) => ({
+              series={drawn.map((series) => ({
                 label: nameOf(series),
                 values: series.values.map((figures) => figures?.[of] ?? null),
               }))}
@@ -113,8 +122,11 @@ export function TrendsPage(view: TrendsView & { slug: string }): VNode {
           ]}
         />
       </div>
-      {trend.hidden > 0 && (
-        <p class="muted small">{count(trend.hidden)} more are not drawn. Choose one in a filter.</p>
+      {drawn.length < trend.series.length && (
+        <p class="muted small">
+          The charts leave out {count(trend.series.length - drawn.length)} of these, in which no
+          check failed. Choose one in a filter to draw it.
+        </p>
       )}
     </>
   );

@@ -1,91 +1,53 @@
-// The endpoints that reporters call, in LLMAssert's wire format. Each needs the project's key.
-import { type IngestBatch, type Issue, runCore } from "../../../host/wasm/run.js";
+// The endpoints that reporters call. Each needs the project's key.
+import { type RecordRange, runCore } from "../../../host/wasm/run.js";
 import { Refusal } from "../refusal.js";
-import { projectOfKey } from "../store/credentials.js";
-import type { Database } from "../store/database.js";
-import { ingest } from "../store/ingest.js";
-import { type Project, thresholdsOf } from "../store/projects.js";
+import { authorize } from "../store/credentials.js";
+import { thresholdsOf } from "../store/projects.js";
+import type { Receipt } from "../threads/receive.js";
+import type { Backend } from "./backend.js";
 import { readBody } from "./body.js";
 import { type Context, Hono } from "hono";
 
-/** There is no quota, but the format has one. */
+/** There is no quota, but LLMAssert's format has one. */
 const usage = (used: number): object => ({
   evaluations_used: used,
   evaluation_limit: Number.MAX_SAFE_INTEGER,
   plan: "self-hosted",
 });
 
-/** JavaScript writes half of a cut emoji as an escape that no Rust string can hold. */
-const withoutLoneSurrogates = (json: string): string =>
-  json.replace(
-    /\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(\\ud[89a-f][\da-f]{2})/gi,
-    (escape, lone) => (lone ? "\\ufffd" : escape),
-  );
+const keyOf = ({ req }: Context): string =>
+  /^Bearer +(\S+)$/i.exec(req.header("authorization") ?? "")?.[1] ?? "";
 
-function readBatch(body: string): IngestBatch {
-  try {
-    return new (runCore().IngestBatch)(withoutLoneSurrogates(body));
-  } catch (thrown) {
-    if (!Array.isArray(thrown)) throw thrown;
-    const issues = thrown as Issue[];
-    const told = issues.slice(0, 3).map(({ path, message }) => `${path} ${message}`);
-    throw new Refusal(400, "INVALID_PAYLOAD", `Nothing was stored: ${told.join("; ")}.`, {
-      issues,
-    });
-  }
-}
-
-/** The same answer whether or not the other project exists. */
-function wrongProject({ slug }: Project): Refusal {
-  const message = `This key is for the project "${slug}" only. Set projectSlug, or project_slug in a saved file, to that.`;
-  return new Refusal(404, "PROJECT_NOT_FOUND", message);
-}
-
-export function api(db: Database): Hono {
-  function authorize({ req }: Context): Project {
-    const [, key = ""] = /^Bearer +(\S+)$/i.exec(req.header("authorization") ?? "") ?? [];
-    const project = projectOfKey(db, key);
-    if (project) return project;
-    const message =
-      "The API key is missing, unknown or revoked. `npx adjudge keys create` makes one.";
-    throw new Refusal(401, "UNAUTHORIZED", message);
-  }
-
-  function authorizeFor(context: Context, slug: string | undefined): Project {
-    const project = authorize(context);
-    if (slug === undefined) throw new Refusal(400, "INVALID_PAYLOAD", "project_slug is required.");
-    if (project.slug !== slug) throw wrongProject(project);
-    return project;
+export function api({ db, writer }: Backend): Hono {
+  async function receive(context: Context, range: RecordRange | null): Promise<Receipt> {
+    authorize(db, keyOf(context), range?.project_slug);
+    const body = await readBody(context, runCore().maxIngestBytes());
+    return writer.ask("receive", keyOf(context), body, range);
   }
 
   const app = new Hono();
   app.post("/ingest", async (context) => {
-    authorize(context);
-    const body = await readBody(context, runCore().maxIngestBytes());
-    // Again, since the key may have been revoked while a slow body arrived.
-    const project = authorize(context);
-    const batch = readBatch(body);
-    try {
-      if (batch.projectSlug() !== project.slug) throw wrongProject(project);
-      const [runId, sent] = [batch.runId(), batch.count()];
-      const stored = ingest(db, project, batch);
-      return context.json({
-        run_id: runId,
-        evaluations_ingested: stored,
-        duplicates: sent - stored,
-        usage: usage(project.evaluations + stored),
-      });
-    } finally {
-      batch.free();
-    }
+    const { id, stored, duplicates, used } = await receive(context, null);
+    return context.json({
+      run_id: id,
+      evaluations_ingested: stored,
+      duplicates,
+      usage: usage(used),
+    });
+  });
+  app.post("/ingest/record", async (context) => {
+    const { id, stored, duplicates } = await receive(context, { ...context.req.query() });
+    return context.json({ run_id: id, tests_ingested: stored, duplicates });
   });
   app.get("/ingest/preflight", (context) => {
-    const { slug, evaluations } = authorizeFor(context, context.req.query("project_slug"));
+    const asked = context.req.query("project_slug");
+    const { slug, evaluations } = authorize(db, keyOf(context), asked);
+    if (asked === undefined) throw new Refusal(400, "INVALID_PAYLOAD", "project_slug is required.");
     const data = { status: "ok", project: { slug, name: slug }, quota: usage(evaluations) };
     return context.json({ data });
   });
   app.get("/projects/:slug/thresholds", (context) => {
-    const all = thresholdsOf(db, authorizeFor(context, context.req.param("slug")));
+    const all = thresholdsOf(db, authorize(db, keyOf(context), context.req.param("slug")));
     return context.json({ data: Object.fromEntries(all.map(({ name, value }) => [name, value])) });
   });
   return app;

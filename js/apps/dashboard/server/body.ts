@@ -2,10 +2,10 @@ import { Refusal } from "../refusal.js";
 import type { Context } from "hono";
 
 /** A declared length over the limit is refused before anything is read. */
-export async function readBody({ req }: Context, maxBytes: number): Promise<string> {
+export async function readBody({ req }: Context, maxBytes: number): Promise<Buffer> {
   const check = (bytes: number): void => {
     if (bytes <= maxBytes) return;
-    const message = `The body is over the limit of ${maxBytes} bytes. Send it in parts with the same run_id.`;
+    const message = `The body is over the limit of ${maxBytes} bytes. Send it in batches, as the reporter does.`;
     const details = { max_bytes: maxBytes, actual_bytes: bytes };
     throw new Refusal(413, "PAYLOAD_TOO_LARGE", message, details);
   };
@@ -17,5 +17,5 @@ export async function readBody({ req }: Context, maxBytes: number): Promise<stri
     check((size += chunk.length));
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }

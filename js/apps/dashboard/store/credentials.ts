@@ -1,5 +1,6 @@
 // Keys, sign-in links and sessions. Each is 192 random bits, so a plain hash is enough to store.
 import { createHash, randomBytes } from "node:crypto";
+import { Refusal } from "../refusal.js";
 import type { Database } from "./database.js";
 import type { Project } from "./projects.js";
 
@@ -44,6 +45,20 @@ export function revokeKey(db: Database, numberOrKey: string): number | undefined
 export function projectOfKey(db: Database, key: string): Project | undefined {
   return db.get`SELECT projects.* FROM keys JOIN projects ON projects.id = project
     WHERE hash = ${hash(key)} AND revoked_at IS NULL`;
+}
+
+/** The key's project, which must be `slug` if that is given. */
+export function authorize(db: Database, key: string, slug?: string): Project {
+  const project = projectOfKey(db, key);
+  if (!project) {
+    const message =
+      "The API key is missing, unknown or revoked. `npx adjudge keys create` makes one.";
+    throw new Refusal(401, "UNAUTHORIZED", message);
+  }
+  if (slug === undefined || slug === project.slug) return project;
+  // The same answer whether or not the other project exists.
+  const message = `This key is for the project "${project.slug}" only. Set projectSlug, or project_slug in a saved file, to that.`;
+  throw new Refusal(404, "PROJECT_NOT_FOUND", message);
 }
 
 function issue(db: Database, purpose: "link" | "session"): string {

@@ -1,11 +1,15 @@
 import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describeError } from "../../../host/error.js";
 import { runCore } from "../../../host/wasm/run.js";
 import { APPLICATION_ID, MIGRATIONS } from "./schema.js";
 
 export const DEFAULT_FILE = ".adjudge/dashboard/dashboard.db";
+
+const BUSY_TIMEOUT_MS = 30_000;
+const SQLITE_BUSY = 5;
 
 /** Queries are tagged templates, so a value is always a parameter and never SQL. */
 export class Database {
@@ -45,6 +49,31 @@ export class Database {
     return inTransaction(this.#sqlite, work);
   }
 
+  /** The reads in `work` see one state of the database, whatever is written meanwhile. */
+  snapshot<T>(work: () => T): T {
+    return inTransaction(this.#sqlite, work, "DEFERRED");
+  }
+
+  /** Does one write or transaction, and waits for another writer without blocking this thread. */
+  async whenFree<T>(work: () => T): Promise<T> {
+    for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; await sleep(10)) {
+      this.#sqlite.exec("PRAGMA busy_timeout = 0");
+      try {
+        return work();
+      } catch (error) {
+        const code = ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+        if (code !== SQLITE_BUSY || Date.now() > deadline) throw error;
+      } finally {
+        this.#sqlite.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+      }
+    }
+  }
+
+  /** Afterwards the log no longer holds what was deleted. */
+  emptyLog(): void {
+    this.#sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+  }
+
   close(): void {
     this.#sqlite.close();
   }
@@ -76,7 +105,9 @@ export async function openDatabase(
       closeSync(openSync(file, "a", 0o600));
     }
     sqlite = new DatabaseSync(file);
-    sqlite.exec("PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL");
+    sqlite.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA synchronous = FULL`);
+    // What is deleted is overwritten, and not left in the file.
+    sqlite.exec("PRAGMA secure_delete = ON");
     migrate(sqlite, migrations);
     sqlite.exec("PRAGMA journal_mode = WAL");
     return new Database(sqlite);
@@ -89,9 +120,12 @@ export async function openDatabase(
 
 function migrate(sqlite: DatabaseSync, migrations: readonly string[]): void {
   const read = (sql: string): number => Number(Object.values(sqlite.prepare(sql).get() ?? {})[0]);
+  // A file that is up to date needs no lock, and so no wait for a writer.
+  const isOurs = (): boolean => read("PRAGMA application_id") === APPLICATION_ID;
+  if (isOurs() && read("PRAGMA user_version") === migrations.length) return;
   inTransaction(sqlite, () => {
     const isEmpty = read("SELECT count(*) FROM sqlite_schema") === 0;
-    if (!isEmpty && read("PRAGMA application_id") !== APPLICATION_ID) {
+    if (!isEmpty && !isOurs()) {
       throw new Error("it is another program's database. Choose another file with --db.");
     }
     const version = read("PRAGMA user_version");
@@ -107,8 +141,8 @@ function migrate(sqlite: DatabaseSync, migrations: readonly string[]): void {
   });
 }
 
-function inTransaction<T>(sqlite: DatabaseSync, work: () => T): T {
-  sqlite.exec("BEGIN IMMEDIATE");
+function inTransaction<T>(sqlite: DatabaseSync, work: () => T, lock = "IMMEDIATE"): T {
+  sqlite.exec(`BEGIN ${lock}`);
   try {
     const result = work();
     sqlite.exec("COMMIT");

@@ -6,6 +6,8 @@ export interface Project {
   slug: string;
   runs: number;
   evaluations: number;
+  /** Null if its runs are kept for ever. */
+  keep_days: number | null;
 }
 
 export interface Branch {
@@ -30,6 +32,10 @@ export function thresholdsOf(db: Database, project: Project): ProjectThreshold[]
   const rows = db.all<{ name: string; value: number }>`
     SELECT name, value FROM thresholds WHERE project = ${project.id}`;
   return runCore().projectThresholds(Object.fromEntries(rows.map((it) => [it.name, it.value])));
+}
+
+export function setKeepDays(db: Database, project: Project, days: number | null): void {
+  db.run`UPDATE projects SET keep_days = ${days} WHERE id = ${project.id}`;
 }
 
 export function setThresholds(

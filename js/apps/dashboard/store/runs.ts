@@ -1,22 +1,31 @@
 // Every query here follows an index to a bounded number of rows, or stays within one run.
-import { type Figures, type RunInfo, type StoredCases, runCore } from "../../../host/wasm/run.js";
+import { type Figures, type Part, type RunState, runCore } from "../../../host/wasm/run.js";
 import type { Database } from "./database.js";
 import type { Branch, Project } from "./projects.js";
 
 export interface RunRow {
   id: number;
+  project: number;
   uuid: string;
   branch: number;
   started_at: string;
   day: string;
-  info: string;
+  checks_only: 0 | 1;
+  standings: string;
 }
 
-export interface RunSummary {
-  info: Omit<RunInfo, "metadata">;
+export interface PartRow extends Part {
+  run: number;
+  slot: number;
+}
+
+export interface RunSummary extends RunState {
+  id: string;
+  startedAt: string;
+  /** Empty if there is none. */
+  branch: string;
+  checksOnly: boolean;
   figures: Figures;
-  /** A test can fail with none of its checks failing. */
-  failedTests: number;
 }
 
 export interface KindTally {
@@ -33,8 +42,17 @@ interface RunsQuery {
 /** Sorts after every run. */
 export const END = { started_at: "~", id: 0 };
 
+/** By its own id, or that of any of its shards. */
 export const findRun = (db: Database, project: Project, uuid: string): RunRow | undefined =>
-  db.get`SELECT * FROM runs WHERE project = ${project.id} AND uuid = ${uuid}`;
+  db.get`SELECT * FROM runs WHERE project = ${project.id} AND uuid = ${uuid}` ??
+  db.get`SELECT runs.* FROM parts JOIN runs ON id = run
+    WHERE parts.project = ${project.id} AND parts.uuid = ${uuid}`;
+
+export const runById = (db: Database, id: number): RunRow =>
+  db.one`SELECT * FROM runs WHERE id = ${id}`;
+
+export const partsOf = (db: Database, run: RunRow): Part[] =>
+  db.all`SELECT head, expected, received FROM parts WHERE run = ${run.id} ORDER BY slot`;
 
 /** The newest first. */
 export function recentRuns(db: Database, project: Project, query: RunsQuery): RunRow[] {
@@ -47,26 +65,24 @@ export function recentRuns(db: Database, project: Project, query: RunsQuery): Ru
         ORDER BY started_at DESC, id DESC LIMIT ${limit}`;
 }
 
-export const infoOf = (run: RunRow): RunInfo => JSON.parse(run.info) as RunInfo;
+export const branchOf = (db: Database, run: RunRow): string =>
+  db.one<Branch>`SELECT name FROM branches WHERE id = ${run.branch}`.name;
 
 export const talliesOf = (db: Database, run: RunRow): KindTally[] =>
   db.all`SELECT kind, tally FROM run_tallies WHERE run = ${run.id} ORDER BY kind`;
 
-export function summaryOf(db: Database, run: RunRow): RunSummary {
-  const { tally } = db.one<KindTally>`SELECT tally FROM run_tallies
-    WHERE run = ${run.id} AND kind = ''`;
-  const { failedTests } = db.one<{ failedTests: number }>`SELECT count(*) AS failedTests
-    FROM results WHERE run = ${run.id} AND standing = 0`;
-  const info = { ...infoOf(run), metadata: undefined };
-  return { info, figures: runCore().figures(tally), failedTests };
+export function figuresOf(db: Database, run: RunRow): Figures {
+  const all = db.get<KindTally>`SELECT tally FROM run_tallies WHERE run = ${run.id} AND kind = ''`;
+  return runCore().figures(all?.tally ?? "{}");
 }
 
-/** Lends `use` a collector, whose memory is in wasm and must be given back. */
-export function withCases<T>(use: (cases: StoredCases) => T): T {
-  const cases = new (runCore().StoredCases)();
-  try {
-    return use(cases);
-  } finally {
-    cases.free();
-  }
+export function summaryOf(db: Database, run: RunRow): RunSummary {
+  return {
+    id: run.uuid,
+    startedAt: run.started_at,
+    branch: branchOf(db, run),
+    checksOnly: run.checks_only === 1,
+    figures: figuresOf(db, run),
+    ...runCore().runState(partsOf(db, run), run.standings),
+  };
 }

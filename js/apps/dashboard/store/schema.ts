@@ -108,4 +108,60 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (project, branch, day, kind)
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  ALTER TABLE projects ADD COLUMN keep_days INTEGER;
+
+  -- One shard of a run, or in slot 0 all of it. Its head is its record without the cases.
+  CREATE TABLE parts (
+    run INTEGER NOT NULL REFERENCES runs,
+    slot INTEGER NOT NULL,
+    project INTEGER NOT NULL REFERENCES projects,
+    uuid TEXT NOT NULL,
+    expected INTEGER,
+    received INTEGER NOT NULL,
+    head TEXT NOT NULL,
+    PRIMARY KEY (run, slot),
+    UNIQUE (project, uuid)
+  ) STRICT;
+  INSERT INTO parts SELECT id, 0, project, uuid, NULL,
+    (SELECT count(*) FROM evaluations WHERE run = runs.id),
+    json_object(
+      'version', 1, 'id', uuid, 'startedAt', started_at,
+      'finishedAt', coalesce(info ->> 'finishedAt', ''),
+      'runner', json(coalesce(info ->> 'runner', '{"name":"LLMAssert format","version":""}')),
+      'shard', info -> 'shard', 'interrupted', info -> 'interrupted',
+      'ci', json(iif(coalesce(info ->> 'ciProvider', info ->> 'ciUrl') IS NULL, NULL, json_object(
+        'provider', coalesce(info ->> 'ciProvider', 'unknown'), 'url', info ->> 'ciUrl'))),
+      'git', json_object('commit', info ->> 'commit', 'branch', nullif(info ->> 'branch', '')),
+      'metadata', json((SELECT json_group_object(value ->> 0, value ->> 1)
+        FROM json_each(info, '$.metadata'))),
+      'errors', json_array(), 'cases', json_array())
+    FROM runs;
+
+  -- A standing is now 0 for failed, 1 inconclusive, 2 a low score, 3 passed and 4 skipped.
+  ALTER TABLE results DROP COLUMN evaluations;
+  UPDATE results SET standing = 3 WHERE standing = 2;
+
+  ALTER TABLE runs DROP COLUMN info;
+  ALTER TABLE runs ADD COLUMN checks_only INTEGER NOT NULL DEFAULT 1;
+  ALTER TABLE runs ADD COLUMN lineage TEXT;
+  CREATE INDEX runs_by_lineage ON runs (project, lineage) WHERE lineage IS NOT NULL;
+  -- The number of its tests for each standing.
+  ALTER TABLE runs ADD COLUMN standings TEXT NOT NULL DEFAULT '{}';
+  UPDATE runs SET standings = (SELECT json_group_object(CAST(standing AS TEXT), tests) FROM (
+    SELECT standing, count(*) AS tests FROM results WHERE run = runs.id GROUP BY standing));
+
+  -- Runs whose evaluators' scores were counted as checks.
+  CREATE TABLE recounts (run INTEGER PRIMARY KEY REFERENCES runs) STRICT;
+  INSERT INTO recounts SELECT DISTINCT run FROM evaluations WHERE instr(json, '"kind":"feedback"');
+
+  -- An item is a case, or an evaluation if its run holds checks only.
+  DROP INDEX evaluations_by_test;
+  DROP INDEX evaluations_once;
+  ALTER TABLE evaluations RENAME TO items;
+  ALTER TABLE items DROP COLUMN standing;
+  ALTER TABLE items ADD COLUMN slot INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX items_by_test ON items (test, run);
+  CREATE UNIQUE INDEX items_once ON items (run, slot, position);
+  `,
 ];

@@ -27,3 +27,13 @@ export interface ThresholdsView {
 export function thresholdsView({ db, project }: Scope): ThresholdsView {
   return { page: "thresholds", thresholds: thresholdsOf(db, project) };
 }
+
+export interface SettingsView {
+  page: "settings";
+  keepDays: number | null;
+  runs: number;
+}
+
+export function settingsView({ project }: Scope): SettingsView {
+  return { page: "settings", keepDays: project.keep_days, runs: project.runs };
+}

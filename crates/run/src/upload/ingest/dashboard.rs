@@ -93,6 +93,10 @@ impl Dashboard {
         }))
     }
 
+    pub fn is_ours(&self) -> bool {
+        self.key.starts_with(OWN_KEY_PREFIX)
+    }
+
     pub(super) fn batch_size(&self) -> usize {
         (self.options.batch_size.unwrap_or(50) as usize).min(MAX_EVALUATIONS)
     }

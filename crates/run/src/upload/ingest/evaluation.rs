@@ -5,7 +5,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{FAILURE_REASONS, THRESHOLD_SOURCES, TYPES, expected_argument, fit, limits};
+use super::{
+    EVALUATOR, FAILURE_REASONS, FEEDBACK, THRESHOLD_SOURCES, TYPES, expected_argument, fit, limits,
+};
 use crate::record::{
     Assertion, Case, Feedback, FeedbackScore, Finding, Outcome, Sample, SampleStatus, Verdict,
 };
@@ -42,15 +44,15 @@ fn as_assertion(feedback: &Feedback, sample: &Sample) -> Option<Assertion> {
             outcome: if pass { Outcome::Pass } else { Outcome::Fail },
             score: Some(score.get()),
             reasoning: feedback.comment.clone().unwrap_or_default(),
-            judge: "evaluator".into(),
+            judge: EVALUATOR.into(),
             ..Verdict::default()
         })
     })?;
     Some(Assertion {
         matcher: feedback.key.clone(),
-        kind: "feedback".into(),
+        kind: FEEDBACK.into(),
         negated: verdict.negated,
-        output: sample.output.as_ref().map(as_text),
+        output: (feedback.output.as_ref().or(sample.output.as_ref())).map(as_text),
         verdict: Some(verdict),
         ..Assertion::default()
     })

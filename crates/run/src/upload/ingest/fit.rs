@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+/// Stands for no text, where the format needs one.
+pub const EMPTY: &str = "(empty)";
 const METADATA_KEYS: usize = 50;
 const METADATA_BYTES: usize = 100_000;
 
@@ -27,7 +29,7 @@ pub fn exceeds(text: &str, limit: usize) -> bool {
 /// For a field that may not be empty.
 pub fn required(value: &str, limit: usize) -> String {
     match value.trim() {
-        "" => "(empty)".into(),
+        "" => EMPTY.into(),
         _ => text(value, limit),
     }
 }

@@ -1,8 +1,8 @@
 //! The dashboard's protocol: a run as ingest payloads, their upload, thresholds and preflight.
 //!
-//! The wire format is LLMAssert's, whose server refuses a whole batch over one field that is too
-//! long and ignores fields that it does not know. So everything is fitted to its limits, and what
-//! it has no place for travels in added fields.
+//! Our own dashboard gets the run record. Any other, and the JSON file, get LLMAssert's format,
+//! whose server refuses a whole batch over one field that is too long and ignores fields that it
+//! does not know. So that is fitted to its limits, and the rest travels in added fields.
 
 mod dashboard;
 mod evaluation;
@@ -43,6 +43,10 @@ pub(crate) fn expected_argument(kind: &str) -> &'static str {
         _ => "reference",
     }
 }
+
+/// The kind under which a score travels, and its judge unless a matcher gave it.
+pub(crate) const FEEDBACK: &str = "feedback";
+pub(crate) const EVALUATOR: &str = "evaluator";
 
 pub(crate) const FAILURE_REASONS: [&str; 4] =
     ["provider_error", "rate_limited", "timeout", "parse_error"];

@@ -41,6 +41,10 @@ pub struct Fault {
 }
 
 impl DashboardReply {
+    pub(super) fn lacks_the_endpoint(&self) -> bool {
+        matches!(self, Self::Response { status: 404, body, .. } if !body.contains("PROJECT_NOT_FOUND"))
+    }
+
     /// The JSON of a success. A server may echo `key`, which is kept out of the fault.
     pub fn read(&self, key: &str) -> Result<Value, Fault> {
         let quote = |text: &str| fit::text(&text.trim().replace(key, "[API_KEY]"), 300);

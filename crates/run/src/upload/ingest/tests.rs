@@ -34,7 +34,10 @@ fn scored(count: usize) -> Run {
 
 /// Answers with `statuses` in turn, the last repeating. Gives the requests and the last notice.
 fn upload(run: &Run, options: Value, statuses: &[u16]) -> (Vec<DashboardRequest>, Notice) {
-    let mut upload = Upload::new(&dashboard(options), Payload::new(run, "app", &Map::new()));
+    let mut upload = Upload::new(
+        &dashboard(options),
+        Payload::of_checks(run, "app", &Map::new()),
+    );
     let mut requests = Vec::new();
     while let Some(request) = upload.request() {
         let status = statuses[requests.len().min(statuses.len() - 1)];
@@ -168,7 +171,7 @@ fn any_text_fits_the_limits() {
 fn metadata_past_the_limits_is_left_out_and_named() {
     let mut metadata = Map::from_iter([("long".into(), "x".repeat(100_000).into())]);
     metadata.extend((0..51).map(|index| (format!("k{index}"), index.into())));
-    let payload = Payload::new(&scored(1), "app", &metadata);
+    let payload = Payload::of_checks(&scored(1), "app", &metadata);
     let sent: Value = serde_json::from_str(&payload.body(&(0..1))).unwrap();
     assert_eq!(sent["run"]["metadata"].as_object().unwrap().len(), 50);
     assert!(payload.notices[0].text.ends_with("Left out: long, k50."));
@@ -227,4 +230,30 @@ fn thresholds_are_keyed_by_our_kinds_and_checked() {
     );
     let bad = read(json!({ "sentiment": 0.5, "pii": 90 }));
     assert!(bad.by_kind.is_empty() && bad.notice.unwrap().text.contains("`pii`"));
+}
+
+#[test]
+fn a_record_is_sent_whole_even_if_it_has_no_tests() {
+    let tests = |count: usize| (0..count).map(|index| case(&index.to_string(), &[Some(0.1)]));
+    for (count, batches) in [(0, 1), (2, 1), (5, 3)] {
+        let mut whole = run(tests(count).collect());
+        let payload = Payload::of_record(&mut whole, "app");
+        let mut upload = Upload::new(&dashboard(json!({ "batchSize": 2 })), payload);
+        let mut parts = Vec::<Run>::new();
+        while let Some(request) = upload.request() {
+            let range = format!("first={}&total={count}", 2 * parts.len());
+            assert!(request.url.ends_with(&range), "{}", request.url);
+            parts.push(serde_json::from_value(body(&request)).unwrap());
+            upload.answer(&reply(200, json!({})));
+        }
+        let cases = parts.iter().flat_map(|it| it.cases.clone()).collect();
+        assert_eq!(parts.len(), batches);
+        assert_eq!(
+            Run {
+                cases,
+                ..parts.remove(0)
+            },
+            whole
+        );
+    }
 }

@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use adjudge_retry::{Policy, Retries};
 
-use super::payload::evaluations;
 use super::reply::{Fault, Kind};
 use super::{Dashboard, DashboardReply, DashboardRequest, Level, Notice, Payload};
 
@@ -29,9 +28,10 @@ pub struct Upload {
     tries: Tries,
     outages: u32,
     sent: usize,
-    /// Why evaluations were lost: what stopped the upload, else the first refusal.
+    /// Why items were lost: what stopped the upload, else the first refusal.
     fault: Option<Fault>,
     stopped: bool,
+    is_too_old: bool,
 }
 
 impl Upload {
@@ -40,7 +40,9 @@ impl Upload {
         Self {
             batch: payload.batch(0, batch_size),
             fault: dashboard.refusal.clone(),
-            stopped: dashboard.refusal.is_some(),
+            // A record with no tests is still sent, since it may say why it has none.
+            stopped: dashboard.refusal.is_some() || (payload.count() == 0 && !payload.is_record()),
+            is_too_old: false,
             dashboard: dashboard.clone(),
             payload,
             batch_size,
@@ -52,10 +54,10 @@ impl Upload {
 
     /// `None` once the upload is over.
     pub fn request(&self) -> Option<DashboardRequest> {
-        if self.stopped || self.batch.is_empty() {
+        if self.stopped {
             return None;
         }
-        let mut request = self.dashboard.request("/api/ingest");
+        let mut request = self.dashboard.request(&self.payload.path(&self.batch));
         request.headers.extend([
             ("content-type".into(), "application/json".into()),
             ("idempotency-key".into(), self.payload.batch_id(&self.batch)),
@@ -65,7 +67,13 @@ impl Upload {
         Some(request)
     }
 
+    /// Whether the dashboard is of a release that takes no records. It must then be sent checks.
+    pub fn is_too_old(&self) -> bool {
+        self.is_too_old
+    }
+
     pub fn answer(&mut self, reply: &DashboardReply) {
+        self.is_too_old = self.payload.is_record() && self.sent == 0 && reply.lacks_the_endpoint();
         let Err(fault) = reply.read(&self.dashboard.key) else {
             self.sent += self.batch.len();
             self.outages = 0;
@@ -106,14 +114,15 @@ impl Upload {
 
     fn move_to(&mut self, start: usize) {
         self.batch = self.payload.batch(start, self.batch_size);
+        self.stopped |= self.batch.is_empty();
         self.tries = Tries::default();
     }
 
     pub fn notices(&self) -> Vec<Notice> {
         let (url, options) = (&self.dashboard.url, &self.dashboard.options);
-        let (count, all) = (self.payload.count(), evaluations(self.payload.count()));
+        let (count, all) = (self.payload.count(), self.payload.all());
         let result = match &self.fault {
-            Some(Fault { kind, cause }) if count > 0 => {
+            Some(Fault { kind, cause }) if count > 0 || self.payload.is_record() => {
                 let level: Level = match kind {
                     Kind::Quota => options.on_quota_exhausted.unwrap_or_default().into(),
                     _ => options.on_error.unwrap_or_default().into(),
@@ -127,7 +136,12 @@ impl Upload {
             }
             _ => Notice::new(Level::Info, format!("{all} sent to {url}")),
         };
+        let is_fallback = self.dashboard.is_ours() && !self.payload.is_record();
+        let outdated = (is_fallback && self.fault.is_none()).then(|| {
+            let text = format!("{url} takes checks only. Upgrade adjudge there to see whole runs.");
+            Notice::new(Level::Warning, text)
+        });
         let notices = self.payload.notices.iter().cloned();
-        notices.chain([result]).collect()
+        notices.chain(outdated).chain([result]).collect()
     }
 }
