@@ -65,13 +65,13 @@ test("requests start few, grow while replies come, and stop at `concurrency`", a
 });
 
 describe("in an outage", () => {
-  test("few of many assertions are sent at all, and the next answer ends it", async () => {
+  test("most of many assertions get no retries, and the next answer ends it", async () => {
     captureWarnings();
-    let reply = down;
+    let reply = { status: 503, body: {} };
     const server = await judge(() => reply);
     expect(await outcomes(200, server.options())).toEqual(["inconclusive"]);
     const sent = server.requests.length;
-    expect(sent).toBeLessThan(60);
+    expect(sent).toBeLessThan(300);
     await tone(server.options());
     expect(server.requests).toHaveLength(sent + 1);
     reply = scores(0.1);

@@ -95,6 +95,7 @@ describe("a misconfiguration is an error at once, under .not too", () => {
     ],
     [rejects(429, { message: "Request too large: limit 30000" }), "input_too_large", /30000/],
     [rejects(500, { code: "invalid_api_key" }), "bad_key", /API key/],
+    [rejects(500, { message: "litellm.AuthenticationError" }), "bad_key", /API key/],
     [rejects(502, { code: "model_not_found" }), "unknown_model", /primaryModel/],
     [rejects(403, { code: "model_not_found" }), "unknown_model", /primaryModel/],
     [gemini429("Quota exceeded for metric: requests, limit: 0"), "spent_credit", /no quota/],

@@ -63,7 +63,7 @@ describe("the cache", () => {
 
   test("keeps a fallback's verdict as the fallback's, and the primary is asked again", async () => {
     const [primary, fallback] = [
-      await judge(down, down, down, down, scores(0.9)),
+      await judge(...Array(6).fill(down), scores(0.9)),
       await judge(scores(0.1)),
     ];
     const options = primary.options({ cache: folder, anthropicBaseUrl: fallback.url });

@@ -4,6 +4,7 @@
 //! to be passing trouble. Whatever is not recognised is an error.
 
 use crate::judge::trail::FailureReason;
+use crate::text::words::listed;
 use adjudge_verdict::{Code, Error};
 
 mod network;
@@ -120,6 +121,10 @@ impl Fault {
                 Code::BadEndpoint,
                 "Nothing is listening there: start the server, or correct the URL",
             ),
+            Kind::Outage(Strain::RateLimit) if speaks_of_account(&self.cause) => (
+                Code::SpentCredit,
+                "Waiting did not clear it: check the account's credit and quota",
+            ),
             Kind::Outage(Strain::NoSockets) => (
                 Code::BadEndpoint,
                 "This process has run out of sockets: raise `ulimit -n`, or lower `concurrency`",
@@ -137,6 +142,15 @@ impl Fault {
             _ => FailureReason::ProviderError,
         }
     }
+}
+
+/// Passing limits often point to a billing page too, so this is asked only of one that has lasted.
+fn speaks_of_account(cause: &str) -> bool {
+    const SIGNS: &str =
+        "billing balance credit recharge payment spending suspended daily monthly day month";
+    let cause = cause.to_ascii_lowercase();
+    let mut words = cause.split(|c: char| !c.is_ascii_alphabetic());
+    !cause.contains("per min") && words.any(|word| listed(SIGNS, word.trim_end_matches('s')))
 }
 
 /// The start of a server's words, on one line. It is cut after a word that holds

@@ -102,6 +102,7 @@ pub fn of_response(
             if says(&[
                 "invalid_api_key",
                 "authentication_error",
+                "authenticationerror",
                 "incorrect api key",
             ]) =>
         {

@@ -7,6 +7,7 @@
 use std::collections::VecDeque;
 
 const FIRST_WINDOW: usize = 4;
+const WARY_REPLIES: u32 = 100;
 /// The accepted rate is taken over this long.
 const SPAN_MS: f64 = 2000.0;
 /// Staying just over a limit costs a few 429s, while staying under it would cost time.
@@ -28,6 +29,8 @@ pub struct Capacity {
     paced_ms: f64,
     /// Replies whose places have not been filled. Those may be filled ahead of the pace.
     vacated: usize,
+    /// For this many more replies since a timeout, the server is taken to answer one at a time.
+    wary: u32,
 }
 
 impl Default for Capacity {
@@ -41,6 +44,7 @@ impl Default for Capacity {
             closed_until_ms: 0.0,
             paced_ms: 0.0,
             vacated: 0,
+            wary: 0,
         }
     }
 }
@@ -98,9 +102,12 @@ impl Capacity {
         self.fastest_ms = self.fastest_ms.min(latency_ms);
         // By the time a reply shows a server's queue, a growing window has doubled that queue.
         let (queued_ms, spare_ms) = (latency_ms - self.fastest_ms, timeout_ms - self.fastest_ms);
+        self.wary = self.wary.saturating_sub(1);
+        let has_room =
+            self.wary == 0 || (self.window + 1) as f64 * self.fastest_ms < timeout_ms / 2.0;
         if queued_ms > spare_ms / 2.0 {
             self.narrow();
-        } else if is_full && queued_ms <= spare_ms / 4.0 {
+        } else if is_full && queued_ms <= spare_ms / 4.0 && has_room {
             self.window += 1;
         }
     }
@@ -120,7 +127,8 @@ impl Capacity {
         self.window = (self.window - 1).max(1);
     }
 
-    pub fn halve(&mut self) {
+    pub fn timed_out(&mut self) {
+        self.wary = WARY_REPLIES;
         self.window = (self.window / 2).max(1);
     }
 

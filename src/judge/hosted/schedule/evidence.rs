@@ -11,6 +11,13 @@ const NEVER: f64 = -1e15;
 const GLANCE_MS: f64 = 50.0;
 /// The longest that a judge is taken to be down, or busy with abandoned requests, untried.
 const PRESUMED_MS: f64 = 60_000.0;
+/// Failures must last this long before requests lose their retries, since those that fail at once
+/// would use up a whole run during a blip. A judge that has just been answering gets longer.
+const GRACE_MS: f64 = 4000.0;
+const GRACE_AFTER_REPLY_MS: f64 = 15_000.0;
+/// And this much longer before the rest of the line is given up untried.
+const SINGLE_TRIES_MS: f64 = 3000.0;
+const LOST_BEFORE_ALL: u32 = 8;
 /// After this long, earlier timeouts say nothing about the next.
 const FORGOTTEN_MS: f64 = 300_000.0;
 /// Rounds of timeouts after which those in line are given up, and after which newcomers are too.
@@ -42,7 +49,7 @@ pub struct Evidence {
     pub served_ms: f64,
     /// The usual time from one reply to the next under load. 0 until there is a reply.
     service_ms: f64,
-    /// When a request was last given up with nothing answered, and how many have been in a row.
+    /// When the first request was given up with nothing answered, and how many have been in a row.
     down_ms: f64,
     lost: u32,
     /// Rounds of timeouts with nothing answered, and when the last ended.
@@ -173,20 +180,29 @@ impl Evidence {
         self.served_ms = self.served_ms.max(sent_ms);
     }
 
-    /// Whether a request has used up its retries, and nothing has been answered since.
-    pub fn is_down(&self, now_ms: f64) -> bool {
-        self.down_ms > self.answered_ms && now_ms - self.down_ms < PRESUMED_MS
+    /// How long requests have been given up past the grace, with nothing answered since.
+    fn down_for_ms(&self, now_ms: f64) -> Option<f64> {
+        let was_answering = self.down_ms - self.answered_ms < PRESUMED_MS;
+        let grace_ms = if was_answering {
+            GRACE_AFTER_REPLY_MS
+        } else {
+            GRACE_MS
+        };
+        let is_current = self.down_ms > self.answered_ms && now_ms - self.down_ms < PRESUMED_MS;
+        is_current.then_some(now_ms - self.down_ms - grace_ms)
     }
 
-    /// Returns how many requests in a row have been given up.
-    pub fn gave_up(&mut self, now_ms: f64) -> u32 {
-        self.lost = if self.is_down(now_ms) {
-            self.lost + 1
-        } else {
-            1
-        };
-        self.down_ms = now_ms;
-        self.lost
+    pub fn is_down(&self, now_ms: f64) -> bool {
+        self.down_for_ms(now_ms).is_some_and(|ms| ms >= 0.0)
+    }
+
+    /// Returns whether the rest of the line should be given up too.
+    pub fn gave_up(&mut self, now_ms: f64) -> bool {
+        if self.down_for_ms(now_ms).is_none() {
+            (self.down_ms, self.lost) = (now_ms, 0);
+        }
+        self.lost += 1;
+        self.lost >= LOST_BEFORE_ALL && self.down_for_ms(now_ms) >= Some(SINGLE_TRIES_MS)
     }
 
     /// Whether a request that was sent by `sent_ms` is still under way.
@@ -231,7 +247,9 @@ impl Evidence {
 
     /// If a request that came at `issued_ms` would only time out as well, the timeout that showed it.
     pub fn would_hang(&self, issued_ms: f64, timeout_ms: f64, now_ms: f64) -> Option<f64> {
-        let rounds = self.rounds(now_ms);
+        // After replies, a few timeouts are more likely to be a few slow prompts.
+        let was_answering = self.round_ms - self.answered_ms < FORGOTTEN_MS;
+        let rounds = self.rounds(now_ms) - if was_answering { 2.0 } else { 0.0 };
         let rest_ms = (5.0 * self.hung_for_ms).min(PRESUMED_MS);
         let is_lost = (rounds >= ROUNDS_FOR_LINE && issued_ms < self.round_ms)
             || (rounds >= ROUNDS_FOR_ALL && now_ms < self.round_ms + rest_ms);

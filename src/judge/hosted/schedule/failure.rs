@@ -1,17 +1,15 @@
 //! Decides whether a request that failed is sent again, and when.
 //!
-//! Tries count against a request only while the judge answers nobody. Once one has used them up,
-//! the judge is down, and each request gets a single try until one is answered.
+//! Tries count against a request only while the judge answers nobody. Once requests have used them
+//! up for some seconds, the judge is down, and each request gets a single try until one is answered.
 
 use adjudge_retry::{Policy, Retries};
 use adjudge_verdict::Code;
 
 use super::evidence::ROUNDS_FOR_ALL;
 use super::{Lane, Ticket};
-use crate::judge::hosted::fault::{Fault, Strain};
+use crate::judge::hosted::fault::{Fault, Kind, Strain};
 
-/// After this many requests in a row are given up, the rest of the line is given up untried.
-const LOST_BEFORE_ALL: u32 = 8;
 /// A request can itself be what breaks a server, or be too much for its timeout.
 const MAX_FAILURES: u32 = 8;
 const MAX_OVERTAKEN: u32 = 4;
@@ -41,6 +39,17 @@ struct Silence {
     /// Counted apart from the clock, which a host that replays answers does not move.
     slept_ms: f64,
     retries: Retries,
+}
+
+impl Tries {
+    /// A request that hung while later ones were answered is no victim of an outage.
+    pub fn blame(&self, fault: Fault) -> Fault {
+        if self.overtaken == 0 || fault.kind != Kind::Outage(Strain::Timeout) {
+            return fault;
+        }
+        let cause = "timed out on this request while it answered others. Raise `timeout`";
+        Fault::permanent(Code::TooSlow, cause.to_owned())
+    }
 }
 
 impl Ticket<'_> {
@@ -90,27 +99,28 @@ impl Ticket<'_> {
         let (now_ms, sent_ms) = (self.judge.host.now_ms(), self.flight.sent_ms);
         let had_company = lane.evidence.had_company(sent_ms, now_ms);
         lane.evidence.abandon(now_ms);
-        lane.capacity.halve();
+        lane.capacity.timed_out();
+        // To the back of the line, so that a few slow prompts cannot speak for all of it.
+        self.number = lane.issue();
         if is_alive {
             self.tries.overtaken += u32::from(lane.evidence.served_ms > sent_ms);
-            if self.tries.overtaken < MAX_OVERTAKEN {
-                return Ok(());
-            }
-            let cause = format!(
-                "{} {MAX_OVERTAKEN} times, while it answered other requests. Raise `timeout`",
-                fault.cause
-            );
-            return Err(Fault::permanent(Code::TooSlow, cause));
+            return match self.tries.overtaken < MAX_OVERTAKEN {
+                true => Ok(()),
+                false => Err(self.tries.blame(fault)),
+            };
         }
-        // To the back of the line, so that one slow prompt cannot speak for all of it.
-        self.number = lane.issue();
+        // Neighbours in line are often alike, so the next try comes from elsewhere in it.
+        lane.probe = lane
+            .line
+            .get(lane.line.len() / 2)
+            .map(|&(number, _)| number);
         lane.capacity.one_at_a_time();
         let rounds = lane.evidence.count_round(sent_ms, now_ms);
         if had_company && rounds < ROUNDS_FOR_ALL {
             return Ok(());
         }
         lane.evidence.hung(self.timeout_ms);
-        Err(fault)
+        Err(self.tries.blame(fault))
     }
 
     /// How long to wait, or None to give up.
@@ -158,7 +168,7 @@ impl Ticket<'_> {
             Some(wait_ms) => silence.slept_ms += wait_ms,
             None => {
                 lane.capacity.one_at_a_time();
-                if evidence.gave_up(now_ms) >= LOST_BEFORE_ALL {
+                if evidence.gave_up(now_ms) {
                     lane.shared_fault = Some((lane.issued, fault.clone()));
                 }
             }

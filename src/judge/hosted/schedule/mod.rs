@@ -42,6 +42,8 @@ pub struct Lane {
     evidence: Evidence,
     /// Who waits, by ticket number.
     line: VecDeque<(u64, Option<Waker>)>,
+    /// The ticket that goes ahead of the line, if it is still in it.
+    probe: Option<u64>,
     issued: u64,
     places_taken: usize,
     /// Requests that failed since the last reply, and wait to be sent again. They count against
@@ -54,8 +56,15 @@ pub struct Lane {
 }
 
 impl Lane {
+    /// The place in line of the one whose turn is next.
+    fn first(&self) -> usize {
+        let probe = self.probe.and_then(|number| self.position(number).ok());
+        probe.unwrap_or(0)
+    }
+
     fn wake_first(&mut self) {
-        if let Some(waker) = self.line.front_mut().and_then(|(_, waker)| waker.take()) {
+        let first = self.first();
+        if let Some(waker) = self.line.get_mut(first).and_then(|(_, waker)| waker.take()) {
             waker.wake();
         }
     }
@@ -169,7 +178,8 @@ impl<'a> Ticket<'a> {
 
     fn signal(&mut self) -> Signal {
         let (host, lane) = (self.judge.host, &mut *self.lane.borrow_mut());
-        if lane.position(self.number) != Ok(0) {
+        let first = lane.first();
+        if lane.position(self.number) != Ok(first) {
             return Signal::Wait;
         }
         let now = host.now_ms();
@@ -188,7 +198,9 @@ impl<'a> Ticket<'a> {
                 }),
         };
         let wait_ms = match shared_fault {
-            Some(fault) if lane.transport == host.transport() => return Signal::Stop(fault),
+            Some(fault) if lane.transport == host.transport() => {
+                return Signal::Stop(self.tries.blame(fault));
+            }
             // Each of the user's other functions gets a try, and gets it soon.
             Some(_) if lane.places_taken < limit => 0.0,
             _ if lane.places_taken >= limit || lane.is_full() => return Signal::Wait,
@@ -200,7 +212,7 @@ impl<'a> Ticket<'a> {
         if wait_ms > 0.0 {
             return Signal::Sleep(wait_ms.min(POLL_MS));
         }
-        lane.line.pop_front();
+        lane.line.remove(first);
         lane.places_taken += 1;
         lane.capacity.admitted(now);
         lane.wake_first();

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::config::JudgeConfig;
 use crate::host::Fetched;
 use crate::judge::hosted::exchange::Exchange;
-use crate::judge::hosted::fault::{Fault, Kind};
+use crate::judge::hosted::fault::{Fault, Kind, Strain};
 use crate::judge::hosted::prompt::Prompt;
 use crate::judge::hosted::selection;
 use crate::judge::{Case, Judge};
@@ -28,7 +28,7 @@ struct Run {
     seconds: f64,
 }
 
-async fn ask(host: &ScriptedHost, config: &JudgeConfig, text: &str) -> Option<Fault> {
+async fn ask(host: &ScriptedHost, config: &JudgeConfig, text: String) -> Option<Fault> {
     let threshold = Threshold::min_score(None, Score::ONE).unwrap();
     let case = Case {
         matcher: "",
@@ -42,7 +42,7 @@ async fn ask(host: &ScriptedHost, config: &JudgeConfig, text: &str) -> Option<Fa
     let judge = Judge::new(host, &host.memory, config, threshold, case);
     let prompt = Prompt {
         system: String::new(),
-        user: text.to_owned(),
+        user: text,
         schema: Value::Null,
         texts: Vec::new(),
         parts: 0,
@@ -56,7 +56,7 @@ async fn ask(host: &ScriptedHost, config: &JudgeConfig, text: &str) -> Option<Fa
     exchange.reply().await.err()
 }
 
-/// Each worker makes `rounds` rounds of `at_once` requests. The run's first says "first".
+/// Each worker makes `rounds` rounds of `at_once` requests. Each says its number, as "#0#".
 fn run(server: Server, config: Value, [workers, rounds, at_once]: [usize; 3]) -> Run {
     let config = JudgeConfig::from_layers(&[json!({ "openaiApiKey": "key" }), config]).unwrap();
     let world = World::new(server);
@@ -64,13 +64,7 @@ fn run(server: Server, config: Value, [workers, rounds, at_once]: [usize; 3]) ->
     let work = async |(worker, host)| {
         let mut faults = Vec::new();
         for round in 0..rounds {
-            let text = |index| {
-                if worker + round + index == 0 {
-                    "first"
-                } else {
-                    ""
-                }
-            };
+            let text = |index| format!("#{}#", (worker * rounds + round) * at_once + index);
             let asked = (0..at_once).map(|index| ask(host, &config, text(index)).boxed_local());
             faults.extend(join_all(asked).await.into_iter().flatten());
         }
@@ -218,10 +212,10 @@ fn failures_at_random_lose_nothing() {
 fn an_outage_ends_the_run_quickly() {
     for shape in [[1, 1, 200], [4, 1, 50], [4, 50, 1], [1, 200, 1]] {
         for (reply, seconds, requests) in [
-            (refusal(503, None), 4.0, 240),
-            (refusal(500, None), 4.0, 240),
-            (refusal(429, None), 10.0, 240),
-            (refusal(429, Some("1")), 15.0, 260),
+            (refusal(503, None), 10.0, 260),
+            (refusal(500, None), 10.0, 260),
+            (refusal(429, None), 15.0, 450),
+            (refusal(429, Some("1")), 25.0, 450),
             ((1e9, says("")), 31.0, 20),
         ] {
             let run = run(Box::new(move |_, _| reply.clone()), json!({}), shape);
@@ -242,17 +236,17 @@ fn a_judge_that_comes_back_is_used_at_once() {
         0..5 | 7 => refusal(503, None),
         _ => (10.0, says("")),
     };
-    assert_eq!(run(Box::new(server), json!({}), [1, 10, 1]).faults.len(), 3);
+    assert_eq!(run(Box::new(server), json!({}), [1, 10, 1]).faults.len(), 1);
 }
 
 #[test]
 fn one_bad_request_takes_no_other_with_it() {
     for (reply, at_once, kind) in [
         ((1e9, says("")), 300, Some(Kind::Permanent(Code::TooSlow))),
-        ((1e9, says("")), 8, None),
+        ((1e9, says("")), 8, Some(Kind::Permanent(Code::TooSlow))),
         (refusal(500, None), 300, None),
     ] {
-        let server = move |_, body: &str| match body.contains("first") {
+        let server = move |_, body: &str| match body.contains("#0#") {
             true => reply.clone(),
             false => (300.0, says("")),
         };
@@ -266,4 +260,72 @@ fn one_bad_request_takes_no_other_with_it() {
             "{fault:?}"
         );
     }
+}
+
+#[test]
+fn a_blip_costs_only_the_requests_that_it_outlasts() {
+    for (from_ms, to_ms) in [(500.0, 3500.0), (0.0, 3000.0), (500.0, 12_000.0)] {
+        for shape in [[1, 100, 1], [1, 1, 1000], [4, 75, 1]] {
+            let server = move |now, _: &str| match (from_ms..to_ms).contains(&now) {
+                true => refusal(503, None),
+                false => (100.0, says("")),
+            };
+            let lost = run(Box::new(server), json!({}), shape).faults.len();
+            let most = 4.0 * (to_ms - from_ms) / 1500.0 + 4.0;
+            assert!(lost as f64 <= most, "{:?}", (from_ms, to_ms, shape, lost));
+        }
+    }
+}
+
+#[test]
+fn several_bad_requests_take_no_others_with_them() {
+    let hang = (1e9, says(""));
+    let kinds: [(_, fn(usize) -> bool); 4] = [
+        (hang.clone(), |number| number % 10 == 0),
+        (hang, |number| number < 20),
+        (refusal(500, None), |number| number % 10 == 0),
+        (refusal(500, None), |number| number < 20),
+    ];
+    for (kind, (reply, is_bad)) in kinds.into_iter().enumerate() {
+        for concurrency in [2, 4, 100] {
+            let reply = reply.clone();
+            let server =
+                move |_, body: &str| match is_bad(body.split('#').nth(1).unwrap().parse().unwrap())
+                {
+                    true => reply.clone(),
+                    false => (100.0, says("")),
+                };
+            let config = json!({ "timeout": 1000, "concurrency": concurrency });
+            let lost = run(Box::new(server), config, [1, 1, 200]).faults.len();
+            assert_eq!((kind, concurrency, lost), (kind, concurrency, 20));
+        }
+    }
+}
+
+#[test]
+fn a_tight_timeout_does_not_keep_a_queue_busy_with_repeats() {
+    let run = run(queue(1000.0), json!({ "timeout": 1500 }), [1, 1, 100]);
+    assert!(
+        run.faults.is_empty() && run.seconds <= 125.0,
+        "{}",
+        run.seconds
+    );
+}
+
+#[test]
+fn a_limit_that_lasts_and_speaks_of_the_account_is_an_error() {
+    let lasting = |words: &str| {
+        Fault::outage(Strain::RateLimit, words.to_owned())
+            .lasting()
+            .is_outage()
+    };
+    for words in [
+        "Check your billing details",
+        "Limit: free-models-per-day",
+        "Add credits",
+        "Insufficient balance",
+    ] {
+        assert!(!lasting(words), "{words}");
+    }
+    assert!(lasting("Too many requests") && lasting("3 requests per min. Add a payment method"));
 }
