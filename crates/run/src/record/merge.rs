@@ -10,6 +10,7 @@ use tsify::Tsify;
 
 use super::read::refuse;
 use super::{Run, RunError};
+use crate::analysis::result::Standing;
 use adjudge_verdict::{Error, Result};
 
 /// A shard that the runner itself has merged.
@@ -37,6 +38,16 @@ pub fn merge(mut parts: Vec<(String, Run)>) -> Result<Run> {
         whole.interrupted |= run.interrupted;
         whole.errors.extend(run.errors);
         whole.cases.extend(run.cases);
+    }
+    // Every shard runs a set-up project. Such a test counts once, by its worst result.
+    let mut places = HashMap::new();
+    for case in std::mem::take(&mut whole.cases) {
+        let place = *places.entry(case.id.clone()).or_insert(whole.cases.len());
+        match whole.cases.get_mut(place) {
+            Some(kept) if Standing::of(&case) < Standing::of(kept) => *kept = case,
+            Some(_) => {}
+            None => whole.cases.push(case),
+        }
     }
     if let Some(shard) = whole.shard.take() {
         whole.note_shards(shard.count, &present);
@@ -117,21 +128,13 @@ fn check_fit(parts: &[(String, Run)]) -> Result<()> {
             );
         }
     }
-    let mut holders = HashMap::new();
-    for (name, run) in parts {
-        for case in &run.cases {
-            if let Some(other) = holders.insert(&case.id, name) {
-                return apart(other, name, &format!("both hold \"{}\"", case.title()));
-            }
-        }
-    }
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::record::{Git, Shard, ShardGroup};
+    use crate::record::{Git, Shard, ShardGroup, Status};
     use crate::testing::{case, run};
 
     fn shard(index: u32, count: u32, files: &[&str]) -> (String, Run) {
@@ -150,6 +153,15 @@ mod tests {
                 ..run(shard(1, 1, &["a", "b", "c"]).1.cases)
             }
         );
+    }
+
+    #[test]
+    fn a_test_that_every_shard_ran_counts_once_by_its_worst_result() {
+        let mut failed = shard(2, 2, &["a"]);
+        failed.1.cases[0].status = Status::Failed;
+        let merged = merge(vec![shard(1, 2, &["a", "b"]), failed]).unwrap();
+        let statuses: Vec<_> = merged.cases.iter().map(|case| case.status).collect();
+        assert_eq!(statuses, [Status::Failed, Status::Passed]);
     }
 
     #[test]
@@ -186,7 +198,6 @@ mod tests {
         let why = |other| merge(vec![shard(1, 2, &["a"]), other]).unwrap_err().message;
         assert!(why(shard(1, 2, &["b"])).contains("the same shard"));
         assert!(why(shard(2, 3, &["b"])).contains("numbers of shards"));
-        assert!(why(shard(2, 2, &["a"])).contains("both hold"));
         let mut later = shard(2, 2, &["b"]);
         later.1.git = Some(Git {
             commit: Some("f00".into()),

@@ -45,12 +45,6 @@ function Histories({ entries, branch }: RunView): VNode {
   );
 }
 
-/** The search wants each word in the test's own text, and a pasted title has "›" between its parts. */
-function dropSeparators({ target }: Event): void {
-  if (!(target instanceof HTMLInputElement) || target.type !== "search") return;
-  if (target.value.includes(" › ")) target.value = target.value.replaceAll(" › ", " ");
-}
-
 export function RunPage(view: RunView): VNode {
   const { id, overview, entries, awaited, checksOnly, totals } = view;
   const { root } = useNavigation();
@@ -59,7 +53,7 @@ export function RunPage(view: RunView): VNode {
   const unlisted =
     totals.passed + totals.failed + totals.inconclusive + totals.skipped - entries.length;
   return (
-    <div class={checksOnly ? "run checks-only" : "run"} onInputCapture={dropSeparators}>
+    <div class={checksOnly ? "run checks-only" : "run"}>
       <Report overview={{ ...overview, missing }} entries={entries} section="dashboard">
         <div class="row run-actions">
           {entries.length > 0 && (

@@ -36,7 +36,12 @@ export function useView(): [View, (change: Partial<View>) => void] {
 
 /** The entries that pass every filter but the status, whose control shows counts of these. */
 export function matching(entries: Entry[], { search, key, bin, file }: View): Entry[] {
-  const terms = search.toLowerCase().match(/(?<=")[^"\s][^"]*(?=")|[^\s"]+/g) ?? [];
+  // A pasted title has "›" between its parts.
+  const terms =
+    search
+      .replaceAll(" › ", " ")
+      .toLowerCase()
+      .match(/(?<=")[^"\s][^"]*(?=")|[^\s"]+/g) ?? [];
   const hasScore = ({ scores }: Entry): boolean =>
     scores.some((score) => score.key === key && (!bin || score.bin === Number(bin)));
   return entries.filter(
