@@ -37,6 +37,7 @@ function prepare(call: Call, plan: Plan, scope: Scope, witness?: Witness): [Requ
   const { check, options, callback, testPattern } = plan;
   const values = Object.entries({ ...plan.values, output: call.received });
   const configs = [...(scope.configs ?? []), currentConfig()];
+  if (!call.matcher.sync) scope.admit?.(call.name, [...configs, options?.config]);
   const { judge, fetch, onProgress } = functionsOf([...configs, options?.config]);
   const request = toData({
     matcher: call.name,

@@ -33,6 +33,8 @@ export interface Witness {
 export interface Scope {
   /** The runner's own configuration, least specific first. `configure` wins over it. */
   configs?: JudgeConfig[];
+  /** Throws if `matcher` may not run under these, which are all the levels that are known. */
+  admit?: (matcher: string, configs: (JudgeConfig | undefined)[]) => void;
   signal?: AbortSignal;
   /** The test's name, for warnings. */
   title?: string;

@@ -24,6 +24,27 @@ describe(`green means checked in ${PLAYWRIGHT}`, () => {
     expect([code, placesIn(output)]).toEqual([1, places.sort()]);
   });
 
+  /** The project names one judge, and the environment another that must hear nothing. */
+  async function withOwnJudge(args) {
+    const other = await startScriptJudge();
+    const env = { ...other.env, OWN_JUDGE: judge.env.OPENAI_BASE_URL };
+    const run = await playwright([...args, "--config=own-judge.config.ts"], env);
+    await other.close();
+    expect(other.requests).toEqual([]);
+    return run;
+  }
+
+  test("an assertion outside tests follows the project's use", async () => {
+    const { code, output } = await withOwnJudge(["lost", "slow-app"]);
+    const places = ["afterAll", "describe", "forEach", "slow app", "soft", "worker fixture"];
+    expect([code, placesIn(output)]).toEqual([1, places]);
+  });
+
+  test("and is an error where there is no project", async () => {
+    const { code, output } = await withOwnJudge(["top-level"]);
+    expect([code, output]).toEqual([1, expect.stringContaining("Playwright has no project")]);
+  });
+
   test("an assertion in forEach(async) is waited for, though not yet made", async () => {
     const { code, output } = await playwright(["slow-app"]);
     expect([code, placesIn(output)]).toEqual([1, ["slow app"]]);

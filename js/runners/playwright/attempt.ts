@@ -7,12 +7,13 @@ import * as natives from "../../host/natives.js";
 import { shared } from "../../host/shared.js";
 import { Pending } from "../../assert/pending.js";
 import { Failures } from "../../assert/failures.js";
-import { isPlaywrightWorker } from "../detect.js";
+import { isPlaywrightCommand, isPlaywrightWorker } from "../detect.js";
 import { count, earlierFailures, keepFailure } from "./outcomes.js";
 import { outsideTests, testFiles } from "./worker-end.js";
 import { Attachments } from "./attachments.js";
 import { afterBody, currentTestInfo } from "./internals.js";
 import { readLocator, type SettleOptions } from "./locator.js";
+import { noProject } from "./no-project.js";
 import { remoteThresholds } from "./thresholds.js";
 import { pauseTimeoutDuring } from "./timeout.js";
 
@@ -143,6 +144,7 @@ export const playwrightAdapter: Adapter = {
   currentTest() {
     const info = currentTestInfo();
     if (info) return attemptOf(info);
-    return isPlaywrightWorker() ? outsideTests : undefined;
+    if (isPlaywrightWorker()) return outsideTests;
+    return isPlaywrightCommand() ? noProject : undefined;
   },
 };

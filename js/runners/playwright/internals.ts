@@ -1,6 +1,7 @@
 // All that adjudge uses of Playwright beyond its public API. Each has a fallback if it is gone.
-import type { Locator, TestInfo } from "@playwright/test";
+import type { FullProject, Locator, TestInfo } from "@playwright/test";
 import { countActive } from "../../assert/leftovers.js";
+import { shared } from "../../host/shared.js";
 import { isPlaywrightWorker } from "../detect.js";
 
 /** The time limit of a test, hook or fixture, in milliseconds. Zero is none. */
@@ -78,4 +79,58 @@ export function currentTestInfo(): TestInfo | undefined {
     // It throws between tests.
     return undefined;
   }
+}
+
+/** The export `name` of the first of these files of Playwright's `lib` that has it. */
+function exported<T>(name: string, ...files: string[]): T | undefined {
+  for (const file of files) {
+    try {
+      const entry = process.getBuiltinModule("node:fs").realpathSync(process.argv[1] as string);
+      const require = process.getBuiltinModule("node:module").createRequire(entry);
+      const path = require.resolve("playwright/package.json").replace(/package\.json$/, "lib/");
+      const found = (require(path + file) as Record<string, T | undefined>)[name];
+      if (found) return found;
+    } catch {
+      // Its files have moved between versions.
+    }
+  }
+  return undefined;
+}
+
+export function isLoadingTestFile(): boolean {
+  const name = "currentlyLoadingFileSuite";
+  return Boolean(exported<() => unknown>(name, "globals.js", "common/globals.js")?.());
+}
+
+interface Worker {
+  dispatchEvent: (this: Worker) => void;
+  _project?: { project: FullProject };
+}
+
+/** Nothing exports the worker, but it shows itself when it passes on what is printed. */
+function findWorker(): Worker | undefined {
+  const files = ["common/index.js", "common/process.js"];
+  const prototype = exported<{ prototype: Worker }>("ProcessRunner", ...files)?.prototype;
+  if (!prototype) return undefined;
+  const { dispatchEvent } = prototype;
+  const found: Worker[] = [];
+  prototype.dispatchEvent = function () {
+    found.push(this);
+  };
+  try {
+    process.stdout.write("");
+  } finally {
+    prototype.dispatchEvent = dispatchEvent;
+  }
+  return found[0];
+}
+
+function worker(): Worker | undefined {
+  if (!isPlaywrightWorker()) return undefined;
+  return shared("playwright.worker", () => ({ worker: findWorker() })).worker;
+}
+
+/** The one project that this worker runs, once the configuration has loaded. */
+export function workersProject(): FullProject | undefined {
+  return worker()?._project?.project;
 }

@@ -51,10 +51,11 @@ export class JudgeClient implements JudgeEvaluator {
     const test = currentTest();
     const args = [systemPrompt, this.#config];
     const call = { name: "JudgeClient", matcher, received: userPrompt, args, negated: false };
-    const { configs, signal, title } = test ?? {};
+    const { configs, admit, signal, title } = test ?? {};
     // Whoever asks a question of their own twice expects two answers, unless they set `cache`.
     const scope = {
       configs: [{ cache: false }, ...(configs ?? [])],
+      admit,
       signal,
       title,
       time: this.#clock,

@@ -4,8 +4,10 @@ import { settleLeftovers } from "../../assert/leftovers.js";
 import { Pending } from "../../assert/pending.js";
 import type { TestScope } from "../../assert/scope.js";
 import { shared } from "../../host/shared.js";
-import { beforeWorkerExit } from "./internals.js";
+import type { LLMAssertOptions } from "./attempt.js";
+import { beforeWorkerExit, workersProject } from "./internals.js";
 import { readLocator } from "./locator.js";
+import { requireNamedJudge } from "./no-project.js";
 import { count } from "./outcomes.js";
 
 const pending = shared("playwright.outside", () => new Pending());
@@ -15,10 +17,16 @@ export const testFiles = shared("playwright.files", () => new Set<string>());
 
 const watch = <T>(assertion: Promise<T>): Promise<T> => pending.watch(assertion);
 
+const projectsUse = (): Partial<LLMAssertOptions> => workersProject()?.use ?? {};
+
 export const outsideTests: TestScope = {
   watch,
   track: watch,
-  ready: readLocator,
+  get configs() {
+    return [projectsUse().judgeConfig ?? {}];
+  },
+  admit: (matcher, configs) => workersProject() ?? requireNamedJudge(matcher, configs),
+  ready: (call) => readLocator(call, [projectsUse().settle]),
   count: (tally) => count(tally),
 };
 
