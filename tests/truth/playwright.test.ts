@@ -24,6 +24,18 @@ describe(`green means checked in ${PLAYWRIGHT}`, () => {
     expect([code, placesIn(output)]).toEqual([1, places.sort()]);
   });
 
+  test.each([
+    ["a retry", "", []],
+    ["test.fail", "1", ["soft"]],
+  ])("%s of the next test does not excuse a late failure", async (_, FAIL, more) => {
+    const run = await playwright(["late.spec", "--retries=1", "--reporter=json"], { FAIL });
+    const { errors, stats } = JSON.parse(run.stdout);
+    const text = errors.map(({ message }) => message).join();
+    expect([run.code, stats.expected, stats.flaky]).toEqual([1, 2, 0]);
+    expect(placesIn(text)).toEqual(["afterEach", "awaited", "forgotten", ...more]);
+    expect(text).toContain("<sync>");
+  });
+
   /** The project names one judge, and the environment another that must hear nothing. */
   async function withOwnJudge(args) {
     const other = await startScriptJudge();

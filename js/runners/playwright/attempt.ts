@@ -9,7 +9,7 @@ import { Pending } from "../../assert/pending.js";
 import { Failures } from "../../assert/failures.js";
 import { isPlaywrightCommand, isPlaywrightWorker } from "../detect.js";
 import { count, earlierFailures, keepFailure } from "./outcomes.js";
-import { outsideTests, testFiles } from "./worker-end.js";
+import { endedTest, OutsideTests, testFiles } from "./worker-end.js";
 import { Attachments } from "./attachments.js";
 import { afterBody, currentTestInfo } from "./internals.js";
 import { readLocator, type SettleOptions } from "./locator.js";
@@ -92,6 +92,11 @@ export class PlaywrightAttempt implements TestScope {
     return this.#pending.watch(assertion);
   }
 
+  /** For what the test left running. Another test's retry or `test.fail` must not excuse that. */
+  afterwards(): TestScope {
+    return new OutsideTests(this.#layers);
+  }
+
   #settleAfterBody(): void {
     if (!this.#settlesAfterBody) afterBody(this.info, () => this.#settle());
     this.#settlesAfterBody = true;
@@ -143,8 +148,10 @@ export const playwrightAdapter: Adapter = {
   runner: "playwright",
   currentTest() {
     const info = currentTestInfo();
+    const ended = endedTest(info);
+    if (ended) return attemptOf(ended).afterwards();
     if (info) return attemptOf(info);
-    if (isPlaywrightWorker()) return outsideTests;
+    if (isPlaywrightWorker()) return new OutsideTests();
     return isPlaywrightCommand() ? noProject : undefined;
   },
 };

@@ -13,6 +13,7 @@ import {
   type Matchers as AdjudgeMatchers,
 } from "../../assert/table.js";
 import { readLocator, type SettleOptions } from "./locator.js";
+import { OutsideTests } from "./worker-end.js";
 
 type WithSettle<Arguments> = {
   [Index in keyof Arguments]: "config" extends keyof NonNullable<Arguments[Index]>
@@ -79,14 +80,16 @@ function wrapMethod(method: Method, name: string, matcher: Matcher): Method {
   return (...args) => {
     const invocation = new Invocation({ name, matcher, args });
     const result = asIfFromTheTest(() => method(undefined, invocation));
-    if (!(result instanceof Promise)) return invocation.verdict;
     const test = currentTest();
-    const verdict = result.then(() => {
-      // Playwright has handed a soft failure to a test whose result is already out.
+    const finish = (): Verdict | undefined => {
+      // Playwright has handed a soft failure to another test, or to one whose result is out.
+      const isAstray = test instanceof OutsideTests || test !== currentTest();
       // eslint-disable-next-line @typescript-eslint/only-throw-error
-      if (invocation.failure && test !== currentTest()) throw invocation.failure;
+      if (invocation.failure && isAstray) throw invocation.failure;
       return invocation.verdict;
-    });
+    };
+    if (!(result instanceof Promise)) return finish();
+    const verdict = result.then(finish);
     return test?.watch(verdict) ?? verdict;
   };
 }

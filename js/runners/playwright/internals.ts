@@ -102,7 +102,16 @@ export function isLoadingTestFile(): boolean {
   return Boolean(exported<() => unknown>(name, "globals.js", "common/globals.js")?.());
 }
 
+type Body = (fixtures: object, info: TestInfo) => unknown;
+
+interface Suite {
+  parent?: Suite;
+  _hooks?: { type: string; fn: Body }[];
+}
+
 interface Worker {
+  _runTest?: (test: { fn: Body; parent?: Suite }, ...rest: unknown[]) => unknown;
+  unhandledError?: (error: unknown) => void;
   dispatchEvent: (this: Worker) => void;
   _project?: { project: FullProject };
 }
@@ -133,4 +142,36 @@ function worker(): Worker | undefined {
 /** The one project that this worker runs, once the configuration has loaded. */
 export function workersProject(): FullProject | undefined {
   return worker()?._project?.project;
+}
+
+/**
+ * Runs each test's body and hooks through `around`. Not `beforeAll` or a fixture, which start
+ * what later tests use, such as a browser or a server.
+ */
+export function aroundBodies(around: (info: TestInfo, body: () => unknown) => unknown): void {
+  const [own, wrapped] = [worker(), new WeakSet<Body>()];
+  const runTest = own?._runTest?.bind(own);
+  if (!own || !runTest) return;
+  const wrap = (holder: { fn: Body }): void => {
+    const { fn } = holder;
+    if (wrapped.has(fn)) return;
+    const body: Body = (fixtures, info) => around(info, () => fn(fixtures, info));
+    // Playwright reads the fixtures' names from the function's text.
+    holder.fn = Object.assign(body, { toString: () => fn.toString() });
+    wrapped.add(holder.fn);
+  };
+  own._runTest = (test, ...rest) => {
+    wrap(test);
+    for (let suite = test.parent; suite; suite = suite.parent) {
+      for (const hook of suite._hooks ?? []) if (hook.type !== "beforeAll") wrap(hook);
+    }
+    return runTest(test, ...rest);
+  };
+}
+
+/** Playwright charges an unhandled error to whichever test is running, unless `take` takes it. */
+export function divertUnhandled(take: (error: unknown) => boolean): void {
+  const own = worker();
+  const charge = own?.unhandledError?.bind(own);
+  if (own && charge) own.unhandledError = (error) => void (take(error) || charge(error));
 }
