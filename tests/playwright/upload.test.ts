@@ -36,7 +36,7 @@ async function report(options, outputs = ["a", "b", "c"], Class = Reporter) {
   const file = { allTests: () => [only] };
   const reporter = new Class({ ...options, configDir: folder });
   // With a JSON report on standard output, all of ours goes to standard error.
-  const config = { version: "1", reporter: [["json"]] };
+  const config = { version: "1", reporter: [["json"]], projects: [] };
   reporter.onBegin(config, { ...file, suites: [{ suites: [file] }] });
   const ending = await reporter.onEnd({ status, startTime });
   return { status: ending?.status ?? status, printed: printed.join("") };

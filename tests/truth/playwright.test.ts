@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { PLAYWRIGHT, playwrightProject } from "../support/playwright-project.ts";
+import { usesOldest } from "../support/project.ts";
 import { startScriptJudge } from "../support/script-judge.ts";
 import { endLines, jsonFiles, marked, placesIn } from "./support.ts";
 
@@ -55,6 +56,18 @@ describe(`green means checked in ${PLAYWRIGHT}`, () => {
   test("and is an error where there is no project", async () => {
     const { code, output } = await withOwnJudge(["top-level"]);
     expect([code, output]).toEqual([1, expect.stringContaining("Playwright has no project")]);
+  });
+
+  test.each([
+    ["json", "slow-app"],
+    ["json,adjudge/playwright/reporter", "no-such-file"],
+  ])("the judge's key and headers are not in the report of %s", async (reporters, file) => {
+    const { stdout } = await withOwnJudge([file, "--list", `--reporter=${reporters}`]);
+    const { config } = JSON.parse(stdout);
+    expect(stdout).not.toMatch(/key-4410|header-7731/);
+    expect(config.filteredProjects?.[0].use.judgeConfig.headers).toEqual(
+      usesOldest ? undefined : { "x-team": "[API_KEY]" },
+    );
   });
 
   test("an assertion in forEach(async) is waited for, though not yet made", async () => {

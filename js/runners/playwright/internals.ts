@@ -1,5 +1,5 @@
 // All that adjudge uses of Playwright beyond its public API. Each has a fallback if it is gone.
-import type { FullProject, Locator, TestInfo } from "@playwright/test";
+import type { FullConfig, FullProject, Locator, TestInfo } from "@playwright/test";
 import { countActive } from "../../assert/leftovers.js";
 import { shared } from "../../host/shared.js";
 import { isPlaywrightWorker } from "../detect.js";
@@ -174,4 +174,25 @@ export function divertUnhandled(take: (error: unknown) => boolean): void {
   const own = worker();
   const charge = own?.unhandledError?.bind(own);
   if (own && charge) own.unhandledError = (error) => void (take(error) || charge(error));
+}
+
+interface ProjectSuite {
+  project: (this: ProjectSuite) => unknown;
+  _fullProject?: { fullConfig?: { config?: FullConfig } };
+}
+
+/** Without a reporter, the main process shows its configuration only on the suites that it reports. */
+export function onConfig(callback: (config: FullConfig) => void): void {
+  const tests = exported<{ Suite?: { prototype: ProjectSuite } }>("test", "common/index.js");
+  const prototype = tests?.Suite?.prototype;
+  if (!prototype) return;
+  const [{ project }, seen] = [prototype, new WeakSet<FullConfig>()];
+  prototype.project = function () {
+    const config = this._fullProject?.fullConfig?.config;
+    if (config && !seen.has(config)) {
+      seen.add(config);
+      callback(config);
+    }
+    return project.call(this);
+  };
 }

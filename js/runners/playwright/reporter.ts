@@ -11,6 +11,7 @@ import type { ReporterOptions } from "../../record/options.js";
 import { countTheRun, takeOutages } from "./outcomes.js";
 import { warn } from "../../host/warn.js";
 import { fileName, hasUnrunTests, mergedOutages, reportsOf } from "./test-reports.js";
+import { keepKeysOutOfJson } from "./secrets.js";
 import { shareThresholds } from "./thresholds.js";
 
 export type { ReporterOptions };
@@ -40,16 +41,6 @@ function terminal({ reporter }: FullConfig): NodeJS.WriteStream {
       ["json", "junit"].includes(name) && !(options as ReporterOptions | undefined)?.outputFile,
   );
   return isTaken ? process.stderr : process.stdout;
-}
-
-/** Playwright's JSON report holds every reporter's options. A rerun still needs the key itself. */
-function keepKeysOutOfJson({ reporter }: FullConfig): void {
-  for (const entry of reporter as unknown as [string, ReporterOptions?][]) {
-    const [, options] = entry;
-    if (!options?.apiKey) continue;
-    const value = (): ReporterOptions => ({ ...options, apiKey: "[API_KEY]" });
-    entry[1] = Object.defineProperty({ ...options }, "toJSON", { value });
-  }
 }
 
 /**
