@@ -6,6 +6,7 @@
 import { readFile } from "../host/files.js";
 import { sleep } from "../host/natives.js";
 import { warn } from "../host/warn.js";
+import { dropsAsyncCallback } from "./dropped.js";
 import * as matchers from "./matchers/index.js";
 import { Pending } from "./pending.js";
 
@@ -16,7 +17,6 @@ const AT_LENGTH = {
   resources: /^(Timeout|TCPSocketWrap|ProcessWrap|ConnectWrap)$|Req/,
 };
 
-const ASYNC_FOR_EACH = /\.forEach\(\s*async\b/;
 const ASSERTS = new RegExp(`\\.(evaluatedBy|${Object.keys(matchers).join("|")})\\(`);
 
 export function countActive(resources = BRIEFLY.resources): number {
@@ -45,7 +45,7 @@ export async function settleLeftovers(
   const forgotten = await Pending.settleAll();
   const sources = files.map(sourceOf);
   if (!mayAssert && !sources.some((source) => ASSERTS.test(source))) return forgotten;
-  const mistaken = files.find((_, index) => ASYNC_FOR_EACH.test(sources[index] ?? ""));
+  const mistaken = files.find((_, index) => dropsAsyncCallback(sources[index] ?? ""));
   const { ms, resources } = mistaken ? AT_LENGTH : BRIEFLY;
   const isBusy = (): boolean => countActive(resources) > runnersTimers;
   for (let waited = 0; waited < ms && isBusy(); waited += POLL_MS) {
@@ -54,8 +54,9 @@ export async function settleLeftovers(
   }
   if (mistaken && isBusy()) {
     warn(
-      `adjudge: ${mistaken} has a forEach(async ...), which no test waits for, and something was ` +
-        `still running after ${ms / 1000} s. An assertion in it may not have run. Use for...of.`,
+      `adjudge: ${mistaken} has an async callback that no test waits for, as in forEach(async ...), ` +
+        `and something was still running after ${ms / 1000} s. An assertion in it may not have ` +
+        "run. Use for...of, or await Promise.all(...).",
     );
   }
   return forgotten;

@@ -46,8 +46,8 @@ describe(`green means checked in ${VITEST}`, () => {
     });
 
     test.each(["forks", "threads"])("is waited for, though not yet made, in %s", async (pool) => {
-      const run = await vitest(["slow-app", "timer", `--pool=${pool}`]);
-      expect([run.code, placesIn(run.output)]).toEqual([1, ["slow app", "timer"]]);
+      const run = await vitest(["slow-app", "slow-map", "timer", `--pool=${pool}`]);
+      expect([run.code, placesIn(run.output)]).toEqual([1, ["slow app", "slow map", "timer"]]);
       expect(run.output).not.toContain("still running");
     });
 
