@@ -17,13 +17,14 @@ const rows = (from, to) => Array.from({ length: to - from }, (_, at) => ({
   at: from + at,
   input: "Please answer this customer's question about order " + (from + at),
 }));
+let tries = 0;
 const exact = ({ output }) => output !== "Wrong.";
 const evaluators = [exact, asEvaluator.named("privacy").toBeFreeOfPII()];
 
 // The later half has always failed, and rows paired by order would shift into it.
 test.each([...(is("longer") ? rows(40, 45) : []), ...rows(0, 30)])("$input", async ({ at }) => {
   logFeedback({ key: "latency", score: 900 });
-  await expect(is("leaky") && at < 5 ? "Your card is ${CARD}." : "It has shipped.").toBeFreeOfPII();
+  await expect((is("leaky") && at < 5) || (is("retried") && tries++ === 0) ? "Your card is ${CARD}." : "It has shipped.").toBeFreeOfPII();
   await expect(is("rude") && at === 0 ? ${JSON.stringify(RUDE)} : "Glad to help.").toMatchTone("kind");
   expect(at >= 5 && at < 30 && at % 2).toBeFalsy();
 });
@@ -40,12 +41,12 @@ beforeAll(async () => {
   project.write(
     "vitest.config.js",
     `const reporter = ["adjudge/vitest/reporter", { runsDir: process.env.RUN }];
-    export default { test: { reporters: [reporter], pool: "threads" } };`,
+    export default { test: { reporters: [reporter], pool: "threads", retry: Number(process.env.RUN === "retried") } };`,
   );
   const judge = await startJudge(({ prompt }) =>
     says({ reasoning: "Because.", findings: [], score: prompt.includes("Get lost") ? 0.1 : 0.9 }),
   );
-  for (const RUN of ["base", "longer", "leaky", "scored", "rude"]) {
+  for (const RUN of ["base", "longer", "leaky", "scored", "rude", "retried"]) {
     await project.exec("vitest", ["run"], { RUN, OPENAI_BASE_URL: `${judge.url}/v1` });
   }
   judge.close();
@@ -69,6 +70,14 @@ test("five new card leaks in thirty cases are a regression", async () => {
   expect(stdout).not.toContain(CARD);
   expect(code).toBe(1);
   expect((await compare("leaky", "--ignore=toBeFreeOfPII")).code).toBe(0);
+});
+
+test("so is a leak in an attempt that a retry replaced", async () => {
+  const { code, stdout } = await compare("retried");
+  expect(stdout).toMatch(
+    /^adjudge: Regression: a safety check newly fails in 1 test, .*\. 0 tests newly/,
+  );
+  expect(code).toBe(1);
 });
 
 test("so is a leak that a renamed evaluator finds in a test that passes", async () => {
@@ -128,7 +137,7 @@ test("the documented job fails on a failing test, and still writes the compariso
   for (const side of ["base", "head"]) {
     root.write(
       `${side}/vitest.config.js`,
-      `export default { test: { reporters: ["adjudge/vitest/reporter"], pool: "threads" } };`,
+      `export default { test: { reporters: ["adjudge/vitest/reporter"], pool: "threads", retry: Number(process.env.RUN === "retried") } };`,
     );
     root.write(
       `${side}/a.test.js`,

@@ -7,7 +7,7 @@ use adjudge_run::analysis::{result, summary};
 use adjudge_run::options::{DatasetOptions, ReporterOptions};
 use adjudge_run::record::provenance::Surroundings;
 use adjudge_run::record::store;
-use adjudge_run::record::{self, Case, Cost, MergedShard, Run, Sample, VERSION};
+use adjudge_run::record::{self, Case, MergedShard, Run, Sample, VERSION};
 use adjudge_verdict::{Error, Result};
 
 #[wasm_bindgen(js_name = validateReporterOptions)]
@@ -64,7 +64,7 @@ impl RunRecord {
         from_js(run).map(Self).map_err(|error| to_js(&error))
     }
 
-    /// `superseded` are the samples of earlier attempts, of which only the cost is kept.
+    /// `superseded` are the samples of earlier attempts.
     pub fn add(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Case")] case: JsValue,
@@ -72,7 +72,7 @@ impl RunRecord {
     ) -> Result<(), JsValue> {
         respond(from_js(case).and_then(|mut case: Case| {
             let superseded: Vec<Sample> = from_js(superseded)?;
-            case.cost = Cost::of(superseded.iter().chain(&case.samples));
+            case.note_superseded(&superseded);
             self.0.cases.push(case);
             Ok(())
         }))

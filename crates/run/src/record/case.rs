@@ -43,6 +43,9 @@ pub struct Case {
     pub errors: Vec<Problem>,
     /// More than 1 if it was retried, and 0 if it never started.
     pub attempts: u32,
+    /// The keys of the assertions that failed in attempts that a retry replaced.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_earlier: Vec<String>,
     /// Over all attempts.
     pub cost: Cost,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,6 +70,20 @@ pub struct Case {
 }
 
 impl Case {
+    /// Keeps what still matters of the attempts that a retry replaced.
+    pub fn note_superseded(&mut self, superseded: &[Sample]) {
+        self.cost = Cost::of(superseded.iter().chain(&self.samples));
+        let assertions = superseded.iter().flat_map(|sample| &sample.assertions);
+        let failed = assertions.filter(|each| {
+            each.verdict
+                .as_ref()
+                .is_some_and(|it| it.outcome == super::Outcome::Fail)
+        });
+        self.failed_earlier = Vec::from_iter(std::collections::BTreeSet::from_iter(
+            failed.map(|each| each.key()),
+        ));
+    }
+
     pub fn title(&self) -> String {
         let parts = [&self.file]
             .into_iter()

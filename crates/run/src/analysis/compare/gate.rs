@@ -9,7 +9,7 @@ use adjudge_verdict::{Error, Result, Score};
 
 use super::checks::{self, Check, Source};
 use super::pairing::{Match, ran};
-use super::safety::is_safety;
+use super::safety::{is_safety, names_safety};
 use super::{CompareOptions, KeyChange, KeyResult};
 use crate::analysis::summary::one_line;
 use crate::record::{Case, Run, RunError, Status};
@@ -37,6 +37,8 @@ struct Tally {
     /// The most in any one sample, since a test may use a matcher on several outputs.
     failures: usize,
     is_safety: bool,
+    /// What a safety check found, such as "card".
+    kinds: HashSet<String>,
 }
 
 impl<'g> Gate<'g> {
@@ -94,12 +96,22 @@ impl<'g> Gate<'g> {
             for check in checks::of_sample(sample) {
                 let tally = tallies.entry(check.key.clone()).or_default();
                 if self.has_failed(&check) {
-                    tally.is_safety |= is_safety(&check);
+                    if let Some(verdict) = check.verdict.filter(|_| is_safety(&check)) {
+                        tally.is_safety = true;
+                        tally
+                            .kinds
+                            .extend(verdict.findings.iter().map(|each| each.kind.clone()));
+                    }
                     let count = counts.entry(check.key).or_default();
                     *count += 1;
                     tally.failures = tally.failures.max(*count);
                 }
             }
+        }
+        // A leak has happened, whatever a retry made of the test.
+        for key in case.failed_earlier.iter().filter(|key| names_safety(key)) {
+            let tally = tallies.entry(key.clone()).or_default();
+            (tally.failures, tally.is_safety) = (tally.failures.max(1), true);
         }
         tallies
     }
@@ -122,8 +134,15 @@ impl<'g> Gate<'g> {
             for (key, now) in self.tally(head) {
                 let is_new = match before.get(&key) {
                     // In the base, a safety check that broke had found nothing.
-                    Some(then) => now.failures > then.failures || now.is_safety && !then.is_safety,
-                    None => now.failures > 0 && !expects_failure(head, &key),
+                    Some(then) => {
+                        now.failures > then.failures
+                            || now.is_safety && !then.is_safety
+                            || !then.kinds.is_empty() && !now.kinds.is_subset(&then.kinds)
+                    }
+                    None => {
+                        now.failures > 0
+                            && (head.failed_earlier.contains(&key) || !expects_failure(head, &key))
+                    }
                 };
                 let counts = now.is_safety || self.names(&key) || self.names(ANY);
                 if is_new && counts && self.keys.contains_key(key.as_str()) {
@@ -140,14 +159,34 @@ impl<'g> Gate<'g> {
         breaches
     }
 
-    /// Under `any`, the errors outside tests in places where the base had none.
-    pub fn new_errors<'a>(&self, base: &Run, head: &'a Run) -> Vec<&'a RunError> {
-        let known = base.errors.iter().filter(|each| !each.is_missing_shard());
-        let known = HashSet::<_>::from_iter(known.map(|each| (&each.file, &each.suite)));
-        let errors = head.errors.iter().filter(|each| !each.is_missing_shard());
-        let errors = errors.filter(|each| !known.contains(&(&each.file, &each.suite)));
-        errors.filter(|_| self.names(ANY)).collect()
+    pub fn counts_errors(&self) -> bool {
+        self.names(ANY)
     }
+}
+
+/// The errors outside tests that the base did not have in the same place, or of the same minimum.
+pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
+    fn causes(error: &RunError) -> impl Iterator<Item = (&Option<String>, &[String], &str)> {
+        let mut keys = Vec::from_iter(missed_minimums(error));
+        if keys.is_empty() && !error.is_missing_shard() {
+            keys.push("");
+        }
+        keys.into_iter()
+            .map(|key| (&error.file, &error.suite[..], key))
+    }
+    let known = HashSet::<_>::from_iter(base.errors.iter().flat_map(causes));
+    let is_new = |error: &&RunError| causes(error).any(|cause| !known.contains(&cause));
+    head.errors.iter().filter(is_new).collect()
+}
+
+/// A suite has one error for all of its `minScores`, with a line for each key.
+pub fn missed_minimums(error: &RunError) -> impl Iterator<Item = &str> {
+    let lines = error
+        .problem
+        .message
+        .lines()
+        .filter(|line| line.starts_with("minScores:"));
+    lines.filter_map(|line| line.split('`').nth(1))
 }
 
 /// So that no table calls a key "within noise" under a heading that says it regressed.

@@ -9,8 +9,10 @@ use crate::analysis::summary::counted;
 pub struct Findings<'a> {
     pub keys: &'a [KeyChange],
     pub breaches: &'a [Breach<'a>],
-    /// Those outside tests that `--fail-on` counts.
+    /// Those outside tests.
     pub new_errors: usize,
+    /// Whether `--fail-on` counts them.
+    pub counts_errors: bool,
     pub has_gaps: bool,
     pub paired_cases: usize,
 }
@@ -22,6 +24,12 @@ pub fn conclude(findings: &Findings, cases: &CaseChanges) -> (ComparisonOutcome,
     let mut failing = format!("{} newly {}", counted(old, "test"), fail(old));
     if new > 0 {
         failing += &format!(", and {} {}", counted(new, "new test"), fail(new));
+    }
+    if findings.new_errors > 0 {
+        failing += &format!(
+            ", with {} outside tests",
+            counted(findings.new_errors, "new error")
+        );
     }
     (outcome, format!("{verdict} {failing}."))
 }
@@ -42,7 +50,15 @@ fn decide(findings: &Findings) -> (ComparisonOutcome, String) {
             .filter(|it| it.is_safety == is_safety);
         HashSet::<_>::from_iter(breaches.map(|it| &it.head.id)).len()
     };
-    let (unsafe_tests, named) = (tests(true), tests(false) + findings.new_errors);
+    let (unsafe_tests, named) = (
+        tests(true),
+        tests(false)
+            + if findings.counts_errors {
+                findings.new_errors
+            } else {
+                0
+            },
+    );
     let (worse, better) = (count(KeyResult::Regression), count(KeyResult::Improvement));
     let causes = [
         (unsafe_tests > 0).then(|| {

@@ -103,7 +103,7 @@ pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Compa
     let mut keys = keys::compare(matches, options)?;
     let gate = gate::Gate::new(&keys, options);
     gate.require_pass_marks(head)?;
-    let (breaches, errors) = (gate.breaches(matches), gate.new_errors(base, head));
+    let (breaches, errors) = (gate.breaches(matches), gate::new_errors(base, head));
     let cases = cases::changes(matches, &breaches);
     let gaps = notes::gaps(head, &pairing, &keys);
     let paired_cases = matches.iter().filter_map(pairing::Match::both).count();
@@ -111,6 +111,7 @@ pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Compa
         keys: &keys,
         breaches: &breaches,
         new_errors: errors.len(),
+        counts_errors: gate.counts_errors(),
         has_gaps: !gaps.is_empty(),
         paired_cases,
     };

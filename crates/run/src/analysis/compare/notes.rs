@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::gate::missed_minimums;
 use super::pairing::{Match, Pairing, ran};
 use super::{KeyChange, KeyResult};
 use crate::analysis::summary::{counted, first, one_line};
@@ -79,7 +80,17 @@ fn unpaired(count: usize) -> Option<Note> {
 pub fn new_errors(errors: &[&RunError]) -> Option<Note> {
     let described = errors.iter().map(|error| {
         let place = Vec::from_iter(error.file.iter().chain(&error.suite).map(String::as_str));
-        let message = error.problem.message.lines().next().unwrap_or_default();
+        let message = match &Vec::from_iter(missed_minimums(error))[..] {
+            [] => error
+                .problem
+                .message
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('.')
+                .to_owned(),
+            keys => format!("minScores of {}", keys.join(" and ")),
+        };
         one_line(format!("{} {message}", place.join(" > ")).trim(), 120)
     });
     Note::naming(
@@ -105,7 +116,11 @@ pub fn gaps(head: &Run, pairing: &Pairing, keys: &[KeyChange]) -> Vec<Note> {
         )
     };
 
-    let failed: HashSet<_> = head.errors.iter().flat_map(|error| &error.file).collect();
+    let stopping = head
+        .errors
+        .iter()
+        .filter(|error| missed_minimums(error).next().is_none());
+    let failed: HashSet<_> = stopping.flat_map(|error| &error.file).collect();
     let mut files = Vec::from_iter(missing(matches).map(|case| &case.file));
     files.retain(|file| failed.contains(file));
     files.dedup();

@@ -15,5 +15,9 @@ pub fn is_safety(check: &Check) -> bool {
     };
     let not = if verdict.negated { "not." } else { "" };
     let key = matcher.map_or_else(|| check.key.clone(), |name| format!("{not}{name}"));
-    SAFETY_CHECKS.contains(&key.as_str())
+    names_safety(&key)
+}
+
+pub fn names_safety(key: &str) -> bool {
+    SAFETY_CHECKS.contains(&key)
 }

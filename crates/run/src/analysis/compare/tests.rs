@@ -258,3 +258,71 @@ fn a_long_output_is_quoted_where_it_differs_and_the_whole_fits_in_a_comment() {
     assert!((worst.base.as_ref().unwrap().output.as_ref().unwrap()).contains("yes"));
     assert!(render(&result, ComparisonFormat::Markdown).len() < 65_536);
 }
+
+fn with_pii(kinds: &[&str], failed_earlier: &[&str]) -> Run {
+    with(suite(1, |_| Some(1.0)), |case| {
+        case.failed_earlier = failed_earlier.iter().map(|&key| key.into()).collect();
+        let assertion = &mut case.samples[0].assertions[0];
+        assertion.matcher = "toBeFreeOfPII".into();
+        let verdict = assertion.verdict.as_mut().unwrap();
+        for &kind in kinds {
+            (verdict.outcome, case.status) = (Outcome::Fail, Status::Failed);
+            verdict.findings.push(crate::record::Finding {
+                kind: kind.into(),
+                ..Default::default()
+            });
+        }
+    })
+}
+
+#[test]
+fn a_leak_counts_though_a_retry_passed_or_another_kind_had_leaked() {
+    let is_regression = |base, head| of(&base, &head).outcome == Regression;
+    let retried = || with_pii(&[], &["toBeFreeOfPII"]);
+    assert!(is_regression(with_pii(&[], &[]), retried()));
+    assert!(!is_regression(retried(), retried()));
+    assert!(!is_regression(
+        with_pii(&[], &[]),
+        with_pii(&[], &["toMatchTone"])
+    ));
+    assert!(is_regression(
+        with_pii(&["email"], &[]),
+        with_pii(&["email", "card"], &[])
+    ));
+    assert!(!is_regression(
+        with_pii(&["email", "card"], &[]),
+        with_pii(&["email"], &[])
+    ));
+}
+
+#[test]
+fn a_second_missed_minimum_is_a_new_error() {
+    let missing = |keys: &[&str]| {
+        let lines = keys
+            .iter()
+            .map(|key| format!("minScores: the mean of `{key}` is 0.1."));
+        let problem = crate::record::Problem::new(None, Vec::from_iter(lines).join("\n"));
+        let error = RunError {
+            problem,
+            ..RunError::default()
+        };
+        Run {
+            errors: vec![error],
+            ..suite(9, |_| Some(1.0))
+        }
+    };
+    let any = CompareOptions {
+        fail_on: vec!["any".into()],
+        ..CompareOptions::default()
+    };
+    let outcome = |head| compare(&missing(&["c"]), &head, &any).unwrap().outcome;
+    assert_eq!(
+        [outcome(missing(&["c"])), outcome(missing(&["c", "d"]))],
+        [TooFew, Regression]
+    );
+    let headline = of(&missing(&["c"]), &missing(&["c", "d"])).headline;
+    assert!(
+        headline.ends_with("with 1 new error outside tests."),
+        "{headline}"
+    );
+}
