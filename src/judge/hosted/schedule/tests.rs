@@ -280,7 +280,8 @@ fn a_blip_costs_only_the_requests_that_it_outlasts() {
 #[test]
 fn several_bad_requests_take_no_others_with_them() {
     let hang = (1e9, says(""));
-    let kinds: [(_, fn(usize) -> bool); 4] = [
+    type IsBad = fn(usize) -> bool;
+    let kinds: [(_, IsBad); 4] = [
         (hang.clone(), |number| number % 10 == 0),
         (hang, |number| number < 20),
         (refusal(500, None), |number| number % 10 == 0),
