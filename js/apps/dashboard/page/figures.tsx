@@ -56,7 +56,7 @@ export function Toned({ value, tone }: { value: number; tone: Tone }): VNode {
 
 export function figureColumns<Row>(of: (row: Row) => Figures): Column<Row>[] {
   const cells: Record<string, (figures: Figures) => VNode | string> = {
-    "Pass rate": ({ passRate }) => percent(passRate),
+    "Assertions passing": ({ passRate }) => percent(passRate),
     "Mean score": ({ mean }) => figure(mean),
     Count: ({ evaluations }) => count(evaluations),
     Failed: ({ failed }) => <Toned value={failed} tone="fail" />,

@@ -127,8 +127,9 @@ impl Capacity {
         self.window = (self.window - 1).max(1);
     }
 
-    pub fn timed_out(&mut self) {
-        self.wary = WARY_REPLIES;
+    /// A server that answered a later request first has no single queue to be wary of.
+    pub fn timed_out(&mut self, was_overtaken: bool) {
+        self.wary = if was_overtaken { 0 } else { WARY_REPLIES };
         self.window = (self.window / 2).max(1);
     }
 

@@ -99,11 +99,12 @@ impl Ticket<'_> {
         let (now_ms, sent_ms) = (self.judge.host.now_ms(), self.flight.sent_ms);
         let had_company = lane.evidence.had_company(sent_ms, now_ms);
         lane.evidence.abandon(now_ms);
-        lane.capacity.timed_out();
+        let was_overtaken = lane.evidence.served_ms > sent_ms;
+        lane.capacity.timed_out(was_overtaken);
         // To the back of the line, so that a few slow prompts cannot speak for all of it.
         self.number = lane.issue();
         if is_alive {
-            self.tries.overtaken += u32::from(lane.evidence.served_ms > sent_ms);
+            self.tries.overtaken += u32::from(was_overtaken);
             return match self.tries.overtaken < MAX_OVERTAKEN {
                 true => Ok(()),
                 false => Err(self.tries.blame(fault)),
