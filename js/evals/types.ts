@@ -8,6 +8,8 @@ export interface EvaluationResult {
   score?: number | boolean | null;
   /** The evaluator's own ruling, which `evaluatedBy` follows. It is the score if there is no other. */
   pass?: boolean;
+  /** Says that a smaller score is a better one. A latency, token count or cost is so already. */
+  lowerIsBetter?: boolean;
   /** A label, or other data that is not a score. */
   value?: unknown;
   comment?: string;

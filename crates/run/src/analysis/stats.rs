@@ -19,8 +19,10 @@ use crate::record::{Outcome, Sample, Verdict};
 #[serde(rename_all = "camelCase")]
 pub struct KeyStats {
     pub key: String,
-    /// Whether the scores are from `.not`, so that lower is better.
+    /// Whether the scores are from `.not`.
     pub negated: bool,
+    /// Whether they are from `.not`, or any feedback of the key says so.
+    pub lower_is_better: bool,
     /// The number of scores.
     pub count: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,6 +36,7 @@ pub struct KeyStats {
 #[derive(Default)]
 struct Scores {
     negated: bool,
+    lower_is_better: bool,
     inconclusive: usize,
     /// With the index of its test, ascending.
     values: Vec<(usize, f64)>,
@@ -43,17 +46,15 @@ struct Scores {
 pub fn by_key<'a>(tests: impl IntoIterator<Item = &'a [Sample]>) -> Vec<KeyStats> {
     let mut keys = BTreeMap::<String, Scores>::new();
     for (test, samples) in tests.into_iter().enumerate() {
-        let mut add = |key: String, negated, score: Option<f64>, verdict: Option<&Verdict>| {
+        let mut add = |key: String, is_lower, score: Option<f64>, verdict: Option<&Verdict>| {
             let inconclusive = verdict.is_some_and(|each| each.outcome == Outcome::Inconclusive);
-            if inconclusive {
-                let scores = keys.entry(key).or_default();
-                scores.negated |= negated;
-                scores.inconclusive += 1;
-            } else if let Some(score) = score {
-                let scores = keys.entry(key).or_default();
-                scores.negated |= negated;
-                scores.values.push((test, score));
-            }
+            let scores = keys.entry(key).or_default();
+            scores.lower_is_better |= is_lower;
+            scores.negated |= is_lower && verdict.is_some();
+            scores.inconclusive += usize::from(inconclusive);
+            scores
+                .values
+                .extend(score.filter(|_| !inconclusive).map(|score| (test, score)));
         };
         for each in samples.iter().flat_map(|sample| &sample.assertions) {
             let verdict = each.verdict.as_ref();
@@ -67,13 +68,14 @@ pub fn by_key<'a>(tests: impl IntoIterator<Item = &'a [Sample]>) -> Vec<KeyStats
         for each in samples.iter().flat_map(|sample| &sample.feedback) {
             add(
                 each.key.clone(),
-                each.verdict.as_ref().is_some_and(|verdict| verdict.negated),
+                each.is_lower_better(),
                 each.counted_score(),
                 each.verdict.as_ref(),
             );
         }
     }
     keys.into_iter()
+        .filter(|(_, scores)| scores.values.len() + scores.inconclusive > 0)
         .map(|(key, scores)| scores.describe(key))
         .collect()
 }
@@ -89,6 +91,7 @@ impl Scores {
         KeyStats {
             key,
             negated: self.negated,
+            lower_is_better: self.lower_is_better,
             count: self.values.len(),
             mean,
             standard_error: mean.and_then(|mean| self.standard_error(mean)),

@@ -7,6 +7,7 @@
 //! The comments on these types are the descriptions in the JSON Schema.
 
 mod case;
+mod measure;
 mod merge;
 mod problem;
 pub mod provenance;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
+use super::measure::names_measure;
 use super::{Outcome, Problem, ReplyStep, Spent, Verdict};
 use adjudge_verdict::Score;
 
@@ -93,6 +94,9 @@ pub struct Feedback {
     pub key: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<FeedbackScore>,
+    /// Whether a smaller score is a better one. A latency, a number of tokens or a cost is so unless this is false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lower_is_better: Option<bool>,
     /// A label, or other data that is not a score.
     #[serde(default, deserialize_with = "super::present")]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -143,20 +147,41 @@ pub struct Expectation {
 }
 
 impl Feedback {
+    /// The evaluator's own `pass`.
+    pub fn ruling(&self) -> Option<bool> {
+        let details = self.details.as_ref()?;
+        let given = ["pass", "passed"].map(|name| details.get(name)?.as_bool());
+        given.into_iter().flatten().next()
+    }
+
+    /// Whether it is a latency, a number of tokens or a cost, and not a check of one.
+    pub fn is_measure(&self) -> bool {
+        matches!(self.score, Some(FeedbackScore::Number(_)))
+            && self.verdict.is_none()
+            && (self.lower_is_better).unwrap_or_else(|| self.ruling().is_none())
+            && names_measure(&self.key)
+    }
+
+    /// Whether it says so, is a measure, or comes from a negated matcher.
+    pub fn is_lower_better(&self) -> bool {
+        match &self.verdict {
+            Some(verdict) => verdict.negated,
+            None => self.lower_is_better.unwrap_or_else(|| self.is_measure()),
+        }
+    }
+
     /// Whether nothing asserted on the score, and a bare `evaluatedBy` would have failed it.
     pub fn is_low(&self) -> bool {
-        let ruling = self.details.as_ref().and_then(|details| {
-            let given = ["pass", "passed"].map(|name| details.get(name)?.as_bool());
-            given.into_iter().flatten().next()
-        });
-        match (self.score, &self.verdict, ruling) {
+        let (is_reversed, least) = (self.is_lower_better(), Score::DEFAULT_THRESHOLD.get());
+        match (self.score, &self.verdict, self.ruling()) {
             _ if self.expectation.is_some() => false,
             (_, Some(verdict), _) => verdict.outcome == Outcome::Fail,
-            (Some(FeedbackScore::Boolean(false)), ..) => true,
+            (Some(FeedbackScore::Boolean(holds)), ..) if holds == is_reversed => true,
             (.., Some(pass)) => !pass,
-            (score, ..) => {
-                score.is_some_and(|it| (0.0..Score::DEFAULT_THRESHOLD.get()).contains(&it.get()))
+            (Some(FeedbackScore::Number(score)), ..) if !self.is_measure() => {
+                (0.0..least).contains(&if is_reversed { 1.0 - score } else { score })
             }
+            _ => false,
         }
     }
 

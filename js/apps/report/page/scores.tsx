@@ -13,7 +13,7 @@ interface Steering {
 }
 
 function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
-  const { key, mean, standardError, inconclusive, negated } = stats;
+  const { key, mean, standardError, inconclusive, lowerIsBetter } = stats;
   const failed = bins.reduce((sum, bin) => sum + bin.failed, 0);
   const low = bins.reduce((sum, bin) => sum + bin.low, 0);
   const facts = [
@@ -21,7 +21,7 @@ function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
     failed > 0 && <span class="fail toned">failed in {counted(failed, "test")}</span>,
     low > 0 && <span class="low toned">low in {counted(low, "test")}</span>,
     inconclusive > 0 && <span class="inconclusive toned">{count(inconclusive)} inconclusive</span>,
-    negated && "lower is better",
+    lowerIsBetter && "lower is better",
   ];
   return (
     <div class={view.key === key ? "card key chosen" : "card key"}>

@@ -44,10 +44,10 @@ impl Check<'_> {
         self.verdict.is_some_and(|it| it.outcome == outcome)
     }
 
-    pub fn is_negated(&self) -> bool {
+    pub fn is_lower_better(&self) -> bool {
         match self.source {
             Source::Assertion(each) => each.negated,
-            Source::Feedback(_) => self.verdict.is_some_and(|it| it.negated),
+            Source::Feedback(each) => each.is_lower_better(),
         }
     }
 

@@ -109,7 +109,7 @@ pub fn compare(matches: &[Match], options: &CompareOptions) -> Result<Vec<KeyCha
     let mut passing = measure(PASS_RATE.into(), &scores::pass_rate(matches), false);
     passing.0.pass_rate = true;
     let measured = series.into_iter().map(|(key, series)| {
-        let lower_is_better = series.negated || options.lower_is_better.contains(&key);
+        let lower_is_better = series.lower_is_better || options.lower_is_better.contains(&key);
         measure(key, &series, lower_is_better)
     });
     let (mut keys, tests): (Vec<_>, Vec<_>) = [passing].into_iter().chain(measured).unzip();

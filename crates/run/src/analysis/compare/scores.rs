@@ -24,7 +24,7 @@ pub struct Series<'a> {
     /// Cases with a score in the base, for which the head has an outage, an error or a skip.
     pub unchecked: usize,
     pub in_base: bool,
-    pub negated: bool,
+    pub lower_is_better: bool,
     /// Whether a score is neither 0 nor 1.
     pub graded: bool,
     /// Whether a score lies outside 0 to 1.
@@ -43,7 +43,7 @@ struct Reading<'a> {
     scores: Vec<f64>,
     judges: BTreeSet<&'a str>,
     threshold: Option<f64>,
-    negated: bool,
+    lower_is_better: bool,
 }
 
 fn read(case: &Case) -> BTreeMap<String, Reading<'_>> {
@@ -55,7 +55,7 @@ fn read(case: &Case) -> BTreeMap<String, Reading<'_>> {
             let reading = readings.entry(group[0].key.clone()).or_default();
             let mut scores = Vec::new();
             for check in group {
-                reading.negated |= check.is_negated();
+                reading.lower_is_better |= check.is_lower_better();
                 let is_outage = check.has_outcome(Outcome::Inconclusive);
                 if let Some(score) = check.score.filter(|_| !is_outage) {
                     let verdict = check.verdict;
@@ -107,7 +107,7 @@ pub fn by_key<'a>(matches: &[Match<'a>]) -> BTreeMap<String, Series<'a>> {
             let after = head.remove(&key);
             let series = keys.entry(key).or_default();
             series.in_base = true;
-            series.negated |= before.negated;
+            series.lower_is_better |= before.lower_is_better;
             match (each.head, after) {
                 (Some(case), Some(after)) => series.add(case, &before, &after),
                 // The test never reached the check. Had it passed, the check was removed.
@@ -118,7 +118,7 @@ pub fn by_key<'a>(matches: &[Match<'a>]) -> BTreeMap<String, Series<'a>> {
             }
         }
         for (key, after) in head {
-            keys.entry(key).or_default().negated |= after.negated;
+            keys.entry(key).or_default().lower_is_better |= after.lower_is_better;
         }
     }
     keys

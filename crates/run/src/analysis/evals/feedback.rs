@@ -10,12 +10,15 @@ use serde_json::{Map, Value};
 use crate::record::{Feedback, FeedbackScore, Verdict};
 use adjudge_verdict::{Error, Result};
 
+const DIRECTION: &str = "lowerIsBetter";
 const SHAPES: &str = "Return a number, a boolean, { key, score } or an array of those.";
 
 #[derive(Deserialize)]
-struct Texts {
+#[serde(rename_all = "camelCase")]
+struct Plain {
     key: Option<String>,
     comment: Option<String>,
+    lower_is_better: Option<bool>,
 }
 
 /// `name` is the key of a result that has none. With `renames`, it replaces a lone result's own.
@@ -91,23 +94,42 @@ fn of_verdict(verdict: Verdict, name: &str) -> Feedback {
 
 fn read_fields(mut fields: Map<String, Value>, name: &str) -> Result<Feedback, String> {
     let ruling = ruling(&fields)?;
+    // Kept as a detail, a slip would turn every gate round without a word.
+    if let Some((name, _)) = fields.iter().find(|(name, value)| is_slip(name, value)) {
+        return Err(format!(
+            "unknown field `{name}`. Did you mean `{DIRECTION}`?"
+        ));
+    }
     let mut take = |name: &str| fields.shift_remove(name).filter(|value| !value.is_null());
     // autoevals calls the key `name`.
     let key = take("key").or_else(|| take("name"));
-    let texts = serde_json::json!({ "key": key, "comment": take("comment") });
-    let Texts { key, comment } = options::read("", texts)?;
+    let (comment, direction) = (take("comment"), take(DIRECTION));
+    let plain = serde_json::json!({ "key": key, "comment": comment, DIRECTION: direction });
+    let Plain {
+        key,
+        comment,
+        lower_is_better,
+    } = options::read("", plain)?;
     let score = read_score(take("score").unwrap_or_default()).map_err(|got| {
         format!("`score` must be a finite number or a boolean, got {got}. A label goes in `value`.")
     })?;
     Ok(Feedback {
         key: (key.filter(|key| !key.is_empty())).unwrap_or_else(|| name.to_owned()),
-        score: score.or(ruling.map(FeedbackScore::Boolean)),
+        score: score
+            .or(ruling.map(|pass| FeedbackScore::Boolean(pass != (lower_is_better == Some(true))))),
+        lower_is_better,
         comment,
         value: take("value"),
         correction: take("correction"),
         details: (!fields.is_empty()).then_some(fields),
         ..Feedback::default()
     })
+}
+
+fn is_slip(name: &str, value: &Value) -> bool {
+    let is_near = name.len() > 9 && options::nearest(name, &[DIRECTION]).is_some();
+    let says_the_default = name.starts_with("higher") && *value == true;
+    is_near && name != DIRECTION && value.is_boolean() && !says_the_default
 }
 
 /// Whether the evaluator itself says that the output passes, as promptfoo's graders do.
@@ -193,12 +215,62 @@ mod tests {
     }
 
     #[test]
+    fn a_score_is_low_in_its_own_direction() {
+        let turned =
+            |score: Value| json!({ "key": "toxic", "score": score, "lowerIsBetter": true });
+        for (feedback, is_lower_better, is_low) in [
+            (turned(json!(0.3)), true, false),
+            (turned(json!(0.31)), true, true),
+            (turned(json!(250)), true, false),
+            (turned(json!(true)), true, true),
+            (turned(json!(false)), true, false),
+            (
+                json!({ "key": "toxic", "pass": true, "lowerIsBetter": true }),
+                true,
+                false,
+            ),
+            (
+                json!({ "key": "costUsd", "score": 0.5, "lowerIsBetter": true }),
+                true,
+                false,
+            ),
+            (json!({ "key": "cost", "score": 0.00004 }), true, false),
+            (
+                json!({ "key": "cost", "score": 0.1, "lowerIsBetter": false }),
+                false,
+                true,
+            ),
+            (json!({ "key": "latency", "score": false }), false, true),
+            (
+                json!({ "key": "latency", "score": 0, "pass": false }),
+                false,
+                true,
+            ),
+        ] {
+            let read = from_test(feedback.clone()).unwrap();
+            assert_eq!(
+                (read.is_lower_better(), read.is_low()),
+                (is_lower_better, is_low),
+                "{feedback}"
+            );
+        }
+    }
+
+    #[test]
     fn what_is_no_score_is_refused() {
         for (result, words) in [
             (json!("NaN"), "it returned NaN"),
             (json!({ "score": "0.8" }), "got a string"),
             (json!({ "ok": true }), "no `score`"),
             (json!({ "pass": "no", "score": 1 }), "`pass` must be"),
+            (
+                json!({ "score": 1, "lowerIsBetter": "yes" }),
+                "`lowerIsBetter`",
+            ),
+            (
+                json!({ "score": 1, "lower_is_better": true }),
+                "Did you mean",
+            ),
             (json!({ "key": 1, "score": 1 }), "`key`"),
         ] {
             let message = read(result, false);

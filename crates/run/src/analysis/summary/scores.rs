@@ -24,7 +24,7 @@ pub fn table(mut keys: Vec<KeyStats>) -> Vec<String> {
     let mut lines = vec![row(["Key", "Mean", "Count", "Std. error", ""])];
     for (key, name) in keys.iter().zip(&names) {
         let mut notes: Vec<_> = nonzero(&[(key.inconclusive, "inconclusive")]).collect();
-        notes.extend(key.negated.then(|| "lower is better".to_owned()));
+        notes.extend(key.lower_is_better.then(|| "lower is better".to_owned()));
         let (mean, error) = (figure(key.mean), figure(key.standard_error));
         lines.push(row([
             name,
