@@ -49,10 +49,13 @@ export function withKey<T extends object>(evaluator: T, key: string): T {
   return evaluator;
 }
 
-function invoke({ call, form }: Unwrapped, ...[input, output, expected]: unknown[]): unknown {
+function invoke({ call, form }: Unwrapped, ...args: unknown[]): unknown {
+  const [input, output, expected, metadata = {}] = args;
+  // A fourth parameter with a default is the evaluator's own, and `length` leaves it out.
+  if (form === "positional" && call.length >= 4) return call(input, output, expected, metadata);
   if (form === "positional") return call(input, output, expected);
   const aliases = { inputs: input, outputs: output, referenceOutputs: expected };
-  return call({ input, output, expected, ...aliases });
+  return call({ input, output, expected, metadata, ...aliases });
 }
 
 /** JSON would turn it into `null`, and a branch that forgot to return would leave the mean. */
@@ -108,8 +111,8 @@ export async function runEvaluator(
   unnamed = "evaluator",
 ): Promise<{ feedback: Feedback[]; log(): void }> {
   const unwrapped = unwrap(evaluator);
-  const work = (): unknown =>
-    invoke(unwrapped, test?.example.input, output, test?.example.expected);
+  const { input, expected, metadata } = test?.example ?? {};
+  const work = (): unknown => invoke(unwrapped, input, output, expected, metadata);
   const subject = test?.log.subject(output);
   let result: unknown;
   try {

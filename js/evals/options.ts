@@ -2,6 +2,7 @@
 import { AdjudgeError, rethrow } from "../host/error.js";
 import { toData } from "../assert/values.js";
 import { runCore } from "../host/wasm/run.js";
+import { isMetadata } from "./metadata.js";
 
 /** With no others, as in most tests, there is nothing to check and no wasm to load. */
 const NEVER_WRONG = new Set([
@@ -9,6 +10,7 @@ const NEVER_WRONG = new Set([
   "input",
   "expected",
   "evaluators",
+  "metadata",
   "timeout",
   "concurrent",
   "retry",
@@ -18,6 +20,10 @@ export function checkOptions(owner: "test" | "suite", options: Record<string, un
   const { evaluators = [], repetitions, minPassRate, minScores } = options;
   if (!Array.isArray(evaluators) || evaluators.some((each) => typeof each !== "function")) {
     throw new AdjudgeError("invalid_argument", "`evaluators` must be an array of functions.");
+  }
+  if (options.metadata !== undefined && !isMetadata(options.metadata)) {
+    const problem = '`metadata` must be an object, such as { topic: "billing" }.';
+    throw new AdjudgeError("invalid_argument", problem);
   }
   const names = Object.keys(options).filter((name) => options[name] !== undefined);
   if (names.every((name) => NEVER_WRONG.has(name))) return;

@@ -8,7 +8,7 @@ export interface EvalScope extends TestScope {
   log: SampleLog;
   recorder: AttemptRecorder;
   /** What evaluators get besides the output. */
-  example: { input?: unknown; expected?: unknown };
+  example: { input?: unknown; expected?: unknown; metadata?: object };
   /** Rejects if the user's `work` takes longer than the test may. */
   limit<T>(work: () => T | Promise<T>): Promise<T>;
 }

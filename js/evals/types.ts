@@ -37,22 +37,26 @@ export interface EvaluatorArguments<Input = any, Output = any, Expected = any> {
   input: Input;
   output: Output;
   expected: Expected;
+  /** The test's `metadata`, and its row's other columns. */
+  metadata: Record<string, any>;
   inputs: Input;
   outputs: Output;
   referenceOutputs: Expected;
 }
 
-/** Takes `(input, output, expected)` or, if it declares one parameter, `EvaluatorArguments`. */
+/** Takes `(input, output, expected, metadata)` or, if it declares one parameter, `EvaluatorArguments`. */
 export type Evaluator<Input = any, Output = any, Expected = any> = (
   input: Input & EvaluatorArguments<Input, Output, Expected>,
   output: Output,
   expected: Expected,
+  metadata: Record<string, any>,
 ) => EvaluatorReturn;
 
 export type SimpleEvaluator<Return = EvaluatorReturn> = (
   input: any,
   output?: any,
   expected?: any,
+  metadata?: any,
 ) => Return;
 
 export interface EvaluatorOptions {

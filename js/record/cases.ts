@@ -5,6 +5,18 @@ import { placedIn } from "./frames.js";
 import { withSafeDiff } from "./problem.js";
 import { countedAttempts, type RecordedAttempt, type RecordedTest } from "./recorder.js";
 
+/** One `describe.variants` that a test is in. */
+export interface VariantLevel {
+  /** The title of the suite that holds all of the variants. */
+  suite: string;
+  name: string;
+  position: number;
+}
+
+/** A variant inside another is a variant of its own, named after both. */
+export const variantName = (levels: Pick<VariantLevel, "name">[]): string =>
+  levels.map(({ name }) => name).join(" / ");
+
 /** The runner's view of a test. Only `recorded` is redacted. */
 export interface TestReport extends Pick<
   Case,
@@ -23,6 +35,8 @@ export interface TestReport extends Pick<
   wholeValues?: string[];
   /** One place for each of its suites, and a last one for the test. */
   rows?: (Row | null | undefined)[];
+  /** Outermost first. Their own suites are in neither `suite` nor `rows`. */
+  variants?: VariantLevel[];
   recorded: RecordedTest | undefined;
 }
 
@@ -33,6 +47,16 @@ export function redactProblem<T extends Problem>(problem: T, redact: Redact, hin
   return withSafeDiff(problem, redact(problem, hints)) as T;
 }
 
+/** A redacted name gains its number, so that two of them stay apart. */
+function variantOf(levels: VariantLevel[], redact: Redact): Case["variant"] {
+  if (levels.length === 0) return undefined;
+  const shown = levels.map(({ name, position }) => {
+    const safe = redact(name);
+    return { name: safe === name ? name : `${safe} ${position + 1}` };
+  });
+  return { name: variantName(shown), suite: redact(levels.map(({ suite }) => suite).join(" / ")) };
+}
+
 /** The case, and the samples of the attempts that a retry replaced. */
 export function toCase(
   ids: Identified,
@@ -40,7 +64,7 @@ export function toCase(
   redact: Redact,
   root: string,
 ): [Case, Sample[]] {
-  const { recorded, wholeValues, ...report } = test;
+  const { recorded, wholeValues, variants = [], ...report } = test;
   const all = recorded?.attempts ?? [];
   const counted = countedAttempts(all);
   const superseded = all.filter((attempt) => !counted.includes(attempt));
@@ -60,10 +84,12 @@ export function toCase(
     ...ids,
     name,
     suite,
+    variant: variantOf(variants, redact),
     errors: test.status === "failed" ? errors : [],
     cost: { usd: 0, inputTokens: 0, outputTokens: 0, unpriced: 0 },
     input: last?.input,
     expected: last?.expected,
+    metadata: last?.metadata,
     passRate: totalPassRate(counted),
     samples: counted.flatMap(({ samples }) => samples.map(placed)),
   };

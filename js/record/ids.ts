@@ -50,7 +50,9 @@ export function identify(tests: readonly TestReport[]): [TestReport, Identified]
   };
   const named = tests.map((test) => {
     const identity = identityOf(test);
-    const name = identity.row ? hash([identity.table, identity.row]) : identity.title;
+    const own = identity.row ? hash([identity.table, identity.row]) : identity.title;
+    const variants = test.variants?.map(({ name }) => name) ?? [];
+    const name = variants.length > 0 ? hash([own, variants]) : own;
     count(name);
     return { test, identity, name };
   });

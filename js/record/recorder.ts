@@ -14,6 +14,7 @@ export interface RecordedAttempt {
   name?: string;
   input?: unknown;
   expected?: unknown;
+  metadata?: unknown;
   errors: Problem[];
   passRate?: PassRate;
   samples: Sample[];
@@ -36,6 +37,7 @@ export interface Ending {
 export class AttemptRecorder {
   readonly snapshots = new Snapshots();
   passRate: PassRate | undefined;
+  metadata: unknown;
   readonly #samples: SampleLog[] = [];
   #example: { input?: unknown; expected?: unknown } | undefined;
 
@@ -53,6 +55,10 @@ export class AttemptRecorder {
     };
   }
 
+  setMetadata(metadata: object): void {
+    this.metadata = this.snapshots.take(metadata);
+  }
+
   get isEmpty(): boolean {
     return !this.#example && !this.passRate && this.#samples.every((sample) => sample.isEmpty);
   }
@@ -68,6 +74,7 @@ export class AttemptRecorder {
     const title = name.toWellFormed();
     const record: RecordedAttempt = { repeat, retry, name: title, errors: problems, samples };
     if (this.passRate) record.passRate = this.passRate;
+    if (this.metadata) record.metadata = this.metadata;
     return Object.assign(record, this.#example);
   }
 }
@@ -84,7 +91,8 @@ export class TestRecorder {
 
   /** All of the test's attempts so far, or nothing if there is nothing to tell. */
   finish(attempt: AttemptRecorder, ending: Ending): RecordedTest | undefined {
-    if (attempt.isEmpty && ending.errors.length === 0 && this.#raw.length === 0) return undefined;
+    const isBlank = attempt.isEmpty && !attempt.metadata;
+    if (isBlank && ending.errors.length === 0 && this.#raw.length === 0) return undefined;
     this.#raw.push(attempt.toRecord(ending));
     this.privacy.learn({ hints: ending.errors.flatMap(wholeValuesOf) });
     // A name found now may stand in an earlier attempt too.

@@ -115,7 +115,7 @@ describe(`evals in ${VITEST}`, () => {
     expect(sample("forms").feedback).toEqual([
       { key: "inner", score: 4 },
       { key: "exact", score: false },
-      { key: "object", value: { input, output, expected, ...aliases } },
+      { key: "object", value: { input, output, expected, metadata: {}, ...aliases } },
       { key: "first", value: input },
       { key: "rest", score: 4 },
       { key: "a", score: 0, details: { evaluatorInfo: { v: 1 } } },

@@ -106,7 +106,7 @@ export class Attempt implements EvalScope {
     return (this.task.result?.repeatCount ?? 0) * repetitions + firstSample + this.index;
   }
 
-  get example(): { input?: unknown; expected?: unknown } {
+  get example(): EvalScope["example"] {
     return declarationOf(this.task).options;
   }
 

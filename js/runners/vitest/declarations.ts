@@ -1,12 +1,15 @@
 // What `test` and `describe` were given beyond Vitest's own options.
 import type { RunnerTask, RunnerTestCase } from "vitest";
 import { shared } from "../../host/shared.js";
+import type { Metadata } from "../../evals/metadata.js";
 import type { Evaluator } from "../../evals/types.js";
 
 /** Options that a suite also takes, for all the tests in it. */
 export interface EvalOptions<Input = never, Output = never, Expected = never> {
   /** Each scores the output. A low score doesn't fail the test; an evaluator that throws does. */
   evaluators?: readonly Evaluator<Input, Output, Expected>[];
+  /** Given to evaluators and recorded, so that results can be sliced by it. */
+  metadata?: Metadata;
   /** How many times the body runs. It stays one test. */
   repetitions?: number;
   /** The share of the repetitions that must pass, from 0 to 1. Default: 1. */
@@ -39,11 +42,12 @@ export interface Declaration {
 export const declared = shared("vitest.declared", () => new WeakMap<object, Declared>());
 const resolved = new WeakMap<RunnerTestCase, Declaration>();
 
-/** The inner options win, except that evaluators add up. */
+/** The inner options win, except that evaluators and metadata add up. */
 export function inherit(outer: Declared, inner: Declared = {}): Declared {
   const given = Object.entries(inner).filter(([key, v]) => v !== undefined || key === "input");
   const evaluators = [...(outer.evaluators ?? []), ...(inner.evaluators ?? [])];
-  return { ...outer, ...Object.fromEntries(given), evaluators };
+  const metadata = outer.metadata && { metadata: { ...outer.metadata, ...inner.metadata } };
+  return { ...outer, ...Object.fromEntries(given), evaluators, ...metadata };
 }
 
 export function optionsOf(task: RunnerTask | undefined): Declared {

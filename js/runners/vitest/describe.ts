@@ -2,10 +2,11 @@ import { describe as vitestDescribe, type SuiteCollector, TestRunner } from "vit
 import { checkOptions } from "../../evals/options.js";
 import { type Declared, declared } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
-import { unchained } from "./internals.js";
+import { attachVariant, unchained } from "./internals.js";
 import { requireScores } from "./min-scores.js";
 import { markSuite, nextRow, type Table, tellingRows } from "./rows.js";
 import type { SuiteAPI } from "./types.js";
+import { variantsOf } from "./variants.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -34,6 +35,14 @@ function declare(this: unknown, name: unknown, second: unknown, third: unknown):
   return collector;
 }
 
+function variants(this: unknown, ...args: unknown[]): unknown {
+  const outer = (typeof this === "function" ? this : describe) as AnyFunction;
+  return variantsOf(args, outer, (level, body) => {
+    const { suite } = describe(level.name, body as () => void);
+    if (suite) attachVariant(suite, level);
+  });
+}
+
 const MODIFIERS = ["concurrent", "sequential", "shuffle", "skip", "only", "todo"];
 
 /**
@@ -47,6 +56,7 @@ export const describe = TestRunner.createChainable(
   Object.assign(declare, vitestSuite, {
     each: tellingRows(vitestSuite.each),
     for: tellingRows(vitestSuite.for),
+    variants,
     skipIf: (condition: unknown): unknown => (condition ? describe.skip : describe),
     runIf: (condition: unknown): unknown => (condition ? describe : describe.skip),
   }),

@@ -46,6 +46,7 @@ async function runAttempt(task: RunnerTestCase, run: () => Promise<void>): Promi
   const attempt = new Attempt(task);
   const { options, hasInput } = declarationOf(task);
   if (hasInput) attempt.recorder.setExample(options.input, options.expected);
+  if (options.metadata) attempt.recorder.setMetadata(options.metadata);
   const errors: unknown[] = [];
   try {
     await runAs(attempt, () => aroundAttempt(task, run));

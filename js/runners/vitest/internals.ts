@@ -10,8 +10,8 @@ import type {
   SerializedConfig,
   TestContext,
 } from "vitest";
-import type { TestCase } from "vitest/node";
-import type { TestReport } from "../../record/cases.js";
+import type { TestCase, TestSuite } from "vitest/node";
+import type { TestReport, VariantLevel } from "../../record/cases.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -233,6 +233,26 @@ export function attachRows(task: RunnerTestCase, adjudgeRows: TestReport["rows"]
 
 export function rowsOf(test: TestCase): TestReport["rows"] {
   return (test as { task?: { adjudgeRows?: TestReport["rows"] } }).task?.adjudgeRows;
+}
+
+type Marked = RunnerTask & { adjudgeVariant?: Omit<VariantLevel, "suite"> };
+
+export function attachVariant(suite: RunnerTask, adjudgeVariant: Marked["adjudgeVariant"]): void {
+  Object.assign(suite, { adjudgeVariant });
+}
+
+export function isVariant(suite: RunnerTask | TestSuite): boolean {
+  return (
+    ("task" in suite ? (suite.task as Marked) : (suite as Marked)).adjudgeVariant !== undefined
+  );
+}
+
+/** The variants that a test is in, outermost first. */
+export function variantLevels(test: RunnerTask | TestCase): VariantLevel[] {
+  const { suite, adjudgeVariant } = ("task" in test ? test.task : test) as Marked;
+  if (!suite) return [];
+  const own = adjudgeVariant ? [{ ...adjudgeVariant, suite: suite.name }] : [];
+  return [...variantLevels(suite), ...own];
 }
 
 export function lastDeclared(TestRunner: typeof Vitest.TestRunner): RunnerTestCase {

@@ -7,6 +7,7 @@ import { type Sample, runCore } from "../../host/wasm/run.js";
 import { tallies } from "./file-end.js";
 import { markInconclusive } from "./inconclusive.js";
 import { workerConfig } from "./internals.js";
+import { type Gate, gateEachVariant } from "./variants.js";
 
 function testsIn(task: RunnerTask): RunnerTestCase[] {
   return task.type === "test" ? [task] : task.tasks.flatMap(testsIn);
@@ -17,24 +18,29 @@ function samplesOf({ meta }: RunnerTestCase): Sample[] {
   return countedAttempts(attempts).flatMap(({ samples }) => samples);
 }
 
-async function check(suite: RunnerTestSuite, minScores: unknown): Promise<void> {
-  const tests = testsIn(suite);
+/** Gives the failure, if there is one. */
+async function check(
+  tests: RunnerTestCase[],
+  place: string,
+  minScores: unknown,
+): Promise<string | null> {
   const ran = tests.filter(({ result }) => result?.state === "pass" || result?.state === "fail");
-  if (ran.length === 0) return;
+  if (ran.length === 0) return null;
   const { testNamePattern, tagsFilter } = workerConfig() ?? {};
   const filtered = ran.length < tests.length && Boolean(testNamePattern ?? tagsFilter?.length);
   const scores = ran.map((test) => JSON.stringify(samplesOf(test)));
   const { failure, warning, inconclusive } = runCore().checkMinScores(minScores, scores, filtered);
-  if (warning) warn(`${warning}\n  in ${suite.fullName}`);
+  if (warning) warn(`${warning}\n  in ${place}`);
   for (const line of inconclusive) {
-    warn(`adjudge: ${line}\n  in ${suite.fullName}`);
+    warn(`adjudge: ${line}\n  in ${place}`);
     tallies.add({ gates: 1 });
     // A suite takes no annotation, so its last test stands in.
     await markInconclusive(ran.at(-1) as RunnerTestCase, line);
   }
-  if (failure) throw Object.assign(new Error(failure), { name: "AssertionError", stack: failure });
+  return failure;
 }
 
 export function requireScores(suite: RunnerTestSuite, minScores: unknown): void {
-  afterAll(() => check(suite, minScores).catch(rethrow), 0);
+  const gate: Gate = (tests, place) => check(tests, place, minScores).catch(rethrow);
+  afterAll(() => gateEachVariant(suite, testsIn(suite), gate), 0);
 }

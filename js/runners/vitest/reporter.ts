@@ -1,11 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { relative, sep } from "node:path";
-import type { Reporter, TestCase, TestModule, TestRunEndReason, Vitest } from "vitest/node";
+import type {
+  Reporter,
+  TestCase,
+  TestModule,
+  TestRunEndReason,
+  TestSuite,
+  Vitest,
+} from "vitest/node";
 import type { Problem, RunError } from "../../host/wasm/run.js";
 import type { RecordedTest } from "../../record/recorder.js";
 import { toProblem, wholeValuesOf } from "../../record/problem.js";
 import { Snapshots } from "../../record/snapshot.js";
-import { rowsOf } from "./internals.js";
+import { isVariant, rowsOf, variantLevels } from "./internals.js";
 import { shardsIn } from "./blobs.js";
 import { OutageReporter, outagesOf } from "./run-end.js";
 import { THRESHOLDS } from "./attempt.js";
@@ -18,8 +25,8 @@ function problemOf(error: unknown, root: string): Problem {
   return toProblem(error, new Snapshots(), root);
 }
 
-function suitesOf({ parent }: Pick<TestCase, "parent">): string[] {
-  return parent.type === "module" ? [] : [...suitesOf(parent), parent.name];
+function suitesOf({ parent }: Pick<TestCase, "parent">): TestSuite[] {
+  return parent.type === "module" ? [] : [...suitesOf(parent), parent];
 }
 
 function reportOf(test: TestCase, file: string, root: string): TestReport {
@@ -29,7 +36,8 @@ function reportOf(test: TestCase, file: string, root: string): TestReport {
     project: test.project.name || undefined,
     file,
     line: test.location?.line,
-    suite: suitesOf(test),
+    suite: suitesOf(test).flatMap((suite) => (isVariant(suite) ? [] : suite.name)),
+    variants: variantLevels(test),
     name: test.name,
     status: state === "pending" ? "skipped" : state,
     errors: errors.map((error) => problemOf(error, root)),
@@ -44,7 +52,7 @@ function reportOf(test: TestCase, file: string, root: string): TestReport {
 
 function errorsOf(module: TestModule, file: string, root: string): RunError[] {
   return [module, ...module.children.allSuites()].flatMap((owner) => {
-    const suite = owner.type === "suite" ? [...suitesOf(owner), owner.name] : [];
+    const suite = owner.type === "suite" ? [...suitesOf(owner), owner].map(({ name }) => name) : [];
     return owner.errors().map((error) => ({ file, suite, ...problemOf(error, root) }));
   });
 }

@@ -3,7 +3,7 @@ import type { RunnerTask, RunnerTestCase } from "vitest";
 import { shared } from "../../host/shared.js";
 import { fingerprint, tieBreaker } from "../../record/fingerprint.js";
 import type { Row } from "../../record/ids.js";
-import { attachRows } from "./internals.js";
+import { attachRows, isVariant } from "./internals.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 export type Table = (this: unknown, rows: unknown, ...values: unknown[]) => AnyFunction;
@@ -94,6 +94,8 @@ export function markSuite(suite: RunnerTask, row: TableRow): void {
 /** At its declaration, so that the reporter knows a skipped test too. */
 export function markTest(test: RunnerTestCase, row: TableRow | undefined): void {
   const rows = [row && describeRow(test.name, row)];
-  for (let suite = test.suite; suite; suite = suite.suite) rows.unshift(suiteRows.get(suite));
+  for (let suite = test.suite; suite; suite = suite.suite) {
+    if (!isVariant(suite)) rows.unshift(suiteRows.get(suite));
+  }
   if (rows.some(Boolean)) attachRows(test, rows);
 }

@@ -1,6 +1,7 @@
 import { test as vitestTest, TestRunner } from "vitest";
 import { AdjudgeError } from "../../host/error.js";
 import { callSite } from "../../host/stack.js";
+import { metadataOfRow } from "../../evals/metadata.js";
 import { checkOptions, optionsOfRow } from "../../evals/options.js";
 import { type Declared, declared, inherit, optionsOf } from "./declarations.js";
 import { prepareSuite } from "./hooks.js";
@@ -46,7 +47,9 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
     else declareWith(second, body);
   });
   const task = lastDeclared(TestRunner);
-  if (own) declared.set(task, { ...own, site: callSite() });
+  const columns = metadataOfRow(row?.value);
+  const metadata = columns && { metadata: { ...own?.metadata, ...columns } };
+  if (own ?? metadata) declared.set(task, { ...own, ...metadata, site: callSite() });
   markTest(task, isEval ? asRow(task.name, options) : row);
 }
 

@@ -114,7 +114,23 @@ export type TestAPI<Context = object> = EvalTest<Context> & {
 
 type Factory = Parameters<vitest.SuiteAPI>[2];
 
+type VariantBody<Variant> = (variant: Variant) => Awaitable<void>;
+
+interface VariantSuite<Variant> {
+  (name: Name, body: VariantBody<Variant>, config?: SuiteConfig): void;
+  (name: Name, config: SuiteConfig, body: VariantBody<Variant>): void;
+}
+
 type EvalSuite = {
+  /**
+   * Runs one suite for each prompt or model, and compares each with the first.
+   *
+   * @example
+   * describe.variants({ terse, friendly })("support", (prompt) => {});
+   */
+  variants<Variants extends object>(
+    variants: Variants & { length?: never },
+  ): VariantSuite<Variants[keyof Variants]>;
   (name: Name, body: Factory, config: SuiteConfig): void;
   (name: Name, config: SuiteConfig, body: Factory): void;
   skipIf(condition: unknown): SuiteAPI;

@@ -79,7 +79,8 @@ export class Destination {
 
   experiment(where: Placement): Promise<Experiment | undefined> {
     const placement = { ...where, runId: this.session.runId };
-    const key = JSON.stringify([runCore().langsmithDataset(placement).name, where.projectName]);
+    const { name } = runCore().langsmithDataset(placement);
+    const key = JSON.stringify([name, where.projectName, where.variant]);
     const opened = this.#experiments.get(key) ?? this.attempt(() => this.#open(placement));
     this.#experiments.set(key, opened);
     return opened;

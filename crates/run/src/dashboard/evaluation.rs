@@ -5,7 +5,7 @@ use serde_json::Map;
 use super::wire::{AddedFinding, Evaluation};
 use crate::record::{
     Assertion, Case, Citation, Feedback, FeedbackScore, Finding, Outcome, Problem, Sample,
-    SampleStatus, Spent, Status, Usage, Verdict,
+    SampleStatus, Spent, Status, Usage, Variant, Verdict, of_variant,
 };
 use crate::upload::ingest::{EVALUATOR, FEEDBACK, TYPES, expected_argument, fit};
 
@@ -70,12 +70,18 @@ impl Evaluation {
 
     pub fn empty_case(&self, id: &str) -> Case {
         let added = self.adjudge.as_ref();
+        let variant = added.and_then(|it| it.variant.as_deref());
+        let name = self.test_name.strip_suffix(&of_variant("", variant));
         Case {
             id: id.into(),
             project: added.and_then(|it| it.project.clone()),
             file: self.file(),
             suite: added.map(|it| it.suite.clone()).unwrap_or_default(),
-            name: self.test_name.clone(),
+            name: name.unwrap_or(&self.test_name).into(),
+            variant: variant.map(|name| Variant {
+                name: name.into(),
+                suite: String::new(),
+            }),
             attempts: added.map_or(1, |it| it.attempts),
             ..Case::default()
         }

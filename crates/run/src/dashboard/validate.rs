@@ -224,7 +224,10 @@ impl<'a> Fields<'a> {
         self.among("failure_reason", &it.failure_reason, &FAILURE_REASONS);
         if let Some(added) = &it.adjudge {
             let names = [&added.kind, &added.matcher, &added.test_id].into_iter();
-            let names = names.chain(&added.project).chain(&added.suite);
+            let names = names
+                .chain(&added.project)
+                .chain(&added.suite)
+                .chain(&added.variant);
             self.text("adjudge", names.chain(&added.error), limits::ADDED_NAME);
             let fits = fit::json(&(&added.findings, &added.suite)).len() <= 500_000;
             self.must("adjudge", fits, "at most 500,000 bytes");

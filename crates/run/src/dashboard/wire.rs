@@ -84,6 +84,8 @@ pub struct Added {
     pub test_status: Option<Status>,
     pub project: Option<String>,
     pub suite: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
     pub sample: u32,
     pub attempts: u32,
     pub cached: bool,
@@ -161,7 +163,7 @@ impl Evaluation {
         if let Some(added) = &mut self.adjudge {
             texts.extend([&mut added.kind, &mut added.matcher]);
             texts.extend(added.project.iter_mut().chain(&mut added.suite));
-            texts.extend(&mut added.error);
+            texts.extend(added.error.iter_mut().chain(&mut added.variant));
             for finding in &mut added.findings {
                 texts.extend([&mut finding.kind, &mut finding.quote, &mut finding.reason]);
                 texts.extend(&mut finding.evidence);

@@ -35,9 +35,11 @@ pub struct Case {
     /// Counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
-    /// The titles of the enclosing suites, outermost first.
+    /// The titles of the enclosing suites, outermost first, without the names of variants.
     pub suite: Vec<String>,
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Variant>,
     pub status: Status,
     /// Why it failed.
     pub errors: Vec<Problem>,
@@ -59,6 +61,7 @@ pub struct Case {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "unknown")]
     pub expected: Option<Value>,
+    /// The test's `metadata`, and its row's other columns.
     #[serde(default, deserialize_with = "super::present")]
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "unknown")]
@@ -89,7 +92,12 @@ impl Case {
             .into_iter()
             .chain(&self.suite)
             .chain([&self.name]);
-        parts.map(String::as_str).collect::<Vec<_>>().join(" > ")
+        let title = parts.map(String::as_str).collect::<Vec<_>>().join(" > ");
+        of_variant(&title, self.variant_name())
+    }
+
+    pub fn variant_name(&self) -> Option<&str> {
+        self.variant.as_ref().map(|variant| &*variant.name)
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
@@ -102,7 +110,23 @@ impl Case {
     }
 }
 
-/// Hashes of what a test was declared with, which mean something only when compared.
+/// One of the prompts or models of a `describe.variants`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Variant {
+    /// Nested variants are joined by " / ".
+    pub name: String,
+    /// The title of the suite that holds it and the others, joined in the same way.
+    pub suite: String,
+}
+
+/// How a title or a key reads where it is one variant's.
+pub fn of_variant(name: &str, variant: Option<&str>) -> String {
+    variant.map_or_else(|| name.to_owned(), |variant| format!("{name} [{variant}]"))
+}
+
+/// Hashes of what a test was declared with, which mean something only when compared. They are
+/// the same in each variant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Identity {

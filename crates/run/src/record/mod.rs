@@ -17,7 +17,7 @@ mod sample;
 pub mod store;
 
 pub use adjudge_verdict::{Citation, Finding, Outcome, ReplyStep, Spent, ToolStep, Usage, Verdict};
-pub use case::{Case, Cost, Identity, PassRate, Status};
+pub use case::{Case, Cost, Identity, PassRate, Status, Variant, of_variant};
 pub use merge::{MergedShard, merge};
 pub use problem::{Frame, Problem, RunError};
 pub use read::read;

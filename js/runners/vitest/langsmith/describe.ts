@@ -3,9 +3,9 @@ import { beforeEach } from "vitest";
 import { describe as ownDescribe } from "../describe.js";
 import { openExperiment } from "./metadata.js";
 import { storagesFor } from "./test-context.js";
-import type { LangSmithJestlikeDescribeWrapper } from "./types.js";
+import type { LangSmithJestlikeDescribeWrapper, VariantsWrapper } from "./types.js";
 
-type Suite = (name: string, options: object, fn: () => unknown) => unknown;
+type Suite = (name: string, options: object, fn: (...args: unknown[]) => unknown) => unknown;
 
 /** LangSmith's experiment list filters by these. */
 function deployment(): object {
@@ -19,14 +19,21 @@ function declaring(suite: Suite): LangSmithJestlikeDescribeWrapper {
     const datasetName = config.testSuiteName ?? name;
     const langsmithExperiment = { description, metadata: { ...deployment(), ...metadata } };
     const options = { client, enableTestTracking, projectName, datasetName, langsmithExperiment };
-    suite(datasetName, options, () => {
+    suite(datasetName, options, (...args) => {
       // 0 lifts the hook's time limit; each request has its own.
       beforeEach(async ({ task }) => {
         await Promise.all([openExperiment(task), storagesFor(task.file.filepath)]);
       }, 0);
-      return fn();
+      return (fn as (...args: unknown[]) => unknown)(...args);
     });
   };
+}
+
+function withVariants(
+  suite: typeof ownDescribe.only,
+): LangSmithJestlikeDescribeWrapper & { variants: VariantsWrapper } {
+  const variants = (...args: [object]): unknown => declaring(suite.variants(...args) as Suite);
+  return Object.assign(declaring(suite as Suite), { variants: variants as VariantsWrapper });
 }
 
 /**
@@ -35,8 +42,8 @@ function declaring(suite: Suite): LangSmithJestlikeDescribeWrapper {
  * @example
  * describe("capitals", () => {}, { metadata: { model: "small" } });
  */
-export const describe = Object.assign(declaring(ownDescribe as Suite), {
-  only: declaring(ownDescribe.only as Suite),
-  skip: declaring(ownDescribe.skip as Suite),
-  concurrent: declaring(ownDescribe.concurrent as Suite),
+export const describe = Object.assign(withVariants(ownDescribe), {
+  only: withVariants(ownDescribe.only),
+  skip: withVariants(ownDescribe.skip),
+  concurrent: withVariants(ownDescribe.concurrent),
 });

@@ -1,5 +1,6 @@
 import type { TestContext } from "vitest";
 import { AdjudgeError } from "../../../host/error.js";
+import { metadataOfRow } from "../../../evals/metadata.js";
 import { test as ownTest } from "../test.js";
 import type { SyncOptions } from "./tracked.js";
 import { dialect } from "./expect.js";
@@ -33,6 +34,7 @@ function declaring(test: Eval, template?: string): Declare {
         adjudgeTemplate: template && template + suffix,
         input: inputs,
         expected,
+        metadata: metadataOfRow({ ...rest, split, metadata }),
         firstSample: repetition,
         adjudgeDialect: dialect,
         enableTestTracking,

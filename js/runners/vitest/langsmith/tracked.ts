@@ -5,9 +5,11 @@ import {
   countedAttempts,
   type RecordedAttempt,
 } from "../../../record/recorder.js";
+import { variantName } from "../../../record/cases.js";
 import { Snapshots } from "../../../record/snapshot.js";
 import { type Example, type Placement, type Sample, runCore } from "../../../host/wasm/run.js";
 import type { Declared } from "../declarations.js";
+import { variantLevels } from "../internals.js";
 import type { Destination, Experiment } from "../../../uploads/langsmith/destination.js";
 import { reporterSettings } from "./session.js";
 import { Step, type StepConfig } from "../../../uploads/langsmith/trace.js";
@@ -57,6 +59,7 @@ export class TrackedTest {
     const reporter = reporterSettings();
     const placement: Placement = {
       suite: outermostName(this.task),
+      variant: variantName(variantLevels(this.task)) || undefined,
       datasetName,
       datasetPrefix: reporter?.datasetPrefix,
       projectName: projectName ?? reporter?.projectName,

@@ -40,6 +40,15 @@ export type LangSmithJestlikeDescribeWrapper = (
   config?: LangSmithJestlikeDescribeWrapperConfig,
 ) => void;
 
+/** One suite, and one experiment on the same dataset, for each variant. */
+export type VariantsWrapper = <Variants extends object>(
+  variants: Variants & { length?: never },
+) => (
+  name: string,
+  fn: (variant: Variants[keyof Variants]) => void | Promise<void>,
+  config?: LangSmithJestlikeDescribeWrapperConfig,
+) => void;
+
 /** The ids are absent when nothing is uploaded. */
 export interface LangSmithJestlikeTestMetadata {
   exampleId?: string;

@@ -14,10 +14,11 @@ use adjudge_verdict::{Error, Result};
 
 const MAX_REPETITIONS: f64 = 10_000.0;
 
-const OURS: [&str; 9] = [
+const OURS: [&str; 10] = [
     "input",
     "expected",
     "evaluators",
+    "metadata",
     "repetitions",
     "minPassRate",
     "minScores",

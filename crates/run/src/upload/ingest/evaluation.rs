@@ -10,6 +10,7 @@ use super::{
 };
 use crate::record::{
     Assertion, Case, Feedback, FeedbackScore, Finding, Outcome, Sample, SampleStatus, Verdict,
+    of_variant,
 };
 
 /// Leaves room in a request for the run's own fields.
@@ -106,6 +107,7 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
         "test_status": case.status,
         "project": case.project.as_ref().map(|name| fit::text(name, limits::ADDED_NAME)),
         "suite": suites.map(|name| fit::text(name, limits::ADDED_NAME)).collect::<Vec<_>>(),
+        "variant": case.variant_name().map(|name| fit::text(name, limits::ADDED_NAME)),
         "sample": sample,
         "attempts": case.attempts,
         "cached": verdict.cached,
@@ -119,7 +121,7 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
     }));
     let mut fields = without_nulls(json!({
         "assertion_type": wire_type.map_or("fuzzy", |(_, name)| name),
-        "test_name": fit::required(&case.name, limits::TEST_NAME),
+        "test_name": fit::required(&of_variant(&case.name, case.variant_name()), limits::TEST_NAME),
         "test_file": fit::text(&case.file, limits::TEST_FILE),
         "input_text": fit::required(output, limit),
         "context_text": context.map(|text| fit::text(&text, 2 * limit)),

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use tsify::Tsify;
 
 use super::ids;
+use crate::record;
 
 const MARK: &str = "adjudge_run_id";
 
@@ -21,6 +22,8 @@ pub struct Placement {
     pub project_name: Option<String>,
     /// The outermost suite's name, or else the file's.
     pub suite: String,
+    /// Each variant is an experiment of its own, on the same dataset.
+    pub variant: Option<String>,
     pub description: Option<String>,
     #[tsify(type = "Record<string, unknown>")]
     pub metadata: Map<String, Value>,
@@ -57,14 +60,16 @@ impl Placement {
 
     /// To be tried in order: `projectName` as it is, then a name that no other run can have.
     pub fn experiments(&self, dataset_id: &str) -> Vec<NewExperiment> {
-        let stem = self.project_name.clone();
-        let stem = stem.unwrap_or_else(|| self.dataset().name);
+        let of_variant = |name: String| record::of_variant(&name, self.variant.as_deref());
+        let given = self.project_name.clone().map(of_variant);
+        let stem = (given.clone()).unwrap_or_else(|| of_variant(self.dataset().name));
         let unique = ids::named(&format!("{} {dataset_id}", self.run_id));
         let unique = format!("{stem}-{unique:.8}");
         let mut metadata = self.metadata.clone();
         metadata.insert("__ls_runner".to_owned(), json!("vitest"));
         metadata.insert(MARK.to_owned(), json!(self.run_id));
-        let names = self.project_name.clone().into_iter().chain([unique]);
+        metadata.extend((self.variant.iter()).map(|name| ("variant".to_owned(), json!(name))));
+        let names = given.into_iter().chain([unique]);
         let experiment = |name| NewExperiment {
             name,
             reference_dataset_id: dataset_id.to_owned(),
