@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { Plugin } from "vitest/config";
 import { OutageReporter } from "../runners/vitest/run-end.js";
+import { hasTimeoutFlag, USERS_TIMEOUT } from "../runners/vitest/users-timeout.js";
 
 /**
  * Adds the matchers to every test file, as listing `adjudge/vitest/setup` in `setupFiles` does, and
@@ -13,7 +14,10 @@ export function adjudge(): Plugin {
   const setup = fileURLToPath(new URL("./vitest-setup.js", import.meta.url));
   return {
     name: "adjudge",
-    config: () => ({ test: { setupFiles: [setup] } }),
+    config({ test }) {
+      const isSet = test?.testTimeout !== undefined || hasTimeoutFlag();
+      return { test: { setupFiles: [setup], provide: isSet ? { [USERS_TIMEOUT]: true } : {} } };
+    },
     configureVitest: ({ vitest }) => void vitest.config.reporters.push(new OutageReporter()),
   };
 }

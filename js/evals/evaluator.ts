@@ -3,9 +3,9 @@ import { AdjudgeError, describeError, rethrow } from "../host/error.js";
 import { shared } from "../host/shared.js";
 import { isThenable, toData } from "../assert/values.js";
 import type { Kept } from "../record/outputs.js";
-import type { SampleLog } from "../record/sample-log.js";
 import { Snapshots } from "../record/snapshot.js";
 import { type Feedback, runCore } from "../host/wasm/run.js";
+import { withDirections } from "./directions.js";
 import { currentEval, type EvalScope, redactMessage } from "./scope.js";
 import type { Evaluator, EvaluatorOptions, EvaluatorReturn, SimpleEvaluator } from "./types.js";
 
@@ -71,7 +71,7 @@ function read(
   result: unknown,
   evaluator: Unwrapped,
   unnamed: string,
-  log?: SampleLog,
+  test?: EvalScope,
   subject?: Kept,
 ): Feedback[] {
   if (holdsUndefined(result)) {
@@ -81,6 +81,7 @@ function read(
         "Return false or 0 for a miss, or null if it does not apply to this output.",
     );
   }
+  const log = test?.log;
   const items: unknown[] = Array.isArray(result) ? result : [result];
   return items.flatMap((item) => {
     const assertion = log?.assertionOf(item);
@@ -96,7 +97,10 @@ function read(
       // A verdict's findings refer to the text that its matcher read.
       const judged = assertion ? { value: assertion.output, reply: assertion.reply } : subject;
       if (judged) log?.noteJudged(feedback, judged);
-      return feedback;
+      if (evaluator.lowerIsBetter !== undefined) {
+        for (const each of feedback) each.lowerIsBetter ??= evaluator.lowerIsBetter;
+      }
+      return withDirections(feedback, test);
     } catch (thrown) {
       rethrow(thrown);
     }
@@ -128,7 +132,7 @@ export async function runEvaluator(
     logged.delete(result as object);
     return { feedback: earlier, log: () => {} };
   }
-  const feedback = read(result, unwrapped, unnamed, test?.log, subject);
+  const feedback = read(result, unwrapped, unnamed, test, subject);
   return { feedback, log: () => test?.log.addFeedback(feedback) };
 }
 
@@ -185,23 +189,29 @@ export function wrapEvaluator<Return extends EvaluatorReturn>(
   } catch (thrown) {
     rethrow(thrown);
   }
-  const unwrapped = { ...inner, form: options.form ?? inner.form, key: options.key ?? inner.key };
+  const unwrapped = {
+    ...inner,
+    form: options.form ?? inner.form,
+    key: options.key ?? inner.key,
+    lowerIsBetter: options.lowerIsBetter ?? inner.lowerIsBetter,
+  };
   const wrapper = (...args: unknown[]): unknown => {
-    const log = currentEval()?.log;
+    const test = currentEval();
     const asGiven = unwrapped.form === "object" && args.length === 1;
     const returned = asGiven ? unwrapped.call(args[0]) : invoke(unwrapped, ...args);
-    if (!log) return returned;
+    if (!test) return returned;
+    const { log } = test;
     const named = Object(args[0]) as { output?: unknown; outputs?: unknown };
     const subject = log.subject(asGiven ? (named.output ?? named.outputs) : args[1]);
     const keep = (result: unknown): unknown => {
-      const feedback = read(result, unwrapped, "evaluator", log, subject);
+      const feedback = read(result, unwrapped, "evaluator", test, subject);
       log.addFeedback(feedback);
       if (typeof result === "object" && result !== null) logged.set(result, feedback);
       return result;
     };
     if (!isThenable(returned)) return keep(returned);
     const kept = Promise.resolve(returned).then(keep);
-    return currentEval()?.watch(kept) ?? kept;
+    return test.watch(kept);
   };
   wrapped.set(wrapper, unwrapped);
   return wrapper as SimpleEvaluator<Return>;

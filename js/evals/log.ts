@@ -1,6 +1,7 @@
 import { AdjudgeError, rethrow } from "../host/error.js";
 import type { SampleLog } from "../record/sample-log.js";
 import { runCore } from "../host/wasm/run.js";
+import { withDirections } from "./directions.js";
 import { currentEval } from "./scope.js";
 import type { FeedbackCreate } from "./types.js";
 
@@ -21,7 +22,8 @@ export function logFeedback(feedback: FeedbackCreate | readonly FeedbackCreate[]
   const log = currentLog("logFeedback");
   for (const each of [feedback].flat()) {
     try {
-      log.addFeedback([runCore().readFeedback(log.snapshots.take(each))]);
+      const read = runCore().readFeedback(log.snapshots.take(each));
+      log.addFeedback(withDirections([read], currentEval()));
     } catch (thrown) {
       rethrow(thrown);
     }

@@ -17,7 +17,7 @@ const NEVER_WRONG = new Set([
 ]);
 
 export function checkOptions(owner: "test" | "suite", options: Record<string, unknown>): void {
-  const { evaluators = [], repetitions, minPassRate, minScores } = options;
+  const { evaluators = [], repetitions, minPassRate, minScores, maxScores } = options;
   if (!Array.isArray(evaluators) || evaluators.some((each) => typeof each !== "function")) {
     throw new AdjudgeError("invalid_argument", "`evaluators` must be an array of functions.");
   }
@@ -31,7 +31,7 @@ export function checkOptions(owner: "test" | "suite", options: Record<string, un
     runCore().checkOptions(
       owner === "suite",
       names,
-      toData({ repetitions, minPassRate, minScores }),
+      toData({ repetitions, minPassRate, minScores, maxScores }),
     );
   } catch (thrown) {
     rethrow(thrown);

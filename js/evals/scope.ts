@@ -7,6 +7,8 @@ import type { SampleLog } from "../record/sample-log.js";
 export interface EvalScope extends TestScope {
   log: SampleLog;
   recorder: AttemptRecorder;
+  /** The same object for all the tests of one file. */
+  file: object;
   /** What evaluators get besides the output. */
   example: { input?: unknown; expected?: unknown; metadata?: object };
   /** Rejects if the user's `work` takes longer than the test may. */

@@ -64,9 +64,21 @@ export interface EvaluatorOptions {
   form?: "positional" | "object";
   /** What its score is called. */
   key?: string;
+  /** Says that a smaller score is a better one, for each result that does not say. */
+  lowerIsBetter?: boolean;
 }
 
 export interface EvaluatedByOptions {
-  /** The least score that passes, from 0 to 1. Default: 0.7. */
+  /** The least score that passes, by default 0.7. Where lower is better, the most, by default 0.3. */
   threshold?: number;
+}
+
+/** A limit on the mean, or limits such as `{ mean: 800, p95: 2000 }`. */
+type ScoreLimit = number | { mean?: number; [percentile: `p${number}`]: number };
+
+export interface ScoreGates {
+  /** The least that each key may score over the suite. A key with no scores fails too. */
+  minScores?: Record<string, ScoreLimit>;
+  /** The most that each key may score over the suite, as in `{ latencyMs: { p95: 2000 } }`. */
+  maxScores?: Record<string, ScoreLimit>;
 }

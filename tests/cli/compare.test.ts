@@ -109,7 +109,7 @@ test.each([
     run.git = { branch: text };
     for (const each of run.cases) {
       Object.assign(each, { file: text, name: text, errors: [{ message: text }] });
-      each.samples[0].feedback[0].key = text;
+      Object.assign(each.samples[0].feedback[0], { key: text, lowerIsBetter: undefined });
       each.samples[0].assertions[0].verdict.judge = judge;
     }
   };

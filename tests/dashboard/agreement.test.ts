@@ -22,7 +22,7 @@ const RUNNERS = {
   vitest: {
     create: vitestProject,
     command: "run",
-    imports: 'import { describe, expect, test } from "adjudge/vitest";',
+    imports: 'import { describe, expect, logFeedback, test } from "adjudge/vitest";',
     config: (reporter, more) => ({ test: { reporters: [reporter], ...more } }),
   },
   playwright: {
@@ -110,6 +110,9 @@ describe("capitals", { evaluators: [exact], ${options} }, () => {
   test("Chile", { input: "Chile", expected: "Santiago" }, () => "Lima");
 });`;
 
+const directed = (lowerIsBetter) =>
+  `test("a", () => logFeedback({ key: "k", score: 1, lowerIsBetter: ${lowerIsBetter} }));`;
+
 test.each([
   [
     "vitest",
@@ -126,6 +129,22 @@ test.each([
     "failed",
     "2 tests, 2 passed (1 with a low score), 1 error outside tests",
     "minScores",
+  ],
+  [
+    "vitest",
+    "a suite misses maxScores",
+    { a: capital("maxScores: { exact: { p95: 0.5 } }") },
+    "failed",
+    "2 tests, 2 passed (1 with a low score), 1 error outside tests",
+    "maxScores",
+  ],
+  [
+    "vitest",
+    "two files give one key two directions",
+    { a: directed(true), b: directed(false) },
+    "failed",
+    "2 tests, 2 passed (1 with a low score), 1 error outside tests",
+    "other feedback says that higher is",
   ],
   [
     "vitest",
@@ -219,6 +238,38 @@ test("an evaluatedBy failure shows its output, and no threshold that nobody set"
     page.getByText("A long and winding reply.").filter({ visible: true }).first(),
   ).toBeVisible();
   await shows(page.locator("main")).not.toContainText("≥ 0");
+});
+
+const spending = (times) => `describe("agent", { maxScores: { latency_ms: { p95: 3000 } } }, () => {
+  for (let n = 0; n < 12; n++) test("case " + n, () => logFeedback([
+    { key: "latency_ms", score: (1000 + 100 * n) * ${times} },
+    { key: "cost", score: 0.00004 * ${times} },
+    { key: "toxicity", score: n === 3 ? 0.9 : 0, ...(n === 11 && { lowerIsBetter: true }) },
+    { key: "accuracy", score: 0.8 },
+  ]));
+});`;
+
+test("amounts and lower-is-better scores read rightly in every view", async () => {
+  const project = await setUp("vitest", { a: spending(1) });
+  const first = await project.test();
+  expect(first.output).toMatch(/cost +0\.000040 +12 .*lower is better\n +latency_ms +1550 /);
+  await expectAgreement(project, first, "passed", "12 tests, 12 passed (1 with a low score)");
+  await shows(page.locator(".key", { hasText: "cost" }).locator(".axis")).toContainText("0.00004");
+  await project.run("mv", [".adjudge/runs", "base"]);
+  project.write({ a: spending(2) });
+  await project.test();
+  const { keys, headline } = await expectSameComparison(project, "base", ".adjudge/runs");
+  const worse = keys.filter(({ result }) => result === "regression").map(({ key }) => key);
+  expect(worse).toEqual(["cost", "latency_ms"]);
+  expect(headline).toContain("1 new error outside tests");
+  await shows(page.getByText("+0.00004", { exact: true })).toBeVisible();
+
+  const { total } = await server.view(`/projects/${project.slug}`);
+  expect(total).toMatchObject({ evaluations: 48, low: 2, mean: expect.closeTo(0.8) });
+  await page.goto(`${server.url}/projects/${project.slug}`);
+  const chart = (name) => page.locator(".panel", { hasText: `Mean ${name} (lower is better)` });
+  await shows(chart("latency_ms")).toContainText("3,100");
+  await shows(chart("cost")).toContainText("0.00008");
 });
 
 const inCi = (id) => ({

@@ -12,7 +12,7 @@ Compares two runs case by case. Each is a run record, or a folder, which stands 
   --format FORMAT          ${FORMATS.join(", ")}. Default: text
   --fail-on KEY            One new failure of KEY is a regression; may be repeated
   --fail-on any            Any new failure is a regression
-  --lower-is-better KEY    For a feedback key such as latency; may be repeated
+  --lower-is-better KEY    For a key whose feedback does not say so; may be repeated
   --ignore KEY             Leaves a key out; may be repeated
 
 Exits with 1 if a key got worse beyond noise, a safety check newly fails, or --fail-on applies.

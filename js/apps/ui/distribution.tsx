@@ -1,6 +1,6 @@
 // A histogram. It is made of elements and not drawn, so that each bar can be a labelled button.
 import type { VNode } from "preact";
-import { count, counted, figure } from "./format.js";
+import { count, counted, measure } from "./format.js";
 
 export interface Bin {
   from: number;
@@ -43,7 +43,7 @@ export function Distribution(props: DistributionProps): VNode {
     const failed = bin.failed ? `, ${count(bin.failed)} failed` : "";
     const { low = 0 } = bin;
     const lows = low ? `, ${count(low)} with a low score` : "";
-    const name = `${figure(bin.from)} to ${figure(bin.to)}: ${counted(bin.count, noun)}${failed}${lows}`;
+    const name = `${measure(bin.from)} to ${measure(bin.to)}: ${counted(bin.count, noun)}${failed}${lows}`;
     return (
       <button
         type="button"
@@ -65,8 +65,8 @@ export function Distribution(props: DistributionProps): VNode {
     <div class="distribution" role="toolbar" aria-label={label}>
       <div class="bars">{bins.map(bar)}</div>
       <div class="axis" aria-hidden="true">
-        <span>{figure(bins[0]?.from)}</span>
-        <span>{figure(bins.at(-1)?.to)}</span>
+        <span>{measure(bins[0]?.from)}</span>
+        <span>{measure(bins.at(-1)?.to)}</span>
       </div>
     </div>
   );

@@ -34,10 +34,15 @@ export function FeedbackCard({ feedback, output, isLow }: FeedbackCardProps): VN
         </code>
         {expectation?.threshold !== undefined && (
           <span class="muted small">
-            needs {expectation.negated ? "<" : "≥"} {expectation.threshold}
+            needs {(feedback.lowerIsBetter ? "≤>" : "≥<")[Number(expectation.negated)]}{" "}
+            {expectation.threshold}
           </span>
         )}
-        {isLow ? <Badge tone="low">low score</Badge> : <Badge>{source}</Badge>}
+        {isLow ? (
+          <Badge tone="low">{feedback.lowerIsBetter ? "high" : "low"} score</Badge>
+        ) : (
+          <Badge>{source}</Badge>
+        )}
         {score !== undefined && <b>{typeof score === "number" ? measure(score) : `${score}`}</b>}
       </div>
       {comment && <MarkedText text={comment} />}

@@ -22,7 +22,7 @@ export function figure(value: number | null | undefined): string {
 
 /** For a value that matters even when small, such as a standard error or a price. */
 export function measure(value: number | null | undefined): string {
-  return value && Math.abs(value) < 0.01 ? value.toPrecision(1) : figure(value);
+  return value && Math.abs(value) < 0.1 ? `${Number(value.toPrecision(2))}` : figure(value);
 }
 
 /** With as many digits as tell `score` from `threshold`, so 0.699 never fails as "0.70". */

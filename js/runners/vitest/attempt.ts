@@ -81,6 +81,10 @@ export class Attempt implements EvalScope {
     if (outage) void this.watch(markInconclusive(this.task, outage));
   };
 
+  get file(): object {
+    return this.task.file;
+  }
+
   get title(): string {
     return this.task.fullName;
   }

@@ -64,3 +64,8 @@ export function declarationOf(task: RunnerTestCase): Declaration {
   }
   return declaration;
 }
+
+/** Whether what the test returns is an output, for its evaluators and those of its suites. */
+export function isEval(task: RunnerTestCase): boolean {
+  return declarationOf(task).hasInput || Boolean(declared.get(task)?.evaluators);
+}

@@ -1,9 +1,9 @@
 import { describe as vitestDescribe, type SuiteCollector, TestRunner } from "vitest";
 import { checkOptions } from "../../evals/options.js";
 import { type Declared, declared } from "./declarations.js";
+import { addGates } from "./gates.js";
 import { prepareSuite } from "./hooks.js";
 import { attachVariant, unchained } from "./internals.js";
-import { requireScores } from "./min-scores.js";
 import { markSuite, nextRow, type Table, tellingRows } from "./rows.js";
 import type { SuiteAPI } from "./types.js";
 import { variantsOf } from "./variants.js";
@@ -17,12 +17,11 @@ function declareSuite(this: unknown, name: unknown, second: unknown, third: unkn
   if (typeof options !== "object" || options === null || typeof factory !== "function") {
     return vitestSuite.call(this, name, second, third);
   }
-  const { minScores, ...forTests } = options as Declared;
   checkOptions("suite", options as Declared);
   return vitestSuite.call(this, name, { ...options }, (...args: unknown[]) => {
     const { suite } = TestRunner.getCurrentSuite();
-    if (suite) declared.set(suite, forTests);
-    if (suite && minScores) requireScores(suite, minScores);
+    if (suite) declared.set(suite, { ...options });
+    if (suite) addGates(suite, options as Declared);
     prepareSuite();
     return (factory as AnyFunction)(...args);
   });

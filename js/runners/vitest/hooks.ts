@@ -3,7 +3,7 @@ import { aroundEach, type RunnerTestCase, TestRunner } from "vitest";
 import { AdjudgeError } from "../../host/error.js";
 import { shared } from "../../host/shared.js";
 import { Attempt, attempts, currentAttempt, runAs, running } from "./attempt.js";
-import { declarationOf, declared } from "./declarations.js";
+import { declarationOf, isEval } from "./declarations.js";
 import { hookIntoRunner, type RunnerHooks } from "./internals.js";
 import { afterAttempt, aroundAttempt } from "./observers.js";
 import { runRepetitions } from "./repetitions.js";
@@ -29,9 +29,8 @@ const runnerHooks: RunnerHooks = {
 /** A custom runner may run the body itself, and leave out all that we would have done round it. */
 function skippedByRunner({ task, ranBody }: Attempt): Error | undefined {
   if (ranBody || task.result?.state === "skip" || !runner.mayBeBypassed?.()) return;
-  const { options, hasInput } = declarationOf(task);
-  const isEval = hasInput || declared.get(task)?.evaluators || options.repetitions !== undefined;
-  if (!isEval && !hasOurTimeout(task)) return;
+  const { repetitions } = declarationOf(task).options;
+  if (!isEval(task) && repetitions === undefined && !hasOurTimeout(task)) return;
   // A `beforeEach` that throws also keeps the body from running, and has said why.
   if (task.result?.state === "fail" && !task.fails) return;
   return new AdjudgeError(

@@ -16,6 +16,7 @@ import { isVariant, rowsOf, variantLevels } from "./internals.js";
 import { shardsIn } from "./blobs.js";
 import { OutageReporter, outagesOf } from "./run-end.js";
 import { THRESHOLDS } from "./attempt.js";
+import { hasTimeoutFlag, USERS_TIMEOUT } from "./users-timeout.js";
 import type { TestReport } from "../../record/cases.js";
 import { Delivery, outputFileOverride } from "../../uploads/delivery.js";
 import { finishRun, type Note } from "../../record/finish.js";
@@ -77,6 +78,7 @@ export class VitestReporter implements Reporter {
 
   /** In watch mode, each rerun is a run. */
   async onTestRunStart(): Promise<void> {
+    if (hasTimeoutFlag()) this.vitest.provide(USERS_TIMEOUT as never, true as never);
     this.runId = randomUUID();
     this.#startedAt = new Date().toISOString();
     const fetched = this.vitest.config.mergeReports ? undefined : await this.#delivery.begin();
@@ -126,8 +128,8 @@ export class VitestReporter implements Reporter {
       },
     );
     this.#outages.onTestRunEnd(modules);
-    if (this.#delivery.failed || (merged.length > 0 && result === "incomplete"))
-      process.exitCode = 1;
+    const lacksShard = merged.length > 0 && result === "incomplete";
+    if (this.#delivery.failed || lacksShard || result === "failed") process.exitCode = 1;
   }
 
   /** Further lines for the summary. */

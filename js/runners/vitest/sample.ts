@@ -5,17 +5,17 @@ import { isStream, readOutput, streamLimits } from "../../assert/streams.js";
 import { runEvaluators } from "../../evals/evaluator.js";
 import { atUsersLine, hasUsersLine } from "../../host/stack.js";
 import type { Attempt } from "./attempt.js";
-import { declarationOf, declared } from "./declarations.js";
+import { declarationOf, isEval } from "./declarations.js";
 import { aroundSample } from "./observers.js";
 import { withinTimeout } from "./timeout.js";
 
 /** Resolves to what the body returned. */
 export async function runSample(attempt: Attempt, body: () => Promise<unknown>): Promise<unknown> {
   const { task, log } = attempt;
-  const { options, hasInput } = declarationOf(task);
-  const isEval = hasInput || declared.get(task)?.evaluators;
+  const { options } = declarationOf(task);
+  const hasOutput = isEval(task);
   const read = (output: unknown): unknown =>
-    isEval && !(output instanceof chai.Assertion) && isStream(output)
+    hasOutput && !(output instanceof chai.Assertion) && isStream(output)
       ? readOutput(output, streamLimits(attempt))
       : output;
   const run = async (): Promise<unknown> => {
@@ -24,7 +24,7 @@ export async function runSample(attempt: Attempt, body: () => Promise<unknown>):
     return returned;
   };
   const returned = await withinTimeout(attempt, () => aroundSample(attempt, run));
-  if (isEval) {
+  if (hasOutput) {
     // A body of one expression, such as `() => expect(a).toBe(b)`, returns its assertion.
     if (!(returned instanceof chai.Assertion) && !log.assertionOf(returned))
       log.setOutput(returned);

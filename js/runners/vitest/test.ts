@@ -37,7 +37,8 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
   const body = isEval && typeof third === "function" ? givenInput(options.input, third) : third;
   const timed = (options && timeout !== undefined ? { ...options, timeout } : options) as Timed;
   const given = options ? timed?.timeout : third;
-  takingOverTimeout(given ?? (collector.options as Timed)?.timeout, (ours) => {
+  const hasOutput = Boolean(own && ("input" in own || own.evaluators));
+  takingOverTimeout(given ?? (collector.options as Timed)?.timeout, hasOutput, (ours) => {
     const declareWith = (...args: unknown[]): unknown =>
       unchained(vitestTest).call(this, name, ...args);
     if (ours === undefined) declareWith(timed ?? second, body);

@@ -1,4 +1,5 @@
-// Keeps the time that a test spends waiting for a judge off Vitest's default timeout.
+// Keeps the time that a test spends waiting for a judge off Vitest's default timeout, and gives an
+// eval a longer default.
 //
 // Vitest's own timer cannot be paused, and it fixes a test's timeout when the test is declared. So
 // while tests are declared, the default is swapped for a value that sets no timer, and a test that
@@ -9,7 +10,11 @@ import { AbortController } from "../../host/natives.js";
 import { shared } from "../../host/shared.js";
 import { atUsersLine, callSite } from "../../host/stack.js";
 import type { Attempt } from "./attempt.js";
-import { NO_TIMER, replaceSignal, showTimeout, workerConfig } from "./internals.js";
+import { NO_TIMER, provided, replaceSignal, showTimeout, workerConfig } from "./internals.js";
+import { USERS_TIMEOUT } from "./users-timeout.js";
+
+/** An agent may call its model dozens of times. */
+const EVAL_MS = 300_000;
 
 /** A timeout that the user set, and where the test was declared. */
 interface Given {
@@ -18,16 +23,23 @@ interface Given {
 }
 
 const ours = shared("vitest.timeouts", () => new WeakMap<RunnerTestCase, Given | undefined>());
-/** Set while a test with such a timeout is being declared. */
-const declaring = shared("vitest.declaring", (): { given?: Given } => ({}));
+/** Set while our own `test` is declaring one. */
+const declaring = shared("vitest.declaring", (): { given?: Given; evalMs?: number } => ({}));
 
 const defaultMs = (): number => (workerConfig()?.browser.name ? 15_000 : 5000);
+
+/** The timeout in the config or on the command line, if the user set one. */
+function configuredMs(): number | undefined {
+  const ms = workerConfig()?.testTimeout;
+  const isDefault = Object.is(ms, NO_TIMER) || (ms === defaultMs() && !provided(USERS_TIMEOUT));
+  return isDefault ? undefined : ms;
+}
 
 /** Takes over the default timeout of the tests declared from now on. Returns what ends that. */
 export function takeOverDefaultTimeout(): () => void {
   const config = workerConfig();
   // A custom runner may never call `withinTimeout`.
-  if (config?.testTimeout !== defaultMs() || config.runner) return () => {};
+  if (config?.testTimeout !== defaultMs() || configuredMs() || config.runner) return () => {};
   vi.setConfig({ testTimeout: NO_TIMER });
   return () => {
     if (Object.is(config.testTimeout, NO_TIMER)) vi.setConfig({ testTimeout: defaultMs() });
@@ -35,23 +47,28 @@ export function takeOverDefaultTimeout(): () => void {
 }
 
 /** Calls `declare` with the timeout to give Vitest in place of `given`, if there is one. */
-export function takingOverTimeout(given: unknown, declare: (timeout?: number) => void): void {
+export function takingOverTimeout(
+  given: unknown,
+  isEval: boolean,
+  declare: (timeout?: number) => void,
+): void {
   const config = workerConfig();
-  const limitMs = given ?? (config?.testTimeout === defaultMs() ? undefined : config?.testTimeout);
+  const limitMs = given ?? configuredMs();
   const isLimit = typeof limitMs === "number" && limitMs > 0 && limitMs < 2 ** 31;
   const release = takeOverDefaultTimeout();
   declaring.given = isLimit && config && !config.runner ? { limitMs, site: callSite() } : undefined;
+  declaring.evalMs = isEval && limitMs === undefined ? EVAL_MS : undefined;
   try {
-    declare(declaring.given && NO_TIMER);
+    declare(config?.runner ? declaring.evalMs : declaring.given && NO_TIMER);
   } finally {
-    declaring.given = undefined;
+    declaring.given = declaring.evalMs = undefined;
     release();
   }
 }
 
 export function adoptTimeout(task: RunnerTestCase): void {
   if (!Object.is(task.timeout, NO_TIMER)) return;
-  showTimeout(task, declaring.given?.limitMs ?? defaultMs());
+  showTimeout(task, declaring.given?.limitMs ?? declaring.evalMs ?? defaultMs());
   ours.set(task, declaring.given);
 }
 

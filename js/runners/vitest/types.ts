@@ -1,6 +1,7 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- An output's type is known too late to infer. */
 // Vitest's `test` and `describe`, with the signatures that adjudge adds.
 import type * as vitest from "vitest";
+import type { ScoreGates } from "../../evals/types.js";
 import type { EvalOptions } from "./declarations.js";
 
 type Name = Parameters<vitest.TestAPI>[0];
@@ -18,9 +19,7 @@ export interface EvalParams<Input = any, Output = any, Expected = Output>
   expected?: Expected;
 }
 
-export interface SuiteConfig extends EvalOptions<any, any, any>, vitest.SuiteOptions {
-  /** The least mean score for each key. A key with no scores fails too. */
-  minScores?: Record<string, number>;
+export interface SuiteConfig extends EvalOptions<any, any, any>, ScoreGates, vitest.SuiteOptions {
   [other: string]: unknown;
 }
 

@@ -4,9 +4,8 @@ use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use adjudge_bridge::{from_js, respond};
-use adjudge_run::analysis::evals::{assertion, feedback, min_scores, options};
-use adjudge_run::analysis::stats;
-use adjudge_run::record::{Feedback, Outcome, PassRate, Sample};
+use adjudge_run::analysis::evals::{assertion, feedback, gates, limits, options};
+use adjudge_run::record::{Feedback, PassRate, Sample};
 use adjudge_verdict::{Error, Result};
 
 #[wasm_bindgen(js_name = readEvaluation, unchecked_return_type = "Feedback[]")]
@@ -53,9 +52,9 @@ pub fn judge_pass_rate(
 }
 
 /// `tests` holds each test's samples as JSON, which crosses faster than objects do.
-#[wasm_bindgen(js_name = checkMinScores, unchecked_return_type = "Shortfall")]
-pub fn check_min_scores(
-    minimums: JsValue,
+#[wasm_bindgen(js_name = checkGates, unchecked_return_type = "Shortfall")]
+pub fn check_gates(
+    options: JsValue,
     tests: Vec<String>,
     filtered: bool,
 ) -> Result<JsValue, JsValue> {
@@ -63,15 +62,8 @@ pub fn check_min_scores(
     let tests: serde_json::Result<Vec<Vec<Sample>>> = tests.into_iter().map(parse).collect();
     let tests = tests.map_err(|error| Error::invalid(error.to_string()));
     respond(tests.and_then(|tests| {
-        let stats = stats::by_key(tests.iter().map(Vec::as_slice));
-        let mut verdicts = tests.iter().flatten().flat_map(Sample::verdicts);
-        let outages_fail = verdicts.any(|it| it.outcome == Outcome::Inconclusive && !it.pass);
-        Ok(min_scores::check(
-            &from_js(minimums)?,
-            &stats,
-            filtered,
-            outages_fail,
-        ))
+        let gates = limits::read_gates(&from_js(options)?).map_err(Error::invalid)?;
+        Ok(gates::check(&gates, tests, filtered))
     }))
 }
 

@@ -88,6 +88,7 @@ impl RunRecord {
     ) -> Result<JsValue, JsValue> {
         respond(from_js(merged).map(|merged: Vec<MergedShard>| {
             self.0.sort();
+            self.0.settle_directions();
             self.0.note_merge(&merged);
             result::settle(&mut self.0, runner_failed)
         }))

@@ -31,6 +31,8 @@ pub struct KeyStats {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standard_error: Option<f64>,
     pub inconclusive: usize,
+    #[serde(skip)]
+    pub scores: Vec<f64>,
 }
 
 #[derive(Default)]
@@ -96,6 +98,7 @@ impl Scores {
             mean,
             standard_error: mean.and_then(|mean| self.standard_error(mean)),
             inconclusive: self.inconclusive,
+            scores: self.values.iter().map(|&(_, score)| score).collect(),
         }
     }
 

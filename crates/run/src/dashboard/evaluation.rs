@@ -93,8 +93,11 @@ impl Evaluation {
         } else if self.result == Outcome::Inconclusive && sample.status == SampleStatus::Passed {
             sample.status = SampleStatus::Inconclusive;
         }
+        let lower_is_better = self.adjudge.as_ref().and_then(|it| it.lower_is_better);
         match self.into_assertion() {
-            it if it.kind == FEEDBACK && it.error.is_none() => sample.feedback.push(feedback(it)),
+            it if it.kind == FEEDBACK && it.error.is_none() => {
+                sample.feedback.push(feedback(it, lower_is_better))
+            }
             it => sample.assertions.push(it),
         }
     }
@@ -156,12 +159,13 @@ impl Evaluation {
 }
 
 /// A plain evaluator has no threshold or judge. The format needed them, and they are dropped.
-fn feedback(sent: Assertion) -> Feedback {
+fn feedback(sent: Assertion, lower_is_better: Option<bool>) -> Feedback {
     let verdict = sent.verdict.unwrap_or_default();
     let given = |text: &String| text != fit::EMPTY;
     let is_plain = verdict.judge == EVALUATOR;
     Feedback {
         key: sent.matcher,
+        lower_is_better,
         score: verdict.score.map(FeedbackScore::Number),
         comment: Some(verdict.reasoning.clone()).filter(|it| is_plain && given(it)),
         output: sent.output.filter(given).map(Into::into),

@@ -2,7 +2,7 @@
 //!
 //! No page has to read the evaluations to draw a trend. An inconclusive or an error is counted,
 //! and is in neither the mean nor the pass rate. An evaluator's score is in the pass rate only if
-//! a test asserted on it, and in a mean only if it is from 0 to 1.
+//! a test asserted on it, and in the mean of all checks only if it is from 0 to 1 and higher is better.
 
 use std::collections::BTreeMap;
 
@@ -29,6 +29,10 @@ pub struct Tally {
     score_sum: f64,
     usd: f64,
     unpriced: u32,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    lower_is_better: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unbounded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -46,6 +50,9 @@ pub struct Figures {
     pub usd: f64,
     /// The number of evaluations that used tokens at an unknown price.
     pub unpriced: u32,
+    pub lower_is_better: bool,
+    /// Whether the mean is on a scale of its own, as a latency is.
+    pub unbounded: bool,
 }
 
 /// By kind of check. The kind "" is all of them, and is there even for a run with no check.
@@ -62,17 +69,26 @@ impl Tallies {
         for sample in &case.samples {
             let asserted = sample.assertions.iter();
             let asserted = asserted.map(|it| (it.key(), it.negated, Tally::of_assertion(it)));
-            let logged = sample.feedback.iter().filter_map(|it| {
-                let negated = it.verdict.as_ref().is_some_and(|verdict| verdict.negated);
-                Some((it.key.clone(), negated, Tally::of_feedback(it)?))
+            let logged = (sample.feedback.iter()).filter_map(|it| {
+                Some((
+                    it.key.clone(),
+                    it.is_lower_better(),
+                    Tally::of_feedback(it)?,
+                ))
             });
-            for (key, negated, mut tally) in asserted.chain(logged) {
+            for (key, lower_is_better, mut tally) in asserted.chain(logged) {
                 if !key.is_empty() {
-                    self.0.entry(key).or_default().add(&tally);
+                    let own = self.0.entry(key).or_default();
+                    own.add(&tally);
+                    own.lower_is_better |= lower_is_better;
                 }
-                // Under `.not` a low score is good, so it would cancel the others in one mean.
-                if negated {
+                // In one mean, such a score would cancel the others, or swamp them.
+                if lower_is_better || tally.unbounded {
                     (tally.scored, tally.score_sum) = (0, 0.0);
+                }
+                // A latency that nothing ruled on is no check.
+                if tally.unbounded {
+                    (tally.logged, tally.unbounded) = (tally.low, false);
                 }
                 (tally.usd, tally.unpriced) = (0.0, 0);
                 all.add(&tally);
@@ -118,10 +134,10 @@ impl Tally {
         }
     }
 
-    /// Nothing for a label, or for a measure such as a latency.
+    /// Nothing for a label.
     fn of_feedback(feedback: &Feedback) -> Option<Self> {
         let verdict = feedback.verdict.as_ref();
-        let score = (feedback.counted_score()).filter(|it| (0.0..=1.0).contains(it));
+        let score = feedback.counted_score();
         let outage = (verdict.map(|it| it.outcome)).filter(|it| *it == Outcome::Inconclusive);
         let asserted = feedback.expectation.map(|it| match it.pass {
             true => Outcome::Pass,
@@ -131,6 +147,7 @@ impl Tally {
         (outcome.is_some() || score.is_some() || verdict.is_some() || is_low).then(|| Self {
             logged: outcome.is_none().into(),
             low: is_low.into(),
+            unbounded: score.is_some() && !feedback.is_share(),
             ..Self::of(outcome, score, verdict.and_then(Verdict::spent))
         })
     }
@@ -157,8 +174,11 @@ impl Tally {
         for (count, more) in counts {
             *count = count.saturating_add(more);
         }
-        self.score_sum += other.score_sum;
+        // JSON has no infinity, so a tally that reached it could not be read again.
+        self.score_sum = (self.score_sum + other.score_sum).clamp(f64::MIN, f64::MAX);
         self.usd += other.usd;
+        self.lower_is_better |= other.lower_is_better;
+        self.unbounded |= other.unbounded;
     }
 
     pub fn figures(&self) -> Figures {
@@ -190,6 +210,8 @@ impl Tally {
             pass_rate: rate.rate(),
             usd,
             unpriced,
+            lower_is_better: self.lower_is_better,
+            unbounded: self.unbounded,
         }
     }
 }

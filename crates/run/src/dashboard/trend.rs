@@ -55,19 +55,22 @@ impl Trend {
         );
         let fails = |it: &Figures| it.failed > 0 || it.errors > 0;
         all.sort_by_key(|(_, it, _)| Reverse((fails(it), it.low > 0, it.evaluations as u64)));
-        let series = all
-            .into_iter()
-            .enumerate()
-            .map(|(rank, (name, total, by_point))| {
-                let drawn = points.iter().filter(|_| rank < MAX_SERIES || fails(&total));
-                TrendSeries {
-                    name: name.into(),
-                    values: drawn
-                        .map(|at| by_point.get(at).map(Tally::figures))
-                        .collect(),
-                    total,
-                }
-            });
+        let mut ranks = [0, 0];
+        let series = all.into_iter().map(|(name, total, by_point)| {
+            // Those on a scale of their own have charts of their own.
+            let rank = &mut ranks[usize::from(total.unbounded)];
+            *rank += 1;
+            let drawn = points
+                .iter()
+                .filter(|_| *rank <= MAX_SERIES || fails(&total));
+            TrendSeries {
+                name: name.into(),
+                values: drawn
+                    .map(|at| by_point.get(at).map(Tally::figures))
+                    .collect(),
+                total,
+            }
+        });
         let mut series: Vec<_> = series.collect();
         series.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         Ok(Self {

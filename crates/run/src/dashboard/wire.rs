@@ -80,6 +80,8 @@ pub struct Added {
     pub kind: String,
     pub matcher: String,
     pub negated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lower_is_better: Option<bool>,
     pub test_id: String,
     pub test_status: Option<Status>,
     pub project: Option<String>,

@@ -53,6 +53,7 @@ pub fn merge(mut parts: Vec<(String, Run)>) -> Result<Run> {
         whole.note_shards(shard.count, &present);
     }
     whole.sort();
+    whole.settle_directions();
     Ok(whole)
 }
 

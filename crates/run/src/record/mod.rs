@@ -7,6 +7,7 @@
 //! The comments on these types are the descriptions in the JSON Schema.
 
 mod case;
+pub mod direction;
 mod measure;
 mod merge;
 mod problem;
@@ -18,6 +19,7 @@ pub mod store;
 
 pub use adjudge_verdict::{Citation, Finding, Outcome, ReplyStep, Spent, ToolStep, Usage, Verdict};
 pub use case::{Case, Cost, Identity, PassRate, Status, Variant, of_variant};
+pub use measure::names_measure;
 pub use merge::{MergedShard, merge};
 pub use problem::{Frame, Problem, RunError};
 pub use read::read;

@@ -97,6 +97,9 @@ pub struct Feedback {
     /// Whether a smaller score is a better one. A latency, a number of tokens or a cost is so unless this is false.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lower_is_better: Option<bool>,
+    /// Marks a lower-is-better score from 0 to 1 whose key has others outside that range.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unbounded: bool,
     /// A label, or other data that is not a score.
     #[serde(default, deserialize_with = "super::present")]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -156,10 +159,21 @@ impl Feedback {
 
     /// Whether it is a latency, a number of tokens or a cost, and not a check of one.
     pub fn is_measure(&self) -> bool {
-        matches!(self.score, Some(FeedbackScore::Number(_)))
-            && self.verdict.is_none()
-            && (self.lower_is_better).unwrap_or_else(|| self.ruling().is_none())
+        let Some(FeedbackScore::Number(score)) = self.score else {
+            return false;
+        };
+        let is_check = self
+            .ruling()
+            .is_some_and(|pass| score == f64::from(u8::from(pass)));
+        self.verdict.is_none()
+            && self.lower_is_better.unwrap_or(!is_check)
             && names_measure(&self.key)
+    }
+
+    /// Whether the score is on the scale of 0 to 1.
+    pub fn is_share(&self) -> bool {
+        let is_within = self.score.is_some_and(|it| (0.0..=1.0).contains(&it.get()));
+        is_within && !self.unbounded && !self.is_measure()
     }
 
     /// Whether it says so, is a measure, or comes from a negated matcher.
@@ -176,10 +190,11 @@ impl Feedback {
         match (self.score, &self.verdict, self.ruling()) {
             _ if self.expectation.is_some() => false,
             (_, Some(verdict), _) => verdict.outcome == Outcome::Fail,
-            (Some(FeedbackScore::Boolean(holds)), ..) if holds == is_reversed => true,
+            (Some(FeedbackScore::Boolean(false)), ..) if !is_reversed => true,
             (.., Some(pass)) => !pass,
-            (Some(FeedbackScore::Number(score)), ..) if !self.is_measure() => {
-                (0.0..least).contains(&if is_reversed { 1.0 - score } else { score })
+            (Some(FeedbackScore::Boolean(holds)), ..) => holds && is_reversed,
+            (Some(FeedbackScore::Number(score)), ..) if self.is_share() => {
+                least > if is_reversed { 1.0 - score } else { score }
             }
             _ => false,
         }

@@ -10,7 +10,7 @@ import {
   Panel,
 } from "../../ui/blocks.js";
 import { Select } from "../../ui/filters.js";
-import { count, counted, dateTime, NONE, words } from "../../ui/format.js";
+import { count, counted, dateTime, measure, NONE, words } from "../../ui/format.js";
 import { Badge, StatusIcon, type Tone } from "../../ui/status.js";
 import { Table } from "../../ui/table.js";
 import { Text } from "../../ui/text.js";
@@ -43,15 +43,20 @@ function labelOf(run: RunSummary): string {
   return parts.filter(Boolean).join(" · ");
 }
 
-function signed({ binary }: KeyChange, change: number): string {
-  const size = binary ? (Math.abs(change) * 100).toFixed(1) : Math.abs(change).toFixed(3);
+/** To three places, unless the key is as small as a cost or as large as a latency. */
+function amount({ base = 0, head = 0 }: KeyChange, value: number): string {
+  const size = Math.max(Math.abs(base), Math.abs(head));
+  return size < 0.01 || size >= 100 ? measure(value) : value.toFixed(3);
+}
+
+function signed(key: KeyChange, change: number): string {
+  const size = key.binary ? (Math.abs(change) * 100).toFixed(1) : amount(key, Math.abs(change));
   return Number(size) === 0 ? size : `${change < 0 ? "−" : "+"}${size}`;
 }
 
 function Keys({ keys }: Comparison): VNode {
-  // To as many places as the command prints.
-  const level = ({ binary }: KeyChange, value?: number): string =>
-    value === undefined ? NONE : binary ? `${(value * 100).toFixed(1)}%` : value.toFixed(3);
+  const level = (key: KeyChange, value?: number): string =>
+    value === undefined ? NONE : key.binary ? `${(value * 100).toFixed(1)}%` : amount(key, value);
   const change = (key: KeyChange): string =>
     key.change === undefined ? NONE : `${signed(key, key.change)}${key.binary ? " points" : ""}`;
   const interval = (key: KeyChange): string =>

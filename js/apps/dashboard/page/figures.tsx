@@ -2,12 +2,17 @@
 import type { VNode } from "preact";
 import type { Figures } from "../../../host/wasm/run.js";
 import { Stats } from "../../ui/blocks.js";
-import { count, counted, dollars, figure, NONE, percent } from "../../ui/format.js";
+import { count, counted, dollars, measure, NONE, percent } from "../../ui/format.js";
 import type { Tone } from "../../ui/status.js";
 import type { Column } from "../../ui/table.js";
 
 export const costOf = ({ usd, unpriced }: Figures): string =>
   `${unpriced ? "≥ " : ""}${dollars(usd)}`;
+
+function scaleOf({ lowerIsBetter, unbounded }: Figures): string | undefined {
+  if (lowerIsBetter) return "lower is better";
+  return unbounded ? undefined : "from 0 to 1";
+}
 
 export function FigureStats({ figures }: { figures: Figures }): VNode {
   const { passed, failed, inconclusive, errors, unpriced } = figures;
@@ -19,7 +24,7 @@ export function FigureStats({ figures }: { figures: Figures }): VNode {
           value: percent(figures.passRate),
           note: `${count(passed)} of ${counted(passed + failed, "check")}`,
         },
-        { label: "Mean score", value: figure(figures.mean), note: "from 0 to 1" },
+        { label: "Mean score", value: measure(figures.mean), note: scaleOf(figures) },
         {
           label: "Failed checks",
           value: count(failed),
@@ -57,7 +62,7 @@ export function Toned({ value, tone }: { value: number; tone: Tone }): VNode {
 export function figureColumns<Row>(of: (row: Row) => Figures): Column<Row>[] {
   const cells: Record<string, (figures: Figures) => VNode | string> = {
     "Assertions passing": ({ passRate }) => percent(passRate),
-    "Mean score": ({ mean }) => figure(mean),
+    "Mean score": ({ mean }) => measure(mean),
     Count: ({ evaluations }) => count(evaluations),
     Failed: ({ failed }) => <Toned value={failed} tone="fail" />,
     Errors: ({ errors }) => <Toned value={errors} tone="fail" />,

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Figures, TrendSeries } from "../../../host/wasm/run.js";
 import { PageHeading, Panel } from "../../ui/blocks.js";
 import { Segmented, Select } from "../../ui/filters.js";
-import { count, counted, dollars, figure, percent } from "../../ui/format.js";
+import { count, counted, dollars, figure, measure, percent } from "../../ui/format.js";
 import { Table } from "../../ui/table.js";
 import { Text } from "../../ui/text.js";
 import { TrendChart } from "../../ui/trend-chart.js";
@@ -12,16 +12,40 @@ import { useNavigation } from "./navigation.js";
 import { branchName, RunBars, RunLink } from "./outcome.js";
 import { BranchFilter, NoRuns } from "./parts.js";
 
-const CHARTS = [
-  { label: "Mean score", of: "mean", format: figure, max: 1 },
-  { label: "Checks passing", of: "passRate", format: percent, max: 1 },
-  {
-    label: "Inconclusive",
-    of: "inconclusive",
-    format: (value) => (Number.isInteger(value) ? count(value) : ""),
-  },
-  { label: "Judge cost", of: "usd", format: dollars },
-] satisfies { label: string; of: keyof Figures; format(value: number): string; max?: number }[];
+interface Chart {
+  label: string;
+  of: "mean" | "passRate" | "inconclusive" | "usd";
+  format: (value: number) => string;
+  max?: number;
+  lines: TrendSeries[];
+}
+
+const whole = (value: number): string => (Number.isInteger(value) ? count(value) : "");
+const directed = (name: string, { lowerIsBetter }: Figures): string =>
+  lowerIsBetter ? `${name} (lower is better)` : name;
+
+/** A key on a scale of its own, such as a latency, has a chart of its own. */
+function chartsOf(drawn: TrendSeries[], { split, total }: TrendsView, kind: string): Chart[] {
+  const own = (name: string, figures: Figures, lines: TrendSeries[]): Chart => ({
+    label: `Mean ${directed(name, figures)}`,
+    of: "mean",
+    format: measure,
+    lines,
+  });
+  const measures = drawn.filter((series) => split === "kind" && series.total.unbounded);
+  const isCheck = ({ total: its }: TrendSeries): boolean => !its.unbounded || its.passRate !== null;
+  const lines = drawn.filter(isCheck);
+  const scores = drawn.filter((series) => !series.total.unbounded);
+  const charts: Chart[] = [
+    { label: "Mean score", of: "mean", format: figure, max: 1, lines: scores },
+    { label: "Checks passing", of: "passRate", format: percent, max: 1, lines },
+    { label: "Inconclusive", of: "inconclusive", format: whole, lines },
+    { label: "Judge cost", of: "usd", format: dollars, lines },
+    ...measures.map((series) => own(series.name, series.total, [series])),
+    ...(split === "branch" && total.unbounded ? [own(kind, total, drawn)] : []),
+  ];
+  return charts.filter((chart) => chart.lines.length > 0 || drawn.length === 0);
+}
 
 const day = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
@@ -62,7 +86,7 @@ function Filters({ by, split, branches, kinds }: TrendsView): VNode {
 
 export function TrendsPage(view: TrendsView & { slug: string }): VNode {
   const { slug, by, split, trend } = view;
-  const { root } = useNavigation();
+  const { root, query } = useNavigation();
   if (view.branches.length === 0) {
     return (
       <>
@@ -97,14 +121,17 @@ export function TrendsPage(view: TrendsView & { slug: string }): VNode {
       )}
       <FigureStats figures={view.total} />
       <div class="charts">
-        {CHARTS.map(({ of, ...chart }) => (
-          <Panel key={of} title={chart.label}>
+        {chartsOf(drawn, view, query.get("kind") ?? "").map(({ of, lines, ...chart }) => (
+          <Panel key={chart.label} title={chart.label}>
             <TrendChart
               {...chart}
               times={times}
               formatTime={by === "day" ? (time) => day.format(time) : undefined}
-              series={drawn.map((series) => ({
-                label: nameOf(series),
+              series={lines.map((series) => ({
+                label:
+                  of === "mean" && chart.max
+                    ? directed(nameOf(series), series.total)
+                    : nameOf(series),
                 values: series.values.map((figures) => figures?.[of] ?? null),
               }))}
               onOpen={by === "run" ? openRun : undefined}
@@ -117,7 +144,10 @@ export function TrendsPage(view: TrendsView & { slug: string }): VNode {
           label="Totals"
           rows={trend.series}
           columns={[
-            { title: heading, cell: (series) => <Text>{nameOf(series)}</Text> },
+            {
+              title: heading,
+              cell: (series) => <Text>{directed(nameOf(series), series.total)}</Text>,
+            },
             ...figureColumns((series: TrendSeries) => series.total),
           ]}
         />

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { CaseSide, WorstCase } from "../../../host/wasm/run.js";
 import { Labelled, Panel } from "../../ui/blocks.js";
-import { figure } from "../../ui/format.js";
+import { measure } from "../../ui/format.js";
 import { MarkedText } from "../../ui/marked-text.js";
 import { Badge } from "../../ui/status.js";
 import { Text } from "../../ui/text.js";
@@ -10,7 +10,7 @@ import { Text } from "../../ui/text.js";
 function Side({ name, side }: { name: string; side?: CaseSide }): VNode {
   if (!side) return <Labelled label={name}>It did not run.</Labelled>;
   const { failed, score, output, reason, findings } = side;
-  const result = [failed && "failed", score !== undefined && `score ${figure(score)}`];
+  const result = [failed && "failed", score !== undefined && `score ${measure(score)}`];
   return (
     <div class="stack tight">
       <p class="row">

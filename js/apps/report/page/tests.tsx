@@ -4,7 +4,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { Entry, RunOverview } from "../../../host/wasm/run.js";
 import { EmptyState } from "../../ui/blocks.js";
 import { type Choice, Pager, SearchBox, Segmented, Select } from "../../ui/filters.js";
-import { count, counted, figure } from "../../ui/format.js";
+import { count, counted, measure } from "../../ui/format.js";
 import { TestRow } from "./test-row.js";
 import { matching, NO_FILTERS, ordered, type View } from "./view.js";
 
@@ -125,7 +125,7 @@ export function Tests(props: TestsProps): VNode {
       <div class="section-head">
         <h2 class="grow" aria-live="polite">
           {loading ? "Loading…" : outcome ? `${outcome} tests` : counted(entries.length, "test")}
-          {bin && !loading && `, scoring ${figure(bin.from)} to ${figure(bin.to)}`}
+          {bin && !loading && `, scoring ${measure(bin.from)} to ${measure(bin.to)}`}
         </h2>
         {isFiltered && (
           <button type="button" class="quiet small" onClick={clear}>

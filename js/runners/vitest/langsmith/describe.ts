@@ -13,13 +13,20 @@ function deployment(): object {
   return Object.fromEntries(names.map((name) => [name, readEnv(name)]));
 }
 
+/** With all that may be a slip for one, which `describe` then refuses. */
+function gatesIn(config: object): object {
+  return Object.fromEntries(
+    Object.entries(config).filter(([name]) => /score|^m(ax|in)_?s/i.test(name)),
+  );
+}
+
 function declaring(suite: Suite): LangSmithJestlikeDescribeWrapper {
   return (name, fn, config = {}) => {
     const { client, enableTestTracking, projectName, description, metadata } = config;
     const datasetName = config.testSuiteName ?? name;
     const langsmithExperiment = { description, metadata: { ...deployment(), ...metadata } };
     const options = { client, enableTestTracking, projectName, datasetName, langsmithExperiment };
-    suite(datasetName, options, (...args) => {
+    suite(datasetName, { ...options, ...gatesIn(config) }, (...args) => {
       // 0 lifts the hook's time limit; each request has its own.
       beforeEach(async ({ task }) => {
         await Promise.all([openExperiment(task), storagesFor(task.file.filepath)]);

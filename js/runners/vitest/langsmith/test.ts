@@ -26,6 +26,8 @@ function declaring(test: Eval, template?: string): Declare {
     if (!Number.isInteger(repetitions) || repetitions < 1) {
       refuse(name, "`config.repetitions` must be a whole number, 1 or more.");
     }
+    const gate = ["minScores", "maxScores"].find((option) => option in rest || option in run);
+    if (gate) refuse(name, `\`${gate}\` is about several tests. Set it on \`describe\`.`);
     const expected = rest.referenceOutputs ?? (rest.outputs as typeof rest.referenceOutputs);
     for (let repetition = 0; repetition < repetitions; repetition++) {
       const suffix = repetitions > 1 ? `, run ${repetition}` : "";

@@ -1,4 +1,6 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- The published API's types are as loose. */
+import type { ScoreGates } from "../../../evals/types.js";
+
 type Fields = Record<string, any>;
 
 export interface LangSmithJestlikeWrapperConfig {
@@ -22,7 +24,7 @@ export interface LangSmithJestlikeWrapperParams<I, O> {
   config?: LangSmithJestlikeWrapperConfig;
 }
 
-export interface LangSmithJestlikeDescribeWrapperConfig {
+export interface LangSmithJestlikeDescribeWrapperConfig extends ScoreGates {
   /** A LangSmith `Client` to upload with. */
   client?: object;
   enableTestTracking?: boolean;
@@ -67,6 +69,7 @@ export interface SimpleEvaluationResult {
   key: string;
   score: number | boolean;
   comment?: string;
+  lowerIsBetter?: boolean;
 }
 
 export type SimpleEvaluator = (example: {

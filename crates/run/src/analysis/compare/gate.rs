@@ -11,6 +11,7 @@ use super::checks::{self, Check, Source};
 use super::pairing::{Match, ran};
 use super::safety::{is_safety, names_safety};
 use super::{CompareOptions, KeyChange, KeyResult};
+use crate::analysis::evals::limits::Side;
 use crate::analysis::summary::one_line;
 use crate::record::{Case, Run, RunError, Status};
 
@@ -65,7 +66,7 @@ impl<'g> Gate<'g> {
                     continue;
                 }
                 _ => {
-                    "has scores outside 0 to 1, which neither pass nor fail. Log a boolean, or \
+                    "has scores on another scale than 0 to 1, which neither pass nor fail. Log a boolean, or \
                      assert on it with evaluatedBy"
                 }
             };
@@ -81,8 +82,8 @@ impl<'g> Gate<'g> {
         };
         match self.keys.get(check.key.as_str()) {
             Some(key) if key.traits.unbounded => false,
-            Some(key) if key.lower_is_better => {
-                let is_high = |score| score > 1.0 - Score::DEFAULT_THRESHOLD.get();
+            Some(key) if key.lower_is_better && !feedback.is_lower_better() => {
+                let is_high = |score| 1.0 - score < Score::DEFAULT_THRESHOLD.get();
                 check.score.is_some_and(is_high)
             }
             _ => feedback.is_low(),
@@ -164,12 +165,14 @@ impl<'g> Gate<'g> {
     }
 }
 
-/// The errors outside tests that the base did not have in the same place, or of the same minimum.
+/// The errors outside tests that the base did not have in the same place, or of the same limit.
 pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
-    fn causes(error: &RunError) -> impl Iterator<Item = (&Option<String>, &[String], &str)> {
-        let mut keys = Vec::from_iter(missed_minimums(error));
+    fn causes(
+        error: &RunError,
+    ) -> impl Iterator<Item = (&Option<String>, &[String], (&str, &str))> {
+        let mut keys = Vec::from_iter(missed_limits(error));
         if keys.is_empty() && !error.is_missing_shard() {
-            keys.push("");
+            keys.push(("", ""));
         }
         keys.into_iter()
             .map(|key| (&error.file, &error.suite[..], key))
@@ -179,14 +182,13 @@ pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
     head.errors.iter().filter(is_new).collect()
 }
 
-/// A suite has one error for all of its `minScores`, with a line for each key.
-pub fn missed_minimums(error: &RunError) -> impl Iterator<Item = &str> {
-    let lines = error
-        .problem
-        .message
-        .lines()
-        .filter(|line| line.starts_with("minScores:"));
-    lines.filter_map(|line| line.split('`').nth(1))
+/// A suite has one error for all of its gates, with a line for each. Gives the option and the key.
+pub fn missed_limits(error: &RunError) -> impl Iterator<Item = (&str, &str)> {
+    error.problem.message.lines().filter_map(|line| {
+        let (option, rest) = line.split_once(':')?;
+        let is_gate = Side::BOTH.iter().any(|side| side.option() == option);
+        Some((option, rest.split('`').nth(1).filter(|_| is_gate)?))
+    })
 }
 
 /// So that no table calls a key "within noise" under a heading that says it regressed.

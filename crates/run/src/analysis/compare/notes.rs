@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::gate::missed_minimums;
+use super::gate::missed_limits;
 use super::pairing::{Match, Pairing, ran};
 use super::{KeyChange, KeyResult};
 use crate::analysis::summary::{counted, first, one_line};
@@ -80,7 +80,7 @@ fn unpaired(count: usize) -> Option<Note> {
 pub fn new_errors(errors: &[&RunError]) -> Option<Note> {
     let described = errors.iter().map(|error| {
         let place = Vec::from_iter(error.file.iter().chain(&error.suite).map(String::as_str));
-        let message = match &Vec::from_iter(missed_minimums(error))[..] {
+        let message = match &Vec::from_iter(missed_limits(error))[..] {
             [] => error
                 .problem
                 .message
@@ -89,7 +89,15 @@ pub fn new_errors(errors: &[&RunError]) -> Option<Note> {
                 .unwrap_or_default()
                 .trim_end_matches('.')
                 .to_owned(),
-            keys => format!("minScores of {}", keys.join(" and ")),
+            missed => {
+                let mut named = Vec::from_iter(
+                    missed
+                        .iter()
+                        .map(|(option, key)| format!("{option} of {key}")),
+                );
+                named.dedup();
+                named.join(" and ")
+            }
         };
         one_line(format!("{} {message}", place.join(" > ")).trim(), 120)
     });
@@ -119,7 +127,7 @@ pub fn gaps(head: &Run, pairing: &Pairing, keys: &[KeyChange]) -> Vec<Note> {
     let stopping = head
         .errors
         .iter()
-        .filter(|error| missed_minimums(error).next().is_none());
+        .filter(|error| missed_limits(error).next().is_none());
     let failed: HashSet<_> = stopping.flat_map(|error| &error.file).collect();
     let mut files = Vec::from_iter(missing(matches).map(|case| &case.file));
     files.retain(|file| failed.contains(file));

@@ -236,9 +236,13 @@ impl Layout {
 }
 
 fn amount(key: &KeyChange, value: f64) -> String {
+    let is_small = [key.base, key.head]
+        .iter()
+        .flatten()
+        .all(|it| it.abs() < 0.01);
     match key.binary {
         true => format!("{:.1}%", value * 100.0),
-        false if key.traits.unbounded || value.abs() >= 0.001 => figure(Some(value)),
+        false if key.traits.unbounded || value.abs() >= 0.01 || is_small => figure(Some(value)),
         false => format!("{value:.3}"),
     }
 }

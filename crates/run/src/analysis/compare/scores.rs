@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cases::passes;
-use super::checks;
+use super::checks::{self, Source};
 use super::pairing::{Match, ran};
 use crate::record::{Case, Outcome, Status};
 
@@ -27,7 +27,7 @@ pub struct Series<'a> {
     pub lower_is_better: bool,
     /// Whether a score is neither 0 nor 1.
     pub graded: bool,
-    /// Whether a score lies outside 0 to 1.
+    /// Whether a score lies outside 0 to 1, or is a measure such as a cost.
     pub unbounded: bool,
     pub uneven_repeats: bool,
     pub base_judges: BTreeSet<&'a str>,
@@ -43,6 +43,7 @@ struct Reading<'a> {
     scores: Vec<f64>,
     judges: BTreeSet<&'a str>,
     threshold: Option<f64>,
+    is_measure: bool,
     lower_is_better: bool,
 }
 
@@ -56,6 +57,8 @@ fn read(case: &Case) -> BTreeMap<String, Reading<'_>> {
             let mut scores = Vec::new();
             for check in group {
                 reading.lower_is_better |= check.is_lower_better();
+                reading.is_measure |=
+                    matches!(check.source, Source::Feedback(it) if it.is_measure());
                 let is_outage = check.has_outcome(Outcome::Inconclusive);
                 if let Some(score) = check.score.filter(|_| !is_outage) {
                     let verdict = check.verdict;
@@ -91,6 +94,8 @@ impl<'a> Series<'a> {
             self.graded |= *score != 0.0 && *score != 1.0;
             self.unbounded |= !(0.0..=1.0).contains(score);
         }
+        self.graded |= head.is_measure;
+        self.unbounded |= head.is_measure;
         self.uneven_repeats |= base.scores.len() != head.scores.len();
         self.judge_changed |= base.judges != head.judges;
         self.threshold_changed |= base.threshold != head.threshold;

@@ -115,8 +115,7 @@ fn read_fields(mut fields: Map<String, Value>, name: &str) -> Result<Feedback, S
     })?;
     Ok(Feedback {
         key: (key.filter(|key| !key.is_empty())).unwrap_or_else(|| name.to_owned()),
-        score: score
-            .or(ruling.map(|pass| FeedbackScore::Boolean(pass != (lower_is_better == Some(true))))),
+        score: score.or(ruling.map(FeedbackScore::Boolean)),
         lower_is_better,
         comment,
         value: take("value"),

@@ -2,7 +2,8 @@
 
 pub mod assertion;
 pub mod feedback;
-pub mod min_scores;
+pub mod gates;
+pub mod limits;
 pub mod options;
 pub mod pass_rate;
 
@@ -16,5 +17,15 @@ fn is_mostly_unchecked(checked: f64, unchecked: f64) -> bool {
 fn beside(value: f64, other: f64) -> String {
     let shown = |digits: usize| format!("{value:.digits$}");
     let differs = |digits: &usize| value == other || shown(*digits) != format!("{other:.digits$}");
-    shown((2..17).find(differs).unwrap_or(17))
+    let least = decimals(value);
+    shown((least..17).find(differs).unwrap_or(least.max(17)))
+}
+
+/// Two, but none for a whole number of milliseconds, and enough for two digits of a small price.
+fn decimals(value: f64) -> usize {
+    match value.abs() {
+        size if size > 1.0 && size.fract() == 0.0 => 0,
+        size if size > 0.0 && size < 0.01 => (1.0 - size.log10().floor()).min(17.0) as usize,
+        _ => 2,
+    }
 }

@@ -3,18 +3,17 @@
 //! Runners add options of their own, so an unknown name is refused only when it looks like a slip
 //! for one of ours, or belongs to the other API, where thresholds mean the opposite.
 
-use std::collections::BTreeMap;
-
 use adjudge_verdict::options::{nearest, read};
 use adjudge_verdict::printable;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::limits::read_gates;
 use adjudge_verdict::{Error, Result};
 
 const MAX_REPETITIONS: f64 = 10_000.0;
 
-const OURS: [&str; 10] = [
+const OURS: [&str; 11] = [
     "input",
     "expected",
     "evaluators",
@@ -22,6 +21,7 @@ const OURS: [&str; 10] = [
     "repetitions",
     "minPassRate",
     "minScores",
+    "maxScores",
     "client",
     "datasetName",
     "projectName",
@@ -32,8 +32,6 @@ const OURS: [&str; 10] = [
 struct Numbers {
     repetitions: Option<f64>,
     min_pass_rate: Option<f64>,
-    #[serde(rename = "minScores")]
-    _min_scores: Option<BTreeMap<String, f64>>,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +48,8 @@ struct EvaluatorOptions {
     _form: Option<Form>,
     #[serde(rename = "key")]
     _key: Option<String>,
+    #[serde(rename = "lowerIsBetter")]
+    _lower_is_better: Option<bool>,
 }
 
 pub fn check_evaluator(options: Value) -> Result<()> {
@@ -57,10 +57,11 @@ pub fn check_evaluator(options: Value) -> Result<()> {
     refuse(problem.map(|problem| format!("wrapEvaluator: {problem}")))
 }
 
-/// `numbers` holds the values of `repetitions`, `minPassRate` and `minScores`.
+/// `numbers` holds the values of `repetitions`, `minPassRate`, `minScores` and `maxScores`.
 pub fn check(is_suite: bool, names: &[String], numbers: Value) -> Result<()> {
     let misnamed = names.iter().find_map(|name| name_problem(name, is_suite));
-    refuse(misnamed.or_else(|| read("", numbers).map_or_else(Some, number_problem)))
+    let problem = misnamed.or_else(|| read_gates(&numbers).err());
+    refuse(problem.or_else(|| read("", numbers).map_or_else(Some, number_problem)))
 }
 
 fn refuse(problem: Option<String>) -> Result<()> {
@@ -74,9 +75,9 @@ fn name_problem(name: &str, is_suite: bool) -> Option<String> {
              distance. To keep that meaning, import from \"adjudge/langsmith\". Here, write \
              {{ input, expected }}, and a threshold is a minimum similarity."
         )),
-        "minScores" if !is_suite => {
-            Some("`minScores` is about a mean over tests. Set it on `describe`.".to_owned())
-        }
+        "minScores" | "maxScores" if !is_suite => Some(format!(
+            "`{name}` is about the scores of several tests. Set it on `describe`."
+        )),
         _ if OURS.contains(&name) => None,
         _ => nearest(name, &OURS)
             .map(|near| format!("Unknown option `{name}`. Did you mean `{near}`?")),

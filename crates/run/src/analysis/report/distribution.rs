@@ -9,6 +9,7 @@ use tsify::Tsify;
 
 use super::entry::{Entry, EntryScore};
 use crate::analysis::stats::KeyStats;
+use crate::record::names_measure;
 
 const BINS: usize = 10;
 
@@ -36,20 +37,26 @@ pub fn distribute(keys: Vec<KeyStats>, entries: &mut [Entry]) -> Vec<KeyDistribu
         by_key.entry(score.key.clone()).or_default().push(score);
     }
     let mut keys = Vec::from_iter(keys.into_iter().map(|stats| {
-        let bins = bins(by_key.remove(&stats.key).unwrap_or_default());
+        let bins = bins(by_key.remove(&stats.key).unwrap_or_default(), &stats);
         KeyDistribution { stats, bins }
     }));
     keys.sort_by_key(|key| std::cmp::Reverse(key.bins.iter().map(|b| b.failed).sum::<usize>()));
     keys
 }
 
-/// The scale is 0 to 1, widened for feedback that lies outside it.
-fn bins(scores: Vec<&mut EntryScore>) -> Vec<ScoreBin> {
+/// The scale is 0 to 1, widened for feedback that lies outside it. A cost ends at its greatest.
+fn bins(scores: Vec<&mut EntryScore>, stats: &KeyStats) -> Vec<ScoreBin> {
     let means = || scores.iter().flat_map(|score| score.mean);
     if means().next().is_none() {
         return Vec::new();
     }
-    let (low, high) = (means().fold(0.0, f64::min), means().fold(1.0, f64::max));
+    let (low, high) = (means().fold(0.0, f64::min), means().fold(0.0, f64::max));
+    let is_measure = stats.lower_is_better && names_measure(&stats.key);
+    let high = if is_measure && high > 0.0 {
+        high
+    } else {
+        high.max(1.0)
+    };
     // A division gives the very number that `0.7` stands for, where seven steps of 0.1 don't.
     let edge = |index: usize| {
         let share = index as f64 / BINS as f64;

@@ -42,7 +42,11 @@ pub fn table(mut keys: Vec<KeyStats>) -> Vec<String> {
 pub fn figure(value: Option<f64>) -> String {
     match value {
         None => "-".to_owned(),
-        Some(value) if value == 0.0 || (0.001..1e5).contains(&value.abs()) => format!("{value:.3}"),
-        Some(value) => format!("{value:.2e}"),
+        Some(value) => match value.abs() {
+            0.0 | 0.01..100.0 => format!("{value:.3}"),
+            100.0..1e9 => format!("{value:.0}"),
+            size @ 1e-6..0.01 => format!("{value:.*}", (1.0 - size.log10().floor()) as usize),
+            _ => format!("{value:.2e}"),
+        },
     }
 }

@@ -17,6 +17,8 @@ use crate::record::{
 const MAX_BYTES: usize = 900_000;
 const MAX_FINDINGS: usize = 20;
 const MAX_SUITES: usize = 20;
+/// Carries the direction of feedback that stands in as an assertion.
+const DIRECTION: &str = "lowerIsBetter";
 
 /// Each is JSON. Only a retried test's last attempt is in the record, so only that one counts.
 pub fn of_case(case: &Case) -> Vec<String> {
@@ -30,15 +32,13 @@ pub fn of_case(case: &Case) -> Vec<String> {
     all
 }
 
-/// A label, or a number outside 0 to 1, has no place in the format.
+/// A label, or a number on another scale than 0 to 1, has no place in the format.
 fn as_assertion(feedback: &Feedback, sample: &Sample) -> Option<Assertion> {
     let verdict = feedback.verdict.clone().or_else(|| {
-        let score = feedback
-            .score
-            .filter(|it| (0.0..=1.0).contains(&it.get()))?;
+        let score = feedback.score.filter(|_| feedback.is_share())?;
         // A number has no threshold of its own, so its test's result stands in.
         let pass = match score {
-            FeedbackScore::Boolean(holds) => holds,
+            FeedbackScore::Boolean(holds) => holds != feedback.is_lower_better(),
             FeedbackScore::Number(_) => sample.status != SampleStatus::Failed,
         };
         Some(Verdict {
@@ -53,6 +53,7 @@ fn as_assertion(feedback: &Feedback, sample: &Sample) -> Option<Assertion> {
         matcher: feedback.key.clone(),
         kind: FEEDBACK.into(),
         negated: verdict.negated,
+        arguments: without_nulls(json!({ DIRECTION: feedback.lower_is_better })),
         output: (feedback.output.as_ref().or(sample.output.as_ref())).map(as_text),
         verdict: Some(verdict),
         ..Assertion::default()
@@ -103,6 +104,7 @@ fn evaluation(case: &Case, sample: usize, assertion: &Assertion, limit: usize) -
         "kind": assertion.kind,
         "matcher": fit::text(&assertion.matcher, limits::ADDED_NAME),
         "negated": assertion.negated,
+        "lower_is_better": assertion.arguments.get(DIRECTION),
         "test_id": fit::text(&case.id, limits::ADDED_NAME),
         "test_status": case.status,
         "project": case.project.as_ref().map(|name| fit::text(name, limits::ADDED_NAME)),

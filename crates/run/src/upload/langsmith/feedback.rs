@@ -33,19 +33,30 @@ fn pass(sample: &Sample, passed: bool) -> Feedback {
     }
 }
 
-/// LangSmith refuses more than four decimals.
-fn rounded(score: FeedbackScore) -> Value {
-    match score {
-        FeedbackScore::Boolean(holds) => json!(holds),
-        FeedbackScore::Number(score) => json!((score * 1e4).round() / 1e4),
-    }
+/// LangSmith refuses a score with more than four decimals, or five digits before them. One that
+/// this would lose, such as the cost of a short call, also goes as the value, which has no limit.
+fn score_and_value(feedback: &Feedback) -> (Option<Value>, Option<Value>) {
+    let (score, exact) = match feedback.counted_score().and(feedback.score) {
+        Some(FeedbackScore::Number(score)) => {
+            let rounded = Some((score * 1e4).round() / 1e4).filter(|it| it.abs() < 1e5);
+            let is_lost = rounded
+                .is_none_or(|it| it != score && score.abs() < 0.01 && feedback.verdict.is_none());
+            (rounded.map(Value::from), is_lost.then(|| score.into()))
+        }
+        score => (score.map(|it| json!(it)), None),
+    };
+    (score, feedback.value.clone().or(exact))
 }
 
-fn source(details: &Value) -> Value {
+fn source(feedback: &Feedback, details: &Value) -> Value {
     let info = details["evaluatorInfo"].as_object();
     let mut metadata = info.cloned().unwrap_or_default();
     if let Some(run_id) = details["sourceRunId"].as_str() {
         metadata.insert("__run".to_owned(), json!({ "run_id": run_id }));
+    }
+    // LangSmith's own setting is for a whole workspace, which a test run should not change.
+    if feedback.lower_is_better == Some(true) {
+        metadata.insert("lower_is_better".to_owned(), true.into());
     }
     let kind = details["feedbackSourceType"].as_str().unwrap_or("model");
     json!({ "type": kind, "metadata": metadata })
@@ -59,6 +70,7 @@ pub fn of(sample: &Sample, passed: bool, root: &Value, experiment_id: &str) -> V
             .as_str()
             .or(details["run_id"].as_str());
         let target = target.filter(|&id| root["id"] != id);
+        let (score, value) = score_and_value(&feedback);
         without_nulls(json!({
             "id": ids::named(&format!("{} {index}", root["id"])),
             "run_id": target.or(root["id"].as_str()),
@@ -66,11 +78,11 @@ pub fn of(sample: &Sample, passed: bool, root: &Value, experiment_id: &str) -> V
             "session_id": experiment_id,
             "start_time": target.is_none().then_some(&root["start_time"]),
             "key": feedback.key,
-            "score": feedback.counted_score().and(feedback.score).map(rounded),
-            "value": feedback.value,
+            "score": score,
+            "value": value,
             "comment": feedback.comment,
             "correction": feedback.correction,
-            "feedback_source": source(&details),
+            "feedback_source": source(&feedback, &details),
             // LangSmith's SDK sends this one field in camel case.
             "feedbackConfig": details["feedbackConfig"],
         }))

@@ -1,9 +1,12 @@
-// Fails a suite whose mean scores fall short. It runs in the worker, so it needs no reporter.
+// Fails a suite that misses `minScores` or `maxScores`, or whose evaluators have nothing to score.
+// It runs in the worker, so it needs no reporter.
 import { afterAll, type RunnerTask, type RunnerTestCase, type RunnerTestSuite } from "vitest";
-import { rethrow } from "../../host/error.js";
+import { toData } from "../../assert/values.js";
+import { AdjudgeError, rethrow } from "../../host/error.js";
 import { warn } from "../../host/warn.js";
 import { countedAttempts, type RecordedTest } from "../../record/recorder.js";
 import { type Sample, runCore } from "../../host/wasm/run.js";
+import { type Declared, isEval } from "./declarations.js";
 import { tallies } from "./file-end.js";
 import { markInconclusive } from "./inconclusive.js";
 import { workerConfig } from "./internals.js";
@@ -18,18 +21,33 @@ function samplesOf({ meta }: RunnerTestCase): Sample[] {
   return countedAttempts(attempts).flatMap(({ samples }) => samples);
 }
 
+function requireEvals(tests: RunnerTestCase[], place: string): void {
+  if (tests.some(isEval)) return;
+  const error = new AdjudgeError(
+    "invalid_argument",
+    `The evaluators of ${place} ran on no test, since none has an \`input\`. Give each test or ` +
+      "row an `input`, or pass `evaluators` to `test.each` itself, which takes any row. The " +
+      "`test` must be adjudge's.",
+  );
+  throw Object.assign(error, { stack: error.message });
+}
+
 /** Gives the failure, if there is one. */
 async function check(
   tests: RunnerTestCase[],
   place: string,
-  minScores: unknown,
+  options: Declared,
 ): Promise<string | null> {
   const ran = tests.filter(({ result }) => result?.state === "pass" || result?.state === "fail");
   if (ran.length === 0) return null;
+  const { evaluators, minScores, maxScores } = options;
+  if (evaluators?.length) requireEvals(tests, place);
+  if (!minScores && !maxScores) return null;
   const { testNamePattern, tagsFilter } = workerConfig() ?? {};
   const filtered = ran.length < tests.length && Boolean(testNamePattern ?? tagsFilter?.length);
   const scores = ran.map((test) => JSON.stringify(samplesOf(test)));
-  const { failure, warning, inconclusive } = runCore().checkMinScores(minScores, scores, filtered);
+  const limits = toData({ minScores, maxScores });
+  const { failure, warning, inconclusive } = runCore().checkGates(limits, scores, filtered);
   if (warning) warn(`${warning}\n  in ${place}`);
   for (const line of inconclusive) {
     warn(`adjudge: ${line}\n  in ${place}`);
@@ -40,7 +58,9 @@ async function check(
   return failure;
 }
 
-export function requireScores(suite: RunnerTestSuite, minScores: unknown): void {
-  const gate: Gate = (tests, place) => check(tests, place, minScores).catch(rethrow);
+/** Call it while `suite` is being collected. */
+export function addGates(suite: RunnerTestSuite, options: Declared): void {
+  if (!options.minScores && !options.maxScores && !options.evaluators) return;
+  const gate: Gate = (tests, place) => check(tests, place, options).catch(rethrow);
   afterAll(() => gateEachVariant(suite, testsIn(suite), gate), 0);
 }
