@@ -4,7 +4,17 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 /** Each folder of js/ imports only from those before it. */
-const LAYERS = ["host", "assert", "record", "evals", "uploads", "runners", "apps", "entries"];
+const LAYERS = [
+  "host",
+  "assert",
+  "record",
+  "calls",
+  "evals",
+  "uploads",
+  "runners",
+  "apps",
+  "entries",
+];
 const RUNNERS = ["vitest", "playwright"];
 
 function forbidImports(files, regex, message) {

@@ -44,6 +44,11 @@ pub trait Host {
     /// Succeeds if there is no such file.
     fn remove_file(&self, path: &str) -> Result<(), String>;
 
+    /// The names in `folder`, or none if it cannot be read.
+    fn list_files(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Deletes all but the `count` newest files of `folder`, as far as it can.
     fn keep_newest(&self, folder: &str, count: usize);
 

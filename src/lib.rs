@@ -3,6 +3,7 @@
 //! Nothing here does I/O or reads a clock. Whatever needs the outside world goes through
 //! [`host::Host`], which JavaScript implements in wasm and tests implement with a script.
 
+pub mod app;
 pub mod checks;
 pub mod config;
 pub mod host;

@@ -1,28 +1,30 @@
-import { asEvaluator, describe, expect, loadDataset, logOutputs, test } from "adjudge/vitest";
-import { triage } from "./triage.ts";
+// The replies in recordings/ are from SmolLM2-135M-Instruct on llama.cpp, so this runs with no key
+// and no server. To record another model's, change `model` and run `npx adjudge record`.
+import { createOpenAI } from "@ai-sdk/openai";
+import { configure, describe, loadDataset, recordedFetch, test } from "adjudge/vitest";
+import { PROMPTS, triage } from "./triage.ts";
+
+configure({
+  recordings: `${import.meta.dirname}/recordings`,
+  // A made-up price, to show what the suite would cost.
+  pricing: { smollm2: { inputPerToken: 0.1e-6, outputPerToken: 0.4e-6 } },
+});
+
+const model = createOpenAI({
+  baseURL: "http://localhost:8080/v1",
+  apiKey: process.env.MODEL_API_KEY ?? "none",
+  fetch: recordedFetch(),
+}).chat("smollm2");
 
 const tickets = loadDataset(`${import.meta.dirname}/tickets.csv`);
 const accuracy = ({ output, expected }) => output === expected;
 
-// One ticket is routed wrongly. Its test passes, and the suite fails only if the mean falls.
-describe("routing", { evaluators: [accuracy], minScores: { accuracy: 0.85 } }, () => {
-  test.each(tickets)("$input", async ({ input }) => (await triage(input)).team);
-});
+const options = {
+  evaluators: [accuracy],
+  // A ticket that is routed wrongly fails no test. The suite fails if a prompt's mean falls.
+  minScores: { accuracy: 0.6 },
+};
 
-test(
-  "the reply follows the template",
-  {
-    input: "Please refund my order.",
-    expected: "Thanks for writing. Our billing team will answer within a day.",
-    evaluators: [asEvaluator.toBeRelativeCloseTo(({ expected }) => expected)],
-    repetitions: 10,
-    minPassRate: 0.8,
-  },
-  async (ticket) => {
-    const { team, reply } = await triage(ticket);
-    logOutputs({ team });
-    const words = ({ output }) => output.split(" ").length;
-    await expect(reply).evaluatedBy(words).toBeLessThan(20);
-    return reply;
-  },
-);
+describe.variants(PROMPTS)("routing", options, (prompt) => {
+  test.each(tickets)("$input", ({ input }) => triage(model, prompt, input));
+});

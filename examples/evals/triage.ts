@@ -1,13 +1,33 @@
-// Stands in for your model: it routes a support ticket and drafts the first reply.
-const TEAMS = {
-  billing: /invoice|charge|refund/i,
-  delivery: /parcel|courier|arrive/i,
-  account: /password|log in|sign in/i,
+// The app: it routes a support ticket to a team.
+import { generateText, type LanguageModel, Output } from "ai";
+
+const TEAMS = ["billing", "delivery", "account"];
+
+export const PROMPTS = {
+  terse: "Route the support ticket to billing, delivery or account.",
+  examples: `Route the support ticket to a team.
+
+Ticket: The charge on my card is wrong.
+{"result": "billing"}
+
+Ticket: My parcel has not arrived.
+{"result": "delivery"}
+
+Ticket: I forgot my password and cannot log in.
+{"result": "account"}`,
 };
 
-export async function triage(ticket: string): Promise<{ team: string; reply: string }> {
-  const [team = "general"] = Object.entries(TEAMS).find(([, words]) => words.test(ticket)) ?? [];
-  // Like a model, it doesn't always say the same thing.
-  const opening = Math.random() < 0.5 ? "Thanks" : "Thank you";
-  return { team, reply: `${opening} for writing. Our ${team} team will answer within a day.` };
+export async function triage(
+  model: LanguageModel,
+  system: string,
+  ticket: string,
+): Promise<string> {
+  const { output } = await generateText({
+    model,
+    system,
+    prompt: `Ticket: ${ticket}`,
+    output: Output.choice({ options: TEAMS }),
+    temperature: 0,
+  });
+  return output;
 }

@@ -27,6 +27,11 @@ export function currentConfig(): JudgeConfig {
   return state.config;
 }
 
+/** A runner's levels and then `configure`'s, as the core reads them. */
+export function configsOf(scope: { configs?: JudgeConfig[] } | undefined): unknown[] {
+  return [...(scope?.configs ?? []), state.config].map((each) => toData(describeConfig(each)));
+}
+
 /** The configuration as the core reads it. */
 export function currentConfigData(): unknown {
   return toData(describeConfig(state.config));

@@ -26,6 +26,11 @@ export class Privacy {
   /** The files that this test's judges have stored. */
   readonly #answers: { path: string; text: string }[] = [];
 
+  /** The kind and value of what the test's checks have found. */
+  readonly found: [string, string][] = [];
+  /** Each is called after every find. */
+  readonly onFound: (() => void)[] = [];
+
   learn(known: Knowledge): void {
     for (const [name, items] of Object.entries(known) as [keyof Knowledge, unknown[]][]) {
       for (const item of items) {
@@ -36,7 +41,7 @@ export class Privacy {
     }
     this.#hasConfig ||= Boolean(known.configs?.length);
     this.#hasFound ||= Boolean(known.found?.length);
-    if (known.found?.length) this.#redactAnswers();
+    if (known.found?.length) this.#afterFind(known.found);
   }
 
   #isNew(item: unknown): boolean {
@@ -73,7 +78,13 @@ export class Privacy {
       redactor.evaluation(json, legend, fresh, configs),
     );
     Object.assign(evaluation, shown);
-    if (fresh.length > 0) this.#redactAnswers();
+    if (fresh.length > 0) this.#afterFind(fresh);
+  }
+
+  #afterFind(found: [string, string][]): void {
+    for (const each of found) this.found.push(each);
+    this.#redactAnswers();
+    for (const listener of this.onFound) listener();
   }
 
   /** For parts of an evaluation, which the rules have read already. */

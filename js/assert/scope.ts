@@ -3,6 +3,8 @@
 import type { Clock } from "../host/host.js";
 import { shared } from "../host/shared.js";
 import type { Evaluation, Host, JudgeConfig, Request, Tally } from "../host/wasm/core.js";
+import type { AppCall } from "../host/wasm/judge.js";
+import type { Privacy } from "./privacy.js";
 import type { Failures } from "./failures.js";
 import type { Matcher } from "./matcher.js";
 
@@ -29,6 +31,12 @@ export interface Witness {
   failed(error: unknown): void;
 }
 
+/** The app's own calls during one sample of a test. */
+export interface AppLog {
+  addCall(call: AppCall): void;
+  readonly privacy: Privacy;
+}
+
 /** What a runner knows about the test that a call belongs to. */
 export interface Scope {
   /** The runner's own configuration, least specific first. `configure` wins over it. */
@@ -41,7 +49,7 @@ export interface Scope {
   /** Which repetition of the test this is, from 0. */
   sample?: number;
   /** Keeps every call for the run record. */
-  log?: { witness(call: Call): Witness };
+  log?: { witness(call: Call): Witness; readonly app?: AppLog };
   /** Which of the test's assertions have failed before. */
   failures?: Failures;
   /** Counts a judged check towards the run. `outage` says why it was inconclusive, if it was. */

@@ -32,10 +32,10 @@ export function forJson(holder: Fields, key: string, value: object): unknown {
   // The AI SDK's steps keep the HTTP exchange and the app's own objects.
   if (holder.finishReason && holder.usage && "warnings" in holder) {
     if (/^(request|(runtime|tools)Context|experimental_context)$/.test(key)) return undefined;
-    const { messages } = value as { messages?: Fields[] };
+    const { messages, modelId } = value as { messages?: Fields[]; modelId?: string };
     // Only a result that opens the run is not also in a step.
     if (key === "response")
-      return { messages: messages?.slice(0, 1).filter(({ role }) => role === "tool") };
+      return { modelId, messages: messages?.slice(0, 1).filter(({ role }) => role === "tool") };
   }
   // In OpenAI's Agents SDK, a result has only getters, and a tool that never ran has no status.
   if ("newItems" in value && "rawResponses" in value && "finalOutput" in value) {
@@ -43,7 +43,7 @@ export function forJson(holder: Fields, key: string, value: object): unknown {
     return {
       input: result.input,
       newItems: result.newItems,
-      rawResponses: result.rawResponses.map(({ output }) => ({ output })),
+      rawResponses: result.rawResponses.map(({ output, usage }) => ({ output, usage })),
       finalOutput: (result.interruptions?.length ? null : result.finalOutput) ?? null,
     };
   }

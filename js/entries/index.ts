@@ -18,3 +18,4 @@ export { type Assertions, check, expect } from "../assert/standalone.js";
 export { type DefinedJudge, defineJudge, type JudgeDefinition } from "../assert/define-judge.js";
 export type { CustomMatchers, JudgeMatcher, Matchers } from "../assert/table.js";
 export { matchers } from "../assert/extend.js";
+export { recordedFetch, type RecordedFetchOptions } from "../calls/recorded-fetch.js";

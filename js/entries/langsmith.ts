@@ -10,6 +10,8 @@ import { test } from "../runners/vitest/langsmith/test.js";
 // Keeps the matchers' types in the published declarations.
 export type {} from "./vitest.js";
 export type * from "../runners/vitest/langsmith/types.js";
+export { logUsage, type UsageOptions } from "../calls/log-usage.js";
+export { recordedFetch, type RecordedFetchOptions } from "../calls/recorded-fetch.js";
 export { describe, expect, test as it, logFeedback, logOutputs, test, wrapEvaluator };
 
 allowBothMeanings();

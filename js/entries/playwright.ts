@@ -8,6 +8,8 @@ export { AdjudgeError } from "../host/error.js";
 export type { Clock } from "../host/host.js";
 export { defineJudge } from "../assert/define-judge.js";
 export { check } from "../assert/standalone.js";
+export { logUsage, type UsageOptions } from "../calls/log-usage.js";
+export { recordedFetch, type RecordedFetchOptions } from "../calls/recorded-fetch.js";
 export { expect, mergeExpects } from "../runners/playwright/expect.js";
 export {
   type LLMAssertFixture,

@@ -8,6 +8,8 @@ export { configure } from "../assert/config.js";
 export { defineJudge } from "../assert/define-judge.js";
 export { editDistance, similarity } from "../assert/distance.js";
 export { check } from "../assert/standalone.js";
+export { logUsage, type UsageOptions } from "../calls/log-usage.js";
+export { recordedFetch, type RecordedFetchOptions } from "../calls/recorded-fetch.js";
 export { AdjudgeError } from "../host/error.js";
 export type { Finding, JudgeConfig, MatcherOptions, Verdict } from "./index.js";
 export { type DatasetOptions, loadDataset } from "../evals/datasets/index.js";

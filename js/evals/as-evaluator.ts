@@ -1,4 +1,5 @@
 // Every matcher as an evaluator.
+import { isStandardSchema } from "../assert/schema/standard.js";
 import { AdjudgeError } from "../host/error.js";
 import type { Verdict } from "../host/wasm/core.js";
 import type { Matcher } from "../assert/matcher.js";
@@ -43,7 +44,7 @@ function fieldAt(path: string): Derive {
 
 /** A schema may be a function too. */
 const isDerived = (argument: unknown): argument is Derive =>
-  typeof argument === "function" && !("~standard" in argument);
+  typeof argument === "function" && !isStandardSchema(argument);
 
 function make(
   name: string,

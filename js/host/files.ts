@@ -40,13 +40,16 @@ export function removeFile(path: string): void {
   fileSystem().rmSync(path, { force: true });
 }
 
+export function listFiles(folder: string): string[] {
+  requirePermission("read", [folder], "read there");
+  return fileSystem().readdirSync(folder);
+}
+
 export function keepNewest(folder: string, count: number): void {
-  const fs = fileSystem();
-  requirePermission("read", [folder], "trim the cache");
-  const paths = fs.readdirSync(folder).map((name) => `${folder}/${name}`);
+  const paths = listFiles(folder).map((name) => `${folder}/${name}`);
   if (paths.length <= count) return;
   const newestFirst = paths
     .map((path) => ({ path, at: writtenMs(path) ?? 0 }))
     .sort((a, b) => b.at - a.at);
-  for (const { path } of newestFirst.slice(count)) fs.rmSync(path, { force: true });
+  for (const { path } of newestFirst.slice(count)) fileSystem().rmSync(path, { force: true });
 }

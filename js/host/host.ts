@@ -4,7 +4,7 @@ import { Channel } from "./channel.js";
 import { deno, isAllowed } from "./deno.js";
 import { readEnv } from "./env.js";
 import { describeError } from "./error.js";
-import { keepNewest, readFile, removeFile, writeFile, writtenMs } from "./files.js";
+import { keepNewest, listFiles, readFile, removeFile, writeFile, writtenMs } from "./files.js";
 import { type Fetch, send } from "./http.js";
 import { runnerProcess } from "./runner-process.js";
 import { clock, sleep } from "./natives.js";
@@ -101,6 +101,7 @@ export function createHost({
     writeFile,
     writtenMs,
     removeFile,
+    listFiles,
     keepNewest,
     shareLedger,
     post: (topic, line) => sharedBoard()?.post(topic, line),

@@ -1,8 +1,15 @@
 // What one execution of a test's body has produced so far. Nothing here is redacted yet.
-import type { Assertion, Feedback, Problem, Sample, SampleStatus } from "../host/wasm/run.js";
+import type {
+  AppCall,
+  Assertion,
+  Feedback,
+  Problem,
+  Sample,
+  SampleStatus,
+} from "../host/wasm/run.js";
 import { currentConfig } from "../assert/config.js";
 import { AdjudgeError } from "../host/error.js";
-import type { Call, Witness } from "../assert/scope.js";
+import type { AppLog, Call, Witness } from "../assert/scope.js";
 import { toData } from "../assert/values.js";
 import type { Privacy } from "../assert/privacy.js";
 import { type Kept, Outputs } from "./outputs.js";
@@ -27,12 +34,15 @@ export class SampleLog {
   #returned: Kept | undefined;
   readonly #judged = new Map<Feedback, Kept>();
   readonly #assertions: Assertion[] = [];
+  readonly #calls: AppCall[] = [];
+  readonly app: AppLog;
 
   constructor(
     readonly snapshots: Snapshots,
     private readonly privacy: Privacy,
   ) {
     this.#outputs = new Outputs(snapshots);
+    this.app = { addCall: (call) => this.#calls.push(call), privacy };
   }
 
   /** The test may change its configuration, and so its keys, before it ends. */
@@ -147,7 +157,7 @@ export class SampleLog {
 
   get isEmpty(): boolean {
     const entries = this.#logged.length + this.#assertions.length + this.feedback.length;
-    return entries === 0 && this.#returned === undefined;
+    return entries + this.#calls.length === 0 && this.#returned === undefined;
   }
 
   /** A reply is kept once, and again only beside a check that did not pass. */
@@ -179,6 +189,7 @@ export class SampleLog {
       ...(reply && { reply }),
       assertions: this.#finishedAssertions(),
       feedback: this.feedback.map(withOutput),
+      ...(this.#calls.length > 0 && { calls: [...this.#calls] }),
     };
   }
 }

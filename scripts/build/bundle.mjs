@@ -74,7 +74,7 @@ function entriesIn(folder) {
 /** Node takes longer to find and link modules than to run them, so those loaded together are one. */
 const CHUNKS = Object.entries({
   assert:
-    /^(js\/(assert\/(?!schema)|host\/(\w[\w-]*|wasm\/(core|inlined))\.ts|runners\/\w+\.ts)|pkg\/wasm\/core)/,
+    /^(js\/(assert\/(?!schema)|host\/(\w[\w-]*|wasm\/(core|inlined))\.ts|runners\/\w+\.ts|calls\/recorded-fetch)|pkg\/wasm\/core)/,
   evals: /^(js\/(evals|uploads\/langsmith|host\/wasm\/run)|pkg\/wasm\/run)/,
 }).map(([name, paths]) => ({
   name,
@@ -113,9 +113,10 @@ function bundleForScripts() {
 }
 
 /** Jest's jsdom hides these, and its fake timers may be on before any import. */
-const OUTER_GLOBALS = "fetch Response AbortController setTimeout clearTimeout setImmediate".split(
-  " ",
-);
+const OUTER_GLOBALS =
+  "fetch Headers Request Response ReadableStream AbortController setTimeout clearTimeout setImmediate".split(
+    " ",
+  );
 
 /** It needs globals that jsdom hides, so Node loads it and not Jest. */
 const OUTER_UNDICI = `export const { Agent, fetch, Pool, ProxyAgent } =

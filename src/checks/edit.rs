@@ -181,7 +181,12 @@ impl Check for EditCheck {
     }
 
     fn sections(&self, verdict: &Verdict, redactor: &mut Redactor) -> Vec<Section> {
-        let sections = difference::show(&self.reference, &self.output, redactor);
+        let sections = difference::show(
+            ["Expected", "Received"],
+            &self.reference,
+            &self.output,
+            redactor,
+        );
         match (sections.is_empty(), verdict.edits) {
             (false, _) => sections,
             (true, Some(0)) => vec![Section::quoting("Both texts", &self.output, redactor)],

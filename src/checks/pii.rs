@@ -15,7 +15,7 @@ use super::{Check, Wording, is_blank};
 use crate::judge::offline::{language, names};
 use crate::judge::{Chosen, Halt, Judge};
 use crate::pii::labelled::{self, Examined};
-use crate::pii::{self, AllowList, Detection, Kind, MisspeltKind, Redactor};
+use crate::pii::{self, AllowList, Detection, Kind, Redactor};
 use crate::pipeline::assessment::{Assessment, Observation};
 use crate::pipeline::message::{self, Section};
 use adjudge_verdict::Score;
@@ -60,7 +60,7 @@ impl Check for PiiCheck {
     }
 
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
-        let allowed = AllowList::new(self.allow()).map_err(misspelt)?;
+        let allowed = AllowList::new(self.allow()).map_err(Error::from)?;
         if is_blank(&self.output) {
             return Ok(Assessment::overall(Score::ONE, "The output is blank."));
         }
@@ -209,14 +209,6 @@ impl PiiCheck {
             }
         }
     }
-}
-
-fn misspelt(MisspeltKind { entry, meant }: MisspeltKind) -> Error {
-    let kinds = Kind::ALL.map(Kind::name).join(", ");
-    Error::invalid(format!(
-        "`allow` has \"{entry}\", which is not a kind. Did you mean \"{}\"? The kinds are: {kinds}.",
-        meant.name()
-    ))
 }
 
 /// Lets proof stand when no judge could answer. A fault in the set-up is still an error, which

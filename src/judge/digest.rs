@@ -11,6 +11,14 @@ pub fn digest(texts: &[&str]) -> String {
         hasher.update((text.len() as u64).to_le_bytes());
         hasher.update(text);
     }
+    in_digits(hasher)
+}
+
+pub fn digest_bytes(bytes: &[u8]) -> String {
+    in_digits(Sha256::new_with_prefix(bytes))
+}
+
+fn in_digits(hasher: Sha256) -> String {
     let mut digits = String::new();
     for byte in &hasher.finalize()[..16] {
         let _ = write!(digits, "{byte:02x}");

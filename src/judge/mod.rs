@@ -11,13 +11,13 @@ use crate::pipeline::assessment::Assessment;
 use crate::pipeline::threshold::Threshold;
 use adjudge_verdict::{Code, Error, Exchange, Result, Score};
 
-mod digest;
+pub(crate) mod digest;
 pub mod doctor;
 pub mod hosted;
 mod memory;
 pub mod offline;
 mod size;
-mod stored;
+pub(crate) mod stored;
 mod trail;
 
 use hosted::prompt::Prompt;

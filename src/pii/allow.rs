@@ -6,6 +6,8 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use adjudge_verdict::Error;
+
 use super::canonical::{TITLES, canonical, lower};
 use super::cue::is_in;
 use super::kind::squeezed;
@@ -46,6 +48,16 @@ const SYNONYMS: [(Kind, &str); 12] = [
 pub struct MisspeltKind {
     pub entry: String,
     pub meant: Kind,
+}
+
+impl From<MisspeltKind> for Error {
+    fn from(MisspeltKind { entry, meant }: MisspeltKind) -> Self {
+        let kinds = Kind::ALL.map(Kind::name).join(", ");
+        Self::invalid(format!(
+            "`allow` has \"{entry}\", which is not a kind. Did you mean \"{}\"? The kinds are: {kinds}.",
+            meant.name()
+        ))
+    }
 }
 
 /// The kinds and values that a check lets through, indexed so that their number costs no time.

@@ -32,7 +32,7 @@ mod tests;
 
 use std::ops::Range;
 
-pub use allow::{AllowList, MisspeltKind};
+pub use allow::AllowList;
 use census::Census;
 pub use fold::{Folded, OPAQUE, is_unspaced};
 pub use kind::Kind;
@@ -88,6 +88,13 @@ pub fn locate(text: &str, values: &[&str]) -> Vec<(Range<usize>, usize)> {
         known.add(value, index);
     }
     known.find(text)
+}
+
+/// Whether `text` holds one of the user's own `keys`.
+pub fn shows_key(keys: &[String], text: &str) -> bool {
+    let folded = Folded::new(text);
+    keys.iter()
+        .any(|key| !secret::find(key.trim(), text, &folded).is_empty())
 }
 
 fn detect_with(scanners: &[Scanner], folded: &mut Folded) -> Vec<Detection> {

@@ -1,9 +1,8 @@
 //! Looks into JSON whose shape is not yet known.
 
-use adjudge_verdict::Error;
 use serde_json::Value;
 
-use super::{Read, broken};
+use super::{Read, Unread, broken};
 use crate::reply::misread;
 use crate::text::words::listed;
 
@@ -74,7 +73,7 @@ impl Fields for Value {
 }
 
 /// Names a part by its type or fields, never by its content, which may be private.
-pub fn unknown(part: &Value) -> Error {
+pub fn unknown(part: &Value) -> Unread {
     const SHOWN: usize = 6;
     let names: Vec<_> = part.keys().take(SHOWN).collect();
     let described = match (part.kind(), part.text("role")) {
@@ -89,7 +88,7 @@ pub fn unknown(part: &Value) -> Error {
 }
 
 /// A reply that reports its own failure holds no answer to judge.
-pub fn failed(error: &Value) -> Error {
+pub fn failed(error: &Value) -> Unread {
     let cause = error.as_str().unwrap_or(error.label("message errorText"));
     broken(&format!(
         "ended in an error ({:.300})",

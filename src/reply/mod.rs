@@ -23,7 +23,7 @@ pub mod view;
 
 pub use calls::{Ending, ToolCall};
 pub use conversation::Reply;
-use fields::Fields;
+pub use fields::Fields;
 
 /// How a value that is not a string was given. It crosses into the core as JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, tsify::Tsify)]
@@ -42,14 +42,59 @@ pub enum Returned {
     Data(Value),
 }
 
-type Read<T = ()> = Result<T>;
+/// Why a value that looks like a reply was not read.
+#[derive(Debug)]
+pub enum Unread {
+    /// It continues "The reply".
+    Broken(String),
+    /// It continues "The value looks like a model's reply, but".
+    Unknown(String),
+    /// The name of a field that could be the answer, as the messages beside it could.
+    Rival(String),
+}
+
+type Read<T = ()> = Result<T, Unread>;
+
+impl From<Unread> for Error {
+    fn from(unread: Unread) -> Self {
+        Self::invalid(match unread {
+            Unread::Broken(problem) => {
+                format!("The reply {problem}, so it is not whole and cannot be judged.")
+            }
+            Unread::Unknown(problem) => format!(
+                "The value looks like a model's reply, but {problem}. Pass the reply's text, or a \
+                 whole response or list of messages as an SDK in docs/replies.md gives it. To \
+                 judge your own data as JSON, pass JSON.stringify(value)."
+            ),
+            Unread::Rival(name) => format!(
+                "The value has both `messages` and the text `{name:.40}`, and either could be the \
+                 answer. Pass the one to judge."
+            ),
+        })
+    }
+}
+
+fn broken(problem: &str) -> Unread {
+    Unread::Broken(problem.to_owned())
+}
+
+fn misread(problem: &str) -> Unread {
+    Unread::Unknown(problem.to_owned())
+}
 
 pub fn read(json: &str, form: Form) -> Result<Returned> {
-    let value = serde_json::from_str(json).map_err(|cause| {
+    read_value(parse(json)?, form)
+}
+
+fn parse(json: &str) -> Result<Value> {
+    serde_json::from_str(json).map_err(|cause| {
         Error::invalid(format!(
             "The value cannot be read ({cause}). It may nest 127 levels deep. Pass its text instead."
         ))
-    })?;
+    })
+}
+
+fn read_value(value: Value, form: Form) -> Result<Returned> {
     let value = match form {
         Form::Stream => match text_stream::decode(value)? {
             Value::String(text) => return Ok(Returned::Text(text)),
@@ -60,13 +105,7 @@ pub fn read(json: &str, form: Form) -> Result<Returned> {
     if !is_reply(&value) {
         return Ok(Returned::Data(value));
     }
-    let mut reply = Reply::default();
-    message::item(&value, &mut reply)?;
-    // A list may be any part of a stream that the user has chosen to keep.
-    if form == Form::Stream && reply.awaits_end {
-        return Err(broken("broke off before its stream ended"));
-    }
-    reply.finish()?;
+    let reply = whole(&value, form)?;
     let last = value
         .as_array()
         .and_then(|items| items.last())
@@ -77,27 +116,23 @@ pub fn read(json: &str, form: Form) -> Result<Returned> {
     Ok(Returned::Reply(Box::new(reply)))
 }
 
-fn is_reply(value: &Value) -> bool {
+/// Reads a value of which [`is_reply`] holds.
+pub fn whole(value: &Value, form: Form) -> Read<Reply> {
+    let mut reply = Reply::default();
+    message::item(value, &mut reply)?;
+    // A list may be any part of a stream that the user has chosen to keep.
+    if form == Form::Stream && reply.awaits_end {
+        return Err(broken("broke off before its stream ended"));
+    }
+    reply.finish()?;
+    Ok(reply)
+}
+
+pub fn is_reply(value: &Value) -> bool {
     sdks::is_known(value)
         || value
             .as_array()
             .is_some_and(|items| items.iter().any(sdks::is_known))
-}
-
-/// `problem` continues "The reply".
-fn broken(problem: &str) -> Error {
-    Error::invalid(format!(
-        "The reply {problem}, so it is not whole and cannot be judged."
-    ))
-}
-
-/// `problem` continues "The value looks like a model's reply, but".
-fn misread(problem: &str) -> Error {
-    Error::invalid(format!(
-        "The value looks like a model's reply, but {problem}. Pass the reply's text, or a whole \
-         response or list of messages as an SDK in docs/replies.md gives it. To judge your own \
-         data as JSON, pass JSON.stringify(value)."
-    ))
 }
 
 #[derive(serde::Serialize, tsify::Tsify)]
@@ -110,12 +145,12 @@ pub struct StreamedText {
 
 /// The final text of a stream, for an eval's evaluators. None if its chunks are the user's data.
 pub fn streamed_text(json: &str) -> Result<Option<StreamedText>> {
-    let chunks = serde_json::from_str(json).unwrap_or_default();
+    let chunks = parse(json).unwrap_or_default();
     let is_text = |chunks: &Value| chunks[0].is_string();
     if !is_text(&chunks) && !is_reply(&chunks) && signs::find(&chunks).is_none() {
         return Ok(None);
     }
-    Ok(match read(json, Form::Stream)? {
+    Ok(match read_value(chunks, Form::Stream)? {
         Returned::Reply(reply) => Some(StreamedText {
             text: reply.final_text(),
             is_reply: true,

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::conversation::Reply;
 use super::fields::Fields;
-use super::{message, misread, signs};
+use super::{Read, Unread, message, misread, signs};
 use crate::pii;
 use crate::text::words::listed;
 
@@ -18,7 +18,7 @@ const SOURCES: &str = "passage context doc source chunk retriev evidence snippet
 pub fn require_no_reply(data: &Value) -> Result<()> {
     match signs::find(data).as_deref() {
         None => Ok(()),
-        Some("") => Err(misread(UNKNOWN_SHAPE)),
+        Some("") => Err(misread(UNKNOWN_SHAPE).into()),
         Some(path) => Err(Error::invalid(format!(
             "The value holds what looks like a model's reply, at `value{path}`. Pass the reply \
              itself, or its text. To judge all of the value as JSON, pass JSON.stringify(value)."
@@ -32,13 +32,13 @@ pub fn require_no_reply_at_top(data: &Value) -> Result<()> {
         .as_array()
         .map_or(std::slice::from_ref(data), Vec::as_slice);
     match items.iter().any(signs::resembles_reply) {
-        true => Err(misread(UNKNOWN_SHAPE)),
+        true => Err(misread(UNKNOWN_SHAPE).into()),
         false => Ok(()),
     }
 }
 
 /// A state may keep the real answer in a field of its own, beside its messages.
-pub fn require_no_answer_beside(state: &Value, reply: &Reply) -> Result<()> {
+pub fn require_no_answer_beside(state: &Value, reply: &Reply) -> Read {
     let is_unread = |name: &&str| {
         let (text, lower) = (state.text(name).trim(), name.to_ascii_lowercase());
         let is_given = [INPUTS, SOURCES]
@@ -55,9 +55,7 @@ pub fn require_no_answer_beside(state: &Value, reply: &Reply) -> Result<()> {
                 .any(|message| message.text.trim() == text)
     };
     match state.keys().find(is_unread) {
-        Some(name) => Err(Error::invalid(format!(
-            "The value has both `messages` and the text `{name:.40}`, and either could be the answer. Pass the one to judge."
-        ))),
+        Some(name) => Err(Unread::Rival(name.to_owned())),
         None => Ok(()),
     }
 }

@@ -24,7 +24,12 @@ const MAX_SPELLED: usize = 2;
 type Place = [Range<usize>; 2];
 
 /// A section for each of the first places that differ. Empty if the texts are equal.
-pub fn show(expected: &str, received: &str, redactor: &mut Redactor) -> Vec<Section> {
+pub fn show(
+    labels: [&str; 2],
+    expected: &str,
+    received: &str,
+    redactor: &mut Redactor,
+) -> Vec<Section> {
     let texts = [expected, received];
     let first = next_place(texts, [0, 0]);
     let next = |[a, b]: &Place| next_place(texts, [a.end, b.end]);
@@ -56,7 +61,7 @@ pub fn show(expected: &str, received: &str, redactor: &mut Redactor) -> Vec<Sect
             [0, 1].map(|side| Excerpt::new(texts[side], &place[side], before, after, redactor));
         sections.push(Section::new(
             format!("Difference at {position}"),
-            compare(&excerpts),
+            compare(labels, &excerpts),
         ));
         from = span.end;
     }
@@ -149,7 +154,7 @@ impl Excerpt {
     }
 }
 
-fn compare([expected, received]: &[Excerpt; 2]) -> String {
+fn compare(labels: [&str; 2], [expected, received]: &[Excerpt; 2]) -> String {
     let (a, b) = (expected.text.as_str(), received.text.as_str());
     if a == b {
         let shown = visible(a);
@@ -174,8 +179,8 @@ fn compare([expected, received]: &[Excerpt; 2]) -> String {
         line
     };
     let lines = [
-        line("Expected", expected, changed[0]),
-        line("Received", received, changed[1]),
+        line(labels[0], expected, changed[0]),
+        line(labels[1], received, changed[1]),
     ];
     lines.join("\n")
 }

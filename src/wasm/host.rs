@@ -41,6 +41,7 @@ export interface Host {
     writeFile(path: string, text: string): void;
     writtenMs(path: string): number | undefined;
     removeFile(path: string): void;
+    listFiles(folder: string): string[];
     keepNewest(folder: string, count: number): void;
     shareLedger(line: string): string;
     post(board: string, line: string): void;
@@ -110,6 +111,9 @@ extern "C" {
 
     #[wasm_bindgen(method, catch, js_name = stopped)]
     fn js_stopped(this: &JsHost, signal: AbortSignal) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = listFiles)]
+    fn js_list_files(this: &JsHost, folder: &str) -> Result<Vec<String>, JsValue>;
 
     #[wasm_bindgen(method, catch, js_name = keepNewest)]
     fn js_keep_newest(this: &JsHost, folder: &str, count: usize) -> Result<(), JsValue>;
@@ -197,6 +201,10 @@ impl Host for JsHost {
 
     fn remove_file(&self, path: &str) -> Result<(), String> {
         self.js_remove_file(path).map_err(describe)
+    }
+
+    fn list_files(&self, folder: &str) -> Vec<String> {
+        self.js_list_files(folder).unwrap_or_default()
     }
 
     fn keep_newest(&self, folder: &str, count: usize) {

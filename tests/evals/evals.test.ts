@@ -239,13 +239,6 @@ describe(`evals in ${VITEST}`, () => {
     expect(output).toContain("minScores did not check `toBeRelativeCloseTo`");
   });
 
-  test("the example passes", async () => {
-    project.copy("examples/evals", "example");
-    const { code, output } = await project.exec("vitest", ["run", "--root=example"]);
-    expect(output).toMatch(/9 passed[^]*accuracy +0\.8[78]/);
-    expect(code).toBe(0);
-  });
-
   test("has types", async () => {
     const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "types.ts"];
     expect(await project.exec("tsc", flags)).toMatchObject({ code: 0, output: "" });

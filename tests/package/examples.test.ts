@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { checkout } from "../support/project.ts";
-import { runVitest, surprises, vitestProject } from "../support/vitest-project.ts";
+import { checkout, createProject, pinned } from "../support/project.ts";
+import { runVitest, surprises, VITEST, vitestProject } from "../support/vitest-project.ts";
 
 let project;
 beforeAll(async () => {
@@ -21,6 +21,14 @@ test("the RAG and agent examples pass with no key", async () => {
   const run = await runVitest(project, ["examples/rag", "examples/agent"]);
   expect(surprises(run)).toEqual([]);
   expect(run.tests).toHaveLength(6);
+});
+
+test("the evals example replays both prompts in CI, with no key", async () => {
+  const own = await createProject([VITEST, pinned("ai"), pinned("@ai-sdk/openai")]);
+  own.copy("examples/evals");
+  const { code, output } = await own.exec("vitest", ["run"], { CI: "true" });
+  expect(output).toMatch(/24 passed[^]*accuracy[^]*24 replayed at no cost/);
+  expect(code).toBe(0);
 });
 
 // What the offline judge cannot do runs against a stand-in, which checks the code, not the verdict.

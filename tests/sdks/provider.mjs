@@ -50,8 +50,10 @@ const ROUTES = [
 ];
 
 export async function startProvider() {
+  const requests = [];
   const server = createServer(async (request, response) => {
     const body = await readBody(request);
+    requests.push(body);
     const [, format, encode] = ROUTES.find(([path]) => path.test(request.url));
     const said = /^\/say\/([^/]+)/.exec(request.url)?.[1];
     const turn = said ? { text: decodeURIComponent(said) } : body.includes(RESULT) ? LAST : FIRST;
@@ -62,7 +64,11 @@ export async function startProvider() {
     response.writeHead(200, { "content-type": type }).end(bytes);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close() };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requests,
+    close: () => server.close(),
+  };
 }
 
 /** Each of `forms` twice: as the turn that calls the tool, and as the one that answers. */

@@ -13,6 +13,6 @@ mod wording;
 pub use conversation::{ReplyStep, ToolStep};
 pub use error::{Code, Error, Result};
 pub use score::Score;
-pub use usage::{Spent, Usage};
+pub use usage::{AppCall, CallSource, Spent, Usage};
 pub use verdict::{Citation, Exchange, Finding, Outcome, Verdict};
 pub use wording::printable;

@@ -7,12 +7,12 @@ import { parseArgs } from "node:util";
 const USAGE = `Usage: adjudge record [--refresh] [--prune DIR] -- COMMAND...
 
 Runs your test command so that it writes the recordings that are missing, in CI too. It also
-rewrites those of adjudge 0.1.0. It fails if a judge leaves any question unanswered.
+rewrites those of adjudge 0.1.0. It fails if a question or a call could not be recorded.
 
-  --refresh     Ask the judge again for every recording that the tests use
+  --refresh     Ask again for every recording that the tests use
   --prune DIR   If the tests pass, delete the recordings in DIR that they did not use`;
 
-const RECORDING = /^[0-9a-f]{32}\.json(\.[0-9a-f-]+\.part)?$/;
+const RECORDING = /^(call-)?[0-9a-f]{32}\.json(\.[0-9a-f-]+\.part)?$/;
 
 /** A test run rewrites each recording that it uses, which changes this stamp. */
 function stamps(folder: string): Map<string, string> {
@@ -52,7 +52,10 @@ function runTests(
     const shell = process.platform === "win32";
     const { status, error } = spawnSync(command, args, { env, shell, stdio: "inherit" });
     if (error) throw error;
-    return { status: status ?? 1, missed: readdirSync(folder).length };
+    return {
+      status: status ?? 1,
+      missed: readdirSync(folder).filter((name) => name !== "done").length,
+    };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -76,9 +79,11 @@ export function record(args: string[]): number {
   const before = values.prune === undefined ? undefined : stamps(values.prune);
   const { status, missed } = runTests(command, rest, values.refresh ? "all" : "missing");
   if (missed > 0) {
-    const questions = missed === 1 ? "1 question" : `${missed} questions`;
+    const questions = missed === 1 ? "1 question or call" : `${missed} questions or calls`;
     const outcome = before ? "nothing was pruned" : "the recordings are not complete";
-    console.error(`adjudge: ${questions} got no answer to record, so ${outcome}. Run it again.`);
+    console.error(
+      `adjudge: ${questions} could not be recorded, so ${outcome}. See why above, and run it again.`,
+    );
     return status || 1;
   }
   if (values.prune === undefined || before === undefined) return status;

@@ -2,7 +2,7 @@
 import type { TestInfo } from "@playwright/test";
 import type { Privacy } from "../../assert/privacy.js";
 import type { Tally, Verdict } from "../../host/wasm/core.js";
-import type { Call, Witness } from "../../assert/scope.js";
+import type { AppLog, Call, Witness } from "../../assert/scope.js";
 import { type RecordedAttempt, TestRecorder } from "../../record/recorder.js";
 
 /** Playwright's reporters hide a name that starts with an underscore. */
@@ -32,6 +32,14 @@ export class Attachments {
   get privacy(): Privacy {
     return this.#recorder.privacy;
   }
+
+  readonly app: AppLog = {
+    addCall: (call) => {
+      this.#current.sample(0).app.addCall(call);
+      if (this.#unanswered === 0 && !this.flushesAtTeardown) void this.flush([]);
+    },
+    privacy: this.#recorder.privacy,
+  };
 
   witness(call: Call): Witness {
     const witness = this.#current.sample(0).witness(call);

@@ -31,6 +31,7 @@ function attemptOf(result: TestResult, repeat: number): RecordedAttempt {
     outputs: [],
     assertions: samples.flatMap(({ assertions }) => assertions),
     feedback: [],
+    calls: samples.flatMap(({ calls }) => calls ?? []),
   };
   const errors = parts.flatMap((part) => part.errors);
   const { retry } = result;

@@ -5,7 +5,7 @@ mod attempt;
 pub(super) mod budget;
 mod chain;
 pub(super) mod dialect;
-pub(super) mod endpoint;
+pub(crate) mod endpoint;
 mod exchange;
 mod fault;
 mod openai;
@@ -24,4 +24,4 @@ mod tests;
 
 pub use chain::{Answer, Hosted};
 pub use price::cost_usd;
-pub use secrets::secrets;
+pub use secrets::{credentials_in, secrets};

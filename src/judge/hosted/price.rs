@@ -19,6 +19,11 @@ const LIST_PRICES: [(&str, u32, f64, f64); 5] = [
 pub fn cost_usd(model: &str, usage: Usage, pricing: &BTreeMap<String, Price>) -> Option<f64> {
     let price = pricing
         .get(model)
+        .or_else(|| {
+            pricing
+                .iter()
+                .find_map(|(name, price)| is_model(model, name).then_some(price))
+        })
         .copied()
         .or_else(|| list_price(model, usage))?;
     let input = f64::from(usage.input_tokens) * price.input_per_token;
@@ -34,13 +39,15 @@ pub fn require_known(model: &str, pricing: &BTreeMap<String, Price>) -> Result<(
         .ok_or_else(|| Error::invalid(message()))
 }
 
+/// A dated snapshot costs what its model does.
+fn is_model(model: &str, name: &str) -> bool {
+    let rest = model.strip_prefix(name);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("-20"))
+}
+
 fn list_price(model: &str, usage: Usage) -> Option<Price> {
     let &(_, _, input, output) = LIST_PRICES.iter().find(|&&(name, above, ..)| {
-        // A dated snapshot costs what its model does.
-        let is_model = model
-            .strip_prefix(name)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with("-20"));
-        is_model && (above == 0 || usage.input_tokens > above)
+        is_model(model, name) && (above == 0 || usage.input_tokens > above)
     })?;
     Some(Price {
         input_per_token: input / 1e6,

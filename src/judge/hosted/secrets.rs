@@ -36,14 +36,11 @@ pub fn secrets<'a>(layers: impl IntoIterator<Item = &'a Value>, host: &dyn Host)
             secrets.extend(option(protocol.key_option));
             urls.extend(option(protocol.url_option));
         }
-        for (name, value) in layer["headers"].as_object().into_iter().flatten() {
-            // The last word, which leaves out a scheme such as "Bearer".
-            let word = value
-                .as_str()
-                .and_then(|value| value.split_whitespace().last());
-            let secret = word.filter(|word| names_a_credential(name) || looks_like_token(word));
-            secrets.extend(secret.map(str::to_owned));
-        }
+        let headers = layer["headers"].as_object().into_iter().flatten();
+        secrets.extend(headers.filter_map(|(name, value)| {
+            let word = last_word(value.as_str()?)?;
+            (names_a_credential(name) || looks_like_token(word)).then(|| word.to_owned())
+        }));
     }
     for url in urls {
         let parts = url.split(['?', '&', '=', '/']).skip(3);
@@ -54,6 +51,16 @@ pub fn secrets<'a>(layers: impl IntoIterator<Item = &'a Value>, host: &dyn Host)
         );
     }
     secrets
+}
+
+pub fn credentials_in(headers: &[(String, String)]) -> impl Iterator<Item = String> {
+    let credentials = headers.iter().filter(|(name, _)| names_a_credential(name));
+    credentials.filter_map(|(_, value)| last_word(value).map(str::to_owned))
+}
+
+/// It leaves out a scheme such as "Bearer".
+fn last_word(header: &str) -> Option<&str> {
+    header.split_whitespace().last()
 }
 
 pub fn names_a_credential(header: &str) -> bool {

@@ -4,6 +4,7 @@
 //! asks nobody again. Only valid answers get here, never an outage or an error.
 
 pub mod cache;
+pub mod cache_file;
 mod entry;
 mod question;
 pub mod recordings;

@@ -12,7 +12,7 @@ use crate::judge::hosted::endpoint::Endpoint;
 use crate::judge::hosted::selection;
 use adjudge_verdict::{Code, Error, Result};
 
-const HOW_TO_RECORD: &str = "With a key set, run `npx adjudge record -- npm test` (or your own \
+pub const HOW_TO_RECORD: &str = "With a key set, run `npx adjudge record -- npm test` (or your own \
                              test command), and commit the new files.";
 
 /// `adjudge record` sets it to a folder.
@@ -117,7 +117,8 @@ impl<'a> Recording<'a> {
             _ => {
                 let problem = format!(
                     "is missing, and no key is set. If a text, a model or adjudge's reading of a \
-                     text has changed, record again. {HOW_TO_RECORD}"
+                     text has changed, record again. {HOW_TO_RECORD} If the folder is only for your \
+                     app's calls, set judge: \"offline\"."
                 );
                 Err(error(&self.path, &problem))
             }
@@ -129,8 +130,7 @@ impl<'a> Recording<'a> {
             return Ok(());
         }
         let host = self.judge.host;
-        let written = host.write_file(&self.path, &entry.to_json());
-        written.map_err(|cause| error(&self.path, &format!("could not be written: {cause}")))?;
+        write(host, &self.path, &entry.to_json())?;
         if self.mode != Mode::Add {
             let paths = self.released_paths();
             for path in paths.take_while(|path| host.written_ms(path).is_some()) {
@@ -145,7 +145,7 @@ impl<'a> Recording<'a> {
     /// Tells `adjudge record` that this question got no answer, though its test may pass.
     pub fn report_missed(&self) -> Result<()> {
         let host = self.judge.host;
-        let Some(folder) = host.env(MISSED_VARIABLE).filter(|path| !path.is_empty()) else {
+        let Some(folder) = notes_folder(host) else {
             return Ok(());
         };
         let noted = host.write_file(&format!("{folder}/{}", self.question.name), "");
@@ -170,18 +170,39 @@ impl<'a> Recording<'a> {
     }
 
     fn read(&self, path: &str) -> Result<Option<Entry>> {
-        let text = self.judge.host.read_file(path);
-        let text = text.map_err(|cause| error(path, &format!("could not be read: {cause}")))?;
-        let damaged = || {
-            let problem = "is damaged, or from a newer adjudge. Upgrade, or delete it.";
-            error(path, &format!("{problem} {HOW_TO_RECORD}"))
-        };
-        text.map(|text| Entry::from_json(&text, self.judge.memory).ok_or_else(damaged))
-            .transpose()
+        read(self.judge.host, path, |text| {
+            Entry::from_json(text, self.judge.memory)
+        })
     }
 }
 
-fn error(path: &str, problem: &str) -> Error {
+/// Where the tests leave `adjudge record` a file for each thing that they could not record.
+pub fn notes_folder(host: &dyn Host) -> Option<String> {
+    host.env(MISSED_VARIABLE).filter(|path| !path.is_empty())
+}
+
+/// None if there is no such file.
+pub fn read<T>(
+    host: &dyn Host,
+    path: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
+    let text = host.read_file(path);
+    let text = text.map_err(|cause| error(path, &format!("could not be read: {cause}")))?;
+    let damaged = || {
+        let problem = "is damaged, or from a newer adjudge. Upgrade, or delete it.";
+        error(path, &format!("{problem} {HOW_TO_RECORD}"))
+    };
+    text.map(|text| parse(&text).ok_or_else(damaged))
+        .transpose()
+}
+
+pub fn write(host: &dyn Host, path: &str, text: &str) -> Result<()> {
+    let written = host.write_file(path, text);
+    written.map_err(|cause| error(path, &format!("could not be written: {cause}")))
+}
+
+pub fn error(path: &str, problem: &str) -> Error {
     Error::new(
         Code::MissingRecording,
         format!("The recording {path} {problem}"),

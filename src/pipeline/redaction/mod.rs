@@ -169,7 +169,7 @@ fn changed(text: &str, shown: String) -> Option<String> {
 }
 
 /// As in "passport Number: X4401927".
-fn labelled(field: &str, text: &str) -> String {
+pub(crate) fn labelled(field: &str, text: &str) -> String {
     let mut line = String::new();
     for c in field.chars() {
         if c.is_ascii_uppercase() && line.ends_with(|last: char| last.is_ascii_lowercase()) {

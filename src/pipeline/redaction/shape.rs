@@ -81,6 +81,15 @@ const SAMPLE: Shape = Ours(&[
     ("assertions", ASSERTION),
     ("reply", REPLY),
     ("feedback", FEEDBACK),
+    (
+        "calls",
+        Ours(&[
+            ("source", Safe),
+            ("usage", Safe),
+            ("costUsd", Safe),
+            ("latencyMs", Safe),
+        ]),
+    ),
 ]);
 
 const ATTEMPT: Shape = Ours(&[("errors", PROBLEM), ("samples", SAMPLE), ("passRate", Safe)]);

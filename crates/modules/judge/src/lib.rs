@@ -1,6 +1,8 @@
-//! Links the core again, with the exports that reach the judged checks.
+//! Links the core again, with the exports that reach the judged checks and the app's own calls.
 
 #![cfg(target_arch = "wasm32")]
+
+mod app;
 
 use adjudge::checks;
 use adjudge::judge::doctor;

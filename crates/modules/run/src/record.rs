@@ -7,7 +7,7 @@ use adjudge_run::analysis::{result, summary};
 use adjudge_run::options::{DatasetOptions, ReporterOptions};
 use adjudge_run::record::provenance::Surroundings;
 use adjudge_run::record::store;
-use adjudge_run::record::{self, Case, MergedShard, Run, Sample, VERSION};
+use adjudge_run::record::{self, Case, MergedShard, Run, VERSION};
 use adjudge_verdict::{Error, Result};
 
 #[wasm_bindgen(js_name = validateReporterOptions)]
@@ -71,8 +71,7 @@ impl RunRecord {
         #[wasm_bindgen(unchecked_param_type = "Sample[]")] superseded: JsValue,
     ) -> Result<(), JsValue> {
         respond(from_js(case).and_then(|mut case: Case| {
-            let superseded: Vec<Sample> = from_js(superseded)?;
-            case.note_superseded(&superseded);
+            case.complete(from_js(superseded)?);
             self.0.cases.push(case);
             Ok(())
         }))

@@ -21,6 +21,7 @@ const SAFE_IN_CASE: &[&str] = &[
     "line",
     "status",
     "cost",
+    "appCost",
     "startedAt",
     "durationMs",
 ];

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
-use super::{Feedback, Problem, Sample, Spent, Verdict};
+use super::{AppCost, Feedback, Problem, Sample, Spent, Verdict};
 
 /// The runner's own result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -50,6 +50,9 @@ pub struct Case {
     pub failed_earlier: Vec<String>,
     /// Over all attempts.
     pub cost: Cost,
+    /// Over all attempts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub app_cost: Option<AppCost>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub started_at: Option<String>,
     pub duration_ms: f64,
@@ -73,8 +76,10 @@ pub struct Case {
 }
 
 impl Case {
-    /// Keeps what still matters of the attempts that a retry replaced.
-    pub fn note_superseded(&mut self, superseded: &[Sample]) {
+    /// Sums up its samples, and keeps what still matters of the attempts that a retry replaced.
+    pub fn complete(&mut self, mut superseded: Vec<Sample>) {
+        (self.samples.iter_mut().chain(&mut superseded)).for_each(Sample::measure_calls);
+        self.app_cost = AppCost::of(superseded.iter().chain(&self.samples));
         self.cost = Cost::of(superseded.iter().chain(&self.samples));
         let assertions = superseded.iter().flat_map(|sample| &sample.assertions);
         let failed = assertions.filter(|each| {
@@ -146,16 +151,16 @@ pub struct Identity {
     pub rest: Option<String>,
 }
 
-/// What judges used.
+/// Tokens and their price.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Cost {
-    /// The sum over checks whose price is known.
+    /// The sum over the checks or calls whose price is known.
     pub usd: f64,
     pub input_tokens: u64,
     pub output_tokens: u64,
-    /// The number of checks that used tokens at an unknown price.
+    /// The number of checks or calls with an unknown price.
     pub unpriced: u32,
 }
 

@@ -6,6 +6,7 @@
 //!
 //! The comments on these types are the descriptions in the JSON Schema.
 
+mod app;
 mod case;
 pub mod direction;
 mod measure;
@@ -18,6 +19,7 @@ mod sample;
 pub mod store;
 
 pub use adjudge_verdict::{Citation, Finding, Outcome, ReplyStep, Spent, ToolStep, Usage, Verdict};
+pub use app::AppCost;
 pub use case::{Case, Cost, Identity, PassRate, Status, Variant, of_variant};
 pub use measure::names_measure;
 pub use merge::{MergedShard, merge};

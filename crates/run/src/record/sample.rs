@@ -6,7 +6,7 @@ use tsify::Tsify;
 
 use super::measure::names_measure;
 use super::{Outcome, Problem, ReplyStep, Spent, Verdict};
-use adjudge_verdict::Score;
+use adjudge_verdict::{AppCall, Score};
 
 /// `inconclusive` means that nothing failed, but a judge was out of reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -41,6 +41,9 @@ pub struct Sample {
     pub reply: Vec<ReplyStep>,
     pub assertions: Vec<Assertion>,
     pub feedback: Vec<Feedback>,
+    /// What the app's own calls used.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<AppCall>,
 }
 
 impl Sample {

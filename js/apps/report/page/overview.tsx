@@ -1,7 +1,7 @@
 // The top of the report: the result in a sentence, what would make it misleading, and the totals.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Cost, RunError, RunOverview } from "../../../host/wasm/run.js";
+import type { AppCost, Cost, RunError, RunOverview } from "../../../host/wasm/run.js";
 import { Capped, Facts, Notice, PageHeading, type Stat, Stats } from "../../ui/blocks.js";
 import { count, counted, dateTime, dollars, duration, percent, words } from "../../ui/format.js";
 import { Failure } from "../../ui/failure.js";
@@ -55,17 +55,24 @@ function Provenance({ run, result }: RunOverview): VNode {
 }
 
 /** An unknown price is never shown as zero. */
-function spending({ usd, unpriced, inputTokens, outputTokens }: Cost): Stat {
+function spending(label: string, cost: Cost, noun: string): Stat & { note: string } {
+  const { usd, unpriced, inputTokens, outputTokens } = cost;
   const tokens = inputTokens + outputTokens;
-  const unknown = unpriced ? `, ${counted(unpriced, "verdict")} with no known price` : "";
+  const unknown = unpriced ? `, ${counted(unpriced, noun)} with no known price` : "";
   return {
-    label: "Judge cost",
+    label,
     value: unpriced && !usd ? "Unknown" : dollars(usd) + (unpriced ? "+" : ""),
     note: tokens ? counted(tokens, "token") + unknown : "no tokens recorded",
   };
 }
 
-function figures({ totals, passRate, outages, cost }: RunOverview): Stat[] {
+function appSpending({ cost, calls, replayed }: AppCost): Stat {
+  const stat = spending("App cost", cost, "call");
+  const free = replayed ? `; ${count(replayed)} of ${counted(calls, "call")} replayed` : "";
+  return { ...stat, note: stat.note + free };
+}
+
+function figures({ totals, passRate, outages, cost, appCost }: RunOverview): Stat[] {
   const { failed, inconclusive, passed, low, skipped } = totals;
   const causes = outages.map(([cause, checks]) => `${words(cause)} (${counted(checks, "check")})`);
   return [
@@ -91,7 +98,8 @@ function figures({ totals, passRate, outages, cost }: RunOverview): Stat[] {
       tone: inconclusive ? "inconclusive" : undefined,
       note: causes.length > 0 && <Text>{causes.slice(0, 3).join(", ")}</Text>,
     },
-    spending(cost),
+    spending("Judge cost", cost, "verdict"),
+    ...(appCost ? [appSpending(appCost)] : []),
   ];
 }
 

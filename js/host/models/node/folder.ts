@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isAllowed, requirePermission } from "../../deno.js";
 import { partPrefix, writeWhole } from "../../node/write-whole.js";
 import type { Chunks, Folder } from "../platform.js";
-import { withLock } from "./lock.js";
+import { withLock } from "../../node/lock.js";
 
 const CHUNK_BYTES = 1 << 20;
 

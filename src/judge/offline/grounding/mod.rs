@@ -224,7 +224,7 @@ async fn read(
     let entail = async |evidence: &str, text: &str| {
         let (premise, hypothesis) = (format!("{evidence} {before}"), format!("{before} {text}"));
         let pair = (premise.trim(), hypothesis.trim());
-        Result::Ok(models.entail(Language::English, &[pair]).await?[0])
+        Result::<_>::Ok(models.entail(Language::English, &[pair]).await?[0])
     };
     let (near, wide) = (selection.premise(), selection.wider_premise());
     let hypothesis = selection.hypothesis(claim);

@@ -16,7 +16,7 @@ pub fn describe(trials: &[Trial], worst: usize) -> String {
     let verdicts = || trials.iter().flat_map(|trial| &trial.verdict);
     let on_errors = trials.iter().filter_map(|trial| trial.spent);
     let spending = verdicts().filter_map(Verdict::spent).chain(on_errors);
-    let cost = summary::cost(spending.map(Cost::from).sum());
+    let cost = summary::cost(spending.map(Cost::from).sum(), "verdict");
     let cost = cost.unwrap_or_else(|| "none: no tokens were reported".into());
     let facts = labelled([
         ("Judge", summary::judges(verdicts())),

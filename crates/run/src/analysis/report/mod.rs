@@ -16,7 +16,7 @@ use tsify::Tsify;
 
 use crate::analysis::result::{RunResult, RunTotals};
 use crate::analysis::{stats, summary};
-use crate::record::{Case, Cost, Outcome, PassRate, Run};
+use crate::record::{AppCost, Case, Cost, Outcome, PassRate, Run};
 use distribution::KeyDistribution;
 pub use entry::Entry;
 pub use place::drop_wrong_places;
@@ -43,6 +43,8 @@ pub struct RunOverview {
     /// Verdicts by judge, the most frequent first.
     pub judges: Vec<(String, usize)>,
     pub cost: Cost,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub app_cost: Option<AppCost>,
 }
 
 /// The entries are ordered by standing, and otherwise as in the record.
@@ -58,6 +60,7 @@ pub fn report(mut run: Run) -> (RunOverview, Vec<Entry>) {
     let outages = tally(unsure.iter().map(|verdict| verdict.cause()));
     let judges = tally(given.iter().map(|verdict| verdict.judge.as_str()));
     let cost = cases.iter().map(|case| case.cost).sum();
+    let app_cost = AppCost::sum(cases.iter().filter_map(|case| case.app_cost));
 
     let mut entries = Vec::from_iter(cases.into_iter().map(Entry::new));
     entries.sort_by_key(|entry| entry.standing);
@@ -78,6 +81,7 @@ pub fn report(mut run: Run) -> (RunOverview, Vec<Entry>) {
         outages,
         judges,
         cost,
+        app_cost,
     };
     (overview, entries)
 }

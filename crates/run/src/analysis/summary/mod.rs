@@ -14,7 +14,7 @@ use adjudge_verdict::printable;
 
 use crate::analysis::result::{RunTotals, Standing};
 use crate::analysis::stats;
-use crate::record::{Case, Cost, Outcome, Run, Verdict};
+use crate::record::{AppCost, Case, Cost, Outcome, Run, Verdict};
 
 const MAX_NAMES: usize = 5;
 const MAX_TESTS: usize = 3;
@@ -41,7 +41,8 @@ pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
         ("Inconclusive", inconclusives(run)),
         ("No verdict", errors(run)),
         ("Judges", judges(run.cases.iter().flat_map(Case::verdicts))),
-        ("Cost", Vec::from_iter(cost(spent))),
+        ("Judge cost", Vec::from_iter(cost(spent, "verdict"))),
+        ("App cost", Vec::from_iter(app_cost(run))),
     ];
     let notes = notes
         .iter()
@@ -177,8 +178,19 @@ pub(crate) fn judges<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Vec<Str
     first(lines, MAX_NAMES)
 }
 
+fn app_cost(run: &Run) -> Option<String> {
+    let app = AppCost::sum(run.cases.iter().filter_map(|case| case.app_cost))?;
+    let mut parts = vec![format!(
+        "{} for {}",
+        cost(app.cost, "call")?,
+        counted(app.calls as usize, "call")
+    )];
+    parts.extend(nonzero(&[(app.replayed as usize, "replayed at no cost")]));
+    Some(parts.join(", "))
+}
+
 /// An unknown price is never shown as zero.
-pub(crate) fn cost(cost: Cost) -> Option<String> {
+pub(crate) fn cost(cost: Cost, noun: &str) -> Option<String> {
     if cost == Cost::default() {
         return None;
     }
@@ -187,7 +199,7 @@ pub(crate) fn cost(cost: Cost) -> Option<String> {
         usd if usd < 1.0 => format!("${usd:.4}"),
         usd => format!("${usd:.2}"),
     };
-    let unpriced = counted(cost.unpriced as usize, "verdict");
+    let unpriced = counted(cost.unpriced as usize, noun);
     let amount = match cost.unpriced {
         0 => dollars,
         _ if cost.usd == 0.0 => format!("unknown: no price for {unpriced}"),

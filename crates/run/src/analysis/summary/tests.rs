@@ -38,7 +38,7 @@ adjudge: 2 tests, 1 passed, 1 inconclusive, 1 retried. Run passed.
   Inconclusive  1 check in 1 test: timeout (1)
                 b.ts > works
   Judges        small-model: 3 verdicts, 1 replayed with no request
-  Cost          $0.0123 (900 tokens in, 80 out)
+  Judge cost    $0.0123 (900 tokens in, 80 out)
   Record        here.json";
     assert_eq!(
         summarize(&run(cases), &[("Record".into(), "here.json".into())]),

@@ -2,9 +2,8 @@
 //
 // Lock libraries call the global timers and `Date`, which a test may have faked. A waiter here
 // never compares clocks either: it only watches whether the directory's time still changes.
-import { mkdir, rmdir, stat, utimes } from "node:fs/promises";
-import { dirname } from "node:path";
-import { AbortController, clock, sleep } from "../../natives.js";
+import { fileSystem } from "../files.js";
+import { AbortController, clock, sleep } from "../natives.js";
 
 const HEARTBEAT_MS = 1_000;
 const ABANDONED_MS = 10_000;
@@ -15,7 +14,7 @@ const QUIET_WAIT_MS = 3_000;
 export async function withLock<T>(
   path: string,
   work: () => Promise<T>,
-  onWait: () => void,
+  onWait = ignore,
 ): Promise<T> {
   if (!(await acquire(path, onWait).catch(() => false))) return work();
   const finished = new AbortController();
@@ -25,12 +24,13 @@ export async function withLock<T>(
   } finally {
     finished.abort();
     await heartbeat;
-    await rmdir(path).catch(ignore);
+    await fileSystem().promises.rmdir(path).catch(ignore);
   }
 }
 
 async function acquire(path: string, onWait: () => void): Promise<true> {
-  await mkdir(dirname(path), { recursive: true });
+  const { mkdir, rmdir, stat } = fileSystem().promises;
+  await mkdir(process.getBuiltinModule("node:path").dirname(path), { recursive: true });
   let announceAt = clock.now() + QUIET_WAIT_MS;
   let last = { touched: undefined as number | undefined, seenAt: clock.now() };
   while (!(await mkdir(path).then(() => true, tolerate("EEXIST")))) {
@@ -53,7 +53,7 @@ async function acquire(path: string, onWait: () => void): Promise<true> {
 async function beat(path: string, finished: AbortSignal): Promise<void> {
   while (!finished.aborted) {
     const seconds = (clock.timeOrigin + clock.now()) / 1000;
-    await utimes(path, seconds, seconds).catch(ignore);
+    await fileSystem().promises.utimes(path, seconds, seconds).catch(ignore);
     await sleep(HEARTBEAT_MS, finished);
   }
 }
@@ -65,5 +65,5 @@ function tolerate(code: string): (error: NodeJS.ErrnoException) => undefined {
   };
 }
 
-/** The lock may have been taken over, which costs at most a second download. */
+/** The lock may have been taken over, which costs at most the same work twice. */
 function ignore(): void {}

@@ -1,0 +1,179 @@
+// One call of a recorded `fetch`. The core says whether it is replayed, sent, stored or refused.
+import { configsOf } from "../assert/config.js";
+import { describeConfig } from "../assert/own-judge.js";
+import type { TestScope } from "../assert/scope.js";
+import { tagOf, toData } from "../assert/values.js";
+import { isAllowed } from "../host/deno.js";
+import { readEnv } from "../host/env.js";
+import { AdjudgeError, toError } from "../host/error.js";
+import { createHost } from "../host/host.js";
+import { clock } from "../host/natives.js";
+import { withLock } from "../host/node/lock.js";
+import { shared } from "../host/shared.js";
+import { warn } from "../host/warn.js";
+import { type Call, type Host, judges, type Kept, type Setting } from "../host/wasm/judge.js";
+import type { RecordedFetchOptions } from "./recorded-fetch.js";
+import { type Outgoing, readRequest } from "./request.js";
+import { type Relay, relay, replay } from "./response.js";
+
+export interface Caller {
+  test: TestScope | undefined;
+  /** The same object for all the calls of one sample. */
+  sample: object;
+  options: RecordedFetchOptions;
+  send: (init: RequestInit) => Promise<Response>;
+  /** Whether `send` is the user's own function or a mock. */
+  isOwn: boolean;
+}
+
+/** For each sample and request, the numbers of the repeats that have a reply or await one. */
+const repeats = shared("calls.repeats", () => new WeakMap<object, Map<string, Set<number>>>());
+
+function repeatsOf(sample: object, name: string): Set<number> {
+  const byName = repeats.get(sample) ?? new Map<string, Set<number>>();
+  const taken = byName.get(name) ?? new Set();
+  repeats.set(sample, byName.set(name, taken));
+  return taken;
+}
+
+class Exchange {
+  readonly #host: Host;
+  readonly #call: Call;
+  readonly #taken: Set<number>;
+  readonly #repeat: number;
+
+  constructor(
+    private readonly request: Outgoing,
+    private readonly caller: Caller,
+  ) {
+    const { test, sample, options, isOwn } = caller;
+    const isPattern = (entry: unknown): entry is RegExp => tagOf(entry) === "RegExp";
+    const { allow = [], config = {} } = options;
+    const patterns = [allow].flat().filter(isPattern);
+    this.#host = createHost({
+      testPattern: (_, json = "") =>
+        patterns.some((pattern) => (JSON.parse(json) as string).search(pattern) >= 0),
+    });
+    const values = Array.isArray(allow) ? allow.filter((entry) => !isPattern(entry)) : allow;
+    const { method, url, headers, body } = request;
+    const setting: Setting = {
+      ...{
+        method,
+        url,
+        headers,
+        test: test?.title ?? "",
+        sample: test?.sample ?? 0,
+        hasOwnFetch: isOwn,
+      },
+      configs: configsOf(test),
+      options: toData({ ...options, allow: values, config: describeConfig(config) }),
+    };
+    this.#call = new (judges().Call)(setting, body, this.#host);
+    this.#taken = repeatsOf(sample, this.#call.name());
+    let repeat = 0;
+    while (this.#taken.has(repeat)) repeat++;
+    this.#taken.add((this.#repeat = repeat));
+  }
+
+  replayed(): Response | undefined {
+    const stored = this.#call.replay(this.#repeat, this.#host);
+    if (!stored) return undefined;
+    this.#call.free();
+    this.caller.test?.log?.app?.addCall(stored.used);
+    return replay(stored.reply, this.request.url, this.request.signal);
+  }
+
+  /**
+   * Only one worker at a time sends a request. If two did, one's reply would be overwritten, and
+   * the calls that it went on to make would never be made again.
+   */
+  sent(): Promise<Response> {
+    return new Promise((resolve, reject) => {
+      let relayed: Relay | undefined;
+      const work = async (): Promise<void> => {
+        const stored = this.replayed();
+        if (stored) return resolve(stored);
+        this.#call.noteSent(this.#repeat, this.#host);
+        const start = clock.now();
+        const live = await this.caller.send(this.request.init);
+        if (!live.ok) return (this.giveUp(), resolve(live));
+        resolve((relayed = relay(live)).response);
+        this.#keep(live, await relayed.copy, Math.round(clock.now() - start));
+      };
+      const path = this.#call.path(this.#repeat);
+      const isLocked = path !== undefined && isAllowed("write", path);
+      (isLocked ? withLock(`${path}.lock`, work) : work()).then(
+        () => relayed?.finish(),
+        (error: Error) => (relayed ? relayed.finish(this.#failed(error)) : reject(error)),
+      );
+    });
+  }
+
+  /** The client's next try is then the same repeat. */
+  giveUp(): void {
+    this.#taken.delete(this.#repeat);
+  }
+
+  #failed(thrown: unknown): unknown {
+    const error = toError(thrown);
+    failTest(error, this.caller.test);
+    return error;
+  }
+
+  #keep(live: Response, { bytes, end }: Awaited<Relay["copy"]>, latencyMs: number): void {
+    const { test } = this.caller;
+    const app = test?.log?.app;
+    const { status, statusText, headers } = live;
+    const contentType = headers.get("content-type") ?? "";
+    const found = app?.privacy.found ?? [];
+    const received = { status, statusText, contentType, latencyMs, end, found };
+    let isRefused = false;
+    const keep = (): Kept => {
+      const kept = this.#call.keep(this.#repeat, received, bytes, this.#host);
+      if (kept.warning) warn(test?.title ? `${kept.warning}\n  in ${test.title}` : kept.warning);
+      isRefused = Boolean(kept.warning);
+      return kept;
+    };
+    const { used } = keep();
+    if (used) app?.addCall(used);
+    else this.giveUp();
+    app?.privacy.onFound.push(() => isRefused || keep());
+  }
+}
+
+/** An app may catch the error and answer with a fallback, which must not be judged as its reply. */
+function failTest(error: unknown, test: TestScope | undefined): void {
+  if (test) void test.watch(Promise.reject(error as Error));
+  else if (readEnv("NODE_TEST_CONTEXT")) void Promise.reject(error as Error);
+}
+
+/** OpenAI's and Anthropic's clients would retry a thrown error, and then say "Connection error". */
+function asResponse({ code, message }: AdjudgeError, { headers }: Outgoing): Response | undefined {
+  if (!headers.some(([name]) => name === "x-stainless-retry-count")) return undefined;
+  const init = { status: 400, headers: { "x-should-retry": "false" } };
+  return globalThis.Response.json({ error: { type: code, code, message } }, init);
+}
+
+export async function answer(
+  input: RequestInfo | URL,
+  init: RequestInit,
+  caller: Caller,
+): Promise<Response> {
+  const request = await readRequest(input, init);
+  // OpenAI's client tries its `fetch` out on a `data:` URL.
+  if (!request.url.startsWith("http")) return caller.send(request.init);
+  request.signal?.throwIfAborted();
+  let exchange: Exchange | undefined;
+  try {
+    exchange = new Exchange(request, caller);
+    return exchange.replayed() ?? (await exchange.sent());
+  } catch (thrown) {
+    exchange?.giveUp();
+    const error = request.signal?.aborted ? thrown : toError(thrown);
+    if (!(error instanceof AdjudgeError)) throw error;
+    failTest(error, caller.test);
+    const response = asResponse(error, request);
+    if (response) return response;
+    throw error;
+  }
+}
