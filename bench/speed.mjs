@@ -17,6 +17,7 @@ const SECTIONS = [
   "grounding",
   "workers",
   "load",
+  "replay",
 ];
 const NEED_MODELS = ["inference", "grounding", "workers"];
 

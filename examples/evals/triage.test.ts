@@ -23,6 +23,7 @@ const options = {
   evaluators: [accuracy],
   // A ticket that is routed wrongly fails no test. The suite fails if a prompt's mean falls.
   minScores: { accuracy: 0.6 },
+  maxScores: { costUsd: 0.00005, totalTokens: { p95: 200 } },
 };
 
 describe.variants(PROMPTS)("routing", options, (prompt) => {

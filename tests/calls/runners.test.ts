@@ -50,6 +50,18 @@ test("Vitest replays each sample, with its original usage, and fails a miss that
   expect(model.requests).toHaveLength(5);
 });
 
+test("a budget holds the calls' sums, and fails on one that is partly unknown", async () => {
+  const project = await vitestProject();
+  const { env } = await setUp(project);
+  const { code, output } = await project.exec("vitest", ["run", "budget"], env());
+  expect([code, ...output.match(/maxScores: [^{].*/g)]).toEqual([
+    1,
+    "maxScores: the mean of `totalTokens` is 120 (n = 1), above 100.",
+    "maxScores: `costUsd` is unknown for a call to other. Give its model a price in `pricing`.",
+    expect.stringContaining("`latencyMs` is unknown for a call to other. Give logUsage"),
+  ]);
+});
+
 test("a name that a later check finds is taken out of the test's recordings", async () => {
   const project = await vitestProject();
   const reply = (_, count) => completion(count === 1 ? "Hello." : "The parcel went to Ana Ruiz.");

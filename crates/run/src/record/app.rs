@@ -96,7 +96,7 @@ impl Sample {
         let model = call.model.as_deref().filter(|name| !name.is_empty());
         let is_uncounted = call.usage.is_none() && key != LATENCY;
         Some(format!(
-            "it is unknown for a call to {}. {}",
+            "`{key}` is unknown for a call to {}. {}",
             model.unwrap_or("an unnamed model"),
             if is_uncounted {
                 UNCOUNTED

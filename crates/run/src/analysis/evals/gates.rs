@@ -33,6 +33,7 @@ enum Miss {
 
 /// `tests` holds each test's samples.
 pub fn check(gates: &[Gate], mut tests: Vec<Vec<Sample>>, filtered: bool) -> Shortfall {
+    tests.iter_mut().flatten().for_each(Sample::measure_calls);
     let conflicts = direction::settle(tests.iter_mut().flatten());
     let stats = stats::by_key(tests.iter().map(Vec::as_slice));
     let mut verdicts = tests.iter().flatten().flat_map(Sample::verdicts);
@@ -40,8 +41,10 @@ pub fn check(gates: &[Gate], mut tests: Vec<Vec<Sample>>, filtered: bool) -> Sho
     let (mut failures, mut warnings, mut inconclusive) = (Vec::new(), Vec::new(), Vec::new());
     for gate in gates {
         let (option, key) = (gate.side.option(), &gate.key);
-        let misses = match (stats.iter().find(|it| it.key == *key), conflicts.get(key)) {
-            (_, Some(conflict)) => vec![Miss::Failed(conflict.clone())],
+        let unmeasured = || tests.iter().flatten().find_map(|it| it.unmeasured(key));
+        let problem = conflicts.get(key).cloned().or_else(unmeasured);
+        let misses = match (stats.iter().find(|it| it.key == *key), problem) {
+            (_, Some(problem)) => vec![Miss::Failed(problem)],
             (Some(found), _) => misses(gate, found),
             (None, _) if filtered => {
                 warnings.push(format!(
