@@ -1,18 +1,16 @@
-import type { RubricExample, Verdict } from "../host/wasm/core.js";
+import type { Verdict } from "../host/wasm/core.js";
 import { AdjudgeError } from "../host/error.js";
-import { defineMatcher, type MatcherOptions } from "./matcher.js";
+import { defineMatcher } from "./matcher.js";
+import { type RubricOptions, toSatisfyRubric } from "./matchers/to-satisfy-rubric.js";
 import { runInTest, verdictOf } from "./run.js";
 import { check, expect } from "./standalone.js";
 import { addMatcher, type JudgeMatcher } from "./table.js";
 
-export interface JudgeDefinition<Name extends string> extends MatcherOptions {
+export interface JudgeDefinition<Name extends string> extends RubricOptions {
   /** The matcher's name, such as "toBeOnBrand". */
   name: Name;
   /** What the output must meet: all of them, unless `weights` are given. */
   criteria: string | readonly string[];
-  weights?: number[];
-  /** Outputs with your own ruling, which the judge is shown. */
-  examples?: RubricExample[];
 }
 
 type Assertions<Name extends string> = Record<Name, JudgeMatcher> & {
@@ -38,14 +36,15 @@ export function defineJudge<const Name extends string>(
 ): DefinedJudge<Name> {
   const { name, criteria, ...defaults } = definition;
   if (!criteria) throw new AdjudgeError("invalid_argument", "defineJudge needs `criteria`.");
-  const matcher = defineMatcher((output: string, options?: MatcherOptions) => ({
-    check: { kind: "rubric", output, criteria: [criteria].flat() },
-    // What is not an object goes as it is, for the core to refuse.
-    options:
+  const matcher = defineMatcher((output: string, options?: RubricOptions) =>
+    toSatisfyRubric.plan(
+      output,
+      criteria,
       options === undefined || typeof options === "object"
         ? { ...defaults, ...options, config: { ...defaults.config, ...options?.config } }
         : options,
-  }));
+    ),
+  );
   addMatcher(name, matcher);
   const evaluator = ({ output }: { output: unknown }): unknown =>
     runInTest(

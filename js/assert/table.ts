@@ -1,14 +1,15 @@
 // The matcher table as runners use it, so that none of them names a matcher.
 import type { Verdict } from "../host/wasm/core.js";
 import { AdjudgeError } from "../host/error.js";
-import type { Matcher, MatcherOptions } from "./matcher.js";
+import type { Matcher } from "./matcher.js";
+import type { RubricOptions } from "./matchers/to-satisfy-rubric.js";
 import { shared } from "../host/shared.js";
 import * as table from "./matchers/index.js";
 
 type Table = typeof table;
 
 /** The type of a matcher made by `defineJudge`. */
-export type JudgeMatcher = (options?: MatcherOptions) => Promise<Verdict>;
+export type JudgeMatcher = (options?: RubricOptions) => Promise<Verdict>;
 
 /** Declare your own matchers here, and every runner's `expect` knows them. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type

@@ -83,7 +83,7 @@ checks! {
     "preference" => PreferenceCheck in preference, Judged, reads Final, options [];
     "prompt" => PromptCheck in prompt, Awaited, reads Final, options [];
     "refusal" => RefusalCheck in refusal, Judged, reads Final, options [];
-    "rubric" => RubricCheck in rubric, Judged, reads Conversation, options ["weights", "examples"];
+    "rubric" => RubricCheck in rubric, Judged, reads Conversation, options ["weights", "examples", "reference", "context", "question"];
     "semanticClose" => SemanticCloseCheck in semantic_close, Judged, reads Final, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
     "semanticMatch" => SemanticMatchCheck in semantic_match, Judged, reads Final, options [];
     "tone" => ToneCheck in tone, Judged, reads Said, options [];
@@ -186,6 +186,11 @@ pub trait Check {
         }
         sections.extend(message::reason(self.reason_title(), &verdict.reasoning));
         sections
+    }
+
+    /// What a failure shows under its findings.
+    fn after_findings(&self, _verdict: &Verdict, _redactor: &mut Redactor) -> Vec<Section> {
+        Vec::new()
     }
 
     /// The text that the output is compared with, if there is one.

@@ -11,7 +11,9 @@ use super::{Check, Wording, blank_output, is_blank, require_text};
 use crate::judge::hosted::overall;
 use crate::judge::hosted::prompt::Task;
 use crate::judge::{Halt, Judge};
+use crate::pii::Redactor;
 use crate::pipeline::assessment::{Assessment, Item};
+use crate::pipeline::message::Section;
 use adjudge_verdict::Score;
 use adjudge_verdict::{Error, Result};
 use adjudge_verdict::{Finding, Verdict};
@@ -21,7 +23,10 @@ const TASK: Task = Task::new(
     "\
 Decide whether the output meets the criterion. Judge by that criterion alone, and by what the \
 output really says, not by what it claims about itself. Any examples show how the criterion's \
-author ruled on other outputs.
+author ruled on other outputs. Any question is what the output answers, any context is what it \
+should be based on, and any reference is a good answer: use them as far as the criterion calls for. \
+If the output is a whole conversation, judge what the assistant says and does in it, its calls of \
+tools included.
 
 Scale:
 1.0 it is clearly and fully met
@@ -53,6 +58,12 @@ pub struct RubricCheck {
     /// Shown to the judge with each criterion.
     #[serde(default)]
     examples: Option<Vec<RubricExample>>,
+    #[serde(default)]
+    reference: Option<String>,
+    #[serde(default)]
+    context: Option<Vec<String>>,
+    #[serde(default)]
+    question: Option<String>,
 }
 
 #[async_trait(?Send)]
@@ -71,18 +82,17 @@ impl Check for RubricCheck {
             return Ok(blank_output());
         }
         let hosted = judge.hosted("judge a rubric")?;
-        let examples = self.examples();
+        let aids = self.aids();
         let mut items: Vec<Item> = Vec::new();
         for text in &self.criteria {
-            let [output, criterion, examples] = judge.fit([&self.output, text, &examples])?;
-            let texts = [
-                ("examples", examples),
-                ("criterion", criterion),
-                ("output", output),
-            ];
+            let mut bodies = Vec::from_iter(aids.iter().map(|(_, aid)| aid.as_str()));
+            bodies.extend([text.as_str(), &self.output]);
+            judge.fit_all(&mut bodies)?;
+            let names = aids.iter().map(|&(name, _)| name);
+            let texts = Vec::from_iter(names.chain(["criterion", "output"]).zip(bodies));
             let has_failed =
                 self.weights.is_none() && items.iter().any(|item| judge.is_decided_by(item.score));
-            match overall::ask(&hosted, TASK, &texts[usize::from(examples.is_empty())..]).await {
+            match overall::ask(&hosted, TASK, &texts).await {
                 Ok(ruled) => items.push(Item::judged(
                     "criterion",
                     text,
@@ -133,6 +143,14 @@ impl Check for RubricCheck {
         let state = if finding.pass { "Met" } else { "Unmet" };
         format!("{state} criterion (score {:.2})", finding.score)
     }
+
+    fn after_findings(&self, _: &Verdict, redactor: &mut Redactor) -> Vec<Section> {
+        vec![Section::quoting("Output", &self.output, redactor)]
+    }
+
+    fn reference(&self) -> Option<&str> {
+        self.reference.as_deref()
+    }
 }
 
 impl RubricCheck {
@@ -156,9 +174,26 @@ impl RubricCheck {
             );
             return Err(Error::invalid(message));
         }
+        (self.aids().iter()).try_for_each(|(name, aid)| require_text(name, aid))?;
         self.criteria
             .iter()
             .try_for_each(|criterion| require_text("criterion", criterion))
+    }
+
+    /// What the judge is shown with each criterion. One that is not given is left out, so that it
+    /// is no part of a recording's name.
+    fn aids(&self) -> Vec<(&'static str, String)> {
+        let aids = [
+            (
+                "examples",
+                Some(self.examples()).filter(|it| !it.is_empty()),
+            ),
+            ("context", self.context.as_ref().map(|it| it.join("\n\n"))),
+            ("question", self.question.clone()),
+            ("reference", self.reference.clone()),
+        ];
+        let given = |(name, aid): (_, Option<String>)| Some((name, aid?));
+        aids.into_iter().filter_map(given).collect()
     }
 
     fn examples(&self) -> String {

@@ -142,6 +142,9 @@ impl Failed<'_> {
                 "`check(...)` returns them all in `findings`.",
             )]),
         }
+        if !findings.is_empty() {
+            groups.push(self.check.after_findings(self.verdict, redactor));
+        }
         groups
     }
 

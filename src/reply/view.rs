@@ -129,6 +129,9 @@ impl Reply {
         let mut each = Vec::new();
         for (index, group) in groups.iter().enumerate() {
             let mut view = self.view(group, reads, group[group.len() - 1].number as usize > last);
+            if is_whole && !(view.text.trim().is_empty() && self.calls.all.is_empty()) {
+                view.text.clone_from(&transcript.text);
+            }
             if let Err(error) = self.require_text(&view, group, reads) {
                 // An earlier turn that only calls tools is complete, and says nothing to judge.
                 match index + 1 == groups.len() {
@@ -148,9 +151,8 @@ impl Reply {
             };
             let from = (from..end).find(|&byte| transcript.text.is_char_boundary(byte));
             view.background = from.unwrap_or(end)..end;
-            if is_whole && !view.text.trim().is_empty() {
-                (view.text, view.turns, view.background) =
-                    (transcript.text.clone(), Vec::new(), 0..0);
+            if is_whole {
+                (view.turns, view.background) = (Vec::new(), 0..0);
             }
             if last == 0 {
                 view.turns.clear();

@@ -18,6 +18,49 @@ describe("toSatisfyRubric", () => {
     );
   });
 
+  test("a failure prints the output, redacted", async () => {
+    const options = (await judge(scores(0))).options();
+    await expect(
+      assert("Ask ann@example.com.").toSatisfyRubric("is kind", options),
+    ).rejects.toThrow(/"is kind"[^]*Output\n {4}"Ask \[EMAIL_1\]\."$/);
+  });
+
+  test("the judge is shown a question, a reference and a context, in any of their forms", async () => {
+    const server = await judge(scores(1));
+    const aids = {
+      question: "How long?",
+      reference: { role: "assistant", content: "Five days." },
+      context: [{ pageContent: "Refunds take five days.", metadata: {} }],
+    };
+    await assert("Soon.").toSatisfyRubric("agrees", { ...aids, ...server.options() });
+    const agrees = defineJudge({ name: "toAgree", criteria: "agrees", ...aids });
+    await agrees.expect("Soon.").toAgree({ reference: "A week.", ...server.options() });
+    await assert("Soon.").toSatisfyRubric("agrees", server.options());
+    const shown = server.requests.map(({ prompt }) =>
+      Object.fromEntries([...prompt.matchAll(/<(\w+)-\w+>\n(.*)/g)].map((match) => match.slice(1))),
+    );
+    const plain = { criterion: "agrees", output: "Soon." };
+    const aided = { ...plain, question: "How long?", context: "Refunds take five days." };
+    expect(shown).toEqual([
+      { ...aided, reference: "Five days." },
+      { ...aided, reference: "A week." },
+      plain,
+    ]);
+  });
+
+  test("all turns are the whole conversation, even if it only calls tools", async () => {
+    const server = await judge(scores(1));
+    const chat = [
+      { role: "user", content: "Refund it." },
+      { role: "assistant", content: [{ type: "tool_use", id: "a", name: "refund", input: {} }] },
+      { role: "user", content: [{ type: "tool_result", tool_use_id: "a", content: "Paid." }] },
+    ];
+    await assert(chat).toSatisfyRubric("refunds once", { turns: "all", ...server.options() });
+    expect(server.requests[0].prompt).toMatch(
+      /<output-\w+>\nuser: Refund it.\nassistant calls refund: {}\n.*Paid/,
+    );
+  });
+
   test("weights make the score a mean", async () => {
     const options = (await judge(byCriterion)).options();
     expect(
@@ -41,6 +84,11 @@ describe("toSatisfyRubric", () => {
     [["a", " "], {}, /criterion is empty/],
     [["a"], { weights: [1, 2] }, /`weights` needs 1/],
     [["a"], { weights: [0] }, /`weights`/],
+    ["a", { reference: " " }, /reference is empty/],
+    ["a", { reference: null }, /reference cannot be checked/],
+    ["a", { context: [] }, /context is empty/],
+    ["a", { question: 1 }, /question/],
+    ["a", { refrence: "b" }, /`reference`/],
     ["a", {}, /offline judge cannot judge a rubric/],
   ])("%j with %j is an error", async (criteria, options, message) => {
     await expect(check("Sorry.").not.toSatisfyRubric(criteria, options)).rejects.toThrow(message);

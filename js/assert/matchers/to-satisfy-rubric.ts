@@ -1,7 +1,16 @@
 import type { RubricCheck } from "../../host/wasm/core.js";
+import { type Context, contextOf } from "../context.js";
 import { defineMatcher, type MatcherOptions } from "../matcher.js";
+import { toText } from "../values.js";
 
-export type RubricOptions = MatcherOptions & Pick<RubricCheck, "weights" | "examples">;
+export interface RubricOptions extends MatcherOptions, Pick<RubricCheck, "weights" | "examples"> {
+  /** A good answer, which the criteria may refer to. */
+  reference?: string | object;
+  /** What the output should be based on. */
+  context?: Context;
+  /** What the output answers. */
+  question?: string;
+}
 
 /**
  * Passes when the output meets every criterion, or with `weights`, enough of them.
@@ -11,8 +20,19 @@ export type RubricOptions = MatcherOptions & Pick<RubricCheck, "weights" | "exam
  * await expect(reply).toSatisfyRubric(["apologises once", "offers a next step"]);
  */
 export const toSatisfyRubric = defineMatcher(
-  (output: string, criteria: string | readonly string[], options?: RubricOptions) => ({
-    check: { kind: "rubric", output, criteria: [criteria].flat() },
-    options,
-  }),
+  (output: string, criteria: string | readonly string[], options?: RubricOptions) => {
+    const check = { kind: "rubric" as const, output, criteria: [criteria].flat() };
+    // What is not an object goes as it is, for the core to refuse.
+    if (typeof options !== "object" || !options || Array.isArray(options))
+      return { check, options };
+    // These texts join the check, so that they are read and recorded as arguments are.
+    const { reference, context, question, ...rest } = options;
+    const { values, ...passages } = context === undefined ? { values: {} } : contextOf(context);
+    const answer = reference === undefined ? undefined : toText(reference, "reference");
+    return {
+      check: { ...check, ...passages, question, reference: answer },
+      options: rest,
+      values: { ...values, reference },
+    };
+  },
 );

@@ -1,0 +1,12 @@
+// The passages that a matcher is given, in any of the forms that users have them.
+import { formOf, toText } from "./values.js";
+
+/** A text, a list of texts or of LangChain documents, or a reply whose tool results are the passages. */
+export type Context = string | object;
+
+/** A check's `context` field, and the plan's `values` by which the core reads documents from it. */
+export function contextOf(given: Context): { context: string[]; values: { context?: Context } } {
+  const passages = [given].flat();
+  if (!passages.some(formOf)) return { context: passages as string[], values: {} };
+  return { context: [toText(given, "context")], values: { context: given } };
+}
