@@ -252,7 +252,7 @@ const spending = (times) => `describe("agent", { maxScores: { latency_ms: { p95:
 test("amounts and lower-is-better scores read rightly in every view", async () => {
   const project = await setUp("vitest", { a: spending(1) });
   const first = await project.test();
-  expect(first.output).toMatch(/cost +0\.000040 +12 .*lower is better\n +latency_ms +1550 /);
+  expect(first.output).toMatch(/cost +0\.000040 +12 .*lower is better\n +latency_ms +1,550 /);
   await expectAgreement(project, first, "passed", "12 tests, 12 passed (1 with a low score)");
   await shows(page.locator(".key", { hasText: "cost" }).locator(".axis")).toContainText("0.00004");
   await project.run("mv", [".adjudge/runs", "base"]);
@@ -262,7 +262,7 @@ test("amounts and lower-is-better scores read rightly in every view", async () =
   const worse = keys.filter(({ result }) => result === "regression").map(({ key }) => key);
   expect(worse).toEqual(["cost", "latency_ms"]);
   expect(headline).toContain("1 new error outside tests");
-  await shows(page.getByText("+0.00004", { exact: true })).toBeVisible();
+  await shows(page.getByText("+0.000040", { exact: true })).toBeVisible();
 
   const { total } = await server.view(`/projects/${project.slug}`);
   expect(total).toMatchObject({ evaluations: 48, low: 2, mean: expect.closeTo(0.8) });

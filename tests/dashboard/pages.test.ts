@@ -61,7 +61,7 @@ test("the keyboard leads from a trend to a run, a test's history and a compariso
   await shows(page.getByRole("row", { name: /^fix 33.3%/ })).toBeVisible();
   await shows(page.getByRole("radio", { name: "By branch" })).toBeFocused();
   await page.goBack();
-  await shows(page.getByRole("row", { name: /^toBeGroundedIn 66.6%/ })).toBeVisible();
+  await shows(page.getByRole("row", { name: /^toBeGroundedIn 66.7%/ })).toBeVisible();
 
   await page.getByRole("application").first().press("Enter");
   await shows(page.getByText("Invented.", { exact: true }).first()).toBeVisible();

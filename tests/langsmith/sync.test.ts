@@ -234,3 +234,16 @@ test("the summary stays short with many experiments", async () => {
   expect([server.sessions.length, count(output, "Experiment ")]).toEqual([8, 5]);
   expect(output).toContain("and 3 more");
 });
+
+test("each variant is an experiment of its own, on one dataset", async () => {
+  const server = await serve();
+  project.write(
+    "variants.test.js",
+    `import { describe, test } from "adjudge/vitest";
+    describe.variants({ a: 1, b: 2 })("prompts", (n) => test("t", { input: "q" }, () => n));`,
+  );
+  await runVitest(project, ["variants.test.js"], { ...server.env, ...ON });
+  expect([server.datasets.length, server.examples.length]).toEqual([1, 1]);
+  expect(server.sessions.map(({ extra }) => extra.metadata.variant)).toEqual(["a", "b"]);
+  expect(new Set(server.runs.map(({ session_name }) => session_name)).size).toBe(2);
+});

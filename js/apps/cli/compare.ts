@@ -10,12 +10,14 @@ const USAGE = `Usage: adjudge compare BASE HEAD [OPTIONS]
 Compares two runs case by case. Each is a run record, or a folder, which stands for its latest run.
 
   --format FORMAT          ${FORMATS.join(", ")}. Default: text
+  --by NAME                Also compares within each value of a column or of \`metadata\`
   --fail-on KEY            One new failure of KEY is a regression; may be repeated
   --fail-on any            Any new failure is a regression
   --lower-is-better KEY    For a key whose feedback does not say so; may be repeated
   --ignore KEY             Leaves a key out; may be repeated
 
-Exits with 1 if a key got worse beyond noise, a safety check newly fails, or --fail-on applies.
+Exits with 1 if a key or slice got worse beyond noise, a safety check newly fails, or --fail-on
+applies.
 Exits with 2 if the runs could not be compared.`;
 
 export function compare(args: string[]): Promise<number> {
@@ -24,6 +26,7 @@ export function compare(args: string[]): Promise<number> {
     allowPositionals: true,
     options: {
       format: { type: "string", default: "text" },
+      by: { type: "string" },
       "fail-on": { type: "string", multiple: true, default: [] },
       "lower-is-better": { type: "string", multiple: true, default: [] },
       ignore: { type: "string", multiple: true, default: [] },
@@ -40,8 +43,8 @@ export function compare(args: string[]): Promise<number> {
     const problem = format ? "Name two runs. Put shards in a folder." : "There is no such format.";
     throw new AdjudgeError("invalid_argument", `${problem}\n\n${USAGE}`);
   }
-  const { "fail-on": failOn, "lower-is-better": lowerIsBetter, ignore } = values;
-  const options = { failOn, lowerIsBetter, ignore };
+  const { "fail-on": failOn, "lower-is-better": lowerIsBetter, ignore, by } = values;
+  const options = { failOn, lowerIsBetter, ignore, by };
   let base: RunRecord | undefined, head: RunRecord | undefined;
   try {
     base = openRecord([basePath]);

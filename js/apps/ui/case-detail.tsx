@@ -1,7 +1,7 @@
 // All that a record holds about one test.
 import type { VNode } from "preact";
 import type { Case, Entry, Problem, Sample } from "../../host/wasm/run.js";
-import { Capped, Disclosure } from "./blocks.js";
+import { Capped, Disclosure, Facts } from "./blocks.js";
 import { Failure } from "./failure.js";
 import { FeedbackCard } from "./feedback-card.js";
 import { Values } from "./marked-text.js";
@@ -117,12 +117,40 @@ function Repetitions({ samples, low }: { samples: Sample[]; low: Entry["low"] })
   );
 }
 
-export function CaseDetail({ test, low = [] }: { test: Case; low?: Entry["low"] }): VNode {
-  const { input, expected, metadata, samples, errors } = test;
+const MAX_FACT = 80;
+
+/** What a test was given. Short metadata takes one line. */
+export function Example({
+  input,
+  expected,
+  metadata,
+}: Pick<Case, "input" | "expected" | "metadata">): VNode {
+  const facts = Object.entries(metadata ?? {}).map(
+    ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  const isShort = typeof metadata === "object" && facts.every(({ length }) => length <= MAX_FACT);
+  return (
+    <>
+      <Values values={{ input, expected, metadata: isShort ? undefined : metadata }} />
+      {isShort && (
+        <Facts
+          items={facts.map((fact) => (
+            <Text>{fact}</Text>
+          ))}
+        />
+      )}
+    </>
+  );
+}
+
+type CaseProps = { test: Case; low?: Entry["low"] };
+
+/** What came of it. */
+export function CaseResults({ test, low = [] }: CaseProps): VNode {
+  const { samples, errors } = test;
   const [first] = samples;
   return (
-    <div class="stack tight">
-      <Values values={{ input, expected, metadata }} />
+    <>
       {samples.length > 1 ? (
         <Repetitions samples={samples} low={low} />
       ) : (
@@ -134,6 +162,15 @@ export function CaseDetail({ test, low = [] }: { test: Case; low?: Entry["low"] 
           {test.status === "skipped" ? "This test did not run." : "This test recorded no checks."}
         </p>
       )}
+    </>
+  );
+}
+
+export function CaseDetail(props: CaseProps): VNode {
+  return (
+    <div class="stack tight">
+      <Example {...props.test} />
+      <CaseResults {...props} />
     </div>
   );
 }

@@ -87,6 +87,21 @@ export function Select<T extends string>({
   );
 }
 
+/** Chooses a name of the tests' metadata, or with "" none. */
+export function SliceControl({
+  names,
+  ...control
+}: Omit<Control<string>, "label"> & { names: string[] }): VNode {
+  const choices = names.map((name) => ({ value: name, label: `By ${name}` }));
+  return (
+    <Select
+      label="Slice by"
+      choices={[{ value: "", label: "Choose a column" }, ...choices]}
+      {...control}
+    />
+  );
+}
+
 interface PagerProps {
   /** Counted from 0. */
   page: number;

@@ -1,5 +1,6 @@
 // How figures read on every page.
 const whole = new Intl.NumberFormat("en");
+const small = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 const moment = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
 
 export const NONE = "–";
@@ -22,7 +23,8 @@ export function figure(value: number | null | undefined): string {
 
 /** For a value that matters even when small, such as a standard error or a price. */
 export function measure(value: number | null | undefined): string {
-  return value && Math.abs(value) < 0.1 ? `${Number(value.toPrecision(2))}` : figure(value);
+  if (!value || Math.abs(value) >= 0.1) return figure(value);
+  return Math.abs(value) < 1e-9 ? value.toPrecision(1) : small.format(value);
 }
 
 /** With as many digits as tell `score` from `threshold`, so 0.699 never fails as "0.70". */
@@ -31,10 +33,11 @@ export function figureBeside(score: number, threshold: number): string {
   return score.toFixed([2, 3, 4, 5, 6].find(apart) ?? 2);
 }
 
-/** Rounds down, so that one failure in 10,000 is never "100%". */
+/** To the nearest tenth, except that only none is 0% and only all is 100%. So does numbers.rs. */
 export function percent(share: number | null | undefined): string {
   if (share === null || share === undefined) return NONE;
-  return `${Math.floor(share * 1000 + 1e-9) / 10}%`;
+  const tenths = Math.round(share * 1000);
+  return `${(share > 0 && share < 1 ? Math.min(Math.max(tenths, 1), 999) : tenths) / 10}%`;
 }
 
 export function dollars(usd: number): string {
@@ -55,6 +58,10 @@ export function dateTime(time: string | number): string {
   const date = new Date(time);
   return Number.isNaN(date.getTime()) ? NONE : moment.format(date);
 }
+
+/** A title or a key, where it is one variant's. */
+export const ofVariant = (name: string, variant?: string): string =>
+  variant === undefined ? name : `${name} [${variant}]`;
 
 /** `minSimilarity` and `rate_limited` as words. */
 export function words(name: string): string {

@@ -1,7 +1,17 @@
 // A result as a shape, a colour and a word, so that none of the three has to carry it alone.
 import type { ComponentChildren, VNode } from "preact";
+import type { ComparisonOutcome, KeyResult } from "../../host/wasm/run.js";
 
 export type Tone = "pass" | "fail" | "inconclusive" | "low" | "neutral";
+
+export const CHANGE_TONES: Record<ComparisonOutcome | KeyResult, Tone> = {
+  regression: "fail",
+  improvement: "pass",
+  incomplete: "inconclusive",
+  tooFew: "inconclusive",
+  noChange: "neutral",
+  notCompared: "neutral",
+};
 
 const SHAPES: Record<Tone, string> = {
   pass: "M5 8.3l2.1 2.1L11 5.8",

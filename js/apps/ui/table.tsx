@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 
 export interface Column<Row> {
-  title: string;
+  title: ComponentChildren;
   cell: (row: Row) => ComponentChildren;
   numeric?: boolean;
 }

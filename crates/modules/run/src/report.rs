@@ -12,11 +12,15 @@ pub struct ReportData(RunOverview, std::vec::IntoIter<Entry>);
 
 #[wasm_bindgen]
 impl ReportData {
-    /// Uses up `record`.
+    /// Uses up `record`. `by` is a name of the tests' metadata.
     #[wasm_bindgen(constructor)]
-    pub fn new(record: RunRecord) -> Self {
-        let (overview, entries) = report::report(record.0);
-        Self(overview, entries.into_iter())
+    pub fn new(record: RunRecord, by: Option<String>) -> Result<Self, JsValue> {
+        let (overview, entries) = report::report(record.0, by).map_err(|error| to_js(&error))?;
+        Ok(Self(overview, entries.into_iter()))
+    }
+
+    pub fn text(&self) -> String {
+        self.0.text()
     }
 
     #[wasm_bindgen(unchecked_return_type = "RunOverview")]

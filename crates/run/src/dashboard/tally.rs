@@ -3,6 +3,7 @@
 //! No page has to read the evaluations to draw a trend. An inconclusive or an error is counted,
 //! and is in neither the mean nor the pass rate. An evaluator's score is in the pass rate only if
 //! a test asserted on it, and in the mean of all checks only if it is from 0 to 1 and higher is better.
+//! Each variant has kinds of its own, and is in no mean of all checks.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::cases;
-use crate::record::{Assertion, Case, Cost, Feedback, Outcome, PassRate, Spent, Verdict};
+use crate::record::{
+    Assertion, Case, Cost, Feedback, Outcome, PassRate, Spent, Verdict, of_variant,
+};
 use crate::upload::ingest::fit;
 use adjudge_verdict::Result;
 
@@ -27,6 +30,9 @@ pub struct Tally {
     low: u32,
     scored: u32,
     score_sum: f64,
+    /// Whether the scores of variants were kept out of that sum.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    omits_variants: bool,
     usd: f64,
     unpriced: u32,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -46,6 +52,7 @@ pub struct Figures {
     pub errors: u32,
     pub low: u32,
     pub mean: Option<f64>,
+    pub omits_variants: bool,
     pub pass_rate: Option<f64>,
     pub usd: f64,
     /// The number of evaluations that used tokens at an unknown price.
@@ -66,6 +73,7 @@ impl Tallies {
     pub fn add(&mut self, case: &Case) {
         // The case's cost has its earlier attempts too.
         let mut all = Tally::costing(case.cost);
+        all.omits_variants = case.variant.is_some();
         for sample in &case.samples {
             let asserted = sample.assertions.iter();
             let asserted = asserted.map(|it| (it.key(), it.negated, Tally::of_assertion(it)));
@@ -78,12 +86,13 @@ impl Tallies {
             });
             for (key, lower_is_better, mut tally) in asserted.chain(logged) {
                 if !key.is_empty() {
-                    let own = self.0.entry(key).or_default();
+                    let kind = of_variant(&key, case.variant_name());
+                    let own = self.0.entry(kind).or_default();
                     own.add(&tally);
                     own.lower_is_better |= lower_is_better;
                 }
                 // In one mean, such a score would cancel the others, or swamp them.
-                if lower_is_better || tally.unbounded {
+                if lower_is_better || tally.unbounded || all.omits_variants {
                     (tally.scored, tally.score_sum) = (0, 0.0);
                 }
                 // A latency that nothing ruled on is no check.
@@ -176,6 +185,7 @@ impl Tally {
         }
         // JSON has no infinity, so a tally that reached it could not be read again.
         self.score_sum = (self.score_sum + other.score_sum).clamp(f64::MIN, f64::MAX);
+        self.omits_variants |= other.omits_variants;
         self.usd += other.usd;
         self.lower_is_better |= other.lower_is_better;
         self.unbounded |= other.unbounded;
@@ -207,6 +217,7 @@ impl Tally {
             errors,
             low: self.low,
             mean: (self.scored > 0).then(|| self.score_sum / f64::from(self.scored)),
+            omits_variants: self.omits_variants,
             pass_rate: rate.rate(),
             usd,
             unpriced,

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { CaseChange, Comparison, KeyChange } from "../../../host/wasm/run.js";
+import type { CaseChange, Comparison } from "../../../host/wasm/run.js";
 import {
   Capped,
   Disclosure,
@@ -10,25 +10,16 @@ import {
   Panel,
 } from "../../ui/blocks.js";
 import { Select } from "../../ui/filters.js";
-import { count, counted, dateTime, measure, NONE, words } from "../../ui/format.js";
-import { Badge, StatusIcon, type Tone } from "../../ui/status.js";
-import { Table } from "../../ui/table.js";
+import { count, dateTime } from "../../ui/format.js";
+import { Badge, CHANGE_TONES, StatusIcon, type Tone } from "../../ui/status.js";
 import { Text } from "../../ui/text.js";
 import type { RunSummary } from "../store/runs.js";
 import type { CompareView } from "../views/compare.js";
-import { useNavigation } from "./navigation.js";
+import { Keys, Slices } from "./changes.js";
+import { useNavigation, withQuery } from "./navigation.js";
 import { branchName, resultOf, RunLink } from "./outcome.js";
 import { historyAddress } from "./parts.js";
 import { Worst } from "./worst.js";
-
-const TONES: Record<Comparison["outcome"] | KeyChange["result"], Tone> = {
-  regression: "fail",
-  improvement: "pass",
-  incomplete: "inconclusive",
-  tooFew: "inconclusive",
-  noChange: "neutral",
-  notCompared: "neutral",
-};
 
 /** The flags of `adjudge compare`, which the address holds under the same names. */
 const OPTIONS = {
@@ -41,54 +32,6 @@ function labelOf(run: RunSummary): string {
   const { startedAt, branch, commit } = run;
   const parts = [dateTime(startedAt), branchName(branch), commit?.slice(0, 7), resultOf(run)];
   return parts.filter(Boolean).join(" · ");
-}
-
-/** To three places, unless the key is as small as a cost or as large as a latency. */
-function amount({ base = 0, head = 0 }: KeyChange, value: number): string {
-  const size = Math.max(Math.abs(base), Math.abs(head));
-  return size < 0.01 || size >= 100 ? measure(value) : value.toFixed(3);
-}
-
-function signed(key: KeyChange, change: number): string {
-  const size = key.binary ? (Math.abs(change) * 100).toFixed(1) : amount(key, Math.abs(change));
-  return Number(size) === 0 ? size : `${change < 0 ? "−" : "+"}${size}`;
-}
-
-function Keys({ keys }: Comparison): VNode {
-  const level = (key: KeyChange, value?: number): string =>
-    value === undefined ? NONE : key.binary ? `${(value * 100).toFixed(1)}%` : amount(key, value);
-  const change = (key: KeyChange): string =>
-    key.change === undefined ? NONE : `${signed(key, key.change)}${key.binary ? " points" : ""}`;
-  const interval = (key: KeyChange): string =>
-    key.interval?.map((end) => signed(key, end)).join(" to ") ?? NONE;
-  const result = (key: KeyChange): VNode => (
-    <span class="run-link">
-      <Badge tone={TONES[key.result]}>{words(key.result)}</Badge>
-      {key.blocking > 0 && <Badge tone="fail">{counted(key.blocking, "new failure")}</Badge>}
-      {key.unchecked > 0 && <Badge tone="inconclusive">{count(key.unchecked)} unchecked</Badge>}
-      {key.lowerIsBetter && <Badge>lower is better</Badge>}
-      {key.judgeChanged && <Badge tone="inconclusive">judge changed</Badge>}
-    </span>
-  );
-  return (
-    <div class="card">
-      <Table
-        label="Changes"
-        rows={keys}
-        columns={[
-          { title: "Key", cell: ({ key }) => <Text>{key}</Text> },
-          { title: "Result", cell: result },
-          { title: "Base", numeric: true, cell: (key) => level(key, key.base) },
-          { title: "Head", numeric: true, cell: (key) => level(key, key.head) },
-          { title: "Change", numeric: true, cell: (key) => <b>{change(key)}</b> },
-          { title: "95% interval", numeric: true, cell: interval },
-          { title: "Tests", numeric: true, cell: ({ pairs }) => count(pairs) },
-          { title: "Worse", numeric: true, cell: ({ worse }) => count(worse) },
-          { title: "Better", numeric: true, cell: ({ better }) => count(better) },
-        ]}
-      />
-    </div>
-  );
 }
 
 interface ChangedProps {
@@ -179,7 +122,7 @@ function Findings(props: { comparison: Comparison; base: RunSummary; head: RunSu
   ).map(([title, tone, cases, addressOf]) => ({ title, tone, cases, addressOf }));
   return (
     <>
-      <Notice tone={TONES[comparison.outcome]} title={<Text>{comparison.headline}</Text>}>
+      <Notice tone={CHANGE_TONES[comparison.outcome]} title={<Text>{comparison.headline}</Text>}>
         {comparison.notes.map((note) => (
           <p>
             <Text>{note}</Text>
@@ -191,7 +134,10 @@ function Findings(props: { comparison: Comparison; base: RunSummary; head: RunSu
           A test that made no check in it looks missing or new, even if it failed.
         </Notice>
       )}
-      <Keys {...comparison} />
+      <div class="card">
+        <Keys keys={comparison.keys} />
+      </div>
+      <Slices {...comparison} />
       <div class="columns">
         {lists.map((list) => (
           <Changed key={list.title} {...list} />
@@ -203,7 +149,7 @@ function Findings(props: { comparison: Comparison; base: RunSummary; head: RunSu
 }
 
 export function ComparePage({ choices, base, head, comparison, refusal }: CompareView): VNode {
-  const { root, go } = useNavigation();
+  const { root, query, go } = useNavigation();
   if (!head || choices.length < 2) {
     return (
       <>
@@ -239,7 +185,11 @@ export function ComparePage({ choices, base, head, comparison, refusal }: Compar
           <p>Choose a base to compare it with.</p>
         </EmptyState>
       )}
-      {refusal && <Notice tone="fail" title={<Text>{refusal}</Text>} />}
+      {refusal && (
+        <Notice tone="fail" title={<Text>{refusal}</Text>}>
+          {query.has("by") && <a href={withQuery({ by: undefined })}>Compare without slices</a>}
+        </Notice>
+      )}
       {base && comparison && <Findings {...{ comparison, base, head }} />}
     </>
   );

@@ -9,7 +9,8 @@ import type { Column } from "../../ui/table.js";
 export const costOf = ({ usd, unpriced }: Figures): string =>
   `${unpriced ? "≥ " : ""}${dollars(usd)}`;
 
-function scaleOf({ lowerIsBetter, unbounded }: Figures): string | undefined {
+function scaleOf({ lowerIsBetter, unbounded, omitsVariants }: Figures): string | undefined {
+  if (omitsVariants) return "without the variants' scores";
   if (lowerIsBetter) return "lower is better";
   return unbounded ? undefined : "from 0 to 1";
 }

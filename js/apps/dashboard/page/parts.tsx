@@ -2,12 +2,14 @@
 import type { VNode } from "preact";
 import type { Case } from "../../../host/wasm/run.js";
 import { EmptyState } from "../../ui/blocks.js";
+import { ofVariant } from "../../ui/format.js";
 import { Select } from "../../ui/filters.js";
 import type { RunSummary } from "../store/runs.js";
 import { useNavigation, withQuery } from "./navigation.js";
 import { branchName } from "./outcome.js";
 
-export const titleOf = ({ suite, name }: Case): string => [...suite, name].join(" › ");
+export const titleOf = ({ suite, name, variant }: Case): string =>
+  ofVariant([...suite, name].join(" › "), variant?.name);
 
 export const historyAddress = (root: string, test: string, branch: string): string =>
   `${root}/tests/${encodeURIComponent(test)}?${new URLSearchParams({ branch })}`;

@@ -32,6 +32,7 @@ function compare({ db, given }: Scope, ...runs: [RunRow, RunRow]): Partial<Compa
     failOn: keys("fail-on"),
     lowerIsBetter: keys("lower-is-better"),
     ignore: keys("ignore"),
+    by: given.by || undefined,
   };
   let base: RunRecord | undefined, head: RunRecord | undefined;
   try {

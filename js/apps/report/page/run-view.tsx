@@ -2,6 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Entry, RunOverview } from "../../../host/wasm/run.js";
 import { EmptyState } from "../../ui/blocks.js";
+import { Slices, Variants } from "./boards.js";
 import { Overview } from "./overview.js";
 import { Scores } from "./scores.js";
 import { Tests } from "./tests.js";
@@ -24,6 +25,8 @@ export function RunView(props: RunViewProps): VNode {
   return (
     <>
       <Overview {...{ overview, section }}>{children}</Overview>
+      <Variants overview={overview} />
+      <Slices {...{ overview, view, change }} />
       {entries.length === 0 && !loading ? (
         <EmptyState title="This run has no tests">
           Check the file filter that the runner was given, and any errors above.

@@ -3,17 +3,16 @@ import type { VNode } from "preact";
 import type { KeyDistribution, RunOverview } from "../../../host/wasm/run.js";
 import { Capped, Facts } from "../../ui/blocks.js";
 import { Distribution } from "../../ui/distribution.js";
-import { count, counted, measure } from "../../ui/format.js";
+import { count, counted, measure, ofVariant } from "../../ui/format.js";
 import { Text, visible } from "../../ui/text.js";
-import type { View } from "./view.js";
+import { NOTHING, type Steering } from "./view.js";
 
-interface Steering {
-  view: View;
-  change: (change: Partial<View>) => void;
-}
-
-function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
+function Key(props: KeyDistribution & Steering & { hasVariants: boolean }): VNode {
+  const { stats, variant, bins, view, change, hasVariants } = props;
   const { key, mean, standardError, inconclusive, lowerIsBetter } = stats;
+  const name = ofVariant(key, variant);
+  const owner = variant ?? (hasVariants ? NOTHING : "");
+  const isChosen = view.key === key && (!view.variant || view.variant === owner);
   const failed = bins.reduce((sum, bin) => sum + bin.failed, 0);
   const low = bins.reduce((sum, bin) => sum + bin.low, 0);
   const facts = [
@@ -24,10 +23,10 @@ function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
     lowerIsBetter && "lower is better",
   ];
   return (
-    <div class={view.key === key ? "card key chosen" : "card key"}>
+    <div class={isChosen ? "card key chosen" : "card key"}>
       <div class="key-head">
         <code class="grow">
-          <Text>{key}</Text>
+          <Text>{name}</Text>
         </code>
         <b>{measure(mean)}</b>
         {standardError !== undefined && <span class="muted small">± {measure(standardError)}</span>}
@@ -35,11 +34,15 @@ function Key({ stats, bins, view, change }: KeyDistribution & Steering): VNode {
       <Facts items={facts} />
       {bins.length > 0 && (
         <Distribution
-          label={`Tests by their score for ${visible(key)}`}
+          label={`Tests by their score for ${visible(name)}`}
           bins={bins}
-          selected={view.key === key && view.bin ? Number(view.bin) : undefined}
+          selected={isChosen && view.bin ? Number(view.bin) : undefined}
           onSelect={(bin) =>
-            change(bin === undefined ? { key: "", bin: "" } : { key, bin: `${bin}` })
+            change(
+              bin === undefined
+                ? { key: "", bin: "", variant: "" }
+                : { key, bin: `${bin}`, variant: owner },
+            )
           }
         />
       )}
@@ -61,7 +64,7 @@ export function Scores({
       </div>
       <div class="keys">
         <Capped items={keys} limit={12}>
-          {(key) => <Key {...key} {...steering} />}
+          {(key) => <Key {...key} {...steering} hasVariants={overview.variants.length > 0} />}
         </Capped>
         {judges.length > 0 && (
           <div class="card key judges">

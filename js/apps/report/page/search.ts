@@ -36,6 +36,7 @@ function textOf(test: Case): string {
   };
 
   add([test.project, test.file, test.suite, test.name, test.input, test.expected, test.metadata]);
+  add(test.variant?.name);
   test.errors.forEach(addProblem);
   for (const sample of test.samples) {
     addProblem(sample.error);

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Entry, Standing } from "../../../host/wasm/run.js";
+import type { Case, Entry, EntryScore, Standing } from "../../../host/wasm/run.js";
 import { Disclosure } from "../../ui/blocks.js";
 import { CaseDetail } from "../../ui/case-detail.js";
 import { counted, dollars, duration, measure } from "../../ui/format.js";
@@ -14,6 +14,29 @@ const TONES: Record<Standing, Tone> = {
   skipped: "neutral",
 };
 
+export const scoreTone = ({ failed, low }: EntryScore): Tone =>
+  failed ? "fail" : low ? "low" : "neutral";
+
+export function StandingIcon({ entry: { standing } }: { entry: Entry }): VNode {
+  const label = standing === "low" ? "passed with a low score" : standing;
+  return <StatusIcon tone={TONES[standing]} label={label} />;
+}
+
+export function TestName({ test: { suite, name } }: { test: Case }): VNode {
+  return (
+    <span class="test-name">
+      {suite.map((title) => (
+        <span class="muted">
+          <Text>{title}</Text> ›{" "}
+        </span>
+      ))}
+      <b>
+        <Text>{name}</Text>
+      </b>
+    </span>
+  );
+}
+
 interface TestRowProps {
   entry: Entry;
   /** The key whose score is shown in the row. */
@@ -23,26 +46,14 @@ interface TestRowProps {
 
 export function TestRow({ entry, scored, open }: TestRowProps): VNode {
   const { standing, headline, scores, test } = entry;
-  const { project, file, line, suite, name, attempts, cost } = test;
+  const { project, file, line, attempts, cost } = test;
   const place = `${project ? `[${project}] ` : ""}${file}${line ? `:${line}` : ""}`;
   const score = scores.find(({ key }) => key === scored);
   const summary = (
     <>
-      <StatusIcon
-        tone={TONES[standing]}
-        label={standing === "low" ? "passed with a low score" : standing}
-      />
+      <StandingIcon entry={entry} />
       <span class="grow">
-        <span class="test-name">
-          {suite.map((title) => (
-            <span class="muted">
-              <Text>{title}</Text> ›{" "}
-            </span>
-          ))}
-          <b>
-            <Text>{name}</Text>
-          </b>
-        </span>
+        <TestName test={test} />
         {headline && (
           <span class={test.passRate ? "headline" : "headline while-closed"}>
             <Text>{headline}</Text>
@@ -50,11 +61,12 @@ export function TestRow({ entry, scored, open }: TestRowProps): VNode {
         )}
       </span>
       <span class="test-facts">
-        {score && (
-          <Badge tone={score.failed ? "fail" : score.low ? "low" : "neutral"}>
-            {measure(score.mean)}
+        {test.variant && (
+          <Badge>
+            <Text>{test.variant.name}</Text>
           </Badge>
         )}
+        {score && <Badge tone={scoreTone(score)}>{measure(score.mean)}</Badge>}
         {standing === "passed" && test.samples.length === 0 && <Badge>no checks</Badge>}
         {attempts > 1 && <Badge>{counted(attempts, "attempt")}</Badge>}
         <Text>{place}</Text>

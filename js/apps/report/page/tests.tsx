@@ -5,8 +5,18 @@ import type { Entry, RunOverview } from "../../../host/wasm/run.js";
 import { EmptyState } from "../../ui/blocks.js";
 import { type Choice, Pager, SearchBox, Segmented, Select } from "../../ui/filters.js";
 import { count, counted, measure } from "../../ui/format.js";
+import { type Row, rowsOf, SideBySide } from "./side-by-side.js";
+import { Text } from "../../ui/text.js";
 import { TestRow } from "./test-row.js";
-import { matching, NO_FILTERS, ordered, type View } from "./view.js";
+import {
+  matching,
+  NO_FILTERS,
+  NOTHING,
+  ordered,
+  slicingOf,
+  type Steering,
+  type View,
+} from "./view.js";
 
 const PAGE_SIZE = 50;
 /** More open failures than this would bury the list. */
@@ -24,12 +34,10 @@ function stands({ standing }: Entry, status: string): boolean {
   return !status || standing === status || (standing === "low" && status === "passed");
 }
 
-interface TestsProps {
+interface TestsProps extends Steering {
   overview: RunOverview;
   entries: Entry[];
   loading: boolean;
-  view: View;
-  change: (change: Partial<View>) => void;
 }
 
 function choices(all: string, values: string[]): Choice<string>[] {
@@ -44,7 +52,11 @@ function Controls({
   found,
 }: TestsProps & { found: Entry[] }): VNode {
   const files = useMemo(() => [...new Set(entries.map(({ test }) => test.file))].sort(), [entries]);
-  const keys = overview.keys.map(({ stats }) => stats.key).sort();
+  const keys = [...new Set(overview.keys.map(({ stats }) => stats.key))].sort();
+  const variants = [...new Set(overview.variants.flatMap(({ lineup }) => lineup.variants))];
+  const rest = entries.some(({ test }) => !test.variant)
+    ? [{ value: NOTHING, label: "No variant" }]
+    : [];
   const statuses = STATUSES.filter(({ value }) => overview.totals[value] > 0).map((each) => ({
     ...each,
     count: found.filter((entry) => stands(entry, each.value)).length,
@@ -83,6 +95,14 @@ function Controls({
           choices={choices("All files", files)}
           onChange={(file) => change({ file })}
         />
+        {variants.length > 0 && (
+          <Select
+            label="Variant"
+            value={view.variant}
+            choices={[...choices("All variants", variants), ...rest]}
+            onChange={(variant) => change({ variant })}
+          />
+        )}
         <Select
           label="Order"
           value={orders.some(({ value }) => value === view.order) ? view.order : ""}
@@ -98,16 +118,27 @@ export function Tests(props: TestsProps): VNode {
   const { overview, entries, loading, view, change } = props;
   const top = useRef<HTMLElement>(null);
   const [expanded, setExpanded] = useState<boolean | undefined>(undefined);
-  const found = matching(entries, view);
+  const found = matching(overview, entries, view);
   const listed = ordered(
     found.filter((entry) => stands(entry, view.status)),
     view,
   );
-  const lastPage = Math.ceil(listed.length / PAGE_SIZE) - 1;
+  const rows = useMemo(() => rowsOf(overview), [overview]);
+  const rowOf = useMemo(
+    () => new Map(entries.map((entry, at) => [entry, rows.get(at)])),
+    [rows, entries],
+  );
+  // A case stands where the first of its variants' tests would.
+  const items: (Entry | Row)[] = view.layout
+    ? listed
+    : [...new Set(listed.map((entry) => rowOf.get(entry) ?? entry))];
+  const lastPage = Math.ceil(items.length / PAGE_SIZE) - 1;
   const page = Math.max(0, Math.min((parseInt(view.page) || 1) - 1, lastPage));
-  const shown = listed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
+  const shown = items.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
   const isFiltered = Object.keys(NO_FILTERS).some((name) => view[name as keyof View]);
   const bin = overview.keys.find(({ stats }) => stats.key === view.key)?.bins[parseInt(view.bin)];
+  const slicing = slicingOf(overview, view);
+  const slice = slicing?.slices[parseInt(view.slice)];
 
   const turn = (to: number): void => {
     change({ page: `${to + 1}` });
@@ -126,10 +157,20 @@ export function Tests(props: TestsProps): VNode {
         <h2 class="grow" aria-live="polite">
           {loading ? "Loading…" : outcome ? `${outcome} tests` : counted(entries.length, "test")}
           {bin && !loading && `, scoring ${measure(bin.from)} to ${measure(bin.to)}`}
+          {slice && !loading && <Text>{`, where ${slicing?.name} is ${slice.label}`}</Text>}
         </h2>
         {isFiltered && (
           <button type="button" class="quiet small" onClick={clear}>
             Clear filters
+          </button>
+        )}
+        {rows.size > 0 && (
+          <button
+            type="button"
+            class="quiet small"
+            onClick={() => change({ layout: view.layout ? "" : "list" })}
+          >
+            {view.layout ? "Show side by side" : "Show as a list"}
           </button>
         )}
         <button type="button" class="quiet small" onClick={() => setExpanded(expanded === false)}>
@@ -138,20 +179,29 @@ export function Tests(props: TestsProps): VNode {
       </div>
       {shown.length > 0 && (
         <div class="card tests">
-          {shown.map((entry, index) => (
-            <TestRow
-              key={`${entry.test.id} ${expanded}`}
-              entry={entry}
-              scored={view.key}
-              open={expanded ?? (entry.standing === "failed" && index < OPEN_AT_FIRST)}
-            />
-          ))}
+          {shown.map((entry, index) =>
+            "lineup" in entry ? (
+              <SideBySide
+                key={`${entry.places.join()} ${expanded}`}
+                {...entry}
+                entries={entries}
+                open={expanded ?? true}
+              />
+            ) : (
+              <TestRow
+                key={`${entry.test.id} ${expanded}`}
+                entry={entry}
+                scored={view.key}
+                open={expanded ?? (entry.standing === "failed" && index < OPEN_AT_FIRST)}
+              />
+            ),
+          )}
         </div>
       )}
       {shown.length === 0 && !loading && (
         <EmptyState title="No test matches">Try fewer words, or clear the filters.</EmptyState>
       )}
-      <Pager page={page} size={PAGE_SIZE} total={listed.length} onChange={turn} />
+      <Pager page={page} size={PAGE_SIZE} total={items.length} onChange={turn} />
     </section>
   );
 }

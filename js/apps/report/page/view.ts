@@ -1,18 +1,39 @@
 // Which tests the reader has asked for. It is kept in the address, so a view can be linked to.
 import { useEffect, useState } from "preact/hooks";
-import type { Entry } from "../../../host/wasm/run.js";
+import type { Entry, RunOverview, Slicing } from "../../../host/wasm/run.js";
 import { searchText } from "./search.js";
 
-const FIELDS = ["status", "search", "key", "bin", "file", "order", "page"] as const;
+export const NO_FILTERS = {
+  status: "",
+  search: "",
+  key: "",
+  bin: "",
+  file: "",
+  variant: "",
+  slice: "",
+};
+const DEFAULTS = { ...NO_FILTERS, by: "", layout: "", order: "", page: "" };
 
 /** An empty string is the default. */
-export type View = Record<(typeof FIELDS)[number], string>;
+export type View = typeof DEFAULTS;
 
-export const NO_FILTERS = { status: "", search: "", key: "", bin: "", file: "" };
+/** Chooses no variant, or no slicing, where the default is another choice. */
+export const NOTHING = " ";
+
+export interface Steering {
+  view: View;
+  change: (change: Partial<View>) => void;
+}
+
+export function slicingOf({ slicings, by }: RunOverview, view: View): Slicing | undefined {
+  return slicings.find(({ name }) => name === (view.by || by));
+}
 
 function fromAddress(): View {
   const fields = new URLSearchParams(location.hash.slice(1));
-  return Object.fromEntries(FIELDS.map((name) => [name, fields.get(name) ?? ""])) as View;
+  return Object.fromEntries(
+    Object.keys(DEFAULTS).map((name) => [name, fields.get(name) ?? ""]),
+  ) as View;
 }
 
 /** Any change but a turn of the page goes back to the first page. */
@@ -35,7 +56,10 @@ export function useView(): [View, (change: Partial<View>) => void] {
 }
 
 /** The entries that pass every filter but the status, whose control shows counts of these. */
-export function matching(entries: Entry[], { search, key, bin, file }: View): Entry[] {
+export function matching(overview: RunOverview, entries: Entry[], view: View): Entry[] {
+  const { search, key, bin, file, variant } = view;
+  const slice = slicingOf(overview, view)?.slices[parseInt(view.slice)];
+  const inSlice = new Set(slice?.tests);
   // A pasted title has "›" between its parts.
   const terms =
     search
@@ -45,7 +69,9 @@ export function matching(entries: Entry[], { search, key, bin, file }: View): En
   const hasScore = ({ scores }: Entry): boolean =>
     scores.some((score) => score.key === key && (!bin || score.bin === Number(bin)));
   return entries.filter(
-    (entry) =>
+    (entry, place) =>
+      (!slice || inSlice.has(place)) &&
+      (!variant || (entry.test.variant?.name ?? NOTHING) === variant) &&
       (!file || entry.test.file === file) &&
       (!key || hasScore(entry)) &&
       terms.every((term) => searchText(entry.test).includes(term)),

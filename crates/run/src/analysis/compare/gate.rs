@@ -167,19 +167,29 @@ impl<'g> Gate<'g> {
 
 /// The errors outside tests that the base did not have in the same place, or of the same limit.
 pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
-    fn causes(
-        error: &RunError,
-    ) -> impl Iterator<Item = (&Option<String>, &[String], (&str, &str))> {
+    type Cause<'e> = (
+        &'e Option<String>,
+        &'e [String],
+        Option<&'e str>,
+        (&'e str, &'e str),
+    );
+    fn causes(error: &RunError) -> impl Iterator<Item = Cause<'_>> {
         let mut keys = Vec::from_iter(missed_limits(error));
         if keys.is_empty() && !error.is_missing_shard() {
             keys.push(("", ""));
         }
         keys.into_iter()
-            .map(|key| (&error.file, &error.suite[..], key))
+            .map(|key| (&error.file, &error.suite[..], gated_variant(error), key))
     }
     let known = HashSet::<_>::from_iter(base.errors.iter().flat_map(causes));
     let is_new = |error: &&RunError| causes(error).any(|cause| !known.contains(&cause));
     head.errors.iter().filter(is_new).collect()
+}
+
+/// The variant whose gate an error is about, which the runner names in the first line.
+pub fn gated_variant(error: &RunError) -> Option<&str> {
+    let line = error.problem.message.lines().next()?;
+    line.strip_prefix("In the variant ")?.strip_suffix(':')
 }
 
 /// A suite has one error for all of its gates, with a line for each. Gives the option and the key.
@@ -193,12 +203,17 @@ pub fn missed_limits(error: &RunError) -> impl Iterator<Item = (&str, &str)> {
 
 /// So that no table calls a key "within noise" under a heading that says it regressed.
 pub fn mark(keys: &mut [KeyChange], breaches: &[Breach]) {
-    let mut counts = HashMap::<&str, usize>::new();
-    for key in breaches.iter().filter_map(|each| each.key.as_deref()) {
-        *counts.entry(key).or_default() += 1;
+    let mut counts = HashMap::<_, usize>::new();
+    for Breach { key, head, .. } in breaches {
+        *counts
+            .entry((key.as_deref(), head.variant_name()))
+            .or_default() += 1;
     }
     for key in keys.iter_mut().filter(|key| !key.pass_rate) {
-        if let Some(&count) = counts.get(key.key.as_str()) {
+        if let Some(count) = counts
+            .get(&(Some(&*key.key), key.variant.as_deref()))
+            .copied()
+        {
             (key.blocking, key.result) = (count, KeyResult::Regression);
         }
     }

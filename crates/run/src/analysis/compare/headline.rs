@@ -8,6 +8,7 @@ use crate::analysis::summary::counted;
 
 pub struct Findings<'a> {
     pub keys: &'a [KeyChange],
+    pub regressed_slices: usize,
     pub breaches: &'a [Breach<'a>],
     /// Those outside tests.
     pub new_errors: usize,
@@ -60,6 +61,7 @@ fn decide(findings: &Findings) -> (ComparisonOutcome, String) {
             },
     );
     let (worse, better) = (count(KeyResult::Regression), count(KeyResult::Improvement));
+    let slices = findings.regressed_slices;
     let causes = [
         (unsafe_tests > 0).then(|| {
             format!(
@@ -68,6 +70,7 @@ fn decide(findings: &Findings) -> (ComparisonOutcome, String) {
             )
         }),
         (worse > 0).then(|| format!("{} got worse beyond noise", counted(worse, "key"))),
+        (slices > 0).then(|| format!("{} got worse beyond noise", counted(slices, "slice"))),
         (named > 0).then(|| format!("{} under --fail-on", counted(named, "new failure"))),
     ];
     let causes = Vec::from_iter(causes.into_iter().flatten()).join(", and ");

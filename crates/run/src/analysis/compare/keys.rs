@@ -1,6 +1,9 @@
 //! Each key's change over the paired cases, and what it amounts to.
 //!
-//! The tests' pass rate is one more key, so that plain assertions and crashes count too.
+//! The tests' pass rate is one more key, so that plain assertions and crashes count too. Each
+//! variant has its own figures for each key.
+
+use std::collections::HashMap;
 
 use adjudge_verdict::options::nearest;
 use serde::Serialize;
@@ -12,10 +15,13 @@ use super::pairing::Match;
 use super::scores::{self, Pair, Series, mean};
 use super::significance::{self, SignFlip};
 use super::{CompareOptions, interval};
+use crate::analysis::grouped;
+use crate::analysis::numbers::Scale;
 use crate::analysis::summary::one_line;
+use crate::record::of_variant;
 use adjudge_verdict::{Error, Result};
 
-const PASS_RATE: &str = "Pass rate";
+pub const PASS_RATE: &str = "Pass rate";
 const MAX_DROPS: usize = 3;
 /// On a scale of 0 to 1, an interval wider than this rules out nothing that matters.
 const MAX_WIDTH: f64 = 0.4;
@@ -33,6 +39,21 @@ pub enum KeyResult {
     NotCompared,
 }
 
+impl KeyResult {
+    pub fn is_beyond_noise(self) -> bool {
+        matches!(self, Self::Regression | Self::Improvement)
+    }
+}
+
+/// A key's figures as the command prints them.
+#[derive(Debug, Default, Serialize, Tsify)]
+pub struct ShownChange {
+    pub base: String,
+    pub head: String,
+    pub change: String,
+    pub interval: String,
+}
+
 #[derive(Debug, Serialize, Tsify)]
 pub struct CaseDrop {
     pub id: String,
@@ -45,6 +66,8 @@ pub struct CaseDrop {
 #[serde(rename_all = "camelCase")]
 pub struct KeyChange {
     pub key: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
     /// Whether this is the share of tests that pass, and no key of the user's.
     pub pass_rate: bool,
     pub lower_is_better: bool,
@@ -78,6 +101,7 @@ pub struct KeyChange {
     /// The number of tests in which it newly fails, if one such failure is a regression.
     pub blocking: usize,
     pub largest_drops: Vec<CaseDrop>,
+    pub shown: ShownChange,
     #[serde(skip)]
     pub traits: Traits,
 }
@@ -91,10 +115,63 @@ pub struct Traits {
     pub threshold_changed: bool,
 }
 
+impl KeyChange {
+    /// The key, with its variant if it has one.
+    pub fn label(&self) -> String {
+        of_variant(&self.key, self.variant.as_deref())
+    }
+
+    /// The change, if it is beyond noise, and so must not be rounded away.
+    pub fn clear_change(&self) -> Option<f64> {
+        self.change.filter(|_| self.result.is_beyond_noise())
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.worse + self.better > 0
+    }
+
+    /// Whether it is within noise, though its own interval excludes zero.
+    pub fn is_borderline(&self) -> bool {
+        let excludes_zero = |(low, high): (f64, f64)| low > 0.0 || high < 0.0;
+        self.result == KeyResult::NoChange && self.interval.is_some_and(excludes_zero)
+    }
+
+    /// Takes the words for a change beyond noise.
+    pub fn result_words(&self, [worse, better]: [&'static str; 2]) -> &'static str {
+        match self.result {
+            KeyResult::Regression => worse,
+            KeyResult::Improvement => better,
+            KeyResult::NoChange if !self.has_moved() => "unchanged",
+            KeyResult::NoChange => "within noise",
+            KeyResult::TooFew => "too few to tell",
+            KeyResult::NotCompared if self.traits.in_base || self.pass_rate => "not compared",
+            KeyResult::NotCompared => "new",
+        }
+    }
+
+    fn show(&mut self) {
+        let means = self.base.into_iter().chain(self.head);
+        let scale = match self.binary {
+            true => Scale::Share,
+            false => Scale::of(means, self.clear_change()),
+        };
+        self.shown = ShownChange {
+            base: scale.level(self.base),
+            head: scale.level(self.head),
+            change: scale.change(self.change),
+            interval: scale.interval(self.interval),
+        };
+    }
+}
+
 pub fn compare(matches: &[Match], options: &CompareOptions) -> Result<Vec<KeyChange>> {
-    let mut series = scores::by_key(matches);
     let gated = options.fail_on.iter().filter(|name| *name != ANY);
-    let mut named = (options.lower_is_better.iter().chain(&options.ignore)).chain(gated);
+    let named = (options.lower_is_better.iter().chain(&options.ignore)).chain(gated);
+    let mut named = named.peekable();
+    let series = named
+        .peek()
+        .map(|_| scores::by_key(matches))
+        .unwrap_or_default();
     if let Some(name) = named.find(|&name| !series.contains_key(name)) {
         let known = Vec::from_iter(series.keys().map(String::as_str));
         let hint = nearest(name, &known).map(|key| format!(" Did you mean \"{key}\"?"));
@@ -104,20 +181,55 @@ pub fn compare(matches: &[Match], options: &CompareOptions) -> Result<Vec<KeyCha
         );
         return Err(Error::invalid(one_line(&message, 300)));
     }
-    series.retain(|key, _| !options.ignore.contains(key));
+    let whole = of_each_variant(&[matches.to_vec()], options);
+    Ok(whole.into_iter().flatten().collect())
+}
 
-    let mut passing = measure(PASS_RATE.into(), &scores::pass_rate(matches), false);
-    passing.0.pass_rate = true;
-    let measured = series.into_iter().map(|(key, series)| {
-        let lower_is_better = series.lower_is_better || options.lower_is_better.contains(&key);
-        measure(key, &series, lower_is_better)
+/// As [`in_groups`], where each group's variants are apart.
+pub fn of_each_variant(groups: &[Vec<Match>], options: &CompareOptions) -> Vec<Vec<KeyChange>> {
+    let parts = groups.iter().enumerate().flat_map(|(at, matches)| {
+        let mut variants = grouped(matches.iter().copied(), Match::variant);
+        variants.extend(matches.is_empty().then(Default::default));
+        (variants.into_iter()).map(move |(variant, matches)| ((at, variant), matches))
     });
-    let (mut keys, tests): (Vec<_>, Vec<_>) = [passing].into_iter().chain(measured).unzip();
-    let level = significance::level(&tests);
-    for key in &mut keys {
-        key.result = decide(key, level);
+    let (owners, parts): (Vec<_>, Vec<_>) = parts.unzip();
+    let mut changes = Vec::from_iter(groups.iter().map(|_| Vec::new()));
+    for ((at, variant), keys) in owners.into_iter().zip(in_groups(&parts, options)) {
+        changes[at].extend(keys.into_iter().map(|key| KeyChange {
+            variant: variant.map(String::from),
+            ..key
+        }));
     }
-    Ok(keys)
+    changes
+}
+
+/// Each group's pass rate and keys. All of them share one level of significance.
+pub fn in_groups(groups: &[Vec<Match>], options: &CompareOptions) -> Vec<Vec<KeyChange>> {
+    let mut series = Vec::from_iter(groups.iter().map(|matches| scores::by_key(matches)));
+    // A key has one direction and one kind of scale, whatever a single group holds of it.
+    let mut kinds = HashMap::<String, [bool; 3]>::new();
+    for (key, it) in series.iter().flatten() {
+        let [is_lower, graded, unbounded] = kinds.entry(key.clone()).or_default();
+        *is_lower |= it.lower_is_better || options.lower_is_better.contains(key);
+        (*graded, *unbounded) = (*graded || it.graded, *unbounded || it.unbounded);
+    }
+    for (key, it) in series.iter_mut().flatten() {
+        [it.lower_is_better, it.graded, it.unbounded] = kinds[key];
+    }
+    let measured = groups.iter().zip(series).map(|(matches, series)| {
+        let mut passing = measure(PASS_RATE.into(), &scores::pass_rate(matches));
+        passing.0.pass_rate = true;
+        let kept = (series.into_iter()).filter(|(key, _)| !options.ignore.contains(key));
+        let keys = kept.map(|(key, series)| measure(key, &series));
+        [passing].into_iter().chain(keys).unzip()
+    });
+    let (mut keys, tests): (Vec<Vec<_>>, Vec<Vec<_>>) = measured.unzip();
+    let level = significance::level(&tests.concat());
+    for key in keys.iter_mut().flatten() {
+        key.result = decide(key, level);
+        key.show();
+    }
+    keys
 }
 
 fn change_of(&Pair { base, head, .. }: &Pair) -> f64 {
@@ -125,7 +237,8 @@ fn change_of(&Pair { base, head, .. }: &Pair) -> f64 {
     if is_rounding { 0.0 } else { head - base }
 }
 
-fn measure(key: String, series: &Series, lower_is_better: bool) -> (KeyChange, SignFlip) {
+fn measure(key: String, series: &Series) -> (KeyChange, SignFlip) {
+    let lower_is_better = series.lower_is_better;
     let column = |of: fn(&Pair) -> f64| Vec::from_iter(series.pairs.iter().map(of));
     let changes = column(change_of);
     let test = significance::test(&changes);
@@ -140,6 +253,7 @@ fn measure(key: String, series: &Series, lower_is_better: bool) -> (KeyChange, S
     });
     let change = KeyChange {
         key,
+        variant: None,
         pass_rate: false,
         lower_is_better,
         binary: !series.graded,
@@ -158,6 +272,7 @@ fn measure(key: String, series: &Series, lower_is_better: bool) -> (KeyChange, S
         judge_changed: series.judge_changed,
         blocking: 0,
         largest_drops: largest_drops.collect(),
+        shown: ShownChange::default(),
         traits: Traits {
             in_base: series.in_base,
             unbounded: series.unbounded,

@@ -15,6 +15,7 @@ mod render;
 mod safety;
 mod scores;
 mod significance;
+mod slices;
 #[cfg(test)]
 mod tests;
 mod worst;
@@ -24,8 +25,12 @@ use tsify::Tsify;
 
 pub use cases::{CaseChange, CaseChanges};
 pub use keys::{KeyChange, KeyResult};
+pub(super) use keys::{PASS_RATE, in_groups};
 pub use notes::Note;
+pub(super) use pairing::{Match, across_variants};
 pub use render::{ComparisonFormat, render};
+pub(super) use scores::{mean, pass_share};
+pub use slices::{SliceChange, SliceChanges};
 pub use worst::{CaseSide, QuotedFinding, WorstCase};
 
 use crate::record::Run;
@@ -40,6 +45,8 @@ pub struct CompareOptions {
     pub ignore: Vec<String>,
     /// Keys of which one new failure is a regression, as of a safety check, or "any".
     pub fail_on: Vec<String>,
+    /// A name of the tests' metadata, within each value of which the runs are compared too.
+    pub by: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
@@ -89,8 +96,12 @@ pub struct Comparison {
     pub head: ComparedRun,
     /// The number of tests that ran in both.
     pub paired_cases: usize,
-    /// The pass rate, then the keys by name.
+    /// For each variant, the pass rate and then the keys by name.
     pub keys: Vec<KeyChange>,
+    /// What `by` can be.
+    pub slice_names: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sliced: Option<SliceChanges>,
     /// At most ten, the worst first.
     pub worst: Vec<WorstCase>,
     #[serde(flatten)]
@@ -101,6 +112,11 @@ pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Compa
     let pairing = pairing::pair(base, head);
     let matches = &pairing.matches;
     let mut keys = keys::compare(matches, options)?;
+    let slice_names = super::slices::names(head.cases.iter().chain(&base.cases));
+    if let Some(by) = &options.by {
+        super::slices::require(by, &slice_names)?;
+    }
+    let sliced = (options.by.as_ref()).map(|by| slices::compare(matches, by, options));
     let gate = gate::Gate::new(&keys, options);
     gate.require_pass_marks(head)?;
     let (breaches, errors) = (gate.breaches(matches), gate::new_errors(base, head));
@@ -109,6 +125,7 @@ pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Compa
     let paired_cases = matches.iter().filter_map(pairing::Match::both).count();
     let findings = headline::Findings {
         keys: &keys,
+        regressed_slices: sliced.as_ref().map_or(0, |it| it.regressed),
         breaches: &breaches,
         new_errors: errors.len(),
         counts_errors: gate.counts_errors(),
@@ -116,7 +133,9 @@ pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Compa
         paired_cases,
     };
     let (outcome, headline) = headline::conclude(&findings, &cases);
-    let worst = worst::choose(matches, &breaches, &keys, &gate);
+    let in_slices = sliced.iter().flat_map(|it| &it.slices);
+    let all_keys = Vec::from_iter(keys.iter().chain(in_slices.flat_map(|it| &it.keys)));
+    let worst = worst::choose(matches, &breaches, &all_keys, &gate);
     gate::mark(&mut keys, &breaches);
     let cautions = notes::cautions(base, head, &pairing, &keys);
     Ok(Comparison {
@@ -127,6 +146,8 @@ pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Compa
         head: describe(head),
         paired_cases,
         keys,
+        slice_names,
+        sliced,
         worst,
         cases,
     })

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::gate::missed_limits;
+use super::gate::{gated_variant, missed_limits};
 use super::pairing::{Match, Pairing, ran};
 use super::{KeyChange, KeyResult};
 use crate::analysis::summary::{counted, first, one_line};
@@ -60,8 +60,8 @@ fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
 
 /// A note about the keys that `applies` to, if there are any.
 fn about(keys: &[KeyChange], words: &str, applies: impl Fn(&KeyChange) -> bool) -> Option<Note> {
-    let names = keys.iter().filter(|key| applies(key)).map(|key| &key.key);
-    Note::naming(words, list(names))
+    let names = keys.iter().filter(|key| applies(key)).map(KeyChange::label);
+    Note::naming(words, list(&Vec::from_iter(names)))
 }
 
 fn is_mostly_lost(key: &KeyChange) -> bool {
@@ -99,6 +99,8 @@ pub fn new_errors(errors: &[&RunError]) -> Option<Note> {
                 named.join(" and ")
             }
         };
+        let variant = gated_variant(error).map(|name| format!(" in {name}"));
+        let message = message + &variant.unwrap_or_default();
         one_line(format!("{} {message}", place.join(" > ")).trim(), 120)
     });
     Note::naming(
@@ -173,12 +175,7 @@ pub fn cautions(base: &Run, head: &Run, pairing: &Pairing, keys: &[KeyChange]) -
         Note::when(count > 0, &format!("{words} {}", counted(count, noun)))
     };
     let may_be_backwards = |key: &KeyChange| {
-        let moved = matches!(key.result, KeyResult::Regression | KeyResult::Improvement);
-        moved && key.traits.unbounded && !key.lower_is_better
-    };
-    let is_borderline = |key: &KeyChange| {
-        let excludes_zero = |(low, high): (f64, f64)| low > 0.0 || high < 0.0;
-        key.result == KeyResult::NoChange && key.interval.is_some_and(excludes_zero)
+        key.result.is_beyond_noise() && key.traits.unbounded && !key.lower_is_better
     };
     let borderline = "The interval excludes zero, but with this many keys and changed cases, \
                       chance is not ruled out for";
@@ -213,7 +210,7 @@ pub fn cautions(base: &Run, head: &Run, pairing: &Pairing, keys: &[KeyChange]) -
         about(keys, "Nothing could be compared for", |key| {
             key.traits.in_base && key.pairs == 0
         }),
-        about(keys, borderline, is_borderline),
+        about(keys, borderline, KeyChange::is_borderline),
         about(
             keys,
             "Without --lower-is-better, higher counts as better for",
@@ -248,7 +245,7 @@ fn judges(keys: &[KeyChange]) -> String {
     };
     let changes = changed.iter().map(|key| {
         let (before, after) = (named(&key.base_judges), named(&key.head_judges));
-        format!("{} (was {before}; now {after})", one_line(&key.key, 60))
+        format!("{} (was {before}; now {after})", one_line(&key.label(), 60))
     });
     first(changes, MAX_NAMES).join(", ")
 }

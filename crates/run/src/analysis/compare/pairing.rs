@@ -1,5 +1,5 @@
 //! Finds each test of one run in the other: by its row's id, else by its title, and by its input
-//! where titles collide.
+//! where titles collide. A variant is paired only with itself.
 //!
 //! The rules run from the surest to the weakest. A weak rule pairs only tests that are alone with
 //! their key in both runs, counting those already paired, so a removed row is never taken for an
@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 use crate::record::{Case, Identity, Run, Status};
 
 /// One test, where each run has it.
+#[derive(Clone, Copy)]
 pub struct Match<'a> {
     pub base: Option<&'a Case>,
     pub head: Option<&'a Case>,
@@ -22,6 +23,10 @@ impl<'a> Match<'a> {
     /// Only if it ran in both.
     pub fn both(&self) -> Option<(&'a Case, &'a Case)> {
         ran(self.base).zip(ran(self.head))
+    }
+
+    pub fn variant(&self) -> Option<&'a str> {
+        self.head.or(self.base)?.variant_name()
     }
 }
 
@@ -55,12 +60,28 @@ struct Group {
 }
 
 struct Pairer<'a> {
-    runs: [&'a [Case]; 2],
+    runs: [&'a [&'a Case]; 2],
+    keeps_variants_apart: bool,
     /// For each run's cases, the partner's place in the other.
     partners: [Vec<Option<usize>>; 2],
 }
 
-impl Pairer<'_> {
+impl<'a> Pairer<'a> {
+    fn new(runs: [&'a [&'a Case]; 2], keeps_variants_apart: bool) -> Self {
+        Self {
+            runs,
+            keeps_variants_apart,
+            partners: runs.map(|cases| vec![None; cases.len()]),
+        }
+    }
+
+    /// Returns what the last resort paired, and held back.
+    fn by_every_rule(&mut self) -> (usize, usize) {
+        self.by_identity();
+        self.by_what_is_shown();
+        self.by_last_resort()
+    }
+
     /// Returns the number of pairs made, and of the base's tests that `take` held back.
     fn by(
         &mut self,
@@ -72,11 +93,12 @@ impl Pairer<'_> {
         if self.partners.iter().any(|side| !side.contains(&None)) {
             return (paired, held);
         }
-        let mut groups = HashMap::<String, [Group; 2]>::new();
+        let mut groups = HashMap::<_, [Group; 2]>::new();
         for (side, cases) in self.runs.iter().enumerate() {
             for (at, case) in cases.iter().enumerate() {
                 let Some(key) = key(case) else { continue };
-                let group = &mut groups.entry(key.to_string()).or_default()[side];
+                let variant = case.variant_name().filter(|_| self.keeps_variants_apart);
+                let group = &mut groups.entry((variant, key.to_string())).or_default()[side];
                 group.size += 1;
                 if self.partners[side][at].is_none() {
                     group.unpaired.push(at);
@@ -90,7 +112,7 @@ impl Pairer<'_> {
                 Take::SameCount => base.size == head.size,
             };
             let pairs = base.unpaired.iter().zip(&head.unpaired);
-            let mut pairs = pairs.filter(|&(&a, &b)| allows(&self.runs[0][a], &self.runs[1][b]));
+            let mut pairs = pairs.filter(|&(&a, &b)| allows(self.runs[0][a], self.runs[1][b]));
             if !is_clear {
                 held += pairs.next().map_or(0, |_| base.unpaired.len());
                 continue;
@@ -120,7 +142,7 @@ impl Pairer<'_> {
         // Two tables may use the same ids, so an id crosses only to a table that was renamed.
         let [before, after] = self
             .runs
-            .map(|cases| HashSet::<_>::from_iter(cases.iter().map(table)));
+            .map(|cases| HashSet::<_>::from_iter(cases.iter().copied().map(table)));
         let renamed =
             |a: &Case, b: &Case| !after.contains(&table(a)) && !before.contains(&table(b));
         self.by(Lone, key(|it| Some(json!(it.row.as_ref()?))), renamed);
@@ -210,13 +232,18 @@ fn first_id(case: &Case) -> String {
     String::from_iter(digest[..8].iter().map(|byte| format!("{byte:02x}")))
 }
 
+/// For each test of one variant, its place among the tests of `others`.
+pub fn across_variants(others: &[&Case], tests: &[&Case]) -> Vec<Option<usize>> {
+    let mut pairer = Pairer::new([others, tests], false);
+    pairer.by_every_rule();
+    let [_, partners] = pairer.partners;
+    partners
+}
+
 pub fn pair<'a>(base: &'a Run, head: &'a Run) -> Pairing<'a> {
-    let runs = [&base.cases[..], &head.cases[..]];
-    let partners = runs.map(|cases| vec![None; cases.len()]);
-    let mut pairer = Pairer { runs, partners };
-    pairer.by_identity();
-    pairer.by_what_is_shown();
-    let (by_order, ambiguous) = pairer.by_last_resort();
+    let [before, after] = [base, head].map(|run| Vec::from_iter(&run.cases));
+    let mut pairer = Pairer::new([&before, &after], true);
+    let (by_order, ambiguous) = pairer.by_every_rule();
 
     let [of_base, of_head] = pairer.partners;
     let kept = base.cases.iter().zip(of_base).map(|(case, partner)| Match {

@@ -6,8 +6,11 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::{CaseChange, CaseSide, ComparedRun, Comparison, KeyChange, KeyResult, WorstCase};
-use crate::analysis::summary::scores::figure;
+use super::{
+    CaseChange, CaseSide, ComparedRun, Comparison, KeyChange, KeyResult, SliceChanges, WorstCase,
+};
+use crate::analysis::grid::aligned;
+use crate::analysis::numbers::figure;
 use crate::analysis::summary::{counted, first, one_line};
 
 const MAX_KEYS: usize = 30;
@@ -50,7 +53,8 @@ pub fn render(comparison: &Comparison, format: ComparisonFormat) -> String {
     let blocks = [
         headline,
         layout.items(runs.into_iter().chain(notes)),
-        layout.table(&comparison.keys),
+        layout.table(None, comparison.keys.iter().map(|key| ("", key)).collect()),
+        (comparison.sliced.as_ref()).map_or_else(String::new, |it| layout.slices(it)),
         layout.cases(
             "Failures that are a regression by themselves",
             &cases.blocking,
@@ -183,80 +187,82 @@ impl Layout {
         "  ".repeat(depth) + &self.items([item.to_owned()])
     }
 
-    fn table(self, keys: &[KeyChange]) -> String {
-        let mut keys = Vec::from_iter(keys);
-        keys.sort_by_key(|key| key.result != KeyResult::Regression);
-        let mut rows = vec![HEADER.map(String::from)];
-        rows.extend(keys.iter().take(MAX_KEYS).map(|key| self.row(key)));
+    /// Leaves out the keys in which no case changed.
+    fn slices(self, sliced: &SliceChanges) -> String {
+        let rows = (sliced.slices.iter())
+            .flat_map(|slice| slice.keys.iter().map(|key| (&*slice.label, key)));
+        let title = format!(
+            "By {}: {} of {} got worse beyond noise",
+            self.quote(&sliced.by, 40),
+            sliced.regressed,
+            counted(sliced.count, "slice")
+        );
+        let moved = Vec::from_iter(rows.filter(|(_, key)| key.has_moved()));
+        let table = match moved.is_empty() {
+            true => self.items(["No case changed.".into()]),
+            false => self.table(Some("Slice"), moved),
+        };
+        match self {
+            Self::Text => format!("{title}\n{table}"),
+            Self::Markdown => format!("**{title}**\n\n{table}"),
+        }
+    }
+
+    /// With a `heading`, each key's label is a first column.
+    fn table(self, heading: Option<&str>, mut keys: Vec<(&str, &KeyChange)>) -> String {
+        keys.sort_by_key(|(_, key)| key.result != KeyResult::Regression);
+        let labels = 1 + heading.iter().count();
+        let header = heading.into_iter().chain(HEADER).map(String::from);
+        let mut rows = vec![Vec::from_iter(header)];
+        rows.extend(keys.iter().take(MAX_KEYS).map(|(label, key)| {
+            let label = heading.map(|_| self.cell(label, 28));
+            label.into_iter().chain(self.row(key)).collect()
+        }));
         let mut lines = match self {
-            Self::Text => aligned(&rows),
+            Self::Text => aligned(&rows, labels),
             Self::Markdown => {
-                rows.insert(
-                    1,
-                    ["---", "--:", "--:", "--:", "--:", "--:", "---"].map(String::from),
-                );
+                let rules = [vec!["---"; labels], vec!["--:"; 5], vec!["---"]].concat();
+                rows.insert(1, rules.into_iter().map(String::from).collect());
                 Vec::from_iter(rows.iter().map(|row| format!("| {} |", row.join(" | "))))
             }
         };
         if keys.len() > MAX_KEYS {
-            let more = counted(keys.len() - MAX_KEYS, "more key");
+            let noun = heading.map_or("more key", |_| "more line");
+            let more = counted(keys.len() - MAX_KEYS, noun);
             lines.push(format!("\n  and {more}, which --format json gives"));
         }
         lines.join("\n")
     }
 
-    fn row(self, key: &KeyChange) -> [String; 7] {
-        let name = match self {
-            _ if key.pass_rate => key.key.clone(),
-            Self::Text => self.quote(&key.key, 40),
+    fn cell(self, text: &str, width: usize) -> String {
+        match self {
+            Self::Text => self.quote(text, width),
             // A pipe ends a cell even in a code span, and parsers differ on when it is escaped.
-            Self::Markdown => self.quote(&key.key.replace('|', "¦"), 40),
+            Self::Markdown => self.quote(&text.replace('|', "¦"), width),
+        }
+    }
+
+    fn row(self, key: &KeyChange) -> [String; 7] {
+        let name = match key.variant {
+            None if key.pass_rate => key.key.clone(),
+            None => self.cell(&key.key, 40),
+            Some(_) => self.cell(&key.label(), 60),
         };
-        let shown = |value: Option<f64>| value.map_or("-".into(), |value| amount(key, value));
-        let signed = |value: f64| {
-            format!(
-                "{}{}",
-                if value > 0.0 { "+" } else { "" },
-                amount(key, value)
-            )
-        };
-        let interval = key
-            .interval
-            .map(|(low, high)| format!("{} to {}", signed(low), signed(high)));
+        let shown = &key.shown;
         [
             name,
-            shown(key.base),
-            shown(key.head),
-            key.change.map_or("-".into(), signed),
-            interval.unwrap_or("-".into()),
+            shown.base.clone(),
+            shown.head.clone(),
+            shown.change.clone(),
+            shown.interval.clone(),
             key.pairs.to_string(),
             result(key),
         ]
     }
 }
 
-fn amount(key: &KeyChange, value: f64) -> String {
-    let is_small = [key.base, key.head]
-        .iter()
-        .flatten()
-        .all(|it| it.abs() < 0.01);
-    match key.binary {
-        true => format!("{:.1}%", value * 100.0),
-        false if key.traits.unbounded || value.abs() >= 0.01 || is_small => figure(Some(value)),
-        false => format!("{value:.3}"),
-    }
-}
-
 fn result(key: &KeyChange) -> String {
-    let verdict = match key.result {
-        KeyResult::Regression => "REGRESSION",
-        KeyResult::Improvement => "improved",
-        KeyResult::NoChange if key.worse + key.better == 0 => "unchanged",
-        KeyResult::NoChange => "within noise",
-        KeyResult::TooFew => "too few to tell",
-        KeyResult::NotCompared if key.traits.in_base || key.pass_rate => "not compared",
-        KeyResult::NotCompared => "new",
-    };
+    let verdict = key.result_words(["REGRESSION", "improved"]);
     let remarks = [
         (key.blocking > 0).then(|| counted(key.blocking, "new failure")),
         key.lower_is_better.then(|| "lower is better".into()),
@@ -265,15 +271,4 @@ fn result(key: &KeyChange) -> String {
     ];
     let parts = [verdict.to_owned()].into_iter();
     Vec::from_iter(parts.chain(remarks.into_iter().flatten())).join(", ")
-}
-
-fn aligned(rows: &[[String; 7]]) -> Vec<String> {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths = [0, 1, 2, 3, 4, 5].map(|column| width(column).unwrap_or_default());
-    let line = |[key, figures @ .., result]: &[String; 7]| {
-        let figures = figures.iter().zip(&widths[1..]);
-        let figures = String::from_iter(figures.map(|(cell, &width)| format!("{cell:>width$}  ")));
-        format!("  {key:<0$}  {figures}{result}", widths[0])
-    };
-    rows.iter().map(line).collect()
 }

@@ -129,6 +129,11 @@ pub fn by_key<'a>(matches: &[Match<'a>]) -> BTreeMap<String, Series<'a>> {
     keys
 }
 
+/// What one test adds to a pass rate.
+pub fn pass_share(case: &Case) -> Option<f64> {
+    mean(&Vec::from_iter(passes(case).into_iter().map(f64::from)))
+}
+
 pub fn pass_rate<'a>(matches: &[Match<'a>]) -> Series<'a> {
     let reading = |case| Reading {
         scores: passes(case).into_iter().map(f64::from).collect(),

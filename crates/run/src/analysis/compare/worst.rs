@@ -64,7 +64,7 @@ pub struct QuotedFinding {
 pub fn choose(
     matches: &[Match],
     breaches: &[Breach],
-    keys: &[KeyChange],
+    keys: &[&KeyChange],
     gate: &Gate,
 ) -> Vec<WorstCase> {
     let stopped = breaches.iter();
@@ -97,7 +97,7 @@ fn describe(
     base: Option<&Case>,
     head: &Case,
     key: Option<String>,
-    keys: &[KeyChange],
+    keys: &[&KeyChange],
     gate: &Gate,
 ) -> WorstCase {
     let is_to_blame = |check: &Check| {

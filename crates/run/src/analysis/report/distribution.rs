@@ -1,8 +1,9 @@
 //! Sorts each key's scores into ten bars.
 //!
 //! A test counts once, by its mean, so a bar holds exactly the tests that selecting it lists.
+//! Each variant has its own bars, on the scale of all.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use serde::Serialize;
 use tsify::Tsify;
@@ -15,6 +16,8 @@ const BINS: usize = 10;
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct KeyDistribution {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
     pub stats: KeyStats,
     /// Empty if the key has no score.
     pub bins: Vec<ScoreBin>,
@@ -31,32 +34,43 @@ pub struct ScoreBin {
 }
 
 /// Also tells each entry its bars. Keys with the most failures come first.
-pub fn distribute(keys: Vec<KeyStats>, entries: &mut [Entry]) -> Vec<KeyDistribution> {
-    let mut by_key = BTreeMap::<String, Vec<&mut EntryScore>>::new();
-    for score in entries.iter_mut().flat_map(|entry| &mut entry.scores) {
-        by_key.entry(score.key.clone()).or_default().push(score);
+pub fn distribute(
+    keys: impl Iterator<Item = (Option<String>, KeyStats)>,
+    entries: &mut [Entry],
+) -> Vec<KeyDistribution> {
+    let mut by_key = HashMap::<_, Vec<&mut EntryScore>>::new();
+    let mut ranges = HashMap::<String, (f64, f64)>::new();
+    for Entry { test, scores, .. } in entries {
+        for score in scores {
+            let mean = score.mean.unwrap_or_default();
+            let (low, high) = ranges.entry(score.key.clone()).or_default();
+            (*low, *high) = (low.min(mean), high.max(mean));
+            let owner = (test.variant_name().map(String::from), score.key.clone());
+            by_key.entry(owner).or_default().push(score);
+        }
     }
-    let mut keys = Vec::from_iter(keys.into_iter().map(|stats| {
-        let bins = bins(by_key.remove(&stats.key).unwrap_or_default(), &stats);
-        KeyDistribution { stats, bins }
+    let mut keys = Vec::from_iter(keys.map(|(variant, stats)| {
+        let scores = by_key.remove(&(variant.clone(), stats.key.clone()));
+        let (low, high) = ranges.get(&stats.key).copied().unwrap_or_default();
+        // The scale is 0 to 1, widened for feedback that lies outside it. A cost ends at its greatest.
+        let is_measure = high > 0.0 && stats.lower_is_better && names_measure(&stats.key);
+        let high = if is_measure { high } else { high.max(1.0) };
+        let bins = bins(scores.unwrap_or_default(), low, high);
+        KeyDistribution {
+            variant,
+            stats,
+            bins,
+        }
     }));
+    keys.sort_by(|a, b| a.stats.key.cmp(&b.stats.key));
     keys.sort_by_key(|key| std::cmp::Reverse(key.bins.iter().map(|b| b.failed).sum::<usize>()));
     keys
 }
 
-/// The scale is 0 to 1, widened for feedback that lies outside it. A cost ends at its greatest.
-fn bins(scores: Vec<&mut EntryScore>, stats: &KeyStats) -> Vec<ScoreBin> {
-    let means = || scores.iter().flat_map(|score| score.mean);
-    if means().next().is_none() {
+fn bins(scores: Vec<&mut EntryScore>, low: f64, high: f64) -> Vec<ScoreBin> {
+    if scores.iter().all(|score| score.mean.is_none()) {
         return Vec::new();
     }
-    let (low, high) = (means().fold(0.0, f64::min), means().fold(0.0, f64::max));
-    let is_measure = stats.lower_is_better && names_measure(&stats.key);
-    let high = if is_measure && high > 0.0 {
-        high
-    } else {
-        high.max(1.0)
-    };
     // A division gives the very number that `0.7` stands for, where seven steps of 0.1 don't.
     let edge = |index: usize| {
         let share = index as f64 / BINS as f64;

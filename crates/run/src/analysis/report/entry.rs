@@ -6,9 +6,9 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::drop_wrong_places;
+use crate::analysis::numbers::figure;
 use crate::analysis::result::Standing;
 use crate::analysis::stats;
-use crate::analysis::summary::scores::figure;
 use crate::record::{Case, Feedback, FeedbackScore, Outcome, Problem, Verdict};
 
 const MAX_HEADLINE: usize = 200;

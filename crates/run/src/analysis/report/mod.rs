@@ -14,13 +14,19 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::analysis::board::{self, Board, Lineup, Slicing};
 use crate::analysis::result::{RunResult, RunTotals};
-use crate::analysis::{stats, summary};
+use crate::analysis::{grouped, slices, stats, summary};
 use crate::record::{AppCost, Case, Cost, Outcome, PassRate, Run};
+use adjudge_verdict::Result;
 use distribution::KeyDistribution;
 pub use entry::Entry;
 pub use place::drop_wrong_places;
 
+/// A page has no way to work out a slicing, so it is given this many, besides one that is named.
+const MAX_SLICINGS: usize = 24;
+
+/// Where it speaks of a test's place, that is among the entries.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct RunOverview {
@@ -38,6 +44,12 @@ pub struct RunOverview {
     pub pass_rate: Option<f64>,
     pub nothing_checked: bool,
     pub keys: Vec<KeyDistribution>,
+    /// Each `describe.variants` that ran.
+    pub variants: Vec<Rivals>,
+    pub slicings: Vec<Slicing>,
+    /// The slicing that a page opens with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
     /// Inconclusive checks by cause, the most frequent first.
     pub outages: Vec<(String, usize)>,
     /// Verdicts by judge, the most frequent first.
@@ -47,13 +59,61 @@ pub struct RunOverview {
     pub app_cost: Option<AppCost>,
 }
 
+#[derive(Debug, Serialize, Tsify)]
+pub struct Rivals {
+    pub lineup: Lineup,
+    pub board: Board,
+}
+
+impl RunOverview {
+    /// What the command prints.
+    pub fn text(&self) -> String {
+        let sliced = (self.slicings.iter()).find(|it| Some(&it.name) == self.by.as_ref());
+        let table = sliced.map(|it| format!("\n\n{}\n", board::text::slices(it).join("\n")));
+        self.words.clone() + &table.unwrap_or_default()
+    }
+
+    /// `places` holds each case's place among the entries.
+    fn renumber(&mut self, places: &[usize]) {
+        let rows = self.variants.iter_mut().flat_map(|it| &mut it.lineup.rows);
+        let slices = self.slicings.iter_mut().flat_map(|it| &mut it.slices);
+        let sliced = slices.flat_map(|slice| &mut slice.tests);
+        for at in rows.flatten().flatten().chain(sliced) {
+            *at = places[*at];
+        }
+    }
+}
+
+fn slicings(cases: &[Case], lineups: &[Lineup], by: Option<&str>) -> Result<Vec<Slicing>> {
+    let names = slices::names(cases);
+    by.map_or(Ok(()), |by| slices::require(by, &names))?;
+    let names = names.iter().enumerate();
+    let kept = names.filter(|&(at, name)| at < MAX_SLICINGS || by == Some(name));
+    Ok(kept
+        .map(|(_, name)| Slicing::new(cases, lineups, name))
+        .collect())
+}
+
 /// The entries are ordered by standing, and otherwise as in the record.
-pub fn report(mut run: Run) -> (RunOverview, Vec<Entry>) {
+pub fn report(mut run: Run, by: Option<String>) -> Result<(RunOverview, Vec<Entry>)> {
     let (totals, words) = (RunTotals::of(&run), summary::first_line(&run));
     let missing = run.errors.extract_if(.., |error| error.is_missing_shard());
     let missing = missing.last().map(|error| error.problem.message);
     let cases = std::mem::take(&mut run.cases);
-    let keys = stats::by_key(cases.iter().map(|case| &case.samples[..]));
+    let lineups = Lineup::all_in(&cases);
+    let slicings = slicings(&cases, &lineups, by.as_deref())?;
+    let variants =
+        Vec::from_iter(lineups.into_iter().filter_map(|lineup| {
+            Board::new(&cases, &lineup).map(|board| Rivals { lineup, board })
+        }));
+    let keys = grouped(&cases, |case| case.variant_name()).into_iter();
+    let (owners, keys): (Vec<_>, Vec<_>) = keys
+        .flat_map(|(variant, cases)| {
+            let keys = stats::by_key(cases.into_iter().map(|case| &case.samples[..]));
+            keys.into_iter()
+                .map(move |key| (variant.map(String::from), key))
+        })
+        .unzip();
     let verdicts = cases.iter().flat_map(Case::verdicts);
     let (unsure, given): (Vec<_>, Vec<_>) =
         verdicts.partition(|verdict| verdict.outcome == Outcome::Inconclusive);
@@ -62,14 +122,17 @@ pub fn report(mut run: Run) -> (RunOverview, Vec<Entry>) {
     let cost = cases.iter().map(|case| case.cost).sum();
     let app_cost = AppCost::sum(cases.iter().filter_map(|case| case.app_cost));
 
-    let mut entries = Vec::from_iter(cases.into_iter().map(Entry::new));
-    entries.sort_by_key(|entry| entry.standing);
+    let mut entries = Vec::from_iter(cases.into_iter().map(Entry::new).enumerate());
+    entries.sort_by_key(|(_, entry)| entry.standing);
+    let (order, mut entries): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+    let mut places = Vec::from_iter(0..order.len());
+    places.sort_by_key(|&place| order[place]);
     let decided = PassRate {
         passed: totals.passed,
         failed: totals.failed,
         ..PassRate::default()
     };
-    let overview = RunOverview {
+    let mut overview = RunOverview {
         run,
         totals,
         result: totals.result(),
@@ -77,13 +140,17 @@ pub fn report(mut run: Run) -> (RunOverview, Vec<Entry>) {
         missing,
         pass_rate: decided.rate(),
         nothing_checked: stats::nothing_checked(&keys),
-        keys: distribution::distribute(keys, &mut entries),
+        keys: distribution::distribute(owners.into_iter().zip(keys), &mut entries),
+        variants,
+        slicings,
+        by,
         outages,
         judges,
         cost,
         app_cost,
     };
-    (overview, entries)
+    overview.renumber(&places);
+    Ok((overview, entries))
 }
 
 fn tally<'a>(names: impl Iterator<Item = &'a str>) -> Vec<(String, usize)> {

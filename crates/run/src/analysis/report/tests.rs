@@ -11,9 +11,13 @@ fn failed(file: &str, message: &str) -> Case {
     test
 }
 
+fn reported(run: Run) -> (RunOverview, Vec<Entry>) {
+    report(run, None).unwrap()
+}
+
 #[test]
 fn failures_come_first_and_an_outage_is_no_pass() {
-    let (overview, entries) = report(run(vec![
+    let (overview, entries) = reported(run(vec![
         case("a", &[Some(0.9)]),
         case("b", &[Some(0.9), None]),
         failed("c", "expect(received).toMatchTone(tone)"),
@@ -29,7 +33,7 @@ fn failures_come_first_and_an_outage_is_no_pass() {
     assert_eq!(overview.keys[0].bins[1].failed, 2);
     assert!(!overview.nothing_checked);
 
-    let (overview, _) = report(run(vec![case("a", &[None])]));
+    let (overview, _) = reported(run(vec![case("a", &[None])]));
     assert!(overview.nothing_checked && overview.pass_rate.is_none());
     assert!(overview.keys[0].bins.is_empty());
 }
@@ -37,7 +41,7 @@ fn failures_come_first_and_an_outage_is_no_pass() {
 #[test]
 fn a_score_on_an_edge_is_in_the_bar_above_it() {
     let cases = (0..=10).map(|tenths| case("a", &[Some(f64::from(tenths) / 10.0)]));
-    let (overview, _) = report(run(cases.collect()));
+    let (overview, _) = reported(run(cases.collect()));
     let counts = Vec::from_iter(overview.keys[0].bins.iter().map(|bin| bin.count));
     assert_eq!(counts, [1, 1, 1, 1, 1, 1, 1, 1, 1, 2]);
 }
@@ -47,7 +51,7 @@ fn every_test_is_in_the_one_bar_that_holds_its_score() {
     let mut random = fastrand::Rng::with_seed(5);
     for scale in [1.0, -3.0, 2500.0, 1e308] {
         let cases = (0..200).map(|_| case("a", &[Some((random.f64() - 0.1) * scale)]));
-        let (overview, entries) = report(run(cases.collect()));
+        let (overview, entries) = reported(run(cases.collect()));
         let bins = &overview.keys[0].bins;
         assert_eq!(bins.iter().map(|bin| bin.count).sum::<usize>(), 200);
         for score in entries.iter().map(|entry| &entry.scores[0]) {

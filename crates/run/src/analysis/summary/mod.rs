@@ -3,7 +3,7 @@
 //! Every list is cut at a fixed length, so ten thousand cases read like ten. Users' text goes
 //! through [`one_line`], and can neither steer the terminal nor pose as a line of ours.
 
-pub(crate) mod scores;
+mod scores;
 #[cfg(test)]
 mod tests;
 
@@ -12,8 +12,9 @@ use std::collections::BTreeMap;
 
 use adjudge_verdict::printable;
 
+use crate::analysis::numbers::percent;
 use crate::analysis::result::{RunTotals, Standing};
-use crate::analysis::stats;
+use crate::analysis::{board, stats};
 use crate::record::{AppCost, Case, Cost, Outcome, Run, Verdict};
 
 const MAX_NAMES: usize = 5;
@@ -53,7 +54,10 @@ pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
             .zip(lines)
             .map(|(label, line)| format!("  {label:<12}  {line}"))
     });
-    let blocks: [Vec<String>; 3] = [head, scores::table(keys), facts.collect()];
+    let plain = run.cases.iter().filter(|case| case.variant.is_none());
+    let plain = scores::table(stats::by_key(plain.map(|case| &case.samples[..])));
+    let variants = board::text::variants(&run.cases);
+    let blocks: [Vec<String>; 4] = [head, plain, variants, facts.collect()];
     let blocks = blocks.iter().filter(|lines| !lines.is_empty());
     blocks
         .map(|lines| lines.join("\n"))
@@ -99,9 +103,10 @@ fn pass_rates(run: &Run) -> Vec<String> {
     let mut rates: Vec<_> = rates.collect();
     rates.sort_by(|a, b| a.0.total_cmp(&b.0));
     let lines = rates.iter().map(|&(rate, (low, high), case)| {
-        let [rate, low, high] = [rate, low, high].map(|share| share * 100.0);
+        let [low, high] = [low, high].map(|share| share * 100.0);
         format!(
-            "{rate:.1}% (95% interval {low:.1} to {high:.1}): {}",
+            "{} (95% interval {low:.1} to {high:.1}): {}",
+            percent(rate),
             one_line(&case.title(), 60)
         )
     });

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{counted, nonzero, one_line};
+use crate::analysis::numbers::Scale;
 use crate::analysis::stats::KeyStats;
 
 const MAX_KEYS: usize = 20;
@@ -25,7 +26,8 @@ pub fn table(mut keys: Vec<KeyStats>) -> Vec<String> {
     for (key, name) in keys.iter().zip(&names) {
         let mut notes: Vec<_> = nonzero(&[(key.inconclusive, "inconclusive")]).collect();
         notes.extend(key.lower_is_better.then(|| "lower is better".to_owned()));
-        let (mean, error) = (figure(key.mean), figure(key.standard_error));
+        let scale = Scale::of(key.mean, None);
+        let (mean, error) = (scale.level(key.mean), scale.level(key.standard_error));
         lines.push(row([
             name,
             &mean,
@@ -36,17 +38,4 @@ pub fn table(mut keys: Vec<KeyStats>) -> Vec<String> {
     }
     lines.extend((more > 0).then(|| format!("  and {} in the record", counted(more, "more key"))));
     lines
-}
-
-/// Feedback may be on any scale, such as dollars or milliseconds.
-pub fn figure(value: Option<f64>) -> String {
-    match value {
-        None => "-".to_owned(),
-        Some(value) => match value.abs() {
-            0.0 | 0.01..100.0 => format!("{value:.3}"),
-            100.0..1e9 => format!("{value:.0}"),
-            size @ 1e-6..0.01 => format!("{value:.*}", (1.0 - size.log10().floor()) as usize),
-            _ => format!("{value:.2e}"),
-        },
-    }
 }
