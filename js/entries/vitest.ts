@@ -12,7 +12,8 @@ export { logUsage, type UsageOptions } from "../calls/log-usage.js";
 export { recordedFetch, type RecordedFetchOptions } from "../calls/recorded-fetch.js";
 export { AdjudgeError } from "../host/error.js";
 export type { Finding, JudgeConfig, MatcherOptions, Verdict } from "./index.js";
-export { type DatasetOptions, loadDataset } from "../evals/datasets/index.js";
+export type { DatasetOptions } from "../evals/datasets/index.js";
+export { loadDataset } from "../runners/vitest/datasets.js";
 // Keeps the matchers' types in the published declarations.
 export type {} from "../runners/vitest/assertions.js";
 export { asEvaluator } from "../evals/as-evaluator.js";

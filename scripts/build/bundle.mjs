@@ -75,7 +75,7 @@ function entriesIn(folder) {
 const CHUNKS = Object.entries({
   assert:
     /^(js\/(assert\/(?!schema)|host\/(\w[\w-]*|wasm\/(core|inlined))\.ts|runners\/\w+\.ts|calls\/recorded-fetch)|pkg\/wasm\/core)/,
-  evals: /^(js\/(evals|uploads\/langsmith|host\/wasm\/run)|pkg\/wasm\/run)/,
+  evals: /^(js\/(evals|uploads\/langsmith|host\/wasm\/run)|pkg\/wasm\/(run|dataset))/,
 }).map(([name, paths]) => ({
   name,
   test: (id) => paths.test(relative(root, id).replaceAll(sep, "/")),

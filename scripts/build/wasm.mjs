@@ -6,11 +6,11 @@ import { announce, outputOf, root, run } from "../setup/commands.mjs";
 import { WASM_TARGET } from "../setup/rust.mjs";
 import { whenChanged } from "../setup/stamps.mjs";
 
-export const MODULES = ["core", "judge", "run", "inference", "schema"];
+export const MODULES = ["core", "judge", "run", "inference", "schema", "dataset"];
 /** Crates in one build share their libraries' features, and the core must stay small. */
-const BUILDS = [["core", "judge"], ["run"], ["inference"], ["schema"]];
-/** The validator takes long to build, so the quick and the released package share one build. */
-const profileOf = (name, profile) => (name === "schema" ? "schema" : profile);
+const BUILDS = [["core", "judge"], ["run"], ["inference"], ["schema"], ["dataset"]];
+/** These libraries take long to build, so the quick and the released package share one build. */
+const profileOf = (name, profile) => (["schema", "dataset"].includes(name) ? "schema" : profile);
 /** The schema module seeds its own hash tables. */
 const OWN_SEED = `--config=target.${WASM_TARGET}.rustflags=['--cfg=getrandom_backend="custom"']`;
 
@@ -19,13 +19,20 @@ const folder = join(root, "pkg/wasm");
 export const packageFlags = (names) => names.map((name) => `--package=adjudge-${name}-module`);
 
 /** As text in a module, wasm loads with no file access, bundler plugin or `await`. */
+function writeInlined(name, bytes) {
+  const base64 = bytes.toString("base64");
+  writeFileSync(join(folder, `${name}-bytes.js`), `export const base64 = "${base64}";\n`);
+  writeFileSync(join(folder, `${name}-bytes.d.ts`), "export const base64: string;\n");
+}
+
 function writeBytes(name) {
   const module = join(folder, `${name}_bg.wasm`);
   const bytes = readFileSync(module);
   // Every import needs the core, and it takes longer to decompress than to read.
-  const base64 = (name === "core" ? bytes : gzipSync(bytes, { level: 9 })).toString("base64");
-  writeFileSync(join(folder, `${name}-bytes.js`), `export const base64 = "${base64}";\n`);
-  writeFileSync(join(folder, `${name}-bytes.d.ts`), "export const base64: string;\n");
+  const stored = name === "core" ? bytes : gzipSync(bytes, { level: 9 });
+  // Where there is a dataset to read, there is file access.
+  if (name === "dataset") writeFileSync(join(folder, "dataset.wasm.gz"), stored);
+  else writeInlined(name, stored);
   for (const file of [module, `${module}.d.ts`]) rmSync(file);
 }
 

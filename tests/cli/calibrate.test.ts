@@ -96,6 +96,17 @@ test("reads labels as people write them, for a named matcher and column", async 
   expect(run.stdout).toMatch(/Labelled pass +4 +0 .*\n +Labelled fail +0 +4 /);
 });
 
+test("reads a workbook's sheet, and Excel's Unicode text under a title", async () => {
+  const workbook = join(import.meta.dirname, "../datasets/fixtures/sheets.xlsx");
+  expect((await adjudge(["calibrate", workbook])).stderr).toContain("Name one as --sheet");
+  const text = "\uFEFFLabels\t\r\nOUTPUT\tLABEL\r\nMail ana@acme.io\tFALSE\r\nHello.\tTRUE\r\n";
+  const unicode = scratchFile("rows.txt", Buffer.from(text, "utf16le"));
+  for (const args of [[workbook, "--sheet=Labels"], [unicode]]) {
+    const { stdout } = await adjudge(["calibrate", ...args, "--matcher=toBeFreeOfPII"]);
+    expect(stdout).toMatch(/on 2 of 2 rows[^]*Labelled pass +1 +0/);
+  }
+});
+
 test.each([
   ["output,tone,label\na,calm,yes\nb,calm,maybe", [], /rows\.csv:3: the label is "maybe"/],
   ["output,tone,label\na,calm,", [], /rows\.csv:2: the label is missing/],
@@ -106,7 +117,8 @@ test.each([
   ["output,label\na,1", ["--matcher=toMatchTon"], /Did you mean toMatchTone\?/],
   ["output,label\na,1", ["--matcher=toBeGroundedIn"], /no column "context".*--argument/],
   ["output,label\na,1", ["--matcher=toBeFreeOfPII", "--argument=label"], /takes 0 arguments/],
-  ["Our labels,\noutput,label\na,1", [], /rows\.csv:1: .*title.* --header-line 2/],
+  ["Our labels, May\noutput,label\na,1", [], /rows\.csv:1: .*title.* --header-line 2/],
+  ["Hello there.,true\nGoodbye.,true", [], /no header.* output and label.* --header-line 1/],
   ["output,label\na,1", ["--limit=0"], /--limit must be a whole number/],
   ["output,label\na,1", ["--config=none.mjs"], /Cannot load --config none\.mjs/],
 ])("refuses %j %j", async (text, flags, problem) => {

@@ -1,4 +1,4 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { loadDataset } from "adjudge/vitest";
@@ -16,6 +16,10 @@ function file(extension, content) {
 }
 
 const AB = [{ a: "1", b: "2" }];
+const PERU = [{ input: "Perú", expected: "Lima" }];
+const latin1 = (text) => Buffer.from(text, "latin1");
+const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
+const workbook = (name) => join(import.meta.dirname, "fixtures", name);
 
 test.each([
   ["csv", '\uFEFFa,b\r\n"1, 2","x\ny"\r\n', [{ a: "1, 2", b: "x\ny" }]],
@@ -47,6 +51,31 @@ test.each([
   ["jsonl", '{"id":12345678901234567891}', [{ id: "12345678901234567891" }]],
   ["json", '// rows\n[{"a":"1","b":"2",},]', AB],
   ["json", '{"rows":[{"a":"1","b":"2"}]}', AB],
+  ["csv", latin1("input,expected\r\nPer\xfa,Lima\r\n"), PERU],
+  ["csv", latin1("a;b\nIt\x92s \x805;\x93na\xefve\x94"), [{ a: "It’s €5", b: "“naïve”" }]],
+  ["csv", latin1("a\n\xa320"), [{ a: "£20" }]],
+  ["txt", utf16("input\texpected\r\nPerú\tLima\r\n"), PERU],
+  ["csv", utf16("a,b\n🚀,2").swap16(), [{ a: "🚀", b: "2" }]],
+  ["json", utf16('[{"a":"1","b":"2"}]'), AB],
+  ["csv", "Capitals\ninput,expected\nPerú,Lima", PERU],
+  ["csv", "Questions,\n,\nINPUT,EXPECTED\nPerú,Lima", PERU],
+  ["csv", "Evals, May\nBy support\nInput;Expected\nPerú;Lima", PERU],
+  ["csv", "Saved,Monday,\nid,input,expected\n1,Perú,Lima", [{ id: "1", ...PERU[0] }]],
+  ["csv", "Title,\na,b\n1,2", AB],
+  ["csv", "My title\na;b\n1;2", AB],
+  ["csv", "Evals\n\ninput\nx", [{ input: "x" }]],
+  ["csv", "country,capital\nPeru,Lima", [{ country: "Peru", capital: "Lima" }]],
+  ["csv", "Frage,Antwort\nWo?,Hier", [{ Frage: "Wo?", Antwort: "Hier" }]],
+  ["csv", "Input,input\n1,2", [{ Input: "1", input: "2" }]],
+  ["jsonl", '{"Input":"Perú","Expected":"Lima"}', PERU],
+  ["yaml", "# rows\n- input: Perú\n  expected: Lima\n", PERU],
+  ["yml", "tests:\n  - &a { a: '1' }\n  - { <<: *a, b: '2' }", [{ a: "1" }, ...AB]],
+  ["yaml", "a: |\n  x\n  y\n---\na: [1.5, true, ~]", [{ a: "x\ny\n" }, { a: [1.5, true, null] }]],
+  [
+    "yaml",
+    "- { a: no, b: 007, c: 2024-01-31, d: 12345678901234567891 }",
+    [{ a: "no", b: "007", c: "2024-01-31", d: "12345678901234567891" }],
+  ],
 ])("reads the %s %j", (extension, content, rows) => {
   expect(loadDataset(file(extension, content))).toEqual(rows);
 });
@@ -63,15 +92,28 @@ test.each([
   ["csv", "a,a\n1,2", "rows.csv:1: column 2 has the name of an earlier column"],
   ["csv", "a,b\n1,2\na,b\n3,4", "rows.csv:3: this row repeats the header"],
   ["csv", "a,b;c\n1,2;3", "Name one as `delimiter`"],
-  ["csv", "Title,\na,b\n1,2", /rows.csv:1: column 2 has no name.*headerLine/],
   ["csv", "Title\na;b\n1;2", /rows.csv:1: the header has one column.*headerLine/],
   ["csv", "Evals, May\n\ninput,expected\n1,2", /rows.csv:1: .* a title.*`headerLine: 3`/],
-  ["csv", "Evals, May\nBy support\nQuestion;Answer\n1;2", /a title.*`headerLine: 3`/],
   ["csv", "Evals, May, draft\na,b\n1,2", /rows.csv:2: .*If a title is above/],
-  ["csv", "Evals\n\ninput\nx", /a title.*`headerLine: 3`/],
   ["csv", "a,b\n1,2\n\nSaved on Monday", /rows.csv:4: .*a note or total/],
   ["csv", "a,b\n", "it has no rows"],
-  ["csv", Buffer.from("a\ncafé", "latin1"), "it is not UTF-8 text"],
+  ["csv", "What is the capital of Peru?,Lima\nAnd of Chile?,Santiago", /:1: .*no header/],
+  ["csv", "Peru,Lima\nChile,Santiago", /no header.*`headerLine: 1`/],
+  ["csv", "great,positive\nfine,positive", "no header"],
+  ["csv", "Reset my password,account\nWhere is it?,shipping", "no header"],
+  ["csv", "hello,1\nbye,0", "no header"],
+  ["txt", "Say hello.\nSay goodbye.", "no header"],
+  ["csv", "utterance\nHello, world\nHi, there", "the header has one column"],
+  ["csv", latin1("a\n\xc3\xe4\xe5 \xec\xee\xe9 \xe7\xe0\xea\xe0\xe7"), '"windows-1251"'],
+  ["csv", latin1("a\nPaczka zosta\xb3a wys\xb3ana. Prosz\xea zmieni\xe6 adres"), '"windows-1250"'],
+  ["csv", Buffer.concat([Buffer.from("a\né\nè\n"), latin1("\xe9")]), ":4: this line is not UTF-8"],
+  ["csv", Buffer.from("a,b\n1,2", "utf16le"), "it is not text"],
+  ["csv", utf16("a,b\n1,2").subarray(0, -1), "it is not valid UTF-16LE"],
+  ["yaml", "- a: 1\n- a: 1\n  a: 2", "rows.yaml:3: invalid YAML: duplicate"],
+  ["yaml", "- a: 1\n- b", "rows.yaml:2: a row must have named fields"],
+  ["yaml", "a: 1", "must be a list of rows"],
+  ["yaml", `- a: ${"[".repeat(100_000)}`, "rows.yaml:1: invalid YAML"],
+  ["yaml", "# nothing", "it has no rows"],
   ["jsonl", '{"a":1}\n\n{"a" 1}', "rows.jsonl:3: invalid JSON at column 6: colon expected"],
   ["jsonl", '{"a":1}\n7', "rows.jsonl:2: a row must be an object"],
   ["jsonl", `{"a":${"[".repeat(100_000)}`, "nested more than 100 deep"],
@@ -80,7 +122,8 @@ test.each([
   ["json", '{"input":"x","messages":[{}]}', "must be an array of rows"],
   ["json", "```json\n[]\n```", "rows.json:1: this is a Markdown code fence"],
   ["json", '[{"a":NaN}]', "write null for NaN"],
-  ["xlsx", "PK", "must end in .csv"],
+  ["xlsx", "PK", "it is not a whole .xlsx workbook"],
+  ["xls", "", "must end in .csv"],
 ])("refuses broken %s, case %#", (extension, content, message) => {
   expect(() => loadDataset(file(extension, content))).toThrow(message);
 });
@@ -96,6 +139,64 @@ test("takes options and a URL, and explains bad ones", () => {
   expect(() => loadDataset("missing.csv")).toThrow("no such file. A relative path starts at");
 });
 
+test("an option settles what is in doubt", () => {
+  const capitals = file("csv", "Country,Capital\nPeru,Lima");
+  expect(loadDataset(capitals, { headerLine: 1 })).toEqual([{ Country: "Peru", Capital: "Lima" }]);
+  const polish = file("csv", latin1("a\nprosz\xea"));
+  expect(loadDataset(polish, { encoding: "windows-1250" })).toEqual([{ a: "proszę" }]);
+  expect(() => loadDataset(polish, { encoding: "polish" })).toThrow("`encoding` must be a name");
+  expect(() => loadDataset(polish, { sheet: "a" })).toThrow("only a workbook has sheets");
+});
+
+test("a capitalised column can be read as written, and in lower case", () => {
+  const [restyled] = loadDataset(file("csv", "Input,TOPIC,userId\n1,2,3"));
+  expect(restyled).toStrictEqual({ input: "1", topic: "2", userId: "3" });
+  expect([restyled.Input, restyled.TOPIC]).toEqual(["1", "2"]);
+  const [own] = loadDataset(file("csv", "Question,SKU\n1,2"));
+  expect(own).toStrictEqual({ Question: "1", SKU: "2" });
+  expect([own.question, own.sku]).toEqual(["1", "2"]);
+});
+
+test("a sheet is read under its merged title, with dates, numbers and formulas as text", () => {
+  const rows = readDataset(workbook("support.xlsx"));
+  expect(Object.keys(rows[0].row)).toEqual(["input", "expected", "topic", "when", "checked"]);
+  expect(rows.map(({ line, row }) => [line, ...Object.values(row)])).toEqual([
+    [5, "Où est le café ?\nMerci", "0.3", "places", "2024-02-29", "true"],
+    [6, "007", "1234567890123", "places", "2024-03-01T14:30:00", ""],
+    [8, "A", "0.5", "", "09:05:00", ""],
+  ]);
+  expect(loadDataset(workbook("sheets.xlsx"), { sheet: "labels" })).toHaveLength(2);
+});
+
+test.each([
+  [undefined, /has the sheets "Labels", "Unsaved".* Name one as `sheet`/],
+  ["Lables", 'no sheet "Lables", only "Labels"'],
+  ["Unsaved", ":2: column 2 has a formula with no saved result"],
+  ["Broken", ":3: column 2 has the error #DIV/0!"],
+  ["Headless", "no header"],
+  ["Far", "column 16384 has no name, but line 1048576"],
+])("refuses the sheet %s", (sheet, message) => {
+  expect(() => loadDataset(workbook("sheets.xlsx"), { sheet })).toThrow(message);
+});
+
+test("a damaged workbook is an error or the same rows, and harms no later read", () => {
+  const [whole, below] = [readFileSync(workbook("support.xlsx")), seeded(11)];
+  const rows = loadDataset(workbook("support.xlsx"));
+  for (let round = 0; round < 60; round++) {
+    const damaged = Buffer.from(whole);
+    // No checksum covers the list of parts at its end.
+    damaged[below(whole.indexOf("PK\x01\x02"))] ^= 1 << below(8);
+    let read;
+    try {
+      read = loadDataset(file("xlsx", damaged));
+    } catch (error) {
+      expect(error.name).toBe("AdjudgeError");
+      read = loadDataset(workbook("support.xlsx"));
+    }
+    expect(read).toEqual(rows);
+  }
+});
+
 test("any cells come back exactly, on the right lines, in every format", () => {
   const below = seeded(7);
   const pick = (items) => items[below(items.length)];
@@ -108,6 +209,7 @@ test("any cells come back exactly, on the right lines, in every format", () => {
     for (const [extension, head, write, tail] of [
       ["csv", `a${delimiter}b${ending}`, ({ a, b }) => quoted(a) + delimiter + quoted(b), ""],
       ["jsonl", "", (row) => JSON.stringify(row), ""],
+      ["yaml", "", (row) => `- ${JSON.stringify(row)}`, ""],
       ["json", `[${ending}`, (row) => `${JSON.stringify(row, null, 1)},`, "]"],
     ]) {
       let text = head;

@@ -30,6 +30,8 @@ test("has the licence of each bundled library and linked crate, and of no tool",
     "wasm-bindgen",
     "distrs",
     "jsonschema",
+    "calamine",
+    "encoding_rs",
   ];
   for (const name of [...libraries, ...crates, "The Rust standard library,"]) {
     expect(noticeOf(name), name).toMatch(

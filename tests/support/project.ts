@@ -19,7 +19,7 @@ import { inject } from "vitest";
 export const checkout = join(import.meta.dirname, "../..");
 
 /** The environment of a user's shell: without what our own npm and Vitest have added. */
-function userEnvironment() {
+export function userEnvironment() {
   const ours = /^(VITEST|NODE_ENV$|TEST$|npm_(package|lifecycle|command|config_local_prefix))/;
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !ours.test(name)));
 }

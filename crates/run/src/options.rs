@@ -72,8 +72,12 @@ pub struct DatasetOptions {
     pub format: Option<DatasetFormat>,
     /// For CSV. The default is whichever of comma, semicolon and tab the header uses.
     pub delimiter: Option<String>,
-    /// For CSV and TSV: the line with the column names. Lines above it are not read.
+    /// For a table: the line or row with the column names. Those above it are not read.
     pub header_line: Option<u32>,
+    /// For a workbook with several sheets: the name of the one to read.
+    pub sheet: Option<String>,
+    /// For text that is not UTF-8, UTF-16 or Windows-1252: a name such as "shift_jis".
+    pub encoding: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Tsify)]
@@ -83,6 +87,8 @@ pub enum DatasetFormat {
     Tsv,
     Jsonl,
     Json,
+    Yaml,
+    Xlsx,
 }
 
 impl DatasetOptions {

@@ -11,15 +11,18 @@ import { showProgress } from "./progress.js";
 
 const USAGE = `Usage: adjudge calibrate FILE [OPTIONS]
 
-Measures a matcher against your labels. FILE is CSV, TSV, JSONL or JSON. A row has an output, a
-label (true if the output should pass) and a context, reference, tone or format, or none for PII.
+Measures a matcher against your labels. FILE is CSV, TSV, .xlsx, JSONL, JSON or YAML. A row has an
+output, a label (true if the output should pass) and a context, reference, tone or format, or none
+for PII.
 
   --matcher NAME         The matcher, if the columns don't tell it
   --argument COLUMN      The matcher's argument; repeat it for a second one
   --output COLUMN        Default: output
   --label COLUMN         Default: label
-  --header-line N        The line with the column names, under a title
+  --header-line N        The line with the column names, if it is in doubt
   --delimiter CHAR       Default: the comma, semicolon or tab that the header uses
+  --sheet NAME           The sheet, in a workbook with several
+  --encoding NAME        Such as shift_jis. Default: UTF-8, UTF-16 or Windows-1252
   --threshold N          The threshold to measure. Default: the matcher's
   --limit N              Judge only the first N rows
   --worst N              How many disagreements to list. Default: 5
@@ -40,6 +43,8 @@ const OPTIONS = {
   label: text,
   "header-line": text,
   delimiter: text,
+  sheet: text,
+  encoding: text,
   threshold: text,
   limit: text,
   worst: text,
@@ -105,10 +110,10 @@ export async function calibrate(args: string[]): Promise<number> {
     ...Object.fromEntries(flags.filter(([, value]) => value !== undefined)),
   });
 
-  const { matcher, argument, output, label, delimiter } = values;
+  const { matcher, argument, output, label, delimiter, sheet, encoding } = values;
   const headerLine = wholeNumber("header-line", values["header-line"]);
   const choices = { matcher, arguments: argument ?? [], output, label };
-  const set = readExamples(file, choices, { delimiter, headerLine });
+  const set = readExamples(file, choices, { delimiter, headerLine, sheet, encoding });
   const examples = set.examples.slice(0, wholeNumber("limit", values.limit));
   console.log(`${set.name} on ${examples.length} of ${set.examples.length} rows\n`);
 

@@ -26,12 +26,23 @@ export function countLineBreaks(text: string): number {
   return text.match(LINE_BREAK)?.length ?? 0;
 }
 
-/** A module of Node's, or a parser, synchronously. */
-export function load<Module>(name: string): Module {
+function requirer(): NodeJS.Require {
   const modules = globalThis.process?.getBuiltinModule?.("node:module");
   if (!modules) {
     const problem = "loadDataset reads files, which a browser cannot. Import a JSON file instead.";
     throw new AdjudgeError("invalid_argument", problem);
   }
-  return modules.createRequire(import.meta.url)(name) as Module;
+  return modules.createRequire(import.meta.url);
+}
+
+/** A module of Node's, or a parser, synchronously. */
+export function load<Module>(name: string): Module {
+  return requirer()(name) as Module;
+}
+
+/** The path of a file of this package. */
+export function ownFile(name: string): string {
+  return requirer()
+    .resolve("adjudge/package.json")
+    .replace(/package\.json$/, name);
 }

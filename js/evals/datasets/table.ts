@@ -1,30 +1,42 @@
-// Reads CSV and TSV. Cells stay exact strings, and a layout that could be read in two ways is an
+// Reads CSV, TSV and the records of a sheet. Cells stay exact strings, and a layout that could be read in two ways is an
 // error that names the option to settle it.
+import { lineUnderTitle, requireHeader, SAMPLE } from "./header.js";
 import { type Dialect, readRecords, type TextRecord } from "./records.js";
 import { BrokenLine, type DatasetOptions, LINE_BREAK, type LocatedRow } from "./source.js";
 
 const DELIMITERS = [",", ";", "\t"];
 const TITLE_HINT = "If a title is above the column names, give their line as `headerLine`";
-const USUAL_NAME =
-  /^(id|name|input|output|expected|question|answer|prompt|response|context|reference|text|label)s?$/i;
 /** Excel's own way to name the delimiter, on the first line. */
 const SEPARATOR_LINE = /^"?sep=(.)"?(?:\r\n|\r|\n)/i;
-/** How many records are looked at to tell the delimiter. */
-const SAMPLE = 20;
-const TITLE_LINES = 3;
 
 export function readTable(whole: string, options: DatasetOptions): LocatedRow[] {
   const declared = SEPARATOR_LINE.exec(whole)?.[1];
-  const firstLine = options.headerLine ?? (declared ? 2 : 1);
+  const [given, isTsv] = [options.delimiter ?? declared, options.format === "tsv"];
+  const top = declared ? 2 : 1;
+  const read = (delimiter: string): TextRecord[] =>
+    sample(fromLine(whole, top), top, { delimiter, trim: false }, SAMPLE);
+  const possible = given === undefined ? DELIMITERS : [given];
+  const firstLine = options.headerLine ?? lineUnderTitle(possible.map(read)) ?? top;
   const text = fromLine(whole, firstLine);
-  if (options.headerLine === undefined) refuseTitle(text, firstLine, options.delimiter ?? declared);
-  const isTsv = options.format === "tsv";
-  const delimiter = options.delimiter ?? declared ?? findDelimiter(text, firstLine, isTsv);
+  const delimiter = given ?? findDelimiter(text, firstLine, isTsv);
   const dialect = { delimiter, trim: isPadded(text, firstLine, delimiter) };
-  const [header, ...records] = readRecords(text, firstLine, dialect);
+  return toRows(readRecords(text, firstLine, dialect), options);
+}
+
+export function readCells(records: TextRecord[], options: DatasetOptions): LocatedRow[] {
+  const firstLine = options.headerLine ?? lineUnderTitle([records]) ?? 1;
+  return toRows(
+    records.filter(({ line }) => line >= firstLine),
+    options,
+  );
+}
+
+function toRows([header, ...records]: TextRecord[], { headerLine }: DatasetOptions): LocatedRow[] {
   if (!header) return [];
   const names = columnNames(header, records);
-  return records.map((record, index) => toRow(record, names, header, index === 0));
+  const rows = records.map((record, index) => toRow(record, names, header, index === 0));
+  if (headerLine === undefined) requireHeader(header, records);
+  return rows;
 }
 
 function fromLine(text: string, line: number): string {
@@ -43,23 +55,6 @@ function sample(text: string, firstLine: number, dialect: Dialect, limit: number
   } catch (error) {
     if (error instanceof BrokenLine) return [];
     throw error;
-  }
-}
-
-/** A title with a delimiter in it can have as many cells as the table, and pass for its header. */
-function refuseTitle(text: string, firstLine: number, given: string | undefined): void {
-  const usual = ({ cells }: TextRecord): number =>
-    cells.filter((cell) => USUAL_NAME.test(cell.trim())).length;
-  for (const delimiter of given === undefined ? DELIMITERS : [given]) {
-    const [first, ...later] = sample(text, firstLine, { delimiter, trim: false }, TITLE_LINES + 1);
-    // One usual name could be a cell of data, unless a blank line sets it apart from the first.
-    const isApart = (record: TextRecord): boolean =>
-      record === later[0] && record.line > (first?.line ?? 0) + 1 && record.cells.length === 1;
-    const header = later.find((record) => usual(record) > (isApart(record) ? 0 : 1));
-    if (!first || !header || usual(first) > 0) continue;
-    const problem = `this looks like a title, with the column names on line ${header.line}`;
-    const fix = `Give \`headerLine: ${header.line}\`, or \`headerLine: ${first.line}\` if it is the header`;
-    throw new BrokenLine(first.line, `${problem}. ${fix}`);
   }
 }
 

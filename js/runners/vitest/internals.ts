@@ -18,6 +18,8 @@ type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 interface WorkerState {
   config: SerializedConfig & { runner?: string };
   current?: RunnerTask;
+  filepath?: string;
+  rpc?: Record<string, (...args: unknown[]) => Promise<unknown>>;
   providedContext?: Record<string, unknown>;
 }
 
@@ -40,6 +42,19 @@ export function latestTask(): RunnerTask | undefined {
 /** As `inject`, with no import of Vitest. */
 export function provided(key: string): unknown {
   return worker()?.providedContext?.[key];
+}
+
+/** In watch mode, makes the running test file depend on a file that it does not import. */
+export function rerunOnChange(path: string): void {
+  const { config, filepath, rpc } = worker() ?? {};
+  if (!config?.watch || !filepath) return;
+  const id = path.replaceAll("\\", "/");
+  // A failure here must not fail the tests.
+  const ask = (method: string, ...args: unknown[]): void =>
+    void rpc?.[method]?.(...args).catch(() => {});
+  ask("ensureModuleGraphEntry", id, filepath);
+  // Vite watches a file outside the root only once it has loaded it.
+  if (!id.startsWith(`${config.root}/`)) ask("fetch", `${id}?raw`, undefined, "ssr");
 }
 
 /** Unlike `onTestFinished`, this runs after the handlers that the test has added already. */

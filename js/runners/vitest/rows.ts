@@ -14,6 +14,8 @@ export interface TableRow {
   template: string;
   /** Whether it is from a table written as a template literal. */
   isLiteral?: boolean;
+  /** Whether any row of its table has an `input`. */
+  amongEvals?: boolean;
 }
 
 /** While `each` or `for` is declaring, the rows that have no test or suite yet. */
@@ -38,7 +40,10 @@ export function tellingRows(table: Table): Table {
       const template = typeof name === "function" ? name.name : String(name);
       // Vitest's `forEach` passes over holes, and so does `filter`.
       const values = isLiteral ? literalRows(cases, cells) : cases.filter(() => true);
-      waiting = values.map((value: unknown) => ({ value, template, isLiteral })).values();
+      const amongEvals = !isLiteral && values.some((value: unknown) => "input" in Object(value));
+      waiting = values
+        .map((value: unknown) => ({ value, template, isLiteral, amongEvals }))
+        .values();
       try {
         declareAll(
           name,

@@ -38,6 +38,10 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
   const timed = (options && timeout !== undefined ? { ...options, timeout } : options) as Timed;
   const given = options ? timed?.timeout : third;
   const hasOutput = Boolean(own && ("input" in own || own.evaluators));
+  if (row?.amongEvals && !hasOutput && inherited.evaluators?.length) {
+    const problem = `A row of "${row.template}" has no \`input\`, though others do, so nothing would score it.`;
+    throw new AdjudgeError("invalid_argument", `${problem} Give it one, or delete it.`);
+  }
   takingOverTimeout(given ?? (collector.options as Timed)?.timeout, hasOutput, (ours) => {
     const declareWith = (...args: unknown[]): unknown =>
       unchained(vitestTest).call(this, name, ...args);

@@ -17,8 +17,8 @@ fn main() -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        // A schema can be deep enough to overflow the stack, and the next must not suffer.
-        .reset_state_function(name == "schema")
+        // A schema or a dataset can be large enough to trap, and the next must not suffer.
+        .reset_state_function(name == "schema" || name == "dataset")
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(folder)

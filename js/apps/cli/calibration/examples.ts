@@ -63,7 +63,8 @@ function readRows(file: string, layout: DatasetOptions | undefined): LocatedRow[
   } catch (error) {
     const problem = describeError(error)
       .replace(/`headerLine:?([^`]*)`/g, "--header-line$1")
-      .replace(/`delimiter:?([^`]*)`/g, "--delimiter$1")
+      .replace(/`(delimiter|sheet|encoding):?([^`]*)`/g, "--$1$2")
+      .replace("`input` and `expected`", "output and label")
       .replace(", or give `format`", "");
     throw new AdjudgeError("invalid_argument", problem);
   }

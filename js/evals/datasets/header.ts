@@ -1,0 +1,91 @@
+// Tells a table's header from a title above it, and from a first row of data. In doubt it asks for
+// `headerLine`, since a wrong guess would lose a row without a word.
+import type { TextRecord } from "./records.js";
+import { BrokenLine } from "./source.js";
+
+/** How many records are looked at. */
+export const SAMPLE = 20;
+const TITLE_RECORDS = 8;
+const USUAL =
+  /^(id|name|input|output|expected|question|answer|prompt|response|context|reference|text|label|query|message|reply|category|description)s?$/i;
+const IDENTIFIER = /^[a-z_]\w*$/;
+
+const filled = ({ cells }: TextRecord): string[] => cells.filter((cell) => cell.trim());
+const usualIn = (record: TextRecord): number =>
+  filled(record).filter((cell) => USUAL.test(cell.trim())).length;
+const wordsOf = (cell: string): string[] => cell.trim().split(/\s+/);
+const isPhrase = (cell: string): boolean =>
+  /\p{L}/u.test(cell) && !/[\n@。？！]|[.?!]\s*$|:\/\//.test(cell);
+/** Under a wrong delimiter, one cell holds several. */
+const isSingle = (cell: string): boolean => !/[,;\t]/.test(cell);
+const isName = (cell: string): boolean => isPhrase(cell) && wordsOf(cell).length <= 2;
+
+/** Such as `expected_answer` and `User input`. */
+function hasUsualWord(cell: string): boolean {
+  const words = cell.trim().split(/[\s_.-]+|(?<=[a-z])(?=[A-Z])/);
+  return isPhrase(cell) && words.length <= 3 && words.some((word) => USUAL.test(word));
+}
+
+function isHeaderUnder(above: TextRecord[], record: TextRecord): boolean {
+  const [names, last] = [filled(record), above.at(-1) as TextRecord];
+  const widest = Math.max(...above.map((each) => filled(each).length));
+  if (usualIn(record) > 1) return widest < names.length;
+  if (widest > 1 || above.some(usualIn)) return false;
+  // The line above could also be the header of a single column.
+  const title = filled(last).join().trim();
+  const [isApart, hasWords] = [record.line > last.line + 1, title.includes(" ")];
+  if (names.length === 1) return usualIn(record) > 0 && (isApart || (hasWords && isSingle(title)));
+  if (
+    !names.every((name) => isSingle(name) && (isName(name) || hasUsualWord(name))) ||
+    names[1]?.startsWith(" ")
+  )
+    return false;
+  const standsOut = (isApart || last.cells.length > 1) && !IDENTIFIER.test(title);
+  return hasWords || standsOut || names.some(hasUsualWord);
+}
+
+/** The header's line, if a title is above it. Each of `readings` is the table under one delimiter. */
+export function lineUnderTitle(readings: TextRecord[][]): number | undefined {
+  const tops = readings.map((records) => records.slice(0, TITLE_RECORDS));
+  if (tops.some(([first]) => first && usualIn(first) > 0 && filled(first).length > 1)) return;
+  const lines = tops.flatMap(
+    (top) =>
+      top.find((record, at) => at > 0 && isHeaderUnder(top.slice(0, at), record))?.line ?? [],
+  );
+  if (lines.length > 0) return Math.min(...lines);
+  // A title with a delimiter in it can have as many cells as the table, and pass for its header.
+  for (const [first, ...later] of tops) {
+    const header = later.find((record) => usualIn(record) > 1);
+    if (!first || !header || usualIn(first) > 0) continue;
+    const problem = `this looks like a title, with the column names on line ${header.line}`;
+    const fix = `Give \`headerLine: ${header.line}\`, or \`headerLine: ${first.line}\` if it is the header`;
+    throw new BrokenLine(first.line, `${problem}. ${fix}`);
+  }
+  return undefined;
+}
+
+function looksLikeData(header: TextRecord, records: TextRecord[]): boolean {
+  const names = filled(header).map((name) => name.trim());
+  if (names.some(hasUsualWord)) return false;
+  if (!names.every(isName)) return true;
+  const rows = records.slice(0, SAMPLE).filter(({ cells }) => cells.join() !== header.cells.join());
+  const columns = header.cells.flatMap((name, at) => {
+    const below = rows.map(({ cells }) => cells[at]?.trim() ?? "").filter(Boolean);
+    return name.trim() && below.length > 0 ? [{ name: name.trim(), below }] : [];
+  });
+  if (columns.some(({ name, below }) => name.length > 1 && below.includes(name))) return true;
+  if (names.every((name) => IDENTIFIER.test(name)) || columns.length === 0) return false;
+  // `Peru,Lima` above `Chile,Santiago`.
+  const shape = (cell: string): string =>
+    [isName(cell), /^\p{Lu}/u.test(cell), /\p{Ll}/u.test(cell)].join();
+  return columns.every(({ name, below }) => below.every((cell) => shape(cell) === shape(name)));
+}
+
+export function requireHeader(header: TextRecord, records: TextRecord[]): void {
+  if (!looksLikeData(header, records)) return;
+  throw new BrokenLine(
+    header.line,
+    "this looks like a row of data, and the file may have no header. Put column names such as " +
+      `\`input\` and \`expected\` above it, or give \`headerLine: ${header.line}\` if it is the header`,
+  );
+}
