@@ -64,6 +64,8 @@ test.each([
   ["csv", "Title,\na,b\n1,2", AB],
   ["csv", "My title\na;b\n1;2", AB],
   ["csv", "Evals\n\ninput\nx", [{ input: "x" }]],
+  ["csv", "word\nsay it\ntext", [{ word: "say it" }, { word: "text" }]],
+  ["csv", "word\nsay it\nyes;no", [{ word: "say it" }, { word: "yes;no" }]],
   ["csv", "country,capital\nPeru,Lima", [{ country: "Peru", capital: "Lima" }]],
   ["csv", "Frage,Antwort\nWo?,Hier", [{ Frage: "Wo?", Antwort: "Hier" }]],
   ["csv", "Input,input\n1,2", [{ Input: "1", input: "2" }]],

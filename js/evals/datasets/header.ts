@@ -26,21 +26,25 @@ function hasUsualWord(cell: string): boolean {
   return isPhrase(cell) && words.length <= 3 && words.some((word) => USUAL.test(word));
 }
 
-function isHeaderUnder(above: TextRecord[], record: TextRecord): boolean {
-  const [names, last] = [filled(record), above.at(-1) as TextRecord];
+/** Whether `record` is the header, and all that is above it in `top` a title. */
+function isUnderTitle(record: TextRecord, at: number, top: TextRecord[]): boolean {
+  const [above, names] = [top.slice(0, at), filled(record)];
+  const [first] = above;
+  if (!first) return false;
   const widest = Math.max(...above.map((each) => filled(each).length));
   if (usualIn(record) > 1) return widest < names.length;
   if (widest > 1 || above.some(usualIn)) return false;
-  // The line above could also be the header of a single column.
-  const title = filled(last).join().trim();
-  const [isApart, hasWords] = [record.line > last.line + 1, title.includes(" ")];
-  if (names.length === 1) return usualIn(record) > 0 && (isApart || (hasWords && isSingle(title)));
-  if (
-    !names.every((name) => isSingle(name) && (isName(name) || hasUsualWord(name))) ||
-    names[1]?.startsWith(" ")
-  )
-    return false;
-  const standsOut = (isApart || last.cells.length > 1) && !IDENTIFIER.test(title);
+
+  // The first line could also be the header of a single column, and the others its rows.
+  const title = filled(first).join().trim();
+  const [isApart, hasWords] = [record.line > first.line + at, title.includes(" ")];
+  if (names.length === 1) {
+    return at === 1 && usualIn(record) > 0 && (isApart || (hasWords && isSingle(title)));
+  }
+  const isTable = top.slice(at + 1).every(({ cells }) => cells.length >= names.length);
+  const areNames = names.every((name) => isSingle(name) && (isName(name) || hasUsualWord(name)));
+  if (!isTable || !areNames || at === top.length - 1 || names[1]?.startsWith(" ")) return false;
+  const standsOut = (isApart || first.cells.length > 1) && !IDENTIFIER.test(title);
   return hasWords || standsOut || names.some(hasUsualWord);
 }
 
@@ -48,10 +52,7 @@ function isHeaderUnder(above: TextRecord[], record: TextRecord): boolean {
 export function lineUnderTitle(readings: TextRecord[][]): number | undefined {
   const tops = readings.map((records) => records.slice(0, TITLE_RECORDS));
   if (tops.some(([first]) => first && usualIn(first) > 0 && filled(first).length > 1)) return;
-  const lines = tops.flatMap(
-    (top) =>
-      top.find((record, at) => at > 0 && isHeaderUnder(top.slice(0, at), record))?.line ?? [],
-  );
+  const lines = tops.flatMap((top) => top.find(isUnderTitle)?.line ?? []);
   if (lines.length > 0) return Math.min(...lines);
   // A title with a delimiter in it can have as many cells as the table, and pass for its header.
   for (const [first, ...later] of tops) {

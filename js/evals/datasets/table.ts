@@ -1,5 +1,5 @@
-// Reads CSV, TSV and the records of a sheet. Cells stay exact strings, and a layout that could be read in two ways is an
-// error that names the option to settle it.
+// Reads CSV, TSV and the records of a sheet. Cells stay exact strings, and a layout that could be
+// read in two ways is an error that names the option to settle it.
 import { lineUnderTitle, requireHeader, SAMPLE } from "./header.js";
 import { type Dialect, readRecords, type TextRecord } from "./records.js";
 import { BrokenLine, type DatasetOptions, LINE_BREAK, type LocatedRow } from "./source.js";
