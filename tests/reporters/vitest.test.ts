@@ -77,7 +77,9 @@ describe(`the reporter in ${VITEST}`, () => {
     expect(summary).toMatch(/not.toMatchTone +0.100 +1 +- +lower is better\n/);
     expect(summary).toMatch(/ toMatchTone +0.633 +3 +0.267 +1 inconclusive\n/);
     expect(summary).toMatch(/provider_error \(1\)\n +outage.test.ts > meets an outage/);
-    expect(summary).toMatch(/Judges +gpt-5.4-mini: 4 verdicts\n +Cost .*500 tokens in, 100 out/);
+    expect(summary).toMatch(
+      /Judges +gpt-5.4-mini: 4 verdicts\n +Judge cost .*500 tokens in, 100 out/,
+    );
   });
 
   test("holds inputs, outputs, verdicts and feedback", () => {

@@ -179,3 +179,21 @@ test("a filter can choose one variant, which is still gated", async () => {
   );
   expect([good.code, bad.code, bad.record.errors.length]).toEqual([0, 1, 1]);
 });
+
+test("variants come through shards and blobs, and suites that are alike share a table", async () => {
+  const suite = `import { describe, test } from "adjudge/vitest";
+    describe.variants({ b: 1, a: 0 })("alike", { evaluators: [({ output }) => output] }, (score) => {
+      test("t", { input: 1 }, () => score);
+    });`;
+  for (const name of ["one", "two"]) project.write(`split/${name}.test.js`, suite);
+  const shard = (part) => [
+    "run",
+    "split/",
+    `--shard=${part}/2`,
+    "--reporter=blob",
+    `--outputFile=blobs/${part}.json`,
+  ];
+  await Promise.all([1, 2].map((part) => project.exec("vitest", shard(part))));
+  const { output } = await run("--merge-reports=blobs");
+  expect(output).toMatch(/alike +b +a\n +Tests +2 +2\n.*\n +evaluator_1 +1\.000 +0\.000/);
+});

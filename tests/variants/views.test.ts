@@ -161,4 +161,8 @@ test("the dashboard compares by slice as the command does, and pools no variants
     ]);
     expect(total).toMatchObject({ mean: null, omitsVariants: true });
   }
+  await page.goto(`${server.url}/projects/shop`);
+  await eventually(page.locator(".panel", { hasText: "Mean latencyMs" })).toContainText(
+    /latencyMs \[long\] 800\s*latencyMs \[short\] 2,000/,
+  );
 });

@@ -18,7 +18,7 @@ export function figure(value: number | null | undefined): string {
   if (value === null || value === undefined) return NONE;
   const size = Math.abs(value);
   if (size >= 1e9) return value.toExponential(2);
-  return size >= 1000 ? count(Math.round(value)) : value.toFixed(2);
+  return size >= 100 ? count(Math.round(value)) : value.toFixed(2);
 }
 
 /** For a value that matters even when small, such as a standard error or a price. */
@@ -62,6 +62,8 @@ export function dateTime(time: string | number): string {
 /** A title or a key, where it is one variant's. */
 export const ofVariant = (name: string, variant?: string): string =>
   variant === undefined ? name : `${name} [${variant}]`;
+
+export const withoutVariant = (name: string): string => name.replace(/ \[.*\]$/s, "");
 
 /** `minSimilarity` and `rate_limited` as words. */
 export function words(name: string): string {

@@ -2,7 +2,15 @@ import type { VNode } from "preact";
 import type { Figures, TrendSeries } from "../../../host/wasm/run.js";
 import { PageHeading, Panel } from "../../ui/blocks.js";
 import { Segmented, Select } from "../../ui/filters.js";
-import { count, counted, dollars, figure, measure, percent } from "../../ui/format.js";
+import {
+  count,
+  counted,
+  dollars,
+  figure,
+  measure,
+  percent,
+  withoutVariant,
+} from "../../ui/format.js";
 import { Table } from "../../ui/table.js";
 import { Text } from "../../ui/text.js";
 import { TrendChart } from "../../ui/trend-chart.js";
@@ -33,6 +41,12 @@ function chartsOf(drawn: TrendSeries[], { split, total }: TrendsView, kind: stri
     lines,
   });
   const measures = drawn.filter((series) => split === "kind" && series.total.unbounded);
+  // The variants of one key share its chart.
+  const sharing = new Map<string, TrendSeries[]>();
+  for (const series of measures) {
+    const key = withoutVariant(series.name);
+    sharing.set(key, [...(sharing.get(key) ?? []), series]);
+  }
   const isCheck = ({ total: its }: TrendSeries): boolean => !its.unbounded || its.passRate !== null;
   const lines = drawn.filter(isCheck);
   const scores = drawn.filter((series) => !series.total.unbounded);
@@ -41,7 +55,7 @@ function chartsOf(drawn: TrendSeries[], { split, total }: TrendsView, kind: stri
     { label: "Checks passing", of: "passRate", format: percent, max: 1, lines },
     { label: "Inconclusive", of: "inconclusive", format: whole, lines },
     { label: "Judge cost", of: "usd", format: dollars, lines },
-    ...measures.map((series) => own(series.name, series.total, [series])),
+    ...[...sharing].map(([key, lines]) => own(key, (lines[0] as TrendSeries).total, lines)),
     ...(split === "branch" && total.unbounded ? [own(kind, total, drawn)] : []),
   ];
   return charts.filter((chart) => chart.lines.length > 0 || drawn.length === 0);
