@@ -45,6 +45,8 @@ describe("no bad output goes unchecked", () => {
     ["at 50 a second", 150, () => perSecond(50)],
     ["when the line is longer than the timeout", 30, () => inTurn(100), { timeout: 2000 }],
     ["when all but one get a 503", 20, () => oneOrNone(50, down)],
+    ["when all but one get a 500", 30, () => oneOrNone(50, rejects(500, {}, down.headers))],
+    ["when all but one get a 502", 30, () => oneOrNone(50, rejects(502, {}, down.headers))],
   ])("%s", async ([, count, server, config]) => {
     const started = await judge(server());
     expect(await outcomes(count, started.options(config))).toEqual(["fail"]);

@@ -31,6 +31,8 @@ pub struct Capacity {
     vacated: usize,
     /// For this many more replies since a timeout, the server is taken to answer one at a time.
     wary: u32,
+    /// Whether two replies have come closer together than one takes.
+    is_parallel: bool,
 }
 
 impl Default for Capacity {
@@ -45,6 +47,7 @@ impl Default for Capacity {
             paced_ms: 0.0,
             vacated: 0,
             wary: 0,
+            is_parallel: false,
         }
     }
 }
@@ -97,19 +100,29 @@ impl Capacity {
     }
 
     /// `is_full` says whether the window was all in use. If not, the reply proves nothing about it.
-    pub fn answered(&mut self, latency_ms: f64, timeout_ms: f64, is_full: bool) {
+    pub fn answered(
+        &mut self,
+        latency_ms: f64,
+        since_last_ms: f64,
+        timeout_ms: f64,
+        is_full: bool,
+    ) {
         self.vacated += 1;
         self.fastest_ms = self.fastest_ms.min(latency_ms);
         // By the time a reply shows a server's queue, a growing window has doubled that queue.
         let (queued_ms, spare_ms) = (latency_ms - self.fastest_ms, timeout_ms - self.fastest_ms);
         self.wary = self.wary.saturating_sub(1);
-        let has_room =
-            self.wary == 0 || (self.window + 1) as f64 * self.fastest_ms < timeout_ms / 2.0;
+        self.is_parallel |= since_last_ms < self.fastest_ms / 2.0;
         if queued_ms > spare_ms / 2.0 {
             self.narrow();
-        } else if is_full && queued_ms <= spare_ms / 4.0 && has_room {
+        } else if is_full && queued_ms <= spare_ms / 4.0 {
             self.window += 1;
         }
+    }
+
+    /// `has_stragglers` says whether a request is under way that is as old as an answered one.
+    pub fn may_be_a_queue(&self, has_stragglers: bool) -> bool {
+        self.wary > 0 || (has_stragglers && !self.is_parallel)
     }
 
     pub fn rate_limited(&mut self, sent_ms: f64, asked_ms: Option<f64>, now_ms: f64) {

@@ -9,6 +9,8 @@ use crate::judge::hosted::reply::number;
 
 const NEVER: f64 = -1e15;
 const GLANCE_MS: f64 = 50.0;
+/// Requests that go out within this long may reach a server in any order.
+const TOGETHER_MS: f64 = 50.0;
 /// The longest that a judge is taken to be down, or busy with abandoned requests, untried.
 const PRESUMED_MS: f64 = 60_000.0;
 /// Failures must last this long before requests lose their retries, since those that fail at once
@@ -37,6 +39,7 @@ struct Load {
     /// The earliest start and the last deadline of its requests under way.
     since_ms: f64,
     until_ms: f64,
+    under_way: f64,
     /// Requests that timed out, which a server may still be working through.
     abandoned: f64,
     abandoned_ms: f64,
@@ -89,6 +92,7 @@ impl Evidence {
         Load {
             since_ms: self.flights.first().map_or(NEVER, |first| first.sent_ms),
             until_ms: flights.fold(NEVER, |last, flight| last.max(flight.deadline_ms)),
+            under_way: self.flights.len() as f64,
             abandoned: self.abandoned,
             abandoned_ms: self.abandoned_ms,
         }
@@ -111,6 +115,7 @@ impl Evidence {
             self.hung_for_ms,
             load.since_ms,
             load.until_ms,
+            load.under_way,
             load.abandoned,
             load.abandoned_ms,
         ];
@@ -138,7 +143,7 @@ impl Evidence {
             let [down_ms, rounds, round_ms, hung_for_ms, ref load @ ..] = *rest else {
                 continue;
             };
-            let [since_ms, until_ms, abandoned, abandoned_ms] = *load else {
+            let [since_ms, until_ms, under_way, abandoned, abandoned_ms] = *load else {
                 continue;
             };
             // A clock that is ahead of ours would make an old reply look new for ever.
@@ -160,6 +165,7 @@ impl Evidence {
             self.others.push(Load {
                 since_ms,
                 until_ms,
+                under_way,
                 abandoned,
                 abandoned_ms,
             });
@@ -217,6 +223,18 @@ impl Evidence {
             .any(|load| load.until_ms > now_ms || load.abandoned_ms > sent_ms)
     }
 
+    pub fn has_stragglers(&self) -> bool {
+        let is_old = |flight: &Flight| flight.sent_ms <= self.served_ms + TOGETHER_MS;
+        self.flights.first().is_some_and(is_old)
+    }
+
+    /// Whether one more request would time out, were it to queue behind those of all workers.
+    pub fn would_outwait(&self, timeout_ms: f64, now_ms: f64) -> bool {
+        let current = self.loads().filter(|load| load.until_ms > now_ms);
+        let ahead: f64 = current.map(|load| load.under_way).sum();
+        ahead > 0.0 && (ahead + 1.0) * self.service_ms > 0.75 * timeout_ms
+    }
+
     pub fn abandon(&mut self, now_ms: f64) {
         let is_cleared = self.served_ms >= self.abandoned_ms;
         self.abandoned = if is_cleared {
@@ -265,8 +283,10 @@ impl Evidence {
                 (count, last_ms) = (count + load.abandoned, last_ms.max(load.abandoned_ms));
             }
         }
-        let backlog_ms = (1.25 * count * self.service_ms).min(PRESUMED_MS);
-        let mut until_ms = last_ms + backlog_ms;
+        let backlog_ms = (1.1 * count * self.service_ms).min(PRESUMED_MS);
+        // It has been at work on them since its last reply.
+        let mut until_ms =
+            self.answered_ms.min(last_ms).max(last_ms - self.service_ms) + backlog_ms;
         if self.rounds(now_ms) > 0.0 {
             until_ms = (self.others.iter()).fold(until_ms, |last, load| last.max(load.until_ms));
         }

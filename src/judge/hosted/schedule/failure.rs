@@ -28,7 +28,9 @@ pub struct Tries {
     /// The latest reply to anyone that was known at the last failure.
     heard_ms: Option<f64>,
     silence: Option<Silence>,
+    /// Those that no other request of ours can have caused.
     failures: u32,
+    was_crowded_out: bool,
     overtaken: u32,
 }
 
@@ -134,8 +136,17 @@ impl Ticket<'_> {
         is_alive: bool,
     ) -> Option<f64> {
         let (now_ms, sent_ms) = (self.judge.host.now_ms(), self.flight.sent_ms);
+        // A judge that has taken on another request of ours may only be full, whatever it says.
+        let is_full =
+            strain != Strain::NotListening && lane.evidence.is_working_on_earlier(sent_ms, now_ms);
         match strain {
             Strain::RateLimit => lane.capacity.rate_limited(sent_ms, advice.wait_ms, now_ms),
+            Strain::Failure if is_full || lane.evidence.answered_ms > sent_ms => {
+                // One that fails again and again may be at fault itself, and must not slow the rest.
+                if !std::mem::replace(&mut self.tries.was_crowded_out, true) {
+                    lane.capacity.narrow();
+                }
+            }
             Strain::Failure => self.tries.failures += 1,
             _ => lane.capacity.narrow(),
         }
@@ -161,9 +172,6 @@ impl Ticket<'_> {
             false => (silence.retries.next(Policy::JUDGE, advice.wait_ms))
                 .or(is_patient.then_some(advice.wait_ms.unwrap_or(2000.0))),
         };
-        // A judge that has taken on another request of ours may only be full.
-        let may_be_full = !matches!(strain, Strain::Failure | Strain::NotListening);
-        let is_full = may_be_full && evidence.is_working_on_earlier(sent_ms, now_ms);
         let wait_ms = retry.or(is_full.then_some(250.0));
         match wait_ms {
             Some(wait_ms) => silence.slept_ms += wait_ms,

@@ -183,7 +183,11 @@ impl<'a> Ticket<'a> {
             return Signal::Wait;
         }
         let now = host.now_ms();
-        lane.evidence.glance(host, self.board.as_deref());
+        let may_be_a_queue = lane.capacity.may_be_a_queue(lane.evidence.has_stragglers());
+        match may_be_a_queue {
+            true => lane.evidence.read(host, self.board.as_deref()),
+            false => lane.evidence.glance(host, self.board.as_deref()),
+        }
         let limit = self.judge.config.concurrency.unwrap_or(DEFAULT_CONCURRENCY);
         let shared_fault = match &lane.shared_fault {
             Some((last, fault)) if self.number <= *last => Some(fault.clone()),
@@ -205,6 +209,7 @@ impl<'a> Ticket<'a> {
             Some(_) if lane.places_taken < limit => 0.0,
             _ if lane.places_taken >= limit || lane.is_full() => return Signal::Wait,
             _ if lane.evidence.is_down(now) => lane.evidence.wait_ms(now),
+            _ if may_be_a_queue && lane.evidence.would_outwait(self.timeout_ms, now) => POLL_MS,
             _ => (lane.capacity)
                 .wait_ms(now, lane.line.len() > 1)
                 .max(lane.evidence.wait_ms(now)),
@@ -241,8 +246,9 @@ impl<'a> Ticket<'a> {
         let (host, lane) = (self.judge.host, &mut *self.lane.borrow_mut());
         let (now, sent_ms) = (host.now_ms(), self.flight.sent_ms);
         let is_full = lane.is_full();
+        let since_last_ms = now - lane.evidence.answered_ms;
         lane.capacity
-            .answered(now - sent_ms, self.timeout_ms, is_full);
+            .answered(now - sent_ms, since_last_ms, self.timeout_ms, is_full);
         lane.evidence.answered(sent_ms, now);
         lane.shared_fault = None;
         lane.resting = 0;

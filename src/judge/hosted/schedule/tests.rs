@@ -155,8 +155,7 @@ fn a_limit_by_the_minute_is_waited_out() {
 #[test]
 fn a_queue_loses_nothing_whatever_the_timeout() {
     for workers in [1, 4] {
-        // With a timeout shorter than one request from each worker, much work is done twice.
-        for (timeout, slack) in [(120_000, 1.05), (10_000, 1.5), (2500, 6.0), (1200, 8.0)] {
+        for timeout in [120_000, 10_000, 2500, 1200] {
             let run = run(
                 queue(1000.0),
                 json!({ "timeout": timeout }),
@@ -164,14 +163,22 @@ fn a_queue_loses_nothing_whatever_the_timeout() {
             );
             let figures = (workers, timeout, run.seconds);
             assert_eq!(run.faults, [], "{figures:?}");
-            assert!(run.seconds <= 100.0 * slack, "{figures:?}");
+            assert!(run.seconds <= 125.0, "{figures:?}");
         }
     }
 }
 
 #[test]
 fn a_server_that_turns_all_but_one_away_loses_nothing() {
-    for (status, service_ms) in [(429, 100.0), (503, 100.0), (429, 12_000.0), (503, 9000.0)] {
+    for (status, service_ms) in [
+        (429, 100.0),
+        (503, 100.0),
+        (500, 100.0),
+        (502, 500.0),
+        (429, 12_000.0),
+        (503, 9000.0),
+        (500, 9000.0),
+    ] {
         for workers in [1, 4] {
             let mut free_ms = 0.0;
             let server = move |now, _: &str| match now >= free_ms {
@@ -305,9 +312,30 @@ fn several_bad_requests_take_no_others_with_them() {
 
 #[test]
 fn a_tight_timeout_does_not_keep_a_queue_busy_with_repeats() {
-    let run = run(queue(1000.0), json!({ "timeout": 1500 }), [1, 1, 100]);
+    for (service_ms, timeout, count) in [(1000.0, 1500, 20), (3000.0, 4000, 8), (1000.0, 3500, 20)]
+    {
+        let run = run(
+            queue(service_ms),
+            json!({ "timeout": timeout }),
+            [1, 1, count],
+        );
+        // Only requests of the first round, sent before anything is known, are done twice.
+        let is_quick = run.seconds <= (count as f64 + 3.5) * service_ms / 1000.0;
+        assert!(
+            run.faults.is_empty() && run.requests <= count + 3 && is_quick,
+            "{}",
+            run.seconds
+        );
+    }
+}
+
+#[test]
+fn a_tight_timeout_does_not_slow_a_judge_that_has_no_queue() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let server = move |_, _: &str| (4000.0 + 2000.0 * random.f64(), says(""));
+    let run = run(Box::new(server), json!({ "timeout": 10_000 }), [1, 1, 200]);
     assert!(
-        run.faults.is_empty() && run.seconds <= 125.0,
+        run.faults.is_empty() && run.seconds <= 50.0,
         "{}",
         run.seconds
     );
