@@ -1,6 +1,6 @@
 //! Has each part of an assertion assessed, and makes a verdict of each answer.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, RefCell};
 
 use adjudge_verdict::{Error, Result, Score, Spent, Verdict};
 
@@ -42,6 +42,17 @@ impl Asking<'_> {
         let (mut trail, mut answers) = (Trail::default(), Vec::new());
         for Part { check, view } in parts {
             let check = check.as_ref();
+            // A long output takes many requests, and the rules need read it only once for them all.
+            let for_storing = RefCell::new(None);
+            let storable = |assessment| {
+                let kept = for_storing
+                    .take()
+                    .filter(|_| !check.observes_private_data());
+                let mut own = kept.unwrap_or_else(|| redactor.renewed());
+                let safe = storable(assessment, check, &mut own);
+                for_storing.replace(Some(own));
+                safe
+            };
             let case = Case {
                 matcher: &request.matcher,
                 negated: request.negated,
@@ -49,7 +60,7 @@ impl Asking<'_> {
                 sample: request.sample,
                 background: &transcript[view.background.clone()],
                 question: &view.question,
-                storable: &|assessment| storable(assessment, check, redactor.renewed()),
+                storable: &storable,
             };
             let judge = Judge::new(host, memory, config, threshold, case).after(trail);
             let assessed = votes::assess(check, &judge).await;

@@ -50,9 +50,9 @@ pub fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check
 pub fn storable(
     mut assessment: Assessment,
     check: &dyn Check,
-    mut redactor: Redactor,
+    redactor: &mut Redactor,
 ) -> Assessment {
-    prime(&mut redactor, &assessment, check);
+    prime(redactor, &assessment, check);
     assessment.reasoning =
         redactor.redact(&check.conceal(&assessment.reasoning, &assessment.observations));
     for part in &mut assessment.observations {
