@@ -24,6 +24,7 @@ mod measure;
 mod national_id;
 mod order;
 mod phone;
+mod pieces;
 mod redactor;
 mod secret;
 mod shifts;

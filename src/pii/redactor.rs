@@ -11,7 +11,9 @@ use super::canonical::{TITLES, canonical};
 use super::cue::is_in;
 use super::fold::Folded;
 use super::known::Known;
-use super::{KEY_SCANNER, Kind, SCANNERS, Shifts, by_span, cut, detect_with, is_measure, secret};
+use super::{
+    KEY_SCANNER, Kind, SCANNERS, Shifts, by_span, cut, detect_with, is_measure, pieces, secret,
+};
 
 /// A placeholder can bring a cue within reach of a number, so a changed text is read again.
 const MAX_PASSES: usize = 4;
@@ -121,6 +123,27 @@ impl Redactor {
     /// Learns the values in `text`, and says whether [`Self::redact_recorded`] may change it.
     pub fn read(&mut self, text: &str) -> bool {
         self.redact(text) != text || cut::stubs(text).next().is_some()
+    }
+
+    /// Hides each value that a runner printed in pieces. Call it before [`Self::redact_recorded`],
+    /// which may take one piece for a value of its own.
+    pub fn redact_pieces(&mut self, text: &str) -> String {
+        if pieces::joined(text).is_empty() {
+            return text.to_owned();
+        }
+        // An address that is whole already would swallow the items on both sides of it.
+        let mut whole = self.by_rule(text);
+        whole.retain(|(span, _)| text.get(span.clone()).is_some_and(|it| it.contains('@')));
+        let text = &self.render(text, 0..text.len(), &whole);
+        let mut hits = Vec::new();
+        for joined in pieces::joined(text) {
+            let mut found = self.by_rule(&joined.text);
+            found.extend(self.all_by_memory(&joined.text));
+            found.extend(self.by_cut(&joined.text, &found));
+            let placed = |(span, id)| Some((joined.source_of(span)?, id));
+            hits.extend(found.into_iter().filter_map(placed));
+        }
+        self.render(text, 0..text.len(), &hits)
     }
 
     /// Replaces only what is known already, in a text that the rules have read before.

@@ -22,6 +22,7 @@ use crate::pii::{self, Redactor};
 pub use found::private_values;
 use positions::Texts;
 pub use shape::Document;
+use shape::PRINTED;
 
 /// What is known of a test's texts besides their words.
 #[derive(Debug, Default, Deserialize, Tsify)]
@@ -122,7 +123,11 @@ impl TestRedactor {
             texts.move_findings(value);
         }
         document.shape().convert(value, &mut |text, field| {
-            let shown = changed(text, texts.get(text).text.clone())?;
+            let joined = (PRINTED.contains(&field)).then(|| texts.redactor.redact_pieces(text));
+            let shown = changed(
+                text,
+                texts.get(joined.as_deref().unwrap_or(text)).text.clone(),
+            )?;
             let line = labelled(field, text);
             (!pii::is_measure(&line, &(line.len() - text.len()..line.len()))).then_some(shown)
         })
@@ -155,10 +160,11 @@ impl TestRedactor {
                 may_hold |= self.redactor.read(text);
                 seen.insert(text.to_owned());
             }
+            may_hold |= PRINTED.contains(&field) && self.redactor.redact_pieces(text) != text;
             None
         });
         for hint in std::mem::take(&mut self.hints) {
-            may_hold |= self.redactor.read(&hint);
+            may_hold |= self.redactor.read(&hint) | (self.redactor.redact_pieces(&hint) != hint);
         }
         may_hold
     }

@@ -17,7 +17,7 @@ pub struct Redacted {
 
 /// Redacts each distinct text once, since a record repeats its outputs and contexts.
 pub struct Texts<'a> {
-    redactor: &'a mut Redactor,
+    pub redactor: &'a mut Redactor,
     done: HashMap<String, Rc<Redacted>>,
 }
 

@@ -122,7 +122,11 @@ impl Document {
     }
 }
 
-/// Takes a text and the name of the user's field that holds it, and gives the text to put there.
+/// The fields of an error in which a runner prints values.
+pub const PRINTED: [&str; 4] = ["message", "diff", "expected", "actual"];
+
+/// Takes a text and the name of its field, if that is the user's or one of [`PRINTED`], and gives
+/// the text to put there.
 type Convert<'a> = dyn FnMut(&str, &str) -> Option<String> + 'a;
 
 impl Shape {
@@ -160,9 +164,12 @@ impl Shape {
             (Ours(marks), Value::Object(fields)) => {
                 for (name, item) in fields {
                     let mark = marks.iter().find(|(marked, _)| marked == name);
-                    changed |= mark
-                        .map_or(&Data, |(_, shape)| shape)
-                        .convert(item, convert);
+                    let field = PRINTED.into_iter().find(|printed| printed == name);
+                    changed |= mark.map_or(&Data, |(_, shape)| shape).convert_in(
+                        field.unwrap_or_default(),
+                        item,
+                        convert,
+                    );
                 }
                 None
             }

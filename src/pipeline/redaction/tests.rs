@@ -138,3 +138,70 @@ fn a_quote_from_a_text_that_was_not_recorded_has_no_position() {
     TestRedactor::default().redact(Document::Attempt, &mut recorded);
     assert_eq!(recorded["samples"][0]["feedback"], feedback(0));
 }
+
+#[test]
+fn a_value_that_a_runner_printed_in_pieces_is_hidden() {
+    let error = |printed: &str| data(json!({ "message": printed }))["message"].take();
+    for (printed, shown) in [
+        ("[ 'To ann@exa', 'mple.com now' ]", "[ 'To [EMAIL_1] now' ]"),
+        (
+            "[\n  \"4242 42\",\n  \"42 4242\",\n  \" 4242\",\n]",
+            "[\n  \"[CARD_1]\",\n]",
+        ),
+        (
+            "[ { id: 'a', text: 'ann@' }, { id: 'b', text: 'example.com' } ]",
+            "[ { id: 'a', text: '[EMAIL_1]' } ]",
+        ),
+        (
+            "  [\n    \"ann@exa\",\n-   \"ct\",\n+   \"mple.com\",\n  ]",
+            "  [\n    \"[EMAIL_1]\",\n  ]",
+        ),
+        ("[ 'ann@', 'exa', …(2) ]", "[ '[EMAIL_1]', …(2) ]"),
+        (
+            "Buffer[ 255, 32, 97, 64, 98, 99, 46, 105, 111 ]",
+            "Buffer[ 255, 32, [EMAIL_1] ]",
+        ),
+        ("<Buffer 61 40 62 63 2e 69 6f 20>", "<Buffer [EMAIL_1] 20>"),
+        (
+            "[ 'hello', 'ann@example.com', 'bo@example.com' ]",
+            "[ 'hello', '[EMAIL_1]', '[EMAIL_2]' ]",
+        ),
+    ] {
+        assert_eq!(error(printed), shown);
+    }
+    for plain in [
+        "expected [ 'ann@' ] to equal [ 'example.com' ]",
+        "it's [ 1, 2, 3, 300 ], isn't it",
+    ] {
+        assert_eq!(error(plain), plain);
+    }
+}
+
+#[test]
+fn no_way_of_cutting_a_value_up_leaves_it_readable() {
+    let mut random = fastrand::Rng::with_seed(15);
+    for _ in 0..300 {
+        let mut items = vec![String::new()];
+        for c in "Für Zoë Brandvold, 4242 4242 4242 4242.".chars() {
+            items.extend((random.u8(..4) == 0).then(String::new));
+            items.last_mut().unwrap().push(c);
+        }
+        let bytes = json!(items.concat().as_bytes());
+        let chunks: Value = items
+            .iter()
+            .map(|it| json!({ "delta": [{ "text": it }] }))
+            .collect();
+        for value in [json!(items), bytes, chunks] {
+            let mut error = json!({ "actual": format!("{value:#}") });
+            knowing(&[("name", "Zoë Brandvold")]).redact(Document::Data, &mut error);
+            let shown = error["actual"].as_str().unwrap();
+            let is_hidden = shown.contains("[NAME_1]") && shown.contains("[CARD_1]");
+            assert!(is_hidden && !shown.contains("42"), "{shown}");
+        }
+        let soup = [
+            "'", "\"", "[", "]", ",", ":", "\n-", " ", "é", "97", "\\", "…", "<Buffer ",
+        ];
+        let text: String = (0..40).map(|_| soup[random.usize(..soup.len())]).collect();
+        data(json!({ "diff": text }));
+    }
+}
