@@ -1,5 +1,5 @@
-// Guesses from a file's text whether it starts an async callback that nothing waits for. A wrong
-// yes costs time only in a file that also leaves something running.
+// Guesses from a file's text whether it starts an async callback that nothing waits for. If so, an
+// open connection or an interval may be what that callback waits for, and is not taken to be idle.
 
 /** `forEach` and the timers drop their callback's promise, wherever they stand. */
 const ALWAYS = /(?:\.forEach|\bsetTimeout|\bsetImmediate)\(\s*async\b/;

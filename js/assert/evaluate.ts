@@ -82,7 +82,8 @@ function byShortcut(
 
 function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): Evaluation {
   witness?.answered(evaluation);
-  for (const warning of evaluation.warnings) warn(title ? `${warning}\n  in ${title}` : warning);
+  const show = (evaluation.verdict.exchanges && witness?.show) ?? warn;
+  for (const warning of evaluation.warnings) show(title ? `${warning}\n  in ${title}` : warning);
   return evaluation;
 }
 

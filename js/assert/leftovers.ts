@@ -1,63 +1,67 @@
 // Keeps a file or worker open for what its tests left running, which may still make an assertion,
 // as in `rows.forEach(async (row) => expect(await ask(row))...)`.
-//
-// Node tells only whether any timer or request is active, not whose it is, and a stray interval
-// never ends. So the wait is short, and is long only for a file with that very mistake in it.
 import { readFile } from "../host/files.js";
 import { sleep } from "../host/natives.js";
 import { warn } from "../host/warn.js";
+import { type Activity, currentActivity, forgetActivity } from "./activity.js";
 import { dropsAsyncCallback } from "./dropped.js";
 import * as matchers from "./matchers/index.js";
 import { Pending } from "./pending.js";
 
 const POLL_MS = 10;
-const BRIEFLY = { ms: 500, resources: /^Timeout$/ };
-const AT_LENGTH = {
-  ms: 10_000,
-  resources: /^(Timeout|TCPSocketWrap|ProcessWrap|ConnectWrap)$|Req/,
-};
+/** Playwright 1.40 kills a worker that takes 30 s to stop. */
+const LIMIT_MS = 20_000;
+/** Between two steps of work, there may be one that cannot be seen, such as unzipping a reply. */
+const GAP_MS = 50;
+/** An open connection may be in the middle of a query. */
+const IDLE_MS = 500;
 
 const ASSERTS = new RegExp(`\\.(evaluatedBy|${Object.keys(matchers).join("|")})\\(`);
-
-export function countActive(resources = BRIEFLY.resources): number {
-  const active = globalThis.process?.getActiveResourcesInfo?.() ?? [];
-  return active.filter((name) => resources.test(name)).length;
-}
 
 function sourceOf(file: string): string {
   try {
     return readFile(file) ?? "";
   } catch {
-    // A browser has no files, and no list of active resources either.
+    // A module need not be a file.
     return "";
   }
 }
 
+function warnOf({ what, place }: Activity, file = "this file"): void {
+  warn(
+    `adjudge: ${what}${place ? `, started at ${place},` : ""} was still running ` +
+      `${LIMIT_MS / 1000} s after the tests of ${file} had ended. An assertion that waits for it ` +
+      "was never made. Await it in its test, or stop it in a hook.",
+  );
+}
+
 /**
- * Gives the failures that nobody awaited and no test reported. `mayAssert` says that `files` use
- * adjudge, if their text doesn't, and `runnersTimers` how many timers are not to be waited for.
+ * Gives the failures that nobody awaited and no test reported. `files` lists the test file and
+ * then the user's other modules, and `mayAssert` says that they use adjudge, if their text doesn't.
  */
 export async function settleLeftovers(
-  files: string[],
+  files: () => string[],
   mayAssert: boolean,
-  runnersTimers = 0,
+  settle = (): Promise<unknown[]> => Pending.settleAll(),
 ): Promise<unknown[]> {
-  const forgotten = await Pending.settleAll();
-  const sources = files.map(sourceOf);
-  if (!mayAssert && !sources.some((source) => ASSERTS.test(source))) return forgotten;
-  const mistaken = files.find((_, index) => dropsAsyncCallback(sources[index] ?? ""));
-  const { ms, resources } = mistaken ? AT_LENGTH : BRIEFLY;
-  const isBusy = (): boolean => countActive(resources) > runnersTimers;
-  for (let waited = 0; waited < ms && isBusy(); waited += POLL_MS) {
+  const forgotten = await settle();
+  if (currentActivity().length === 0) return forgotten;
+  const asserting = files()
+    .map(sourceOf)
+    .filter((source) => ASSERTS.test(source));
+  const isSuspect = asserting.some(dropsAsyncCallback);
+  for (let [waited, quiet] = [0, 0]; mayAssert || asserting.length > 0; waited += POLL_MS) {
+    const all = currentActivity();
+    const work = all.find(({ mayIdle }) => isSuspect || !mayIdle);
+    quiet = work ? 0 : quiet + POLL_MS;
+    if (quiet > (all.length > 0 ? IDLE_MS : GAP_MS)) break;
+    if (work && waited >= LIMIT_MS) {
+      warnOf(work, files()[0]);
+      break;
+    }
     await sleep(POLL_MS);
-    forgotten.push(...(await Pending.settleAll()));
+    forgotten.push(...(await settle()));
   }
-  if (mistaken && isBusy()) {
-    warn(
-      `adjudge: ${mistaken} has an async callback that no test waits for, as in forEach(async ...), ` +
-        `and something was still running after ${ms / 1000} s. An assertion in it may not have ` +
-        "run. Use for...of, or await Promise.all(...).",
-    );
-  }
+  forgetActivity();
   return forgotten;
 }

@@ -31,6 +31,7 @@ const open = shared("pending", () => new Set<Pending>());
 /** One test's asynchronous assertions, kept so that a forgotten `await` still fails that test. */
 export class Pending {
   #assertions: { watched: { seen: boolean }; errors: Promise<unknown[]> }[] = [];
+  readonly #unfinished = new Set<{ seen: boolean }>();
 
   /** For the end of a file or worker: the failures that nobody awaited and no test reported. */
   static async settleAll(): Promise<unknown[]> {
@@ -48,8 +49,14 @@ export class Pending {
       (error: unknown) => [error],
     );
     this.#assertions.push({ watched, errors });
+    this.#unfinished.add(watched);
+    void errors.then(() => this.#unfinished.delete(watched));
     open.add(this);
     return watched;
+  }
+
+  get isBeingAwaited(): boolean {
+    return [...this.#unfinished].some(({ seen }) => seen);
   }
 
   /** Waits for every assertion, and gives the failures of those that nobody awaited. */
@@ -68,9 +75,11 @@ export class Pending {
   }
 
   async settle(): Promise<void> {
-    const forgotten = await this.forgotten();
-    if (forgotten.length === 1) throw forgotten[0];
-    if (forgotten.length > 1)
-      throw new AggregateError(forgotten, forgotten.map(String).join("\n\n"));
+    throwAll(await this.forgotten());
   }
+}
+
+export function throwAll(errors: unknown[]): void {
+  if (errors.length === 1) throw errors[0];
+  if (errors.length > 1) throw new AggregateError(errors, errors.map(String).join("\n\n"));
 }

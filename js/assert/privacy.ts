@@ -2,6 +2,8 @@
 import { currentConfigData } from "./config.js";
 import { rethrow } from "../host/error.js";
 import { plainHost } from "../host/host.js";
+import { shared } from "../host/shared.js";
+import { warn } from "../host/warn.js";
 import {
   type Evaluation,
   type Host,
@@ -12,6 +14,9 @@ import {
 
 /** How many stored answers are read again at each find. The rest wait for the end of the try. */
 const RECENT_ANSWERS = 100;
+
+/** Those that hold something back, in case a runner never tells of their test's end. */
+const holding = shared("privacy.holding", () => new Set<Privacy>());
 
 /** Each value must be plain JSON, and is given back itself if it holds nothing to hide. */
 export class Privacy {
@@ -25,6 +30,40 @@ export class Privacy {
   readonly #seen = new Set<string>();
   /** The files that this test's judges have stored. */
   readonly #answers: { path: string; text: string }[] = [];
+  /** What waits for the test's last check. */
+  #held: (() => void)[] | undefined;
+
+  static releaseAll(): void {
+    for (const privacy of holding) privacy.release();
+  }
+
+  /** From now until `release`, a later check may find what is private in anything to be shown. */
+  hold(): void {
+    this.#held ??= [];
+  }
+
+  release(): void {
+    const held = this.#held ?? [];
+    this.#held = undefined;
+    holding.delete(this);
+    for (const work of held) work();
+  }
+
+  get isHolding(): boolean {
+    return this.#held !== undefined;
+  }
+
+  afterChecks(work: () => void): void {
+    if (!this.#held) return work();
+    this.#held.push(work);
+    holding.add(this);
+  }
+
+  /** For a text that the rules have read already. */
+  print(text: string, configs: unknown[]): void {
+    const shown = { message: text.toWellFormed() };
+    this.afterChecks(() => warn(this.withoutFound(shown, configs).message));
+  }
 
   /** The kind and value of what the test's checks have found. */
   readonly found: [string, string][] = [];

@@ -29,6 +29,8 @@ export interface Witness {
   asked(check: Request["check"], configs: unknown[], forms?: Request["forms"]): void;
   answered(evaluation: Evaluation): void;
   failed(error: unknown): void;
+  /** Prints a prompt or reply, once no later check can find anything private in it. */
+  show?: (text: string) => void;
 }
 
 /** The app's own calls during one sample of a test. */

@@ -6,7 +6,7 @@ type Permission = "env" | "net" | "read" | "write" | "sys";
 interface Deno {
   permissions: { querySync(descriptor: object): { state: string } };
   /** The hooks came with Deno 2.5. */
-  test?: Partial<Record<"beforeEach" | "afterEach", (hook: () => unknown) => void>>;
+  test?: Partial<Record<`${"before" | "after"}${"Each" | "All"}`, (hook: () => unknown) => void>>;
 }
 
 export const deno = (globalThis as { Deno?: Deno }).Deno;

@@ -74,7 +74,7 @@ function entriesIn(folder) {
 /** Node takes longer to find and link modules than to run them, so those loaded together are one. */
 const CHUNKS = Object.entries({
   assert:
-    /^(js\/(assert\/(?!schema)|host\/(\w[\w-]*|wasm\/(core|inlined))\.ts|runners\/\w+\.ts|calls\/recorded-fetch)|pkg\/wasm\/core)/,
+    /^(js\/(assert\/(?!schema)|host\/(\w[\w-]*|wasm\/(core|inlined))\.ts|runners\/[\w-]+\.ts|calls\/recorded-fetch)|pkg\/wasm\/core)/,
   evals: /^(js\/(evals|uploads\/langsmith|host\/wasm\/run)|pkg\/wasm\/(run|dataset))/,
 }).map(([name, paths]) => ({
   name,

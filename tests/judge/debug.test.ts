@@ -4,12 +4,14 @@ import { join } from "node:path";
 import { check } from "adjudge";
 import { readRun } from "adjudge/run";
 import { afterEach, expect, inject, test, vi } from "vitest";
+import { Privacy } from "../../js/assert/privacy.ts";
 import { down, judge, says, scores } from "../support/judge-server.ts";
 import { runVitest, vitestProject } from "../support/vitest-project.ts";
 import { captureWarnings } from "../support/warnings.ts";
 
 const tone = (options, text = "Hello.") => check(text).toMatchTone("calm", options);
 const NAMED = "Ask Marta Kowalczyk at marta@example.org.";
+const asIfTheTestHadEnded = () => Privacy.releaseAll();
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -30,6 +32,8 @@ test("ADJUDGE_DEBUG prints and keeps every try, unless `debug` is false", async 
     prompt: `${system.content}\n\n${user.content}`,
   });
   expect(await tone(server.options({ debug: false }))).not.toHaveProperty("exchanges");
+  expect(printed).toEqual([]);
+  asIfTheTestHadEnded();
   expect(printed).toHaveLength(3);
   expect(printed[1]).toMatch(
     /^adjudge: toMatchTone asked gpt-5.4-mini[^]*Hello\.[^]*Reply\s+Hmm\./,
@@ -41,6 +45,7 @@ test("a cached answer shows its prompt too", async () => {
   const cache = mkdtempSync(join(inject("scratch"), "debug-"));
   const options = (await judge(scores(1))).options({ cache, debug: true });
   await tone(options);
+  asIfTheTestHadEnded();
   expect((await tone(options)).exchanges).toMatchObject([
     { prompt: expect.stringContaining("Hello."), reply: expect.stringContaining("from the cache") },
   ]);
@@ -55,6 +60,7 @@ test.each([
   const options = (await judge(reply)).options({ debug: true, openaiApiKey: "secret-key-12345" });
   for (const output of [NAMED, "Ask Marta Kowalczyk."]) {
     const shown = await check(output).toBeFreeOfPII(options).then(JSON.stringify, String);
+    asIfTheTestHadEnded();
     expect(shown + printed.join()).toContain("<output-");
     expect(shown + printed.join()).not.toMatch(/kowalczyk|example\.org|secret-key/i);
   }

@@ -193,7 +193,7 @@ describe("recordings", () => {
     const server = await recorded();
     const missing = {
       code: "missing_recording",
-      message: expect.stringContaining("npx adjudge record"),
+      message: expect.stringMatching(/record again[^]*npx adjudge record/),
     };
     await expect(tone({ config: { recordings: folder } }, "Other.")).rejects.toMatchObject(missing);
     await expect(

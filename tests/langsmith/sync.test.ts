@@ -172,6 +172,18 @@ test("steps outside a sample are redacted too, or dropped where uploads are off"
   ]);
 });
 
+test.each([
+  ["with tracing on", ON, ["beforeAll", "child", "own switch", "plain", "root"]],
+  ["with only their own switch", {}, ["own switch"]],
+])("runs that traceable sends for itself are redacted, %s", async (_, env, names) => {
+  const server = await serve();
+  const run = await runVitest(project, ["own-runs"], { ...server.env, ...env });
+  expect(surprises(run)).toEqual([]);
+  const sent = server.requests.map(({ raw }) => raw).join();
+  expect(sent).not.toMatch(/ann@example.com|Ottilie/);
+  expect([...new Set(sent.match(/(?<=step )[\w ]+(?=, \[EMAIL_1\])/g))].sort()).toEqual(names);
+});
+
 describe("nothing is uploaded", () => {
   test("with a key alone, and the summary says how to", async () => {
     const server = await serve();

@@ -38,6 +38,19 @@ describe(`what ${VITEST} prints and stores`, () => {
     expect(caseOf("row").name).toContain("x [EMAIL_1]…");
   });
 
+  test("has no value that was printed in pieces, or as bytes", () => {
+    for (const title of ["in a list", "in chunks", "in a Buffer", "in bytes"]) {
+      const [error] = caseOf(title).errors;
+      expect(error.actual).toContain("[EMAIL_1]");
+      expect(JSON.stringify(error)).not.toMatch(/uill|122\D+101\D+100/);
+    }
+  });
+
+  test("shows no name in a prompt that a later check finds", () => {
+    expect(run.output).toMatch(/Prompt[^]*Bye \[NAME_1\]/);
+    expect(run.output).not.toContain("Bye Ottilie");
+  });
+
   test("keeps a count that has the digits of a phone number", () => {
     const { output } = caseOf("a count").samples[0];
     expect(output).toEqual({ tel: "[PHONE_1]", usage: { total_tokens: 1234567 } });
@@ -60,9 +73,10 @@ test(`${PLAYWRIGHT}'s JSON report and the cache hold no key or name`, async () =
   project.copy("tests/truth/fixtures/playwright");
   const reporter = [["json"], ["adjudge/playwright/reporter", server.options]];
   project.write("playwright.config.js", `export default ${JSON.stringify({ reporter })}`);
-  const { stdout, code } = await project.exec("playwright", ["test", "leaks"]);
+  const { stdout, output, code } = await project.exec("playwright", ["test", "leaks"]);
   expect(code).toBe(0);
-  expect(server.evaluations()).toHaveLength(2);
+  expect(server.evaluations()).toHaveLength(4);
+  expect([output.includes("Bye [NAME_1]"), output.includes("Ottilie")]).toEqual([true, false]);
   expect(stdout).not.toContain(DASHBOARD_KEY);
   const { attachments } = JSON.parse(stdout).suites[0].specs[0].tests[0].results[0];
   const texts = [...attachments.map(({ body }) => atob(body)), ...jsonFiles(project, "cache")];
@@ -72,4 +86,15 @@ test(`${PLAYWRIGHT}'s JSON report and the cache hold no key or name`, async () =
     "It greets [NAME_1]",
     "It greets [NAME_1]",
   ]);
+});
+
+test(`${PLAYWRIGHT}'s record holds no value that was printed in pieces`, async () => {
+  const project = await playwrightProject();
+  project.copy("tests/truth/fixtures/playwright");
+  await project.exec("playwright", ["test", "pieces", "--reporter=adjudge/playwright/reporter"]);
+  const { cases } = JSON.parse(jsonFiles(project, ".adjudge/runs")[0]);
+  expect(cases.map(({ errors }) => errors[0].message)).toEqual(
+    Array(2).fill(expect.stringContaining("[EMAIL_1]")),
+  );
+  expect(JSON.stringify(cases)).not.toMatch(/uill|122\D+101\D+100/);
 });

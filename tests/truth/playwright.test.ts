@@ -70,9 +70,9 @@ describe(`green means checked in ${PLAYWRIGHT}`, () => {
     );
   });
 
-  test("an assertion in forEach(async) is waited for, though not yet made", async () => {
-    const { code, output } = await playwright(["slow-app"]);
-    expect([code, placesIn(output)]).toEqual([1, ["slow app"]]);
+  test("an assertion in a dropped promise is waited for, though not yet made", async () => {
+    const { code, output } = await playwright(["slow-app", "slow-assigned"]);
+    expect([code, placesIn(output)]).toEqual([1, ["assigned", "slow app"]]);
     expect(output).not.toContain("still running");
   });
 

@@ -46,9 +46,27 @@ describe(`green means checked in ${VITEST}`, () => {
     });
 
     test.each(["forks", "threads"])("is waited for, though not yet made, in %s", async (pool) => {
-      const run = await vitest(["slow-app", "slow-map", "timer", `--pool=${pool}`]);
-      expect([run.code, placesIn(run.output)]).toEqual([1, ["slow app", "slow map", "timer"]]);
+      const run = await vitest(["slow-", "timer", `--pool=${pool}`, "--maxWorkers=6"]);
+      const places = "assigned, child, fetch, http, slow app, slow map, socket, stream, timer";
+      expect([run.code, placesIn(run.output).join(", ")]).toEqual([1, places]);
       expect(run.output).not.toContain("still running");
+    });
+
+    test.each([
+      ["--pool=forks", ""],
+      ["--pool=threads", "awaited"],
+      ["--pool=vmThreads", ""],
+      ["--no-isolate --config=plugin.config.js", ""],
+      ["--no-isolate --config=plugin.config.js", "awaited"],
+    ])("fails it from the teardown of a worker's fixture, with %s %s", async (flags, AWAITED) => {
+      const run = await vitest(["worker-fixture", ...flags.split(" ")], { AWAITED });
+      expect([run.code, placesIn(run.output)], run.output).toEqual([1, ["teardown"]]);
+    });
+
+    test("is given up, with its line, if what it waits for never ends", async () => {
+      const { code, output } = await vitest(["endless"]);
+      expect(code).toBe(0);
+      expect(output).toMatch(/a timer, started at .*endless.test.ts:4:\d+, was still running/);
     });
 
     test("is enough to fail the run", async () => {

@@ -4,8 +4,10 @@ import { TestRunner } from "vitest";
 import { hookIntoFileEnd } from "../../runners/vitest/file-end.js";
 import { addMatchers } from "../../runners/vitest/assertions.js";
 import { langsmithObserver } from "../../runners/vitest/langsmith/observer.js";
+import { redactOwnRuns } from "../../runners/vitest/langsmith/own-runs.js";
 import { observe } from "../../runners/vitest/observers.js";
 
 observe("langsmith", langsmithObserver);
+redactOwnRuns();
 addMatchers();
 hookIntoFileEnd(TestRunner);

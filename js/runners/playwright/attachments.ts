@@ -65,6 +65,7 @@ export class Attachments {
         witness.failed(error);
         end();
       },
+      show: witness.show,
     };
   }
 

@@ -37,6 +37,7 @@ export class PlaywrightAttempt implements TestScope {
 
   constructor(private readonly info: TestInfo) {
     this.log = new Attachments(info);
+    this.log.privacy.hold();
     this.failures = new Failures(earlierFailures(info), (failure) => keepFailure(failure, info));
     testFiles.add(info.file);
     this.#layers = [info.project.use];
@@ -113,7 +114,9 @@ export class PlaywrightAttempt implements TestScope {
 
   async #settle(): Promise<void> {
     if (["timedOut", "interrupted"].includes(this.info.status ?? "")) this.#stopped.abort();
-    const settled = this.#pending.settle();
+    const settled = this.#pending.settle().finally(() => {
+      if (!this.log.flushesAtTeardown) this.log.privacy.release();
+    });
     pauseTimeoutDuring(this.info, settled);
     await settled.catch((error: unknown) => {
       this.#requireVerdicts([error instanceof AggregateError ? error.message : error]);
@@ -131,6 +134,7 @@ export class PlaywrightAttempt implements TestScope {
     const forgotten: unknown[] = [];
     await this.#settle().catch((error: unknown) => forgotten.push(error));
     this.log.flushesAtTeardown = false;
+    this.log.privacy.release();
     await this.log.flush([...this.info.errors, ...forgotten]);
     if (forgotten.length > 0) throw forgotten[0];
   }

@@ -1,6 +1,5 @@
 // All that adjudge uses of Playwright beyond its public API. Each has a fallback if it is gone.
 import type { FullConfig, FullProject, Locator, TestInfo } from "@playwright/test";
-import { countActive } from "../../assert/leftovers.js";
 import { shared } from "../../host/shared.js";
 import { isPlaywrightWorker } from "../detect.js";
 
@@ -35,21 +34,15 @@ export function afterBody(info: TestInfo, callback: Callback): void {
  * A worker that is told to stop ends by calling `process.exit`, and no hook runs that late. This
  * makes the exit wait for `finish`, whose errors fail the run as those of a worker's fixtures would.
  */
-export function beforeWorkerExit(finish: (ownTimers: number) => Promise<unknown[]>): void {
+export function beforeWorkerExit(finish: () => Promise<unknown[]>): void {
   const exit = process.exit.bind(process);
-  let [isStopping, ownTimers] = [false, 0];
-  // Playwright 1.40 answers the message with a timer of 30 s, so they are counted on both sides.
-  const counting = (sign: number) => (message?: { method?: string }) => {
-    if (message?.method !== "__stop__") return;
-    isStopping = true;
-    ownTimers += sign * countActive();
-  };
-  (process as NodeJS.EventEmitter)
-    .prependListener("message", counting(-1))
-    .on("message", counting(1));
+  let isStopping = false;
+  (process as NodeJS.EventEmitter).prependListener("message", (message?: { method?: string }) => {
+    isStopping ||= message?.method === "__stop__";
+  });
   process.exit = ((code) => {
     if (!isStopping || !process.connected) return exit(code);
-    void finish(ownTimers).then((thrown) => {
+    void finish().then((thrown) => {
       const fatalErrors = thrown.map((error) => {
         const { message = String(error), stack } = Object(error) as Partial<Error>;
         return { message, stack };

@@ -2,8 +2,10 @@
 // `afterAll`, a `describe` body, or whatever a test left running.
 import type { AsyncLocalStorage } from "node:async_hooks";
 import type { TestInfo } from "@playwright/test";
+import { followActivity } from "../../assert/activity.js";
 import { settleLeftovers } from "../../assert/leftovers.js";
 import { Pending } from "../../assert/pending.js";
+import { Privacy } from "../../assert/privacy.js";
 import { processScope } from "../../assert/process-scope.js";
 import type { Call, TestScope, Witness } from "../../assert/scope.js";
 import { shared } from "../../host/shared.js";
@@ -44,12 +46,12 @@ function takeIfStray(error: unknown): boolean {
   return isStray;
 }
 
-function witness(call: Call): Witness {
-  const inner = processScope.log?.witness(call);
+function witness(): Witness {
+  const inner = processScope.log.witness();
   return {
     asked() {},
     answered(evaluation) {
-      inner?.answered(evaluation);
+      inner.answered(evaluation);
       if (!evaluation.verdict.pass) state.messages.add(evaluation.message);
     },
     failed: (error) => state.messages.add(messageOf(error)),
@@ -82,10 +84,12 @@ export class OutsideTests implements TestScope {
   }
 }
 
-async function settle(ownTimers: number): Promise<unknown[]> {
+async function settle(): Promise<unknown[]> {
   // Playwright has stopped reporting these by now.
   process.on("unhandledRejection", (error) => state.unhandled.add(error));
-  return [...(await settleLeftovers([...testFiles], true, ownTimers)), ...state.unhandled];
+  const forgotten = await settleLeftovers(() => [...testFiles], true);
+  Privacy.releaseAll();
+  return [...forgotten, ...state.unhandled];
 }
 
 export function hookIntoWorkerEnd(): void {
@@ -94,6 +98,7 @@ export function hookIntoWorkerEnd(): void {
     const origin = (state.origin = new hooks.AsyncLocalStorage<TestInfo>());
     aroundBodies((info, body) => origin.run(info, body));
     divertUnhandled(takeIfStray);
+    followActivity();
     beforeWorkerExit(settle);
     return true;
   });

@@ -9,7 +9,7 @@ import type { EvalScope } from "../../evals/scope.js";
 import { Failures } from "../../assert/failures.js";
 import type { Tally } from "../../host/wasm/core.js";
 import { Pending } from "../../assert/pending.js";
-import { Deadline } from "./deadline.js";
+import { Deadline } from "../deadline.js";
 import { declarationOf } from "./declarations.js";
 import { flatten, isFault, resumeFails, suspendFails } from "./faults.js";
 import { outsideTests, requireFileEnd, tallies } from "./file-end.js";
@@ -57,6 +57,7 @@ export class Attempt implements EvalScope {
     readonly index = 0,
   ) {
     this.log = recorder.sample(index);
+    recorder.privacy.hold();
     recorder.privacy.learn({ keys: keysOf(declarationOf(task).options) });
     this.#earlierErrors = task.result?.errors?.length ?? 0;
     resumeFails(task);
@@ -90,11 +91,10 @@ export class Attempt implements EvalScope {
   }
 
   get adaptHost(): EvalScope["adaptHost"] {
-    return (host) => {
-      const deadline = this.#usersDeadline;
-      const inLine = (isWaiting: boolean): void => deadline?.[isWaiting ? "pause" : "resume"]();
-      return { ...this.recorder.privacy.guard(host), inLine };
-    };
+    return (host) => ({
+      ...this.recorder.privacy.guard(host),
+      inLine: this.#usersDeadline?.inLine ?? (() => {}),
+    });
   }
 
   get thresholds(): EvalScope["thresholds"] {
@@ -180,6 +180,7 @@ export class Attempt implements EvalScope {
       retry,
       errors,
     });
+    this.recorder.privacy.release();
     if (recorded) Object.assign(meta, { adjudge: recorded });
     return recorded?.attempts.at(-1);
   }

@@ -15,6 +15,11 @@ export function isFault(error: unknown): boolean {
   return name === "EvaluatorError" || (name === "AdjudgeError" && code !== "cancelled");
 }
 
+/** A failed assertion of ours, or a fault in one. It may have been serialized. */
+export function isOurs(error: unknown): boolean {
+  return isFault(error) || "verdict" in Object(error);
+}
+
 /** Keeps `test.fails` from turning this try's failure into a pass. */
 export function suspendFails(task: RunnerTestCase): void {
   if (!task.fails) return;

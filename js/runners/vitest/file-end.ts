@@ -1,18 +1,33 @@
 // The end of a test file, where the assertions that no test waited for are settled, and the file's
 // inconclusive checks are told. It imports only types from Vitest, as attempt.ts does.
 import type * as Vitest from "vitest";
+import { followActivity, stopFollowing } from "../../assert/activity.js";
 import { settleLeftovers } from "../../assert/leftovers.js";
 import { outagesIn, Tallies } from "../../assert/outages.js";
 import { Pending } from "../../assert/pending.js";
+import { Privacy } from "../../assert/privacy.js";
 import type { TestScope } from "../../assert/scope.js";
 import { watchUnowned } from "../../assert/unowned.js";
+import { AbortController, sleep } from "../../host/natives.js";
 import { shared } from "../../host/shared.js";
 import { warn } from "../../host/warn.js";
 import type { Tally } from "../../host/wasm/core.js";
-import { hookAfterFiles, lastAfterFile, provided, workerConfig } from "./internals.js";
+import { isOurs } from "./faults.js";
+import {
+  atWorkerEnd,
+  endWorkerFixtures,
+  hookAfterFiles,
+  lastAfterFile,
+  provided,
+  usersModules,
+  workerConfig,
+} from "./internals.js";
 
 /** Provided by the plugin or the reporter, which then add up the tallies of all files. */
 export const COUNTS_THE_RUN = "adjudge:counts-the-run";
+
+/** As long as Vitest itself waits for a worker to stop. */
+const TEARDOWN_MS = 60_000;
 
 export interface FileMeta {
   adjudgeChecks?: Tally[];
@@ -39,14 +54,49 @@ function tellOutages(file: Vitest.RunnerTestFile): Error[] {
   return [Object.assign(new Error(message), { name: "AssertionError", stack: message })];
 }
 
-async function finishFile(file: Vitest.RunnerTestFile): Promise<unknown[]> {
-  return [...(await settleLeftovers([file.filepath], !tallies.isEmpty)), ...tellOutages(file)];
+/** `isLast` says that all of the file's hooks and fixtures have ended. */
+async function finishFile(file: Vitest.RunnerTestFile, isLast = false): Promise<unknown[]> {
+  Privacy.releaseAll();
+  const files = (): string[] => [file.filepath, ...usersModules()];
+  const settle = (): Promise<unknown[]> => settleLeftovers(files, !tallies.isEmpty);
+  // What is left over may still need the worker's fixtures, whose teardown may leave more.
+  const forgotten = await settle();
+  if (isLast) forgotten.push(...(await tearDownWorker()), ...(await settle()));
+  // There each file has its own copy of adjudge, and its worker's fixtures have ended with it.
+  if (workerConfig()?.pool.startsWith("vm")) stopFollowing();
+  return [...forgotten, ...tellOutages(file)];
+}
+
+/** Gives the failure of an assertion that a fixture awaited. Any other error is left to Vitest. */
+async function tearDownWorker(): Promise<unknown[]> {
+  const ended = endWorkerFixtures(finishWorker);
+  if (!ended) return [];
+  const timer = new AbortController();
+  try {
+    await Promise.race([ended, sleep(TEARDOWN_MS, timer.signal)]);
+    return [];
+  } catch (error) {
+    return [error].filter(isOurs);
+  } finally {
+    timer.abort();
+  }
+}
+
+/** For a worker that files share. It runs beside the fixtures' teardown, as for any leftover. */
+async function finishWorker(): Promise<void> {
+  const forgotten = await settleLeftovers(usersModules, false);
+  for (const error of provided(COUNTS_THE_RUN) ? [] : forgotten) {
+    warn(`adjudge: ${String(error)}\nThis may be too late to fail the run. Add adjudge's plugin.`);
+  }
+  if (forgotten.length > 0) throw forgotten[0];
 }
 
 export function hookIntoFileEnd(TestRunner: typeof Vitest.TestRunner | undefined): void {
   if (state.TestRunner || !TestRunner) return;
   state.TestRunner = TestRunner;
-  hookAfterFiles(TestRunner, finishFile);
+  followActivity();
+  hookAfterFiles(TestRunner, (file) => finishFile(file, true));
+  atWorkerEnd(finishWorker);
 }
 
 /** A custom runner may pass over our hook, so its files get an `afterAll` too. */

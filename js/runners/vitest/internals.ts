@@ -10,7 +10,7 @@ import type {
   SerializedConfig,
   TestContext,
 } from "vitest";
-import type { TestCase, TestSuite } from "vitest/node";
+import type { TestCase, TestSuite, Vitest as VitestInstance } from "vitest/node";
 import type { TestReport, VariantLevel } from "../../record/cases.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
@@ -21,6 +21,9 @@ interface WorkerState {
   filepath?: string;
   rpc?: Record<string, (...args: unknown[]) => Promise<unknown>>;
   providedContext?: Record<string, unknown>;
+  evaluatedModules?: { fileToModulesMap?: Map<string, unknown> };
+  ctx?: { files: unknown[] };
+  onCleanup?(listener: () => unknown): void;
 }
 
 /** The global that every worker of Vitest's has. */
@@ -55,6 +58,53 @@ export function rerunOnChange(path: string): void {
   ask("ensureModuleGraphEntry", id, filepath);
   // Vite watches a file outside the root only once it has loaded it.
   if (!id.startsWith(`${config.root}/`)) ask("fetch", `${id}?raw`, undefined, "ssr");
+}
+
+/** The files of the user's own that this worker has loaded. */
+export function usersModules(): string[] {
+  const files = [...(worker()?.evaluatedModules?.fileToModulesMap?.keys() ?? [])];
+  return files.filter((file) => !file.includes("/node_modules/"));
+}
+
+/** What `listener` throws is a teardown error. A `vm` pool would keep each file's sandbox for it. */
+export function atWorkerEnd(listener: () => unknown): void {
+  if (!workerConfig()?.pool.startsWith("vm")) worker()?.onCleanup?.(listener);
+}
+
+/** Nothing exports the set of those listeners, but it shows itself when one is added. */
+function workerEndListeners(): Set<() => unknown> | undefined {
+  const [add, found] = [Reflect.get(Set.prototype, "add"), [] as Set<() => unknown>[]];
+  Set.prototype.add = function (this: Set<() => unknown>) {
+    found.push(this);
+    return this;
+  };
+  try {
+    atWorkerEnd(() => {});
+  } finally {
+    Set.prototype.add = add;
+  }
+  return found[0];
+}
+
+/**
+ * Vitest tears down a worker's fixtures when the run may be over, too late for a failure to count.
+ * If the worker runs no other file, this does it now. Vitest still hears how it went.
+ */
+export function endWorkerFixtures(ours: () => unknown): Promise<unknown> | undefined {
+  const isOnlyFile = workerConfig()?.isolate && worker()?.ctx?.files.length === 1;
+  const listeners = isOnlyFile ? workerEndListeners() : undefined;
+  if (!listeners) return undefined;
+  const ended = Promise.all([...listeners].filter((it) => it !== ours).map((it) => it()));
+  listeners.clear();
+  listeners.add(() => ended);
+  return ended;
+}
+
+/** What failed while workers were being stopped. Vitest's exit code may not show it. */
+export function teardownErrors(vitest: VitestInstance): unknown[] {
+  const isLate = (error: unknown): boolean =>
+    (error as { type?: string }).type === "Teardown Error";
+  return vitest.state.getUnhandledErrors().filter(isLate);
 }
 
 /** Unlike `onTestFinished`, this runs after the handlers that the test has added already. */

@@ -3,6 +3,9 @@ import type { Reporter, TestModule, Vitest } from "vitest/node";
 import { outagesIn, Tallies } from "../../assert/outages.js";
 import { shared } from "../../host/shared.js";
 import type { Outages } from "../../host/wasm/core.js";
+import { warn } from "../../host/warn.js";
+import { isOurs } from "./faults.js";
+import { teardownErrors } from "./internals.js";
 import { COUNTS_THE_RUN, type FileMeta } from "./file-end.js";
 
 /** By Vitest's config, the one of our reporters that prints the line. */
@@ -16,6 +19,14 @@ export function outagesOf(modules: readonly TestModule[]): Outages | undefined {
   return outagesIn("this run", tallies.take());
 }
 
+function failOnLateAssertions(vitest: Vitest): void {
+  if (process.exitCode) return;
+  for (const error of teardownErrors(vitest).filter(isOurs)) {
+    warn(`adjudge: in the teardown of a worker's fixture: ${(error as Error).message}`);
+    process.exitCode = 1;
+  }
+}
+
 export class OutageReporter implements Reporter {
   #vitest!: Vitest;
 
@@ -24,6 +35,7 @@ export class OutageReporter implements Reporter {
 
   onInit(vitest: Vitest): void {
     this.#vitest = vitest;
+    if (!tellers.has(vitest.config)) process.once("exit", () => failOnLateAssertions(vitest));
     if (this.isLast || !tellers.has(vitest.config)) tellers.set(vitest.config, this);
     vitest.provide(COUNTS_THE_RUN as never, true as never);
   }

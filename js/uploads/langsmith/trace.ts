@@ -3,6 +3,7 @@
 // `traceable` finds its parent run in a global AsyncLocalStorage, and asks that parent for a child.
 // Ours looks like LangSmith's `RunTree` but sends nothing, so steps are redacted and uploaded with
 // their test, and those of a retried attempt are dropped.
+import type { AsyncLocalStorage } from "node:async_hooks";
 import { clock } from "../../host/natives.js";
 import { Snapshots } from "../../record/snapshot.js";
 import { runCore } from "../../host/wasm/run.js";
@@ -10,7 +11,7 @@ import { runCore } from "../../host/wasm/run.js";
 type Fields = Record<string, unknown>;
 
 /** The fields of a run that hold the user's data. */
-const CONTENT = ["name", "inputs", "outputs", "error", "extra", "tags", "events"];
+export const CONTENT = ["name", "inputs", "outputs", "error", "extra", "tags", "events"];
 const POSITION = [
   ...["id", "trace_id", "parent_run_id", "dotted_order"],
   ...["run_type", "start_time", "end_time"],
@@ -20,6 +21,8 @@ const now = (): number => clock.timeOrigin + clock.now();
 
 /** The runs of one sample, by id. LangChain's tracer takes it for a `Client`, and adds its own. */
 export class Trace {
+  /** Tells it from a `Client`, also for another copy of adjudge. */
+  readonly collectsSteps = true;
   readonly runs = new Map<unknown, Fields>();
   /** The first that a step names as its own. */
   readonly asked: Pick<StepConfig, "client" | "project_name"> = {};
@@ -152,10 +155,15 @@ export class Step {
 
   /** Runs `work` with this as the parent of its steps, even if it has yet to import `langsmith`. */
   around<T>(work: () => T): T {
-    const hooks = globalThis.process?.getBuiltinModule?.("node:async_hooks");
-    if (!hooks) return work();
-    const holder = globalThis as Record<symbol, InstanceType<typeof hooks.AsyncLocalStorage>>;
-    const key = Symbol.for("ls:tracing_async_local_storage");
-    return (holder[key] ??= new hooks.AsyncLocalStorage()).run(this, work);
+    const storage = parentRuns();
+    return storage ? storage.run(this, work) : work();
   }
+}
+
+/** Where `traceable` keeps the current run. A browser has no such place. */
+export function parentRuns(): AsyncLocalStorage<unknown> | undefined {
+  const hooks = globalThis.process?.getBuiltinModule?.("node:async_hooks");
+  const holder = globalThis as Record<symbol, AsyncLocalStorage<unknown> | undefined>;
+  const key = Symbol.for("ls:tracing_async_local_storage");
+  return hooks && (holder[key] ??= new hooks.AsyncLocalStorage());
 }

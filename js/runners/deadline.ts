@@ -1,4 +1,4 @@
-import { clearTimeout, clock, setTimeout } from "../../host/natives.js";
+import { clearTimeout, clock, setTimeout } from "../host/natives.js";
 
 /** A time limit whose clock can be paused. Pauses may overlap. */
 export class Deadline {
@@ -13,6 +13,9 @@ export class Deadline {
     this.#remainingMs = limitMs;
     this.#expire = expire;
   }
+
+  /** Stops the clock while a request waits for its turn at a judge. */
+  readonly inLine = (isWaiting: boolean): void => (isWaiting ? this.pause() : this.resume());
 
   resume(): void {
     if (--this.#pauses > 0) return;
