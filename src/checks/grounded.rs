@@ -15,7 +15,7 @@ use crate::judge::{Chosen, Halt, Judge};
 use crate::pipeline::assessment::Assessment;
 use crate::text::document;
 use adjudge_verdict::Error;
-use adjudge_verdict::{Finding, Verdict};
+use adjudge_verdict::{Finding, Score, Verdict};
 
 mod hosted;
 
@@ -102,13 +102,13 @@ pub async fn support(
     texts.extend(passages.iter().map(String::as_str));
     judge.fit_all(&mut texts)?;
     let (text, passages) = (texts[0], &texts[1..]);
-    match (judge.choose()?, claims) {
+    let assessment = match (judge.choose()?, claims) {
         (Chosen::Hosted(hosted), claims) => {
-            hosted::ask(judge, &hosted, text, claims, passages).await
+            hosted::ask(judge, &hosted, text, claims, passages).await?
         }
         (Chosen::Offline(models), Claims::Find { question }) => {
             let language = language::of(&texts)?;
-            Ok(grounding::of_reply(&models, language, text, question, passages).await?)
+            grounding::of_reply(&models, language, text, question, passages).await?
         }
         (Chosen::Offline(models), Claims::Given(spans)) => {
             let language = language::of(&texts)?;
@@ -117,7 +117,12 @@ pub async fn support(
                 .iter()
                 .flat_map(|span| Claim::given(text, span))
                 .collect();
-            Ok(grounding::of_claims(&models, language, &claims, passages).await?)
+            grounding::of_claims(&models, language, &claims, passages).await?
         }
-    }
+    };
+    // Each claim is an observation, in a stored answer too.
+    Ok(Assessment {
+        has_no_claims: assessment.observations.is_empty() && assessment.score == Score::ONE,
+        ..assessment
+    })
 }

@@ -7,9 +7,6 @@ use std::ops::Range;
 
 use adjudge_verdict::Score;
 
-/// How the reasoning opens when an output claims nothing. A stored answer keeps no other sign of it.
-const NO_CLAIMS: &str = "The output makes no claims";
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assessment {
     pub score: Score,
@@ -21,6 +18,8 @@ pub struct Assessment {
     pub edits: Option<usize>,
     /// Whether there was no output to judge, which fails with and without `.not`.
     pub is_blank: bool,
+    /// Whether it is at full score only because the output claims nothing.
+    pub has_no_claims: bool,
 }
 
 impl Assessment {
@@ -33,6 +32,7 @@ impl Assessment {
             items: Vec::new(),
             edits: None,
             is_blank: false,
+            has_no_claims: false,
         }
     }
 
@@ -46,13 +46,6 @@ impl Assessment {
             observations,
             ..Self::overall(score, reasoning)
         }
-    }
-
-    /// Whether it is at full score only because there was nothing to judge.
-    pub fn has_no_claims(&self) -> bool {
-        self.score == Score::ONE
-            && self.observations.is_empty()
-            && self.reasoning.starts_with(NO_CLAIMS)
     }
 
     pub fn of_items(score: Score, reasoning: String, items: Vec<Item>) -> Self {

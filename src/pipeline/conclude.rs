@@ -38,7 +38,7 @@ pub fn score(
         false => Outcome::Fail,
     };
     verdict.score = Some(assessment.score.get());
-    verdict.no_claims = assessment.has_no_claims().then_some(true);
+    verdict.no_claims = assessment.has_no_claims.then_some(true);
     verdict.edits = assessment.edits.map(|edits| edits as u32);
     let spread =
         |votes: &[Score]| Some(Score::clamped(votes.last()?.get() - votes.first()?.get()).get());
