@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { unpack } from "../../js/host/wasm/unpack.ts";
 import { initSync, Loader, Preparer } from "../../pkg/wasm/inference.js";
 import { base64 } from "../../pkg/wasm/inference-bytes.js";
-import { seededRandom, tinyModel } from "./support/tiny-model.js";
+import { seeded } from "../support/seeded.ts";
+import { tinyModel } from "./support/tiny-model.js";
 
 initSync({ module: unpack(base64) });
 
@@ -118,8 +119,8 @@ test("two weights of one name are refused", () => {
 });
 
 test("damage to any file gives an error or a finite answer, never a trap", () => {
-  const random = seededRandom(11);
-  const pick = (items) => items[Math.floor(random() * items.length)];
+  const random = seeded(11);
+  const pick = (items) => items[random(items.length)];
   const numbers = ["0", "1", "8", "17", "16384", "4294967295", "-1", "1e30"];
   const files = tinyModel();
   let refused = 0;
@@ -127,7 +128,7 @@ test("damage to any file gives an error or a finite answer, never a trap", () =>
     const name = pick(Object.keys(files));
     let bytes = Buffer.from(files[name]);
     if (round % 2 === 0) {
-      bytes[Math.floor(random() * bytes.length)] = random() * 256;
+      bytes[random(bytes.length)] = random(256);
     } else {
       const text = bytes.toString("latin1");
       const { 0: old, index } = pick([...text.matchAll(/\d+/g)]);

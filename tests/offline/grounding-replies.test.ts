@@ -1,7 +1,7 @@
 // Replies as apps give them: with small talk, markup, citations, tables and JSON.
 import { check } from "adjudge";
 import { describe, expect, test } from "vitest";
-import { seededRandom } from "./support/tiny-model.ts";
+import { seeded } from "../support/seeded.ts";
 
 const RETURNS =
   "Returns are accepted within 30 days of purchase. Items must be unused and in their original packaging. No restocking fee.";
@@ -234,12 +234,12 @@ describe("on seeded variations", () => {
   const OPENINGS = ["Hi there!", "Great question.", "I understand how annoying that is."];
   const CLOSINGS = ["Hope that helps!", "Let me know if you need anything else.", "Take care 👋"];
 
-  const random = seededRandom(13);
-  const oneOf = (list) => list[Math.floor(random() * list.length)];
+  const random = seeded(13);
+  const oneOf = (list) => list[random(list.length)];
   const draws = (count, draw) => Array.from({ length: count }, draw);
 
   test.each(
-    draws(6, () => [oneOf(FALSE), ...PADDING.filter(() => random() < 0.7)].join(" ") + "."),
+    draws(6, () => [oneOf(FALSE), ...PADDING.filter(() => random(10) < 7)].join(" ") + "."),
   )("padding does not pass %j", async (output) => {
     expect((await judge(output)).outcome).toBe("fail");
   });

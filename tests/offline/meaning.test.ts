@@ -1,5 +1,6 @@
 import { check } from "adjudge";
 import { expect, test } from "vitest";
+import { seeded } from "../support/seeded.ts";
 
 const match = (output, reference) => check(output).toSemanticMatch(reference);
 
@@ -109,8 +110,8 @@ test("a text with no words matches nothing else", async () => {
 });
 
 test("markup and small talk never change a verdict", async () => {
-  let seed = 13;
-  const pick = (options) => options[(seed = (seed * 48271) % 2147483647) % options.length];
+  const random = seeded(13);
+  const pick = (options) => options[random(options.length)];
   const dress = (text) =>
     [
       pick(["", "Hi there!", "Great question!", "Thanks for reaching out."]),

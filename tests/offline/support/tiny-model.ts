@@ -1,12 +1,9 @@
 import { createHash } from "node:crypto";
+import { seeded } from "../../support/seeded.ts";
 
 const WIDTH = 16;
 const POSITIONS = 16;
 const WORDS = ["[UNK]", "[CLS]", "[SEP]", "red", "green", "blue"];
-
-export function seededRandom(seed) {
-  return () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
-}
 
 /** The three files of a one-layer BERT with seeded weights, a few kilobytes in all. */
 export function tinyModel({ config = {}, dtype = "F32" } = {}) {
@@ -66,13 +63,13 @@ function shapes() {
 
 /** Weights are eighths with three bits, which every float type holds exactly. */
 function safetensors(tensors, dtype) {
-  const random = seededRandom(7);
+  const random = seeded(7);
   const header = {};
   const data = [];
   for (const [name, shape] of tensors) {
     const start = data.length;
     for (let count = shape.reduce((a, b) => a * b); count > 0; count--) {
-      data.push(...encode(((random() < 0.5 ? -1 : 1) * Math.ceil(random() * 7)) / 8, dtype));
+      data.push(...encode(((random(2) ? -1 : 1) * (1 + random(7))) / 8, dtype));
     }
     header[name] = { dtype, shape, data_offsets: [start, data.length] };
   }
