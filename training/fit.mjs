@@ -3,7 +3,16 @@ import { build } from "../scripts/build/index.mjs";
 import { run } from "../scripts/setup/commands.mjs";
 
 /** In this order, since a later part is fitted to what the earlier ones find. */
-const PARTS = ["tone", "tone-weights", "claims", "conditions", "grounding", "meaning", "refusal"];
+const PARTS = [
+  "tone",
+  "tone-weights",
+  "claims",
+  "conditions",
+  "grounding",
+  "meaning",
+  "refusal",
+  "format",
+];
 const chosen = process.argv.slice(2);
 
 for (const part of PARTS.filter((name) => chosen.length === 0 || chosen.includes(name))) {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { check, expect as assert } from "adjudge";
 import { expect, test } from "vitest";
 
@@ -70,6 +71,48 @@ test.each([
   expect(await judge(fitting, format)).toMatchObject({ pass: true });
   expect(await judge(other, format)).toMatchObject({ pass: false });
 });
+
+test.each([
+  [
+    "It is shown on a till, so no more than 4 words.",
+    "Card accepted",
+    "Your card has been accepted",
+  ],
+  ["one line, because the scoreboard scrolls slowly", "Home side wins", "Home side\nwins"],
+  ["It goes in a table, so no line breaks.", "In stock", "In\nstock"],
+  ["A two-line limited warranty notice", "Keep the box.\nKeep the receipt.", "Keep the box."],
+  ["Shift handover: three bullets", "- Tills\n- Keys\n- Post", "- Tills\n- Keys"],
+  ["List three trees, one per line", "Oak\nBirch\nMaple", "Oak\nBirch"],
+  [
+    "Greets the guest first, under 20 words",
+    "Hello Sam! Your room is ready.",
+    "Your room is ready.",
+  ],
+  [
+    "two sentences, and ends by offering further help",
+    "It shipped. Let me know if I can help with anything else.",
+    "It shipped. It weighs 2 kg.",
+  ],
+  [
+    "must thank the customer, one paragraph",
+    "Thanks for your order! It ships on Monday.",
+    "Your order ships on Monday.",
+  ],
+])("words that are in no list are read by their role in %j", async (format, fitting, other) => {
+  expect(await judge(fitting, format)).toMatchObject({ pass: true });
+  expect(await judge(other, format)).toMatchObject({ pass: false });
+});
+
+test("the classifier lets no unreadable demand pass", async () => {
+  const lines = (name) =>
+    readFileSync(`src/judge/offline/format/tests/${name}.txt`, "utf8").trim().split("\n");
+  const outputs = ["It ships on Monday.", "- Oak\n- Elm\n- Ash", "1. Stop\n2. Look", '{"a": 1}'];
+  const passed = [];
+  for (const format of lines("unread"))
+    for (const output of outputs)
+      if ((await judge(output, format).catch((error) => error)).pass) passed.push([format, output]);
+  expect(passed).toEqual([]);
+}, 120_000);
 
 test("a part that nothing can judge is an error that quotes it, unless another fails", async () => {
   const format = "two bullets, each starting with a verb";

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::find::{self, Found};
 use super::outcome::Outcome;
-use super::rule::{Bounds, ITEMS, Kind, Layout, Place, Rule, Size, Thing};
+use super::rule::{Bounds, ITEMS, Kind, Layout, Place, Rule, STYLES, Size, Thing};
 use crate::judge::offline::language;
 use crate::text::json::is_json;
 use crate::text::words::{listed, slice};
@@ -27,6 +27,12 @@ impl<'a> Examiner<'a> {
                 holds,
                 format!("It is {}{what}.", if holds { "" } else { "not " }),
             )
+        };
+        let text = match rule {
+            Rule::Only(_) | Rule::Json(_) | Rule::Template(_) | Rule::Case(_) => {
+                unwrapped(&self.layout.wrapper, text).map_or(text, str::trim)
+            }
+            _ => text,
         };
         match rule {
             // These are read as Markdown or YAML, so JSON would seem to have none.
@@ -50,6 +56,19 @@ impl<'a> Examiner<'a> {
                 }
             }
             Rule::Only(thing) => self.only(thing, text),
+            Rule::MadeOf(things) => {
+                let mut is_covered = vec![false; text.len()];
+                for found in things.iter().flat_map(|thing| self.find(thing, text)) {
+                    is_covered
+                        .get_mut(found.outer)
+                        .unwrap_or_default()
+                        .fill(true);
+                }
+                let is_stray = |(at, c): (usize, char)| {
+                    c.is_alphanumeric() && is_covered.get(at) != Some(&true)
+                };
+                said(!text.char_indices().any(is_stray), "free of other text")
+            }
             Rule::Starts(thing) => self.edge(thing, text, true),
             Rule::Ends(thing) => self.edge(thing, text, false),
             Rule::Named(kind, names) => self.named(*kind, names, text),
@@ -68,16 +87,13 @@ impl<'a> Examiner<'a> {
                 )
             }
             Rule::Case(case) => said(is_in_case(case, text), &format!("in {case} case")),
-            Rule::Wrapped(marks) => {
-                let wraps = |pair: &[String]| matches!(pair, [open, close] if text.strip_prefix(open).is_some_and(|rest| rest.ends_with(close)));
-                said(
-                    marks.chunks(2).any(wraps),
-                    &format!(
-                        "wrapped in {}",
-                        marks.get(..2).unwrap_or_default().join(" and ")
-                    ),
-                )
-            }
+            Rule::Wrapped(marks) => said(
+                unwrapped(marks, text).is_some(),
+                &format!(
+                    "wrapped in {}",
+                    marks.get(..2).unwrap_or_default().join(" and ")
+                ),
+            ),
             Rule::Template(fixed) => said(fits_template(fixed, text), "in that form"),
             Rule::Value(bounds) => said(
                 text.replace([',', '%'], "")
@@ -360,6 +376,35 @@ impl<'a> Examiner<'a> {
                     .map_or(prose, |one| slice(prose, &one.outer));
                 told(self.apply(rule, passage), format!("the {name}"))
             }
+            Place::Under(name) => {
+                let is_it = |body: &&Found| {
+                    let heading = slice(text, &(0..body.outer.start))
+                        .trim_end()
+                        .lines()
+                        .next_back();
+                    heading.is_some_and(|heading| bare(heading) == bare(name))
+                };
+                match self.find(&Kind::Body.into(), text).iter().find(is_it) {
+                    Some(body) => told(self.inside(rule, body, text), format!("\"{name}\"")),
+                    None => missing(format!("section \"{name}\"")),
+                }
+            }
+            Place::After(thing) => match self.find(thing, text).first() {
+                Some(first) => {
+                    // A label's colon may stand inside its emphasis.
+                    let end = slice(text, &(0..first.outer.end)).trim_end_matches('*');
+                    let end = match end.strip_suffix(':') {
+                        Some(label) if thing.is(STYLES) => label.len(),
+                        _ => first.outer.end,
+                    };
+                    let rest = slice(text, &(end..text.len())).trim();
+                    told(
+                        self.apply(rule, rest),
+                        format!("what follows the {}", thing.name()),
+                    )
+                }
+                None => missing(thing.name()),
+            },
             Place::Step(steps, at) => match self.stretch(steps, *at, text) {
                 Some(stretch) => self.apply(rule, stretch.trim()),
                 None => missing(format!(
@@ -410,6 +455,13 @@ impl<'a> Examiner<'a> {
         }
         text.get(start..)
     }
+}
+
+/// `marks` are opening and closing marks, in turn.
+fn unwrapped<'t>(marks: &[String], text: &'t str) -> Option<&'t str> {
+    marks
+        .chunks(2)
+        .find_map(|pair| text.strip_prefix(pair.first()?)?.strip_suffix(pair.last()?))
 }
 
 fn bare(text: &str) -> String {

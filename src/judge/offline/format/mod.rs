@@ -1,12 +1,14 @@
 //! Checks an output against a format that is described in words.
 //!
-//! The description is read into exact checks. A part about content goes to the entailment model,
-//! and a part that neither can judge is an error, unless another part has already failed.
+//! The description is read into exact checks. Where the grammar meets words that it doesn't know,
+//! a classifier says what they do. A part about content goes to the entailment model, and a part
+//! that neither can judge is an error, unless another part has already failed.
 
 mod apply;
 mod find;
 mod outcome;
 mod read;
+mod roles;
 mod rule;
 mod shape;
 
@@ -18,13 +20,15 @@ use crate::pipeline::assessment::{Assessment, Item};
 use adjudge_verdict::{Code, Error, Result};
 use apply::Examiner;
 use outcome::Outcome;
+use roles::Roles;
+use rule::{Format, Rule};
 
 /// The model is far surer that a part is absent than that it is there, so an even guess is a yes.
 const RELUCTANCE: f32 = 0.5;
 
 pub async fn assess(models: &Models<'_>, output: &str, description: &str) -> Result<Assessment> {
-    let format = read::format(description);
     let output = output.trim().replace("\r\n", "\n");
+    let format = understand(models, &output, description).await?;
     let examiner = Examiner {
         layout: &format.layout,
         answers: Default::default(),
@@ -41,10 +45,7 @@ pub async fn assess(models: &Models<'_>, output: &str, description: &str) -> Res
     };
     let mut outcomes = examine();
     let questions: Vec<_> = examiner.answers.borrow().keys().copied().collect();
-    let is_read = format
-        .parts
-        .iter()
-        .all(|(_, rule)| *rule != rule::Rule::Unread);
+    let is_read = format.is_read();
     if is_open(&outcomes) && is_read && !questions.is_empty() {
         language::require_english(&[&output])?;
         parts::require_words(&output)?;
@@ -66,7 +67,7 @@ pub async fn assess(models: &Models<'_>, output: &str, description: &str) -> Res
                 if is_read {
                     !outcome.is_known()
                 } else {
-                    *rule == rule::Rule::Unread
+                    *rule == Rule::Unread
                 }
             });
         let quoted: Vec<_> = open
@@ -92,6 +93,24 @@ pub async fn assess(models: &Models<'_>, output: &str, description: &str) -> Res
         )
     });
     Ok(Assessment::weakest_item(items.collect()))
+}
+
+/// The model is loaded only if the grammar leaves words unread, and they could change the verdict.
+async fn understand(models: &Models<'_>, output: &str, description: &str) -> Result<Format> {
+    let mut roles = Roles::default();
+    loop {
+        let format = read::format(description, &roles);
+        let fails = |(_, rule): &(String, Rule)| {
+            let examiner = Examiner {
+                layout: &format.layout,
+                answers: Default::default(),
+            };
+            examiner.apply(rule, output).fails()
+        };
+        if format.is_read() || format.parts.iter().any(fails) || !roles.learn(models).await? {
+            return Ok(format);
+        }
+    }
 }
 
 #[cfg(test)]

@@ -10,6 +10,12 @@ pub struct Format {
     pub layout: Layout,
 }
 
+impl Format {
+    pub fn is_read(&self) -> bool {
+        self.parts.iter().all(|(_, rule)| *rule != Rule::Unread)
+    }
+}
+
 /// What one part of a description says about how the others are to be checked.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -21,12 +27,16 @@ pub struct Layout {
     pub series: Option<String>,
     /// Nested items are asked for in their own right, so they are not counted as bullet points.
     pub has_nesting: bool,
+    /// A first line is then a title only if it is marked or set apart, since it may be verse.
+    pub forbids_title: bool,
     pub is_csv: bool,
     pub has_header: bool,
     /// JSON, YAML or CSV may stand in a code block.
     pub allows_fence: bool,
     /// Named columns, headings and keys come in the order given.
     pub is_ordered: bool,
+    /// The marks round the whole output, which are no part of the value inside them.
+    pub wrapper: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +45,8 @@ pub enum Rule {
     Count(Thing, Bounds, Vec<Rule>),
     /// There is such a thing, and nothing else.
     Only(Thing),
+    /// There is nothing but such things.
+    MadeOf(Vec<Thing>),
     Starts(Thing),
     Ends(Thing),
     Named(Kind, Vec<String>),
@@ -79,9 +91,10 @@ impl Rule {
     }
 
     pub fn negated_if(self, is_negated: bool) -> Self {
-        match is_negated {
-            true => Self::Not(Box::new(self)),
-            false => self,
+        match self {
+            Self::Not(rule) if is_negated && matches!(*rule, Self::Json(_)) => *rule,
+            _ if is_negated => Self::Not(Box::new(self)),
+            _ => self,
         }
     }
 }
@@ -94,6 +107,10 @@ pub enum Place {
     /// The prose before everything else but a title.
     Opening,
     Closing,
+    /// What stands under the heading with these words.
+    Under(String),
+    /// All that follows the first such thing.
+    After(Thing),
     /// One step of "A, then B". Each step has its thing, and the least number of it,
     /// which is 0 for a part that is told by what it says.
     Step(Vec<(Thing, usize)>, usize),
@@ -252,14 +269,22 @@ kinds! {
     Line: Line "line", Pair "key-value line", Nested "nested item", Divider "horizontal rule";
     Entry: Title "title", Subject "subject line", Heading "heading", Postscript "postscript",
         Item "item", Bullet "bullet point", Numbered "numbered item", Checkbox "checkbox",
+        Unchecked "unchecked box", Checked "checked box",
         Row "row", HeaderRow "header row";
     Block: Paragraph "paragraph", List "list", BulletList "bullet list",
         NumberedList "numbered list", Table "table", CodeBlock "code block", Quote "block quote",
         Json "JSON value", Yaml "YAML document", Csv "CSV table";
-    Section: Section "section";
+    Section: Section "section", Body "section body";
 }
 
-pub const ITEMS: &[Kind] = &[Kind::Item, Kind::Bullet, Kind::Numbered, Kind::Checkbox];
+pub const ITEMS: &[Kind] = &[
+    Kind::Item,
+    Kind::Bullet,
+    Kind::Numbered,
+    Kind::Checkbox,
+    Kind::Unchecked,
+    Kind::Checked,
+];
 pub const LISTS: &[Kind] = &[Kind::List, Kind::BulletList, Kind::NumberedList];
 pub const STYLES: &[Kind] = &[Kind::Bold, Kind::Italic, Kind::Emphasis, Kind::CodeSpan];
 pub const DATA: &[Kind] = &[Kind::Json, Kind::Yaml, Kind::Csv];

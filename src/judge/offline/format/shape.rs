@@ -1,5 +1,7 @@
 //! What a JSON value is to be, and how a value falls short of that.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::apply::is_in_case;
@@ -15,6 +17,7 @@ pub struct Shape {
     pub kind: &'static str,
     pub is_nullable: bool,
     pub is_filled: bool,
+    pub is_unique: bool,
     /// On a number's value, and on the length of anything else.
     pub bounds: Option<Bounds>,
     /// What it may be, if that is limited.
@@ -25,6 +28,8 @@ pub struct Shape {
     pub is_closed: bool,
     /// The case of every key, however deep.
     pub case: Option<&'static str>,
+    /// The case of a string.
+    pub text_case: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -155,10 +160,20 @@ impl Shape {
                 self.values.join(" or ")
             ));
         }
+        if let (Some(case), Some(text)) = (self.text_case, value.as_str())
+            && !is_in_case(case, text)
+        {
+            faults.push(format!("{name} is not in {case} case."));
+        }
         if let Some(case) = self.case
             && let Some(key) = key_out_of_case(value, case)
         {
             faults.push(format!("`{key}` is not in {case} case."));
+        }
+        if let Some(items) = value.as_array().filter(|_| self.is_unique)
+            && BTreeSet::from_iter(items.iter().map(Value::to_string)).len() < items.len()
+        {
+            faults.push(format!("{name} has an element twice."));
         }
         if let (Some(element), Value::Array(items)) = (&self.element, value) {
             for (at, item) in items.iter().enumerate() {

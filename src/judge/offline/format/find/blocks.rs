@@ -127,12 +127,21 @@ pub fn all(thing: &Thing, text: &str, layout: &Layout) -> Vec<Found> {
                 .collect()
         }
         Thing::Of(Nested) => outermost(&|node| is_item(node) && node.depth > 1),
-        Thing::Of(Checkbox) => outermost(&|node| {
+        Thing::Of(kind @ (Checkbox | Unchecked | Checked)) => outermost(&|node| {
             is_item(node)
-                && ["[ ]", "[x]", "[X]"]
-                    .iter()
-                    .any(|mark| slice(text, &node.span).get(2..5) == Some(mark))
+                && match slice(text, &node.span).get(2..5) {
+                    Some("[ ]") => *kind != Checked,
+                    Some("[x]" | "[X]") => *kind != Unchecked,
+                    _ => false,
+                }
         }),
+        Thing::Of(Body) => {
+            let body = |section: Range<usize>| {
+                let heading = slice(text, &section).lines().next().unwrap_or_default();
+                trimmed(text, section.start + heading.len()..section.end)
+            };
+            Vec::from_iter(sections(text, &nodes).into_iter().flatten().map(body))
+        }
         Thing::Of(Emphasis) => of(&[Bold, Italic]),
         Thing::Of(Markdown) => outermost(&|node| {
             node.kind != Paragraph
@@ -142,7 +151,7 @@ pub fn all(thing: &Thing, text: &str, layout: &Layout) -> Vec<Found> {
         Thing::Of(Heading) => {
             inline::merged([of(&[Heading]), labels(text, &nodes, false)].concat())
         }
-        Thing::Of(Title) => titles(text),
+        Thing::Of(Title) => titles(text, layout),
         Thing::Of(Section) => {
             sections(text, &nodes).unwrap_or_else(|| paragraphs(text, &nodes, layout))
         }
@@ -173,7 +182,7 @@ fn contents(thing: &Thing, text: &str, span: Range<usize>) -> Range<usize> {
         Some(Kind::Item | Kind::Bullet | Kind::Numbered | Kind::Nested) => whole
             .trim_start_matches(|c: char| c.is_ascii_digit())
             .strip_prefix(['-', '*', '+', '•', '.', ')']),
-        Some(Kind::Checkbox) => whole.get(5..),
+        Some(Kind::Checkbox | Kind::Unchecked | Kind::Checked) => whole.get(5..),
         Some(Kind::Heading | Kind::Title) => Some(whole.trim_start_matches('#')),
         Some(Kind::CodeBlock) => whole.split_once('\n').map(|(_, code)| code),
         _ => None,
@@ -224,7 +233,7 @@ fn labels(text: &str, nodes: &[Node], may_be_plain: bool) -> Vec<Range<usize>> {
         .collect()
 }
 
-fn titles(text: &str) -> Vec<Range<usize>> {
+fn titles(text: &str, layout: &Layout) -> Vec<Range<usize>> {
     let marked = inline::enclosed(text, "<<", ">>");
     let lines = lines(text);
     let first = lines.first().filter(|&line| {
@@ -234,7 +243,13 @@ fn titles(text: &str) -> Vec<Range<usize>> {
         let is_short = line.split_whitespace().nth(MAX_TITLE_WORDS).is_none();
         line.trim_start_matches('#').starts_with(' ')
             || is_label(line, false)
-            || is_short && (is_bare || lines.len() == 1 && !line.ends_with('.'))
+            || is_short
+                && (is_bare || lines.len() == 1 && !line.ends_with('.'))
+                && (!layout.forbids_title
+                    || text
+                        .lines()
+                        .nth(1)
+                        .is_some_and(|next| next.trim().is_empty()))
     });
     if marked.is_empty() {
         first.cloned().into_iter().collect()

@@ -31,6 +31,9 @@ impl Reader<'_> {
             return Some(Bounds::at_least(2.0));
         }
         let is_between = self.takes("between");
+        let is_kept = self.is_just_after("to in into", 2)
+            && self.is_just_after("keep kept fit hold", 4)
+            && self.is_at("n");
         let limit = match self.takes_mark("about") {
             true => "roughly",
             false => self.take(LIMITS).map_or("", |term| term.class),
@@ -38,7 +41,9 @@ impl Reader<'_> {
         if !limit.is_empty() {
             self.skip("filler whole total of colon a the be count");
         }
-        let n = self.number()?;
+        // "No longer than a sentence".
+        let is_one = !limit.is_empty() && self.is_just_after("a", 1) && self.is_at("thing");
+        let n = if is_one { 1.0 } else { self.number()? };
         let upper = self.attempt(|reader| {
             let is_choice = reader.takes("or");
             let is_range =
@@ -52,6 +57,7 @@ impl Reader<'_> {
             ("max", Some(max)) => Bounds::at_most(max),
             (_, Some(_)) => return None,
             _ if is_between => return None,
+            _ if is_kept => Bounds::at_most(n),
             _ => limited(limit, n),
         };
         Some(self.limit_after(bounds))

@@ -25,9 +25,30 @@ impl Reader<'_> {
                     .and_then(|_| reader.take("all"))
                     .filter(|_| reader.is_at_joint())
             });
-            if self.attempt(Self::open_scope).is_some() && self.is_at_joint() {
+            if self.attempt(Self::open_scope).is_some()
+                && self.is_at_joint()
+                && !self.sees(Self::under_heading)
+            {
                 // As in "for each item, a link".
                 self.reach("comma")?;
+            }
+            if let Some(rule) = self
+                .attempt(Self::under_heading)
+                .or_else(|| self.attempt(Self::deed))
+            {
+                let rule = self.placed(rule);
+                self.state.last.get_or_insert(rule.clone());
+                rules.push(rule);
+                continue;
+            }
+            // A remark in brackets may stand anywhere.
+            if self.state.may_guess
+                && self.is_at("open")
+                && self
+                    .attempt(|reader| reader.aside().filter(|rule| *rule == Rule::MET))
+                    .is_some()
+            {
+                continue;
             }
             let lead = self.lead()?;
             if self.is_at("comma and or then stop done") {
@@ -39,7 +60,7 @@ impl Reader<'_> {
                 return (!is_part
                     && !lead.has("not may allowed")
                     && (!lead.has("only all") || !rules.is_empty()))
-                .then(|| Rule::all(rules));
+                .then(|| Rule::all(rules.into_iter().chain(self.state.subject.take()).collect()));
             }
             if lead.has("total") || lead.has("whole") && !lead.has("has with be") {
                 self.state.scope = None;
@@ -82,7 +103,22 @@ impl Reader<'_> {
                 }
                 Demand::Quality(rule) | Demand::Whole(rule) => rule,
             };
+            // In "a warning in capitals", nothing shows where the warning is.
+            if matches!(rules.last(), Some(Rule::About(_)))
+                && matches!(rule, Rule::Case(_) | Rule::Only(_))
+            {
+                return None;
+            }
             let rule = self.placed(rule);
+            if let Some(thing) = block(&rule).filter(|thing| !self.state.parts.contains(thing)) {
+                self.state.parts.push(thing.clone());
+            }
+            if matches!(self.state.previous, Some(Rule::Not(_))) {
+                self.takes_mark("instead");
+            }
+            if let Rule::Wrapped(marks) = &rule {
+                self.state.layout.wrapper = marks.clone();
+            }
             self.state.is_about_contents |= lead.has("has");
             let is_detail = matches!(main_rule(&rule), Rule::Count(thing, ..) if thing.is(&[Kind::Column, Kind::Row]) || thing.size() < Size::Sentence)
                 || matches!(
@@ -90,11 +126,26 @@ impl Reader<'_> {
                     Rule::Not(_) | Rule::Case(_) | Rule::Within(Place::Each(_), _)
                 )
                 || rule == Rule::MET;
-            if !is_detail || self.state.last.is_none() {
+            if !is_detail || self.state.last.is_none() && self.state.early.is_none() {
                 self.state.last = Some(rule.clone());
             }
             self.state.previous = Some(rule.clone());
             rules.push(rule);
+            if let Some(class) = self.state.early.take_if(|_| !is_detail) {
+                rules.push(self.referring(class)?);
+            }
         }
+    }
+}
+
+/// The part of the output that `rule` asks for, if that is a sentence or more.
+fn block(rule: &Rule) -> Option<&Thing> {
+    match main_rule(rule) {
+        Rule::Count(thing, bounds, _) if thing.size() >= Size::Sentence && bounds.max >= 1.0 => {
+            Some(thing)
+        }
+        Rule::Starts(thing) if thing.size() >= Size::Sentence => Some(thing),
+        Rule::Within(Place::Opening | Place::Closing, rule) => block(rule),
+        _ => None,
     }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::lexicon::{Term, WORDS};
 use super::tokens::{self, Form, Token};
+use crate::judge::offline::format::roles::Roles;
 use crate::judge::offline::format::rule::{Layout, Place, Rule, Thing};
 use crate::text::words::{from, listed, slice};
 
@@ -21,6 +22,7 @@ pub struct Reader<'a> {
     tokens: Vec<Token>,
     lookups: Cell<usize>,
     depth: usize,
+    pub roles: &'a Roles,
     pub state: State,
 }
 
@@ -42,21 +44,52 @@ pub struct State {
     pub is_denied: bool,
     /// Whether the last demand had a "no".
     pub was_denied: bool,
+    /// Whether the grammar alone has failed on this clause, so that the classifier has a say.
+    pub may_guess: bool,
+    /// Whether a word such as "because" came last.
+    pub follows_reason: bool,
+    /// Whether the words say what the output starts or ends with.
+    pub is_at_edge: bool,
+    /// Whether the fields are those of an object within an object.
+    pub is_nested: bool,
+    /// A remark such as "no preamble" that came before the thing that it is about.
+    pub early: Option<&'static str>,
+    /// The blocks that have been asked for, which "nothing else" refers to.
+    pub parts: Vec<Thing>,
+    /// Whether the sentence says that its parts come in the order given.
+    pub is_ordered: bool,
+    /// What the clause says in passing, such as what its items are.
+    pub subject: Option<Rule>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, roles: &'a Roles) -> Self {
         Self {
             text,
             tokens: tokens::split(text),
             lookups: Cell::new(0),
             depth: 0,
+            roles,
             state: State::default(),
         }
     }
 
     pub fn rest(&self) -> &[Token] {
         from(&self.tokens, self.state.at)
+    }
+
+    /// Whether the description has one of these words anywhere.
+    pub fn mentions(&self, words: &str) -> bool {
+        self.tokens.iter().any(|token| listed(words, &token.key))
+    }
+
+    /// Whether one of the last few tokens is one of these words.
+    pub fn is_just_after(&self, words: &str, few: usize) -> bool {
+        let before = self.tokens.iter().take(self.state.at);
+        before
+            .rev()
+            .take(few)
+            .any(|token| listed(words, &token.key))
     }
 
     pub fn scoped(&self) -> Option<&Thing> {
@@ -92,11 +125,20 @@ impl<'a> Reader<'a> {
             Some(Form::Pattern) => "pattern",
             Some(Form::Mark) => "symbol",
         };
-        WORDS.find(self.rest()).unwrap_or(Term {
-            class,
-            value: "",
-            length: 1,
-        })
+        // In "A, B or C", the A is no article.
+        let is_label = self.spelling() == "A"
+            && self
+                .rest()
+                .get(1)
+                .is_some_and(|next| listed(", ) / or", &next.key));
+        WORDS
+            .find(self.rest())
+            .filter(|_| !is_label)
+            .unwrap_or(Term {
+                class,
+                value: "",
+                length: 1,
+            })
     }
 
     /// `classes` are separated by spaces, here and below.

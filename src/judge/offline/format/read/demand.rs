@@ -50,9 +50,48 @@ impl Reader<'_> {
                     lead.0.extend([term.class, term.value]);
                 }
                 Some(term) => lead.0.push(term.class),
+                None if self.takes_letter() => lead.0.push("genre"),
+                None if self.takes_listing() => lead.0.push("filler"),
+                None if names_output && !lead.has("not") && self.takes_own_name() => {
+                    lead.0.push("genre")
+                }
                 None => return Some(lead),
             }
         }
+    }
+
+    /// "A letter that opens with" is post, and "a letter from A to D" is not.
+    fn takes_letter(&mut self) -> bool {
+        self.attempt(|reader| {
+            let is_first = reader.state.last.is_none()
+                && reader.state.scope.is_none()
+                && reader.is_just_after("a", 1);
+            ().given(
+                is_first && reader.takes_mark("letter") && reader.is_at("that with of start end"),
+            )
+        })
+        .is_some()
+    }
+
+    /// The verb of "list five fruits".
+    fn takes_listing(&mut self) -> bool {
+        self.attempt(|reader| {
+            let is_verb = reader.state.last.is_none()
+                && ["list", "name", "suggest"]
+                    .iter()
+                    .any(|verb| reader.takes_mark(verb));
+            ().given(is_verb && reader.sees(Self::amount))
+        })
+        .is_some()
+    }
+
+    /// A name for the output, unless it is the first of several parts.
+    fn takes_own_name(&mut self) -> bool {
+        self.attempt(|reader| {
+            reader.own_noun()?;
+            ().given(!reader.is_at("and or then"))
+        })
+        .is_some()
     }
 
     /// Whether the next term is the first of several, as in "a summary and a table".

@@ -38,9 +38,11 @@ impl Reader<'_> {
                 .take("comma")
                 .filter(|_| noun.thing.size() == Size::Entry && reader.is_at("wrapped"))
         });
+        let is_closed = self.is_at("close") || self.is_just_after(")", 1);
         let lead = self
             .lead()
-            .filter(|lead| !lead.has("whole total may allowed"))?;
+            .filter(|lead| !lead.has("whole total may allowed"))
+            .filter(|_| !is_closed || noun.thing.size() >= Size::Sentence)?;
         // "Two paragraphs under 100 words" is a total, and "two paragraphs of 50 words" is not.
         let is_total =
             noun.thing
@@ -98,11 +100,27 @@ impl Reader<'_> {
             .attempt(|reader| {
                 reader
                     .reach("only")
-                    .filter(|_| reader.is_at_joint() || reader.is_at("open"))
+                    .filter(|_| reader.is_at_joint() || reader.is_at("open colon"))
             })
             .is_some();
         if !is_scoped && !lead.has("not") {
             self.adopt(&noun.thing);
+        }
+        if lead.has("not") {
+            self.state.layout.forbids_title |= noun.thing.is(&[Kind::Title]);
+            // What follows "no bullets:" is another demand or an example, and never narrows the ban.
+            self.skip("filler");
+            if self.is_at("colon open close") {
+                let is_demand = self.sees(|reader| {
+                    reader
+                        .take("colon open")
+                        .and_then(|_| reader.reach("only not spelt prose plain"))
+                });
+                return self
+                    .closed(noun, lead, false)
+                    .filter(|_| is_demand || self.is_at("close"));
+            }
+            self.takes("may");
         }
         let mut rules = Vec::new();
         if noun.thing.is(LISTS) {
@@ -132,6 +150,10 @@ impl Reader<'_> {
                         .given(noun.bounds.is_none() && noun.such.is_empty());
                 }
                 false => rules.push(edge(thing.clone())),
+            }
+            if thing.size() >= Size::Sentence && !noun.such.is_empty() {
+                let nth = usize::from(matches!(edge(thing.clone()), Rule::Starts(_)));
+                rules.push(Rule::all(noun.such.clone()).within(Place::Nth(thing.clone(), nth)));
             }
         }
         let is_whole = edge.is_none() && self.is_whole(lead);

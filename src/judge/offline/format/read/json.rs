@@ -16,13 +16,24 @@ impl Reader<'_> {
             _ => None,
         };
         let earlier = earlier.filter(|_| self.state.scope.is_none());
+        if let Some(mut shape) = earlier.clone().filter(|_| lead.has("not")) {
+            self.take_json("others")?;
+            shape.record()?.is_closed = true;
+            self.reaches("allowed");
+            // The caller applies the "no".
+            return Some(Rule::Json(shape).negated_if(true));
+        }
         let start = self.state.at;
         let mut shape = match earlier.clone() {
             // A later clause adds to what was said: "Return JSON. It has the keys a and b."
             Some(shape) => shape,
-            None if self.spelling() == "{" || self.spelling() == "[" => self.sketch()?,
+            None if matches!(self.spelling(), "{" | "[") => {
+                let is_json = self.state.last.is_none() || self.mentions("json");
+                self.sketch().filter(|_| is_json)?
+            }
             None => {
                 self.attempt(|reader| reader.take("n").filter(|term| term.value == "1"));
+                self.take_json("nested");
                 let is_named = self.sees(|reader| reader.take_json("json"))
                     || self
                         .rest()
@@ -52,7 +63,7 @@ impl Reader<'_> {
         self.attempt(|reader| reader.skip_to_json());
         let is_read =
             self.state.at > start && Some(&shape) != earlier.as_ref() && shape != Shape::default();
-        Rule::Json(shape).given(is_read && (earlier.is_none() || !lead.has("not")))
+        Rule::Json(shape).given(is_read)
     }
 
     /// The "in JSON" of "an array of strings in JSON".
@@ -94,6 +105,10 @@ impl Reader<'_> {
             shape.record()?.is_closed = true;
             return Some(());
         }
+        if shape.kind == "array" && self.reaches("unique") {
+            shape.is_unique = true;
+            return Some(());
+        }
         if let Some((count, case)) = self.attempt(|reader| {
             reader.skip("filler has with all");
             let (count, case) = (reader.amount(), reader.take("case").map(|term| term.value));
@@ -112,6 +127,7 @@ impl Reader<'_> {
         let is_each = self
             .attempt(|reader| {
                 reader.reach("each all")?;
+                reader.takes_mark("one");
                 let _ = reader.take_json("element").or_else(|| {
                     reader.attempt(|reader| {
                         reader
@@ -149,9 +165,10 @@ impl Reader<'_> {
             && let Some(count) = self.attempt(|reader| {
                 reader.skip(GLUE);
                 let count = reader.amount()?;
+                let is_counted = reader.take_json("element").is_some() || reader.takes("of-them");
                 reader
-                    .take_json("element")
-                    .map(|_| reader.limit_after(count))
+                    .limit_after(count)
+                    .given(is_counted || reader.is_at_joint())
             })
         {
             shape.bounds = Some(count);

@@ -99,6 +99,9 @@ impl Reader<'_> {
                 .filter(|_| !reader.is_at("comma and colon open stop done"))
         });
         self.takes("the");
+        if self.state.is_nested && self.rest().first()?.key == "top" {
+            return None;
+        }
         let is_optional = self
             .attempt(|reader| {
                 reader

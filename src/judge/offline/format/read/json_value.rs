@@ -35,6 +35,7 @@ impl Reader<'_> {
                     .as_ref()
                     .is_some_and(|element| element.kind == "object")
             {
+                let was_nested = std::mem::replace(&mut self.state.is_nested, true);
                 while self
                     .attempt(|reader| {
                         reader
@@ -44,6 +45,7 @@ impl Reader<'_> {
                     .is_some()
                     && is_bracketed
                 {}
+                self.state.is_nested = was_nested;
             }
         } else if let Some(bounds) =
             self.attempt(|reader| reader.amount().filter(|_| shape.bounds.is_none()))
@@ -102,11 +104,21 @@ impl Reader<'_> {
         })
     }
 
+    fn letter_case(&mut self) -> Option<&'static str> {
+        let term = self.take("case thing")?;
+        match term.value {
+            "capital letter" => Some("upper"),
+            "lower-case letter" => Some("lower"),
+            case => case.given(term.class == "case"),
+        }
+    }
+
     pub fn scalar(&mut self) -> Option<Shape> {
         self.attempt(|reader| {
             let is_filled = reader.take_json("filled").is_some();
             let is_nullable = reader.take_json("nullable").is_some();
             reader.skip_json(&["nested", "json"]);
+            let text_case = reader.attempt(Self::letter_case);
             let bounds = reader.take_json("sign").map(|sign| {
                 Bounds::at_least(if sign.value.is_empty() {
                     0.0
@@ -119,9 +131,11 @@ impl Reader<'_> {
                 is_filled,
                 is_nullable,
                 bounds,
+                text_case,
                 ..Shape::of(kind)
             }
-            .given(bounds.is_none() || matches!(kind, "number" | "integer"))
+            .given(bounds.is_none() || matches!(kind, "number" | "integer"))?
+            .given(text_case.is_none() || kind == "string")
         })
     }
 

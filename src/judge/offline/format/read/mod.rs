@@ -8,6 +8,7 @@ mod clause;
 mod cursor;
 mod demand;
 mod described;
+mod free;
 mod idiom;
 mod json;
 mod json_fields;
@@ -22,6 +23,7 @@ mod things;
 mod tokens;
 mod wording;
 
+use super::roles::Roles;
 use super::rule::{Bounds, Format, Kind, Place, Rule, Size, Thing};
 use cursor::Reader;
 use demand::{Given, Lead, main_rule};
@@ -36,16 +38,21 @@ struct Clause {
     follows: bool,
 }
 
-pub fn format(description: &str) -> Format {
+pub fn format(description: &str, roles: &Roles) -> Format {
     let description = description.trim();
-    let mut reader = Reader::new(if description.len() > MAX_DESCRIPTION_BYTES {
-        ""
-    } else {
-        description
+    let mut reader = Reader::new(
+        if description.len() > MAX_DESCRIPTION_BYTES {
+            ""
+        } else {
+            description
+        },
+        roles,
+    );
+    let parts = reader.sentences().filter(|parts| {
+        parts.iter().any(|(_, rule)| *rule != Rule::MET)
+            && !reader.is_exhausted()
+            && reader.state.early.is_none()
     });
-    let parts = reader
-        .sentences()
-        .filter(|parts| parts.iter().any(|(_, rule)| *rule != Rule::MET) && !reader.is_exhausted());
     Format {
         parts: parts.unwrap_or_else(|| vec![(description.to_owned(), Rule::Unread)]),
         layout: reader.state.layout,
@@ -58,7 +65,7 @@ impl Reader<'_> {
         let mut parts = Vec::new();
         while !self.is_at("done") {
             let mut clauses = Vec::new();
-            while !self.takes("stop") && !self.is_at("done") {
+            while !self.is_at("stop done") {
                 let (mut has_comma, mut follows) = (false, false);
                 self.state.is_denied =
                     !clauses.is_empty() && self.state.was_denied && self.goes_on_denying();
@@ -73,6 +80,10 @@ impl Reader<'_> {
                 if has_comma && !self.goes_on_in_scope() || self.leaves_scope() {
                     self.state.scope = None;
                 }
+                // A comma may stand before "so" and "because".
+                if self.is_at("stop") && has_comma {
+                    break;
+                }
                 match self.attempt(Self::outline) {
                     Some(outline) => clauses.extend(outline),
                     None => {
@@ -86,8 +97,20 @@ impl Reader<'_> {
                     }
                 }
             }
+            self.state.follows_reason = self
+                .take("stop")
+                .is_some_and(|stop| stop.value == "because");
             self.state.scope = None;
             (self.state.is_about_contents, self.state.is_denied) = (false, false);
+            if std::mem::take(&mut self.state.is_ordered) {
+                let mut steps = clauses
+                    .iter_mut()
+                    .filter(|clause| anchor(&clause.rule).is_some())
+                    .skip(1)
+                    .peekable();
+                steps.peek()?;
+                steps.for_each(|clause| clause.follows = true);
+            }
             put_in_order(&mut clauses);
             parts.extend(
                 clauses
@@ -131,29 +154,43 @@ impl Reader<'_> {
     }
 
     fn alternatives(&mut self, is_first: bool) -> Option<Rule> {
-        let read = self.attempt(|reader| {
-            let mut rules = vec![reader.clause()?];
-            while !reader.state.was_denied && reader.takes("or") {
-                // "Not A or B" has two readings, and so has "A, B or C".
-                let is_clear = is_first
-                    && !rules.iter().any(|rule| {
-                        matches!(main_rule(rule), Rule::Not(_) | Rule::Within(..))
-                            || *rule == Rule::MET
-                    });
-                rules.push(
-                    reader
-                        .clause()
-                        .filter(|rule| is_clear && *rule != Rule::MET)?,
-                );
-            }
-            Some(if rules.len() > 1 {
-                Rule::Any(rules)
-            } else {
-                Rule::all(rules)
+        // A reason may well be made of known words: "It goes in a table, so no line breaks."
+        if is_first
+            && self.is_at_reason()
+            && let Some(rule) = self.attempt(Self::aside)
+        {
+            return Some(rule);
+        }
+        let mut choice = |may_guess| {
+            self.attempt(|reader| {
+                reader.state.may_guess = may_guess;
+                let mut rules = vec![reader.clause()?];
+                while !reader.state.was_denied && reader.takes("or") {
+                    // "Not A or B" has two readings, and so has "A, B or C".
+                    let is_clear = is_first
+                        && !rules.iter().any(|rule| {
+                            matches!(main_rule(rule), Rule::Not(_) | Rule::Within(..))
+                                || *rule == Rule::MET
+                        });
+                    rules.push(
+                        reader
+                            .clause()
+                            .filter(|rule| is_clear && *rule != Rule::MET)?,
+                    );
+                }
+                Some(if rules.len() > 1 {
+                    Rule::Any(rules)
+                } else {
+                    Rule::all(rules)
+                })
             })
-        });
-        if read.is_some() {
-            return read;
+        };
+        let read = choice(false).or_else(|| choice(true));
+        self.state.may_guess = false;
+        if let Some(rule) =
+            read.or_else(|| self.attempt(|reader| reader.aside().filter(|rule| *rule == Rule::MET)))
+        {
+            return Some(rule);
         }
         // The rest of the sentence may lean on what was not understood.
         let start = self.state.at;
@@ -224,6 +261,10 @@ impl Reader<'_> {
 
 /// Where a sentence has a "then", confines each of its steps to its own stretch of the output.
 fn put_in_order(clauses: &mut [Clause]) {
+    // Rows can only come after their header.
+    for clause in clauses.iter_mut() {
+        clause.follows &= anchor(&clause.rule).is_none_or(|(thing, _)| !thing.is(&[Kind::Row]));
+    }
     if !clauses.iter().any(|clause| clause.follows) {
         return;
     }
@@ -236,6 +277,11 @@ fn put_in_order(clauses: &mut [Clause]) {
     let anchors: Vec<_> = (0..clauses.len()).map(is_step).collect();
     let steps: Vec<_> = anchors.iter().flatten().cloned().collect();
     let mut step = 0;
+    let is_gap = |step: usize| {
+        steps
+            .get(step)
+            .is_some_and(|(thing, _)| thing.is(&[Kind::BlankLine]))
+    };
     for (clause, anchor) in clauses.iter_mut().zip(anchors) {
         let is_last = matches!(
             main_rule(&clause.rule),
@@ -244,7 +290,15 @@ fn put_in_order(clauses: &mut [Clause]) {
         if clause.follows && (step == 0 || anchor.is_none()) && !is_last {
             clause.rule = Rule::Unread;
         } else if anchor.is_some() {
-            clause.rule = clause.rule.clone().within(Place::Step(steps.clone(), step));
+            let rule = match &clause.rule {
+                // Its stretch is empty, so that it is found is all there is to check.
+                _ if is_gap(step) => Rule::MET,
+                rule if is_gap(step + 1) && steps[step] == (Kind::Line.into(), 1) => {
+                    Rule::All(vec![rule.clone(), Rule::count(Kind::Line, Bounds::ONE)])
+                }
+                rule => rule.clone(),
+            };
+            clause.rule = rule.within(Place::Step(steps.clone(), step));
         }
         step += usize::from(anchor.is_some());
     }
@@ -260,6 +314,7 @@ fn anchor(rule: &Rule) -> Option<(Thing, usize)> {
         }
         Rule::Starts(thing) | Rule::Only(thing) => Some((thing.clone(), 1)),
         Rule::Within(Place::Opening | Place::Closing, rule) => anchor(rule),
+        Rule::Within(Place::Nth(thing, 1), _) => Some((thing.clone(), 1)),
         Rule::About(_) => Some((Kind::Sentence.into(), 0)),
         _ => None,
     }

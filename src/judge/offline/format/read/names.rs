@@ -2,7 +2,7 @@
 
 use super::cursor::Reader;
 use super::demand::Given;
-use crate::judge::offline::format::rule::{Bounds, Kind, Rule};
+use crate::judge::offline::format::rule::{Bounds, Kind, Place, Rule, Thing};
 use crate::text::words::listed;
 
 /// Classes of words that may be part of a name or a topic. The others would qualify it.
@@ -108,8 +108,17 @@ impl Reader<'_> {
                     .take("thing")
                     .filter(|term| term.value == "Markdown mark")
             });
-            reader
-                .thing()
+            let mut thing = reader.thing()?;
+            if let Thing::Level(_) = thing {
+                reader.attempt(|reader| {
+                    reader
+                        .thing()
+                        .filter(|next| next.is(&[Kind::Heading, Kind::Section]))
+                });
+            } else if thing.is(&[Kind::HeaderRow]) {
+                thing = Kind::Column.into();
+            }
+            Some(thing)
                 .filter(|thing| thing.is(&[Kind::Column, Kind::Heading, Kind::Section, Kind::Key]))
         };
         let is_name = |reader: &Self| {
@@ -135,7 +144,7 @@ impl Reader<'_> {
                 .or_else(|| holder(reader))?;
             let is_introduced = reader.takes_mark("for")
                 || reader.reaches("named colon open")
-                || reader.takes_mark("=");
+                || reader.since(reader.state.at - 1).ends_with('s') && reader.takes_mark("=");
             reader.skip("colon be");
             let names = reader
                 .provided(is_introduced || is_name(reader))?
@@ -160,8 +169,23 @@ impl Reader<'_> {
             Some((thing, None, names))
         })?;
         let kind = thing.kind().filter(|_| !is_choice)?;
+        // A header may be quoted whole.
+        let names = match &names[..] {
+            [row] if kind == Kind::Column => Vec::from_iter(
+                row.trim_matches('|')
+                    .split([',', '|'])
+                    .map(|name| name.trim().to_owned()),
+            ),
+            _ => names,
+        };
         self.state.layout.has_header |= kind == Kind::Column;
         let bounds = bounds.or(is_closed.then_some(Bounds::exactly(names.len() as f64)));
+        if let ([_], Kind::Section) = (&names[..], kind)
+            && let Some(edge) = self.attempt(Self::edge_after)
+        {
+            let nth = usize::from(matches!(edge(thing.clone()), Rule::Starts(_)));
+            return Some(Rule::Named(kind, names).within(Place::Nth(thing, nth)));
+        }
         let is_level = thing != kind.into();
         let count = bounds
             .or(is_level.then_some(Bounds::at_least(names.len() as f64)))
@@ -247,6 +271,10 @@ impl Reader<'_> {
                 .map(|term| term.class)
         }) {
             has_own_word |= class != "has";
+        }
+        // In "book titles", the titles are not headings.
+        if has_own_word && self.spelling() == "titles" {
+            self.state.at += 1;
         }
         // A word such as "returns" or "style" is a filler elsewhere.
         has_own_word |= self

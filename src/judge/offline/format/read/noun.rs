@@ -1,6 +1,7 @@
 //! Reads a thing with the words that belong to it: "at least two short Markdown headings".
 
 use super::cursor::Reader;
+use super::demand::Given;
 use super::tokens::is_pattern;
 use crate::judge::offline::format::find::{self, postscript_marker};
 use crate::judge::offline::format::rule::{
@@ -41,6 +42,9 @@ pub fn short(thing: Option<&Thing>) -> Rule {
 
 impl Reader<'_> {
     pub fn noun(&mut self) -> Option<Noun> {
+        if self.sees(Self::numbered_place) {
+            return None;
+        }
         self.attempt(|reader| {
             let mut noun = reader.compound()?;
             if let Some(bounds) = noun.bounds {
@@ -51,7 +55,9 @@ impl Reader<'_> {
                 noun.bounds = noun.bounds.map(|bounds| reader.limit_after(bounds));
             }
             // An item's "bold title" shares a line with the rest of it.
-            if reader.scoped().is_some_and(|thing| thing.is(ITEMS))
+            if reader
+                .scoped()
+                .is_some_and(|thing| thing.is(ITEMS) || thing.is(&[Kind::Paragraph, Kind::Line]))
                 && noun.thing.is(&[Kind::Title, Kind::Heading])
                 && noun.such == [Rule::Only(Kind::Bold.into())]
             {
@@ -116,6 +122,7 @@ impl Reader<'_> {
                     .thing
                     .is(&[Kind::Word, Kind::Character, Kind::Sentence, Kind::Line]);
             if noun.thing.is(STYLES) && reader.reaches("span keyword whole")
+                || reader.own_noun().is_some()
                 || reader.takes("genre whole")
             {
                 return Some(None);
@@ -143,6 +150,14 @@ impl Reader<'_> {
         if adjective.is_some() {
             return None;
         }
+        // "A sentence of commentary".
+        self.attempt(|reader| {
+            reader.take("of").filter(|_| {
+                noun.thing
+                    .is(&[Kind::Sentence, Kind::Line, Kind::Paragraph])
+            })?;
+            ().given(reader.own_noun().is_some() || reader.takes("genre extra whole"))
+        });
         if let Some(limit) = limit {
             // "Maximum word count: 50".
             self.takes("count");
@@ -172,6 +187,29 @@ impl Reader<'_> {
             let mut noun = self.head(is_counted)?;
             noun.such.push(Rule::Case(case.value));
             return Some(noun);
+        }
+        if let Some(name) = self.own_noun().map(str::to_owned) {
+            // A "phone number" is more than a number.
+            if self.is_at("thing") {
+                return self
+                    .head(is_counted)
+                    .filter(|noun| noun.thing.size() >= Size::Sentence);
+            }
+            // In prose, nothing shows where one of "four cities" ends.
+            let topic = self
+                .state
+                .topic
+                .clone()
+                .filter(|topic| topic.is(ITEMS) || topic.is(&[Kind::Row]));
+            let is_listed = self.mentions("list bullet bulleted numbered separated per");
+            let thing = topic
+                .or(is_listed.then(|| Kind::Item.into()))
+                .filter(|_| is_counted)?;
+            self.state.subject = Some(Rule::About(format!("This text is about {name}.")));
+            return Some(Noun {
+                is_plural: name.ends_with('s'),
+                ..Noun::new(thing)
+            });
         }
         let is_divided = is_counted && self.takes("keyword");
         let thing = if is_divided {
@@ -209,6 +247,10 @@ impl Reader<'_> {
                 kind => kind.into(),
             },
             "mark" | "pair" => Thing::Mark(term.value),
+            "literal" => Thing::Text(spelling),
+            "times" if term.value.is_empty() && self.mentions("hh:mm hh:mm:ss") => {
+                Kind::Date.into()
+            }
             "level" => Thing::Level(term.value.parse().ok()?),
             "language" => Thing::Code(term.value),
             "date" => Thing::Pattern(term.value.to_owned()),
@@ -255,6 +297,12 @@ impl Reader<'_> {
         });
         match amount {
             Some(range) if noun.thing.is(NUMBERS) => noun.such.push(Rule::Value(range)),
+            // "Numbered 1 to 3" gives their labels.
+            Some(Bounds { min: 1.0, max })
+                if noun.thing.is(&[Kind::Numbered]) && !noun.is_plural && max.is_finite() =>
+            {
+                noun.bounds = Some(Bounds::exactly(max))
+            }
             Some(_) => noun.bounds = amount,
             None => {}
         }
@@ -266,7 +314,8 @@ impl Reader<'_> {
         if self.reaches("such-as") {
             return self.example(noun);
         }
-        let is_linked = self.takes("in with has open colon filler be");
+        let is_linked =
+            self.takes("in with has open colon filler be named") || self.takes_mark("tagged");
         self.skip("in with filler format be has the open");
         let how = self.attempt(|reader| reader.thing().filter(|_| !reader.is_at("thing")))?;
         if has_comma || !is_linked && !how.is(STYLES) {
@@ -292,6 +341,13 @@ impl Reader<'_> {
         }
         if noun.is_plural && noun.thing == Kind::Date.into() && matches!(how, Thing::Pattern(_)) {
             noun.such.push(Rule::Only(how));
+            return Some(());
+        }
+        if noun.thing.is(&[Kind::CodeBlock])
+            && how.is(&[Kind::Json])
+            && self.is_just_after("labelled labeled tagged", 2)
+        {
+            noun.thing = Thing::Code("json");
             return Some(());
         }
         let is_gloss = how.is(&[Kind::Markdown, Kind::Date])
@@ -373,13 +429,20 @@ fn join(first: &Thing, mut head: Noun) -> Option<Noun> {
         | (Thing::Of(Csv), Table)
         | (Thing::Of(Bullet | Numbered), Item)
         | (Thing::Of(Title | Heading), Line) => head.thing = first.clone(),
+        (Thing::Of(CodeBlock), CodeBlock) | (Thing::Of(Checkbox), Unchecked | Checked) => {}
         (Thing::Of(Json), CodeBlock) => {
             head = Noun {
                 such: vec![Rule::Only(Json.into())],
                 ..head
             }
         }
+        (Thing::Level(_), Section) => head.such.push(Rule::Starts(first.clone())),
+        (Thing::Of(Numbered | Bullet), Question | Sentence) => {
+            let kind = std::mem::replace(&mut head.thing, first.clone());
+            head.such.push(Rule::Ends(kind));
+        }
         (Thing::Of(Numbered), Section | Heading) => head.such.push(Rule::Starts(Digit.into())),
+        (Thing::Text(_), Line) => head.such.push(Rule::count(first.clone(), Bounds::SOME)),
         (Thing::Text(_) | Thing::Mark(_), Bullet | BulletList) => {
             head.such.push(Rule::Starts(first.clone()))
         }

@@ -1,7 +1,7 @@
 //! Reads what is said of a text as a whole: its case, its wrapping, its opening and its ending.
 
 use super::cursor::Reader;
-use super::demand::{Given, Lead};
+use super::demand::{Given, Lead, main_rule};
 use super::names::Names;
 use super::noun::{Noun, short};
 use super::wording::literal;
@@ -12,6 +12,14 @@ impl Reader<'_> {
     pub fn quality(&mut self, lead: &Lead) -> Option<Rule> {
         if let Some(rule) = self.attempt(|reader| reader.wrapped(lead)) {
             return Some(rule);
+        }
+        // In "the first starts with A and the second with B", the verb is not said again.
+        if let (Some(Place::Nth(..)), Some(Rule::Within(Place::Nth(..), before))) =
+            (&self.state.scope, &self.state.previous)
+            && lead.0 == ["with"]
+            && let verb @ (Rule::Starts(_) | Rule::Ends(_)) = main_rule(before)
+        {
+            return self.edge(matches!(verb, Rule::Starts(_)), false);
         }
         if lead.has("format") && self.is_at("quoted") && !blanks(self.spelling()).is_empty() {
             let template = self.word()?;
@@ -24,7 +32,8 @@ impl Reader<'_> {
             });
             return Some(Rule::Template(fixed.map(str::to_owned).collect()));
         }
-        let term = self.take("start end case capitalised short english plain prose topic thing")?;
+        let term =
+            self.take("start end case capitalised short english plain prose spelt topic thing")?;
         let none = |kind: Kind| Rule::count(kind, Bounds::exactly(0.0));
         let is_adjective = self.is_at("thing");
         Some(match (term.class, term.value) {
@@ -34,6 +43,7 @@ impl Reader<'_> {
                 none(Kind::Markdown),
                 Rule::Only(Kind::Json.into()).negated_if(true),
             ]),
+            ("spelt", _) => none(Kind::Digit),
             ("english", _) => Rule::English,
             _ if is_adjective => return None,
             // "Not in all caps" is about the whole, and "no all caps" about each word.
@@ -52,6 +62,9 @@ impl Reader<'_> {
             }
             ("capitalised", _) => Rule::Starts(Kind::Capital.into()),
             ("short", _) if !self.is_at("opening closing") => {
+                if self.state.last.is_none() {
+                    self.own_noun();
+                }
                 short(self.scoped().or(self.state.topic.as_ref()))
             }
             ("prose", _) if !lead.has("not") || lead.has("be in") => Rule::All(vec![
@@ -175,6 +188,62 @@ impl Reader<'_> {
 
     /// What follows "starts with" or "ends with".
     fn edge(&mut self, is_start: bool, is_negated: bool) -> Option<Rule> {
+        let Some(rule) = self.attempt(|reader| reader.edge_thing(is_start, is_negated)) else {
+            self.state.is_at_edge = true;
+            let deed = self.deed();
+            self.state.is_at_edge = false;
+            return Some(deed?.within(if is_start {
+                Place::Opening
+            } else {
+                Place::Closing
+            }));
+        };
+        let followed = self.attempt(|reader| {
+            let Rule::Any(openings) = &rule else {
+                return None;
+            };
+            let next = reader.sequel().filter(|_| !is_negated)?;
+            let followed = |opening: &Rule| match main_rule(opening) {
+                Rule::Starts(first) if first.size() < Size::Sentence => Some(Rule::All(vec![
+                    opening.clone(),
+                    next.clone().within(Place::After(first.clone())),
+                ])),
+                _ => None,
+            };
+            openings.iter().map(followed).collect()
+        });
+        Some(followed.map_or(rule, Rule::Any))
+    }
+
+    /// The "followed by a colon" of "a bold label followed by a colon".
+    fn sequel(&mut self) -> Option<Rule> {
+        let mut rules = Vec::new();
+        while let Some(rule) = self.attempt(|reader| {
+            reader.takes("comma");
+            reader.take("then").or_else(|| {
+                reader.take("and").filter(|_| {
+                    !rules.is_empty()
+                        || reader.sees(|reader| reader.take("a").and_then(|_| reader.take("mark")))
+                })
+            })?;
+            let lead = reader
+                .lead()
+                .filter(|lead| !lead.has("not may allowed has"))?;
+            let noun = reader
+                .noun()
+                .filter(|noun| noun.thing.size() <= Size::Sentence)?;
+            match noun.thing.size() < Size::Sentence && noun.bounds.is_none() && rules.is_empty() {
+                true => Rule::Starts(noun.thing).given(noun.such.is_empty()),
+                false => reader.closed(noun, &lead, false),
+            }
+        }) {
+            rules.push(rule);
+        }
+        let is_read = !rules.is_empty();
+        Rule::all(rules).given(is_read)
+    }
+
+    fn edge_thing(&mut self, is_start: bool, is_negated: bool) -> Option<Rule> {
         let (edge, place): (fn(Thing) -> Rule, _) = if is_start {
             (Rule::Starts, Place::Opening)
         } else {
@@ -212,6 +281,7 @@ impl Reader<'_> {
             (true, bounds) => Rule::Count(noun.thing, bounds.unwrap_or(Bounds::SOME), noun.such)
                 .within(place.clone()),
             (false, bounds) => {
+                let bounds = bounds.filter(|n| *n != Bounds::ONE || !noun.thing.is(&[Kind::Line]));
                 let count = bounds.map(|bounds| Rule::count(noun.thing.clone(), bounds));
                 let such = noun
                     .such

@@ -31,6 +31,9 @@ const QUOTES: [(char, char); 6] = [
     ('«', '»'),
 ];
 
+/// Ways to show that a list is numbered.
+const NUMBERINGS: [&str; 4] = ["1., 2., 3.", "1. 2. 3.", "1), 2), 3)", "1) 2) 3)"];
+
 pub fn split(text: &str) -> Vec<Token> {
     let (mut tokens, mut at) = (Vec::<Token>::new(), 0);
     loop {
@@ -52,6 +55,11 @@ pub fn split(text: &str) -> Vec<Token> {
                 1 + list_marker(after),
                 is_break.then(|| (Form::Mark, "¶".to_owned())),
             )
+        } else if let Some(run) = NUMBERINGS
+            .iter()
+            .find(|run| at > 0 && rest.starts_with(*run))
+        {
+            (run.len(), Some((Form::Word, "numbered".to_owned())))
         } else if at == 0 && list_marker(rest) > 0 {
             (list_marker(rest), None)
         } else if is_range {
@@ -104,7 +112,7 @@ fn list_marker(line: &str) -> usize {
 }
 
 fn next(rest: &str, first: char, is_joined: bool) -> (usize, Form) {
-    if let Some(quoted) = quotation(rest, first).filter(|_| !is_joined) {
+    if let Some(quoted) = quotation(rest, first).filter(|_| !is_joined || rest.starts_with("</")) {
         return quoted;
     }
     let run = |is_in: &dyn Fn(char) -> bool| rest.len() - rest.trim_start_matches(is_in).len();
@@ -195,6 +203,7 @@ fn word_length(rest: &str) -> usize {
                     && (!listed("etc min max approx", &before.to_lowercase())
                         || after.trim_start().starts_with(char::is_uppercase))
             }
+            ';' => !before.eq_ignore_ascii_case("tl"),
             '\'' | '’' => !after.starts_with(char::is_alphabetic),
             ',' => {
                 !before.ends_with(is_digit)

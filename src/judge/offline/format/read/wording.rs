@@ -74,6 +74,9 @@ impl Reader<'_> {
         let before = self.times();
         self.skip_links();
         self.takes("exactly");
+        if let Some(rule) = self.attempt(Self::edge_words) {
+            return Some(rule);
+        }
         let start = self.state.at;
         let is_plain = self.is_at("quoted labels one-of unknown");
         let Names { names, is_choice } = self.own_words(lead, false)?;
@@ -89,6 +92,7 @@ impl Reader<'_> {
             .attempt(|reader| {
                 reader
                     .reach("not")
+                    .filter(|term| term.value != "any" || !reader.is_just_after("no", 1))
                     .filter(|_| reader.is_denial() || reader.sees(Self::times))
             })
             .is_some();
@@ -116,6 +120,7 @@ impl Reader<'_> {
                 .iter()
                 .any(|word| self.since(start).to_lowercase().starts_with(word));
         if is_exclusive
+            || lead.has("a") && self.is_at("thing") && (is_label || self.term().value == "list")
             || (is_label
                 && (times.is_some() || (!is_choice && names.len() > 1 && !lead.has("not"))))
             || (is_negated && lead.has("not"))
@@ -143,6 +148,20 @@ impl Reader<'_> {
         )
     }
 
+    /// As in: the closing line "Safe travels".
+    fn edge_words(&mut self) -> Option<Rule> {
+        let is_start = self.take("opening closing")?.class == "opening";
+        self.take("keyword thing")
+            .filter(|term| listed("line sentence word", term.value) || term.class == "keyword")?;
+        self.skip("be filler colon exactly");
+        let words = literal(self.quoted()?);
+        Some(if is_start {
+            Rule::Starts(words)
+        } else {
+            Rule::Ends(words)
+        })
+    }
+
     /// After "not": whether that is all, as in "commas are not allowed".
     pub fn is_denial(&mut self) -> bool {
         self.attempt(|reader| {
@@ -154,6 +173,9 @@ impl Reader<'_> {
 
     /// A part that is told by what it says.
     pub fn content(&mut self, lead: &Lead) -> Option<Rule> {
+        if self.is_just_after("then by", 3) && self.takes_mark("body") {
+            return Some(Rule::count(Kind::Sentence, Bounds::SOME));
+        }
         let is_short = self.takes("short");
         let place = self.take("opening closing").map(|term| {
             if term.class == "opening" {

@@ -53,10 +53,11 @@ fn a_part_that_is_not_understood_is_never_a_pass() {
             .iter()
             .map(|line| judge(format, &line[2..]))
             .collect();
+        // `tests/offline/format.test.ts` tries them with the model.
         let is_refused = results.iter().any(|result| {
-            result
-                .as_ref()
-                .is_err_and(|error| error.code == Code::NeedsHostedJudge)
+            result.as_ref().is_err_and(|error| {
+                matches!(error.code, Code::NeedsHostedJudge | Code::ModelUnavailable)
+            })
         });
         if !is_refused || results.iter().flatten().any(|verdict| verdict.pass) {
             wrong.push(format);
