@@ -31,5 +31,5 @@ async function fitTo(file, sets) {
   fitWeights(file, signs, labels, groups, { isBalanced: false });
 }
 
-await fitTo("grounding/english.json", ["short", "close", "chatty", "long", "varied"]);
+await fitTo("grounding/english.json", ["short", "close", "chatty", "long", "varied", "swapped"]);
 await fitTo("grounding/other.json", ["languages"]);

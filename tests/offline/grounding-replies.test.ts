@@ -163,6 +163,17 @@ describe("a value stays with its record", () => {
   });
 });
 
+test.each([
+  '{"booking": {"room": 12, "floor": 3, "host": "Ines", "guest": "Karl"}}',
+  "room | floor | host | guest\n-|-|-|-\n12 | 3 | Ines | Karl\n14 | 5 | Ines | Mia",
+])("two values of one record may not change places in %j", async (context) => {
+  expect((await judge("It is room 12 on floor 3.", context)).outcome).toBe("pass");
+  expect((await judge("It is room 3 on floor 12.", context)).findings).toMatchObject([
+    { reason: 'The context has "3" and "12" the other way round.' },
+  ]);
+  expect((await judge("The host is Karl and the guest is Ines.", context)).outcome).toBe("fail");
+});
+
 test("a JSON key gives its value a unit", async () => {
   const context = '{"parcel": {"weight_kg": 12}}';
   expect((await judge("The parcel weighs 12 kg.", context)).outcome).toBe("pass");

@@ -44,7 +44,7 @@ impl Forms {
     }
 }
 
-fn root(stem: &str) -> &str {
+pub fn root(stem: &str) -> &str {
     let singular = stem.strip_suffix('s').unwrap_or(stem);
     let prefix = singular.get(..SHARED_PREFIX);
     prefix

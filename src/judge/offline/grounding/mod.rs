@@ -251,8 +251,9 @@ async fn read(
     }
     // A paraphrase may puzzle the model. Its doubt about a near copy means more.
     let doubt = odds.min(0.0) / (1 + selection.changes(claim)) as f32;
-    let mut fault =
-        exact::fault(claim, context, &selection).or_else(|| context.records.mixed(claim, before));
+    let mut fault = exact::fault(claim, context, &selection)
+        .or_else(|| context.records.mixed(claim, before))
+        .or_else(|| context.records.crossed(claim));
     if let Some(source) = selection.units().next().filter(|unit| !unit.is_datum)
         && fault.is_none()
         && let Some(reply) = &context.reply

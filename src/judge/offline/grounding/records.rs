@@ -1,14 +1,18 @@
 //! Finds a claim that joins the values of different records, such as one day's name and another
-//! day's weather. The model sees that the context has both values, and is satisfied.
+//! day's weather, or that swaps two values of one record. The model sees that the context has both
+//! values, and is satisfied.
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::statement::Statement;
+use super::forms::root;
+use super::statement::{Statement, Term};
 use crate::judge::offline::claims::as_sentence;
 use crate::text::{negation, words};
 
 /// A wider record is checked by its first fields, since every two of them are compared.
 const MAX_FIELDS: usize = 40;
+/// How many words from its key a value may stand, as in "assigned to Ann".
+const NEAR: usize = 2;
 
 /// The rows of tables and the objects of JSON. Those of one shape are kept together.
 #[derive(Default)]
@@ -42,6 +46,64 @@ impl Records {
             alike.find_map(|records| mixed_among(records, &clause))
         })
     }
+
+    /// Says which two values of one record `claim` gives under each other's key.
+    pub fn crossed(&self, claim: &Statement) -> Option<String> {
+        let mut fault = None;
+        for record in self.0.values().flatten() {
+            let pairs = pairings(record, claim);
+            let is_crossed = |&&(key, field, _): &&Pairing| {
+                key != field && pairs.iter().any(|&(a, b, _)| (b, a) == (key, field))
+            };
+            let mut crossed = pairs.iter().filter(is_crossed);
+            if let Some((a, b)) = crossed.next().zip(crossed.next()) {
+                fault = Some([a, b].map(|&(.., start)| claim.cite_at(start)));
+            } else if pairs.iter().filter(|(key, field, _)| key == field).count() > 1 {
+                // Another record may have the same values the other way round.
+                return None;
+            }
+        }
+        fault.map(|[a, b]| format!("The context has \"{a}\" and \"{b}\" the other way round."))
+    }
+}
+
+/// A field whose key the claim names, the field whose value stands nearest, and where that starts.
+type Pairing = (usize, usize, usize);
+
+fn pairings(record: &Record, claim: &Statement) -> Vec<Pairing> {
+    let word_at = |start: usize| claim.words.partition_point(|word| word.span.end <= start);
+    let values = Vec::from_iter(record.iter().enumerate().flat_map(|(field, (_, value))| {
+        let starts = shared(value, claim);
+        let is_stated = 2 * starts.len() >= size(value);
+        starts
+            .into_iter()
+            .filter(move |_| is_stated)
+            .map(move |start| (field, start))
+    }));
+    if values.len() < 2 {
+        return Vec::new();
+    }
+    let keys = Vec::from_iter(
+        record
+            .iter()
+            .map(|(key, _)| Vec::from_iter(words::split(key).iter().map(|word| word.stem()))),
+    );
+    let pair = |term: &Term| {
+        let has_term = |&key: &usize| keys[key].iter().any(|stem| root(stem) == root(&term.stem));
+        let named = Vec::from_iter((0..keys.len()).filter(has_term));
+        let distance = |&(_, start): &(usize, usize)| word_at(start).abs_diff(term.at);
+        let least = values
+            .iter()
+            .map(distance)
+            .min()
+            .filter(|&least| least <= NEAR)?;
+        let nearest = Vec::from_iter(values.iter().filter(|value| distance(value) == least));
+        match (&named[..], &nearest[..]) {
+            (&[key], &[&(field, start)]) => Some((key, field, start)),
+            _ => None,
+        }
+    };
+    claim.terms.iter().filter_map(pair).collect()
 }
 
 fn mixed_among(records: &[Record], clause: &Statement) -> Option<String> {
