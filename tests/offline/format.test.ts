@@ -80,7 +80,7 @@ test.each([
   ],
   ["one line, because the scoreboard scrolls slowly", "Home side wins", "Home side\nwins"],
   ["It goes in a table, so no line breaks.", "In stock", "In\nstock"],
-  ["A two-line limited warranty notice", "Keep the box.\nKeep the receipt.", "Keep the box."],
+  ["A two-line warranty notice", "Keep the box.\nKeep the receipt.", "Keep the box."],
   ["Shift handover: three bullets", "- Tills\n- Keys\n- Post", "- Tills\n- Keys"],
   ["List three trees, one per line", "Oak\nBirch\nMaple", "Oak\nBirch"],
   [

@@ -73,7 +73,7 @@ impl Reader<'_> {
             let is_next_amount =
                 !limit.starts_with("or-") && reader.sees(|reader| reader.reach("n"));
             let fits = bounds.min == bounds.max
-                || (limit == "max" && bounds.max.is_finite())
+                || (matches!(limit, "max" | "or-less") && bounds.max.is_finite())
                 || (limit == "min" && bounds.max.is_infinite());
             (fits && !is_next_amount).then_some(limit)
         });

@@ -118,7 +118,7 @@ impl Reader<'_> {
                 });
                 return self
                     .closed(noun, lead, false)
-                    .filter(|_| is_demand || self.is_at("close"));
+                    .filter(|_| is_demand || self.is_at("close") || self.is_at_joint());
             }
             self.takes("may");
         }

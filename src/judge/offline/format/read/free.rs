@@ -74,9 +74,11 @@ impl Reader<'_> {
             while reader.takes("whole with that")
                 || reader.sees(|reader| reader.take("the").and_then(|_| reader.take("whole")))
                     && reader.takes("the")
-                || ["it", "must", "should", "also", "always", "please", "to"]
-                    .iter()
-                    .any(|word| reader.takes_mark(word))
+                || [
+                    "it", "must", "should", "also", "always", "please", "need", "to",
+                ]
+                .iter()
+                .any(|word| reader.takes_mark(word))
             {}
         };
         skip_subject(self);
@@ -85,6 +87,12 @@ impl Reader<'_> {
         let (start, verb) = (self.state.at, self.spelling().to_lowercase());
         let is_noun =
             self.is_at("a the") || is_negated && self.is_at("unknown") && verb.ends_with('s');
+        // The model is surer of what a writer does than of what a text does.
+        let doer = if is_noun || self.is_at("has") {
+            "This text"
+        } else {
+            "The writer"
+        };
         let mut is_new = false;
         while let Some(term) = self.take(LOOSE) {
             is_new |= term.class == "unknown";
@@ -113,7 +121,7 @@ impl Reader<'_> {
             false if verb.ends_with('s') => "",
             false => "does ",
         };
-        let rule = Rule::About(format!("This text {link}{}.", words.to_lowercase()));
+        let rule = Rule::About(format!("{doer} {link}{}.", words.to_lowercase()));
         self.state.was_denied = is_negated;
         Some(
             match place {

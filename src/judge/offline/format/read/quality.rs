@@ -229,9 +229,9 @@ impl Reader<'_> {
             let lead = reader
                 .lead()
                 .filter(|lead| !lead.has("not may allowed has"))?;
-            let noun = reader
-                .noun()
-                .filter(|noun| noun.thing.size() <= Size::Sentence)?;
+            let noun = reader.noun().filter(|noun| {
+                noun.thing.size() <= Size::Sentence && !noun.thing.is(&[Kind::BlankLine])
+            })?;
             match noun.thing.size() < Size::Sentence && noun.bounds.is_none() && rules.is_empty() {
                 true => Rule::Starts(noun.thing).given(noun.such.is_empty()),
                 false => reader.closed(noun, &lead, false),
