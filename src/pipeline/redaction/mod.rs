@@ -19,6 +19,7 @@ use tsify::Tsify;
 use crate::host::Host;
 use crate::judge;
 use crate::pii::{self, Redactor};
+use crate::text::words::listed;
 pub use found::private_values;
 use positions::Texts;
 pub use shape::Document;
@@ -149,7 +150,8 @@ impl TestRedactor {
     /// Teaches the redactor every value, since an earlier text may hold one with no cue. Returns
     /// false if there is surely nothing to hide, which is the usual case.
     pub fn read(&mut self, document: Document, value: &mut Value) -> bool {
-        let (mut seen, mut may_hold) = (HashSet::new(), false);
+        let mut seen = HashSet::new();
+        let mut may_hold = document == Document::Attempt && blank_secret_columns(value);
         document.shape().convert(value, &mut |text, field| {
             // Only a short value with a digit in it is ever told by its field's name.
             let may_need_cue = (5..=80).contains(&text.len()) && text.contains(char::is_numeric);
@@ -168,6 +170,21 @@ impl TestRedactor {
         }
         may_hold
     }
+}
+
+/// The rows of any `test.each` are recorded, a login test's too, and no rule finds a plain password.
+fn blank_secret_columns(attempt: &mut Value) -> bool {
+    const SECRET: &str = "password passwd passphrase passcode pwd pin secret otp cvv cvc";
+    let columns = attempt.get_mut("metadata").and_then(Value::as_object_mut);
+    let mut found = false;
+    for (name, value) in columns.into_iter().flatten() {
+        let words = labelled(name, "").to_ascii_lowercase();
+        let mut words = words.split(|c: char| !c.is_ascii_alphabetic());
+        if !value.is_boolean() && words.any(|word| listed(SECRET, word)) {
+            (*value, found) = ("(left out)".into(), true);
+        }
+    }
+    found
 }
 
 fn changed(text: &str, shown: String) -> Option<String> {

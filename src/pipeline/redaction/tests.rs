@@ -205,3 +205,13 @@ fn no_way_of_cutting_a_value_up_leaves_it_readable() {
         data(json!({ "diff": text }));
     }
 }
+
+#[test]
+fn a_column_that_is_named_as_a_secret_is_left_out() {
+    let row = |secret: Value| json!({ "metadata": { "userPin": secret, "Client secret": secret, "shipping": "fast", "has_password": true } });
+    for secret in [json!(4821), json!("correct horse")] {
+        let mut attempt = row(secret);
+        assert!(TestRedactor::default().redact(Document::Attempt, &mut attempt));
+        assert_eq!(attempt, row("(left out)".into()));
+    }
+}
