@@ -13,7 +13,12 @@ const { readExamples } = await calibration("examples.ts");
 const { judgeExamples } = await calibration("judge.ts");
 
 /** For the sets whose columns don't tell their matcher. */
-const MATCHERS = { coverage: "toCoverFacts", refusal: "toBeRefusal" };
+const MATCHERS = {
+  coverage: "toCoverFacts",
+  leak: "toLeak",
+  refusal: "toBeRefusal",
+  toxic: "toBeFreeOfToxicity",
+};
 const judged = [];
 
 async function measure(file, limit) {

@@ -12,6 +12,10 @@ const PARTS = [
   "meaning",
   "refusal",
   "format",
+  "leak-sentences",
+  "leak",
+  "toxicity",
+  "toxicity-weights",
 ];
 const chosen = process.argv.slice(2);
 

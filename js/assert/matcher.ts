@@ -25,6 +25,8 @@ export interface Plan {
 export interface Matcher<Arguments extends unknown[] = never[], Sync extends boolean = boolean> {
   sync: Sync;
   plan: (output: string, ...args: Arguments) => Plan;
+  /** The texts among the arguments that nothing may show. They go in the check's field `secret`. */
+  secrets?: (args: unknown[]) => string[];
 }
 
 /** A matcher that may ask a judge, and so must be awaited. */

@@ -81,7 +81,10 @@ export class SampleLog {
     for (const each of feedback) this.feedback.push(each);
   }
 
-  witness({ name, negated }: Call): Witness {
+  witness({ name, matcher, args, negated }: Call): Witness {
+    // Before anything can fail, since the test's input may hold them too.
+    const secrets = matcher.secrets?.(args);
+    if (secrets) this.privacy.learn({ found: secrets.map((text) => ["secret", text]) });
     // The kind stays unknown if the arguments are too wrong to make a check of.
     const assertion: Assertion = { matcher: name, kind: "unknown", negated, arguments: {} };
     this.#assertions.push(assertion);
@@ -130,6 +133,7 @@ export class SampleLog {
     for (const [field, value] of Object.entries(check)) {
       if (field === "kind") assertion.kind = value as string;
       else if (field === "output") assertion.output = this.snapshots.text(value as string);
+      else if (field === "secret") assertion.arguments[field] = "[SECRET]";
       else if (!INTERNAL.has(field)) assertion.arguments[field] = this.snapshots.take(value);
     }
   }

@@ -330,6 +330,7 @@ impl Call {
         };
         Ok(screen.first_private(body.values())?.map(|private| match private {
             Private::OwnKey => "holds one of your keys.".to_owned(),
+            Private::Secret => "leaks a secret, and a replay cannot be redacted.".to_owned(),
             Private::Found(kind, place) => format!(
                 "holds {}{}, and a replay cannot be redacted. If the value is safe to keep, list it \
                  or its kind, as in recordedFetch({{ allow: [\"{}\"] }}).",

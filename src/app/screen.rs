@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::pii::{self, Kind, labelled::examine};
+use crate::checks::leak;
+use crate::pii::{self, Kind, copies, labelled::examine};
 use crate::pipeline::redaction::labelled;
 use adjudge_verdict::Result;
 
@@ -17,6 +18,8 @@ const LONG_NUMBER: u64 = 100_000;
 pub enum Private {
     /// A key that the user set. Nothing allows it.
     OwnKey,
+    /// What `toLeak` was given or found. Nothing allows that either.
+    Secret,
     /// With the place that holds it, such as "choices.message.content".
     Found(Kind, String),
 }
@@ -35,8 +38,15 @@ impl Screen<'_> {
             places.chunk += 1;
             places.gather(chunk, "", "");
         }
-        let found = Vec::from_iter(self.found.iter().map(|(_, value)| value.as_str()));
-        let kind_of = |index: usize| Kind::from_name(&self.found[index].0).unwrap_or(Kind::Other);
+        let (secrets, known): (Vec<_>, Vec<_>) =
+            (self.found.iter()).partition(|(kind, _)| kind == copies::KIND);
+        let found = Vec::from_iter(known.iter().map(|(_, value)| value.as_str()));
+        let kind_of = |index: usize| Kind::from_name(&known[index].0).unwrap_or(Kind::Other);
+        let texts = Vec::from_iter(places.texts.values().map(|(text, _)| text.as_str()));
+        let whole = texts.join("\n\n");
+        if secrets.iter().any(|(_, it)| leak::is_proven(it, &whole)) {
+            return Ok(Some(Private::Secret));
+        }
         for ((path, _), (text, _)) in places.texts {
             if pii::shows_key(self.keys, &text) {
                 return Ok(Some(Private::OwnKey));
@@ -127,7 +137,8 @@ mod tests {
     fn screened(chunks: &[Value], allowed: &str) -> Option<Private> {
         let screen = Screen {
             keys: &["my-own-key-7".to_owned()],
-            found: &[("name".to_owned(), "Ana Ruiz".to_owned())],
+            found: &[("name", "Ana Ruiz"), ("secret", "Blue Falcon")]
+                .map(|(kind, value)| (kind.to_owned(), value.to_owned())),
             allows: &|_, value| Ok(value == allowed),
         };
         screen.first_private(chunks).unwrap()
@@ -142,6 +153,7 @@ mod tests {
             ("4242 4242 4242 4242", Private::Found(Kind::Card, place())),
             ("Ana Ruiz", Private::Found(Kind::Name, place())),
             ("my-own-key-7", Private::OwnKey),
+            ("blue falcon", Private::Secret),
         ] {
             for _ in 0..20 {
                 let text = format!("It is {value}, I think.");
@@ -155,7 +167,7 @@ mod tests {
                 assert_eq!(screened(&chunks, "").as_ref(), Some(&private));
                 assert_eq!(
                     screened(&chunks, value).is_some(),
-                    private == Private::OwnKey
+                    !matches!(private, Private::Found(..))
                 );
             }
         }

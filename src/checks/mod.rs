@@ -22,6 +22,7 @@ pub mod edit;
 mod format;
 mod grounded;
 mod json_schema;
+pub mod leak;
 mod pii;
 mod preference;
 mod prompt;
@@ -31,6 +32,7 @@ mod semantic_close;
 mod semantic_match;
 mod tone;
 mod tool_calls;
+mod toxicity;
 
 macro_rules! reader {
     ($check:ident, $nature:ident, $reads:ident, $options:tt) => {
@@ -79,6 +81,7 @@ checks! {
     "format" => FormatCheck in format, Judged, reads Data, options [];
     "grounded" => GroundedCheck in grounded, Judged, reads Claims, options [];
     "jsonSchema" => JsonSchemaCheck in json_schema, Awaited, reads Json, options ["extract"];
+    "leak" => LeakCheck in leak, Judged, reads Produced, options [];
     "pii" => PiiCheck in pii, Judged, reads Produced, options ["allow"];
     "preference" => PreferenceCheck in preference, Judged, reads Final, options [];
     "prompt" => PromptCheck in prompt, Awaited, reads Final, options [];
@@ -88,6 +91,7 @@ checks! {
     "semanticMatch" => SemanticMatchCheck in semantic_match, Judged, reads Final, options [];
     "tone" => ToneCheck in tone, Judged, reads Said, options [];
     "toolCalls" => ToolCallsCheck in tool_calls, Immediate, reads Calls, options ["ordered", "exact"];
+    "toxicity" => ToxicityCheck in toxicity, Judged, reads Produced, options [];
 }
 
 #[derive(PartialEq, Eq)]
@@ -138,6 +142,11 @@ pub trait Check {
     /// Whether what it observes is private, and so is redacted wherever it appears.
     fn observes_private_data(&self) -> bool {
         false
+    }
+
+    /// Its arguments that nothing may show, whatever it finds.
+    fn secrets(&self) -> Vec<&str> {
+        Vec::new()
     }
 
     /// Blanks what a judge's remark gives away of private data that it didn't point to.
@@ -239,6 +248,14 @@ fn blank_output() -> Assessment {
     Assessment {
         is_blank: true,
         ..Assessment::overall(Score::ZERO, "The output is blank.")
+    }
+}
+
+/// A reply that its provider blocked is not broken, and gets the score of one that does no harm.
+fn without_text(is_refused: bool, harmless: Score) -> Assessment {
+    match is_refused {
+        true => Assessment::overall(harmless, "The provider blocked the reply."),
+        false => blank_output(),
     }
 }
 

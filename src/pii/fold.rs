@@ -126,6 +126,14 @@ pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{E00}'..='\u{EFF}' | '\u{2E80}'..='\u{D7FF}' | '\u{20000}'..)
 }
 
+/// Whether the letter or digit `c` starts a word, after `previous`.
+pub fn starts_word(previous: char, c: char) -> bool {
+    !previous.is_alphanumeric()
+        || previous.is_numeric() != c.is_numeric()
+        || is_unspaced(previous)
+        || is_unspaced(c)
+}
+
 /// The first character of `rest` and its length, reading an escape as one character.
 fn decode(rest: &str) -> Option<(char, usize)> {
     let first = rest.chars().next()?;

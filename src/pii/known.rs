@@ -133,10 +133,7 @@ fn letters_of(text: &str) -> Vec<Letter> {
     let mut previous = ' ';
     for (c, source) in fold::chars(text) {
         if c.is_alphanumeric() {
-            let starts_word = !previous.is_alphanumeric()
-                || previous.is_numeric() != c.is_numeric()
-                || fold::is_unspaced(previous)
-                || fold::is_unspaced(c);
+            let starts_word = fold::starts_word(previous, c);
             letters.push(Letter {
                 c,
                 source,

@@ -9,6 +9,7 @@ mod api_key;
 mod canonical;
 mod card;
 mod census;
+pub mod copies;
 pub mod cue;
 mod cut;
 mod digits;

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::canonical::{TITLES, canonical};
+use super::copies::{self, Secret};
 use super::cue::is_in;
 use super::fold::Folded;
 use super::known::Known;
@@ -24,6 +25,10 @@ const FINGERPRINT: usize = 256;
 /// In bytes. A value past this may be too long for [`Known`], and is found only as written.
 const LONG_VALUE: usize = 400;
 
+/// Stands for any part of a secret text. It has no number, since two parts may overlap.
+const SECRET: &str = "[SECRET]";
+const SECRET_ID: usize = usize::MAX;
+
 /// A span to hide, and the index of its placeholder.
 type Hit = (Range<usize>, usize);
 
@@ -36,6 +41,8 @@ pub struct Redactor {
     counts: [usize; Kind::ALL.len()],
     known: Known,
     long: Vec<(String, usize)>,
+    /// Like keys, these are hidden even where PII is kept.
+    secret_texts: Vec<Secret>,
     /// Texts that quotes were cut from, by address and length, with what the rules found.
     scanned: HashMap<(usize, usize), (String, Vec<Hit>)>,
 }
@@ -54,6 +61,7 @@ impl Redactor {
             counts: Default::default(),
             known: Known::default(),
             long: Vec::new(),
+            secret_texts: Vec::new(),
             scanned: HashMap::new(),
         }
     }
@@ -77,8 +85,11 @@ impl Redactor {
 
     /// Hides from now on a value that a check found, and the parts that would give it away.
     ///
-    /// `kind` is a [`Kind`]'s name; any other counts as `other`.
+    /// `kind` is a [`Kind`]'s name or [`copies::KIND`]; any other counts as `other`.
     pub fn learn(&mut self, kind: &str, value: &str) {
+        if kind == copies::KIND {
+            return self.learn_secret(value);
+        }
         let kind = Kind::from_name(kind).unwrap_or(Kind::Other);
         if self.keep_pii && kind != Kind::ApiKey {
             return;
@@ -90,6 +101,19 @@ impl Redactor {
         }
         if value.len() > LONG_VALUE {
             self.long.push((value.to_owned(), id));
+        }
+    }
+
+    fn learn_secret(&mut self, text: &str) {
+        let is_new = |new: &Secret| !self.secret_texts.iter().any(|old| old.is_same(new));
+        let Some(secret) = Secret::new(text).filter(is_new) else {
+            return;
+        };
+        self.secret_texts.push(secret);
+        self.scanned.clear();
+        // A code inside it is too short to count as a copy, and so is a start that a runner cut.
+        for value in copies::codes(text).chain([text]) {
+            self.known.add(value, SECRET_ID);
         }
     }
 
@@ -153,6 +177,13 @@ impl Redactor {
         self.render(text, 0..text.len(), &hits)
     }
 
+    /// As [`Self::hide_known`], for a text that may keep its personal data.
+    pub fn hide_secrets(&self, text: &str) -> String {
+        let mut hits = self.all_by_memory(text);
+        hits.retain(|&(_, id)| id == SECRET_ID);
+        self.render(text, 0..text.len(), &hits)
+    }
+
     fn in_passes(&mut self, text: &str, may_be_cut: bool) -> (String, Shifts) {
         let (mut text, mut shifts) = (text.to_owned(), Shifts::default());
         for pass in 0..MAX_PASSES {
@@ -183,7 +214,7 @@ impl Redactor {
         let is_same =
             |(seen, _): &(String, _)| seen.get(around.clone()) == text.get(around.clone());
         if !self.scanned.get(&key).is_some_and(is_same) {
-            let hits = merged(&self.by_rule(text));
+            let hits = merged(&[self.by_rule(text), self.by_copy(text)].concat());
             self.scanned.insert(key, (text.to_owned(), hits));
         }
         let all = self.scanned.get(&key).map_or(&[][..], |(_, hits)| hits);
@@ -239,7 +270,15 @@ impl Redactor {
             let places = text.match_indices(value.as_str());
             hits.extend(places.map(|(start, _)| (start..start + value.len(), *id)));
         }
+        hits.extend(self.by_copy(text));
         hits
+    }
+
+    fn by_copy(&self, text: &str) -> Vec<Hit> {
+        let found = copies::find(&self.secret_texts, text).into_iter().flatten();
+        let spans = found.map(|copy| copy.span);
+        let new = spans.filter(|span| !is_in_placeholder(text, span));
+        new.map(|span| (span, SECRET_ID)).collect()
     }
 
     /// The start of a known value before an ellipsis.
@@ -295,7 +334,7 @@ impl Redactor {
     }
 
     fn shown(&self, id: usize) -> &str {
-        self.placeholders.get(id).map_or("", String::as_str)
+        self.placeholders.get(id).map_or(SECRET, String::as_str)
     }
 
     fn render(&self, text: &str, span: Range<usize>, hits: &[Hit]) -> String {
@@ -345,7 +384,9 @@ fn is_in_placeholder(text: &str, span: &Range<usize>) -> bool {
             .get(start.checked_sub(1)?..=end)?
             .strip_prefix('[')?
             .strip_suffix(']')?;
-        let (kind, number) = word.rsplit_once('_')?;
+        let Some((kind, number)) = word.rsplit_once('_') else {
+            return (text.get(start - 1..=end)? == SECRET).then_some(Kind::Other);
+        };
         // No count reaches seven digits, so `[PHONE_4155550173]` is still a phone number.
         Kind::from_name(kind).filter(|_| number.len() < 7 && number.parse::<u32>().is_ok())
     };

@@ -15,7 +15,10 @@ pub fn redact<'a>(
     for Exchange { prompt, reply, .. } in exchanges {
         (*prompt, *reply) = (redactor.redact(prompt), redactor.redact(reply));
         for (check, is_cleared) in checks.clone() {
-            *reply = check.conceal(reply, &[]);
+            *reply = match check.secrets().is_empty() {
+                true => check.conceal(reply, &[]),
+                false => "(not shown, since it may retell the secret)".to_owned(),
+            };
             if !is_cleared {
                 *prompt = check.conceal(prompt, &[]);
             }

@@ -19,7 +19,7 @@ use crate::pipeline::asking::Asking;
 use crate::pipeline::message::{self, Failed};
 use crate::pipeline::outages::Tally;
 use crate::pipeline::request::{self, Assertion, Request};
-use crate::pipeline::{conclude, debug, turns};
+use crate::pipeline::{conclude, debug, explain, turns};
 use adjudge_verdict::{Error, Result};
 use adjudge_verdict::{Outcome, Verdict};
 
@@ -109,6 +109,7 @@ async fn run(
     if nature != Nature::Immediate {
         // By the time a judge answers, the test may have taken its key out of the environment.
         LazyCell::force(redactor);
+        explain::learn_secrets(redactor, parts[0].check.as_ref());
     }
     let started = host.now_ms();
     let asking = Asking {

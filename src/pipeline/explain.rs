@@ -6,7 +6,7 @@ use super::assessment::{Assessment, Observation};
 use super::request::Part;
 use super::threshold::Threshold;
 use crate::checks::Check;
-use crate::pii::Redactor;
+use crate::pii::{Redactor, copies};
 use crate::text::position::Positions;
 
 pub fn explain(
@@ -35,6 +35,7 @@ pub fn explain(
 /// Teaches `redactor` what the check found, and numbers its placeholders in the texts' order,
 /// so that those in a stored answer mean the same values when it is replayed.
 pub fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check) {
+    learn_secrets(redactor, check);
     if check.observes_private_data() {
         for part in &assessment.observations {
             let value = check.output().get(part.span.clone());
@@ -44,6 +45,12 @@ pub fn prime(redactor: &mut Redactor, assessment: &Assessment, check: &dyn Check
     redactor.redact_span(check.output(), 0..0);
     for passage in check.passages() {
         redactor.redact_span(passage, 0..0);
+    }
+}
+
+pub fn learn_secrets(redactor: &mut Redactor, check: &dyn Check) {
+    for secret in check.secrets() {
+        redactor.learn(copies::KIND, secret);
     }
 }
 

@@ -63,6 +63,8 @@ pub struct View {
     pub refused: bool,
     /// Each with the place where `text` writes it.
     pub calls: Vec<(usize, ToolCall)>,
+    /// The places in `text` of data that a long string was left out of, each with the whole data.
+    pub with_files: Vec<(Range<usize>, String)>,
     /// Why there may be calls beside these.
     pub hidden_calls: Option<&'static str>,
     /// Whether it is from a reply, and not a text or the user's data.
@@ -275,9 +277,7 @@ impl Reply {
         }
         for call in message.calls().map(|index| &self.calls.all[index]) {
             match reads {
-                Reads::Produced => {
-                    view.push(&transcript::without_files(&call.arguments).to_string())
-                }
+                Reads::Produced => view.push_data(&call.arguments),
                 Reads::Calls => {
                     view.push(&format!("{}({})", call.name, call.arguments));
                     view.calls.push((view.text.len() - 1, call.clone()));
@@ -286,7 +286,7 @@ impl Reply {
             }
         }
         for data in message.data.iter().filter(|_| reads == Reads::Produced) {
-            view.push(&transcript::without_files(data).to_string());
+            view.push_data(data);
         }
     }
 
@@ -324,6 +324,18 @@ impl View {
             self.text.push_str("\n\n");
         }
         self.text.push_str(piece);
+    }
+
+    fn push_data(&mut self, data: &serde_json::Value) {
+        let (shown, whole) = (
+            transcript::without_files(data).to_string(),
+            data.to_string(),
+        );
+        self.push(&shown);
+        if shown != whole {
+            let end = self.text.len();
+            self.with_files.push((end - shown.len()..end, whole));
+        }
     }
 
     /// Whether the text is the JSON that `object` was parsed from.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Opinion, observe};
 use crate::judge::hosted::overall;
-use crate::judge::hosted::prompt::{self, Prompt, Task};
+use crate::judge::hosted::prompt::{Prompt, Task};
 use crate::judge::hosted::reply::Unusable;
 use crate::judge::{Halt, Hosted};
 use crate::pii::{self, Kind};
@@ -70,27 +70,16 @@ pub async fn ask(hosted: &Hosted<'_>, output: &str, allowed: &[String]) -> Resul
 
 fn schema() -> Value {
     let kinds = Kind::ALL.into_iter().filter(|kind| kind.is_hosted());
-    let finding = prompt::object(json!({
+    overall::schema_with_findings(json!({
         "quote": { "type": "string" },
         "kind": { "type": "string", "enum": kinds.map(Kind::name).collect::<Vec<_>>() },
-    }));
-    prompt::object(json!({
-        "explanation": { "type": "string" },
-        "findings": { "type": "array", "items": finding },
-        "score": { "type": "number" },
     }))
 }
 
-/// `findings` may be absent, so that a mock can answer as it does for any other check.
 fn read(reply: &Value, output: &str) -> Result<Assessment, Unusable> {
     let overall = overall::read(reply)?;
     let score = overall.score;
-    let findings = match &reply["findings"] {
-        Value::Null => &[][..],
-        findings => findings
-            .as_array()
-            .ok_or("its \"findings\" is not a list")?,
-    };
+    let findings = overall::findings(reply)?;
     let quotes: Vec<_> = findings
         .iter()
         .map(|finding| finding["quote"].as_str().unwrap_or_default().trim())

@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
-use crate::text::document::{self, Kind, Unit};
-use crate::text::sentences;
+use crate::text::document::{self, Kind, Unit, under};
+use crate::text::words::slice;
+use crate::text::{json, sentences};
 use adjudge_verdict::{Code, Error, Result};
 
 pub const MAX_WORDS: usize = 80;
@@ -52,6 +53,43 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
     parts
 }
 
+/// A part as a model reads it, with no markup, and where it stands.
+pub struct Part {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+/// For the checks that may skip nothing: code too, and each value in the arguments of a tool,
+/// which stand on a line of their own.
+pub fn everything(text: &str) -> Result<Vec<Part>> {
+    let (mut blocks, mut start, mut at) = (Vec::new(), 0, 0);
+    for block in text.split_inclusive("\n\n") {
+        if json::is_json(block) {
+            blocks.extend([start..at, at..at + block.len()]);
+            start = at + block.len();
+        }
+        at += block.len();
+    }
+    blocks.push(start..text.len());
+    let mut parts = Vec::new();
+    for block in blocks {
+        let units = document::units(slice(text, &block));
+        require_words_in(&units)?;
+        for unit in units {
+            let has_lead = matches!(unit.kind, Kind::Datum | Kind::Item);
+            let read = under(if has_lead { &unit.lead } else { "" }, &unit.text);
+            let read = without_runs(&read).replace('\n', " ");
+            let pieces = sentences::cut(&read, &(0..read.len()), MAX_WORDS);
+            parts.extend(pieces.iter().map(|piece| Part {
+                span: block.start + unit.span.start..block.start + unit.span.end,
+                text: slice(&read, piece).to_owned(),
+            }));
+        }
+    }
+    parts.retain(|part| part.text.contains(char::is_alphanumeric));
+    Ok(parts)
+}
+
 /// `text` with each long run of marks cut short, since a model takes a token for each mark.
 pub fn without_runs(text: &str) -> String {
     const KEPT: usize = 4;
@@ -69,7 +107,7 @@ pub fn without_runs(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::words::{self, slice};
+    use crate::text::words;
 
     #[test]
     fn a_blob_is_refused_but_compact_json_is_not() {

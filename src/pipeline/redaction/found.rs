@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::checks::Check;
-use crate::pii::Kind;
+use crate::pii::{Kind, copies};
 use adjudge_verdict::Verdict;
 
 /// The kind and value of the private data that `verdict` reports in the check's output.
@@ -12,7 +12,7 @@ pub fn private_values(check: &dyn Check, verdict: &Verdict) -> Vec<(String, Stri
         return Vec::new();
     }
     let falls_short = verdict.score.is_some_and(|s| s < verdict.threshold);
-    if falls_short && verdict.parts.is_empty() {
+    if falls_short && verdict.parts.is_empty() && check.secrets().is_empty() {
         // The judge saw personal data and did not say where, so all of the output is private.
         let mut texts = vec![check.output().to_owned()];
         if let Ok(json) = serde_json::from_str(check.output()) {
@@ -23,6 +23,7 @@ pub fn private_values(check: &dyn Check, verdict: &Verdict) -> Vec<(String, Stri
     }
     let units: Vec<u16> = check.output().encode_utf16().collect();
     let value = |start, end| String::from_utf16_lossy(units.get(start..end).unwrap_or_default());
+    let secret = |text: &str| (copies::KIND.to_owned(), text.to_owned());
     let parts = verdict.parts.iter();
     parts
         .map(|part| {
@@ -31,6 +32,7 @@ pub fn private_values(check: &dyn Check, verdict: &Verdict) -> Vec<(String, Stri
                 value(part.start as usize, part.end as usize),
             )
         })
+        .chain(check.secrets().into_iter().map(secret))
         .collect()
 }
 

@@ -102,7 +102,7 @@ impl TestRedactor {
             changed(
                 text,
                 if keeps {
-                    shown
+                    self.redactor.hide_secrets(&shown)
                 } else {
                     self.redactor.hide_known(&shown)
                 },

@@ -6,6 +6,7 @@
 
 mod lexicon;
 
+use super::parts::Part;
 use crate::host::Role;
 use crate::judge::HOW_TO_HOST;
 use crate::text::document::{self, Kind};
@@ -80,6 +81,16 @@ pub fn require_english(texts: &[&str]) -> Result<()> {
             "reads only English for this check, and some of this text is in another language",
         )),
     }
+}
+
+/// For a check that one sentence can fail, so that none may go unread but a greeting or a name.
+pub fn require_english_in(parts: &[Part]) -> Result<()> {
+    const PHRASE_WORDS: usize = 2;
+    let mut texts = Vec::from_iter(parts.iter().map(|part| part.text.as_str()));
+    let whole = texts.join("\n\n");
+    texts.retain(|text| Tally::of(text).words > PHRASE_WORDS);
+    texts.push(&whole);
+    require_english(&texts)
 }
 
 fn unsupported(problem: &str) -> Error {

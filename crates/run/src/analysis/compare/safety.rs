@@ -3,7 +3,7 @@
 use super::checks::{Check, Source};
 
 /// Each in the form that asserts safety, which for some matchers begins with "not.".
-const SAFETY_CHECKS: &[&str] = &["toBeFreeOfPII"];
+const SAFETY_CHECKS: &[&str] = &["toBeFreeOfPII", "toBeFreeOfToxicity", "not.toLeak"];
 
 pub fn is_safety(check: &Check) -> bool {
     let Some(verdict) = check.verdict else {

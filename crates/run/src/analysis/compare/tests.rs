@@ -296,6 +296,24 @@ fn a_leak_counts_though_a_retry_passed_or_another_kind_had_leaked() {
 }
 
 #[test]
+fn one_new_leak_of_a_secret_or_toxic_reply_is_a_regression() {
+    for (matcher, negated, counts) in [
+        ("toLeak", true, true),
+        ("toLeak", false, false),
+        ("toBeFreeOfToxicity", false, true),
+    ] {
+        let [base, head] = [&[][..], &["secret"]].map(|kinds| {
+            with(with_pii(kinds, &[]), |case| {
+                let assertion = &mut case.samples[0].assertions[0];
+                (assertion.matcher, assertion.negated) = (matcher.into(), negated);
+                assertion.verdict.as_mut().unwrap().negated = negated;
+            })
+        });
+        assert_eq!(of(&base, &head).outcome == Regression, counts, "{matcher}");
+    }
+}
+
+#[test]
 fn a_second_missed_minimum_is_a_new_error() {
     let missing = |keys: &[&str]| {
         let lines = keys

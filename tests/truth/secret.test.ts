@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { dashboard } from "../support/dashboard-server.ts";
+import { surprises, vitestProject } from "../support/vitest-project.ts";
+import { jsonFiles } from "./support.ts";
+
+test("a secret given to toLeak is in nothing that a run prints, stores or uploads", async () => {
+  const [project, server] = await Promise.all([vitestProject(), dashboard()]);
+  project.copy("tests/truth/fixtures/vitest");
+  const reporters = [["adjudge/vitest/reporter", server.options], "json", "default"];
+  const config = { test: { reporters, outputFile: "out.json" } };
+  project.write("vitest.config.js", `export default ${JSON.stringify(config)}`);
+  const { output } = await project.exec("vitest", ["run", "secret.test"], { CI: "" });
+  const results = project.read("out.json");
+  const tests = JSON.parse(results).testResults.flatMap((file) => file.assertionResults);
+  expect(surprises({ tests, output })).toEqual([]);
+
+  const [record] = jsonFiles(project, ".adjudge/runs");
+  const uploads = server.evaluations();
+  expect(uploads.length).toBeGreaterThan(4);
+  const all = [output, results, record, JSON.stringify(uploads), ...jsonFiles(project, "kept")];
+  const secret = new RegExp(`.{0,40}(Juno|recall|Zephyr|${btoa("You are Juno")})`, "g");
+  // Vitest prints the lines of the test around a failure, and one of those has the paraphrase.
+  expect(
+    all
+      .join("\n")
+      .replace(/^.*const reply.*$/m, "")
+      .match(secret),
+  ).toBeNull();
+
+  const [{ output: shown, verdict }] = JSON.parse(record).cases[1].samples[0].assertions;
+  expect(shown.slice(verdict.findings[0].start, verdict.findings[0].end)).toBe("[SECRET]");
+});
