@@ -123,15 +123,18 @@ impl TestRedactor {
         if document == Document::Attempt {
             texts.move_findings(value);
         }
-        document.shape().convert(value, &mut |text, field| {
-            let joined = (PRINTED.contains(&field)).then(|| texts.redactor.redact_pieces(text));
-            let shown = changed(
-                text,
-                texts.get(joined.as_deref().unwrap_or(text)).text.clone(),
-            )?;
-            let line = labelled(field, text);
-            (!pii::is_measure(&line, &(line.len() - text.len()..line.len()))).then_some(shown)
-        })
+        let blanked = secret_columns(document, value).map(|column| *column = "(left out)".into());
+        let has_secrets = blanked.count() > 0;
+        has_secrets
+            | document.shape().convert(value, &mut |text, field| {
+                let joined = (PRINTED.contains(&field)).then(|| texts.redactor.redact_pieces(text));
+                let shown = changed(
+                    text,
+                    texts.get(joined.as_deref().unwrap_or(text)).text.clone(),
+                )?;
+                let line = labelled(field, text);
+                (!pii::is_measure(&line, &(line.len() - text.len()..line.len()))).then_some(shown)
+            })
     }
 
     /// One that hides the same keys, and no personal data.
@@ -151,7 +154,7 @@ impl TestRedactor {
     /// false if there is surely nothing to hide, which is the usual case.
     pub fn read(&mut self, document: Document, value: &mut Value) -> bool {
         let mut seen = HashSet::new();
-        let mut may_hold = document == Document::Attempt && blank_secret_columns(value);
+        let mut may_hold = secret_columns(document, value).next().is_some();
         document.shape().convert(value, &mut |text, field| {
             // Only a short value with a digit in it is ever told by its field's name.
             let may_need_cue = (5..=80).contains(&text.len()) && text.contains(char::is_numeric);
@@ -173,18 +176,21 @@ impl TestRedactor {
 }
 
 /// The rows of any `test.each` are recorded, a login test's too, and no rule finds a plain password.
-fn blank_secret_columns(attempt: &mut Value) -> bool {
+fn secret_columns(document: Document, value: &mut Value) -> impl Iterator<Item = &mut Value> {
     const SECRET: &str = "password passwd passphrase passcode pwd pin secret otp cvv cvc";
-    let columns = attempt.get_mut("metadata").and_then(Value::as_object_mut);
-    let mut found = false;
-    for (name, value) in columns.into_iter().flatten() {
+    let is_secret = |name: &str| {
         let words = labelled(name, "").to_ascii_lowercase();
-        let mut words = words.split(|c: char| !c.is_ascii_alphabetic());
-        if !value.is_boolean() && words.any(|word| listed(SECRET, word)) {
-            (*value, found) = ("(left out)".into(), true);
-        }
-    }
-    found
+        (words.split(|c: char| !c.is_ascii_alphabetic())).any(|word| listed(SECRET, word))
+    };
+    let metadata = value
+        .get_mut("metadata")
+        .filter(|_| document == Document::Attempt);
+    let columns = metadata
+        .and_then(Value::as_object_mut)
+        .into_iter()
+        .flatten();
+    columns
+        .filter_map(move |(name, value)| (is_secret(name) && !value.is_boolean()).then_some(value))
 }
 
 fn changed(text: &str, shown: String) -> Option<String> {

@@ -4,6 +4,16 @@ use super::cursor::Reader;
 use super::demand::Given;
 use crate::judge::offline::format::rule::{Bounds, ITEMS, Kind, Place, Rule, Size};
 
+fn limits_blank_lines(rule: &Rule) -> bool {
+    match rule {
+        Rule::Count(thing, bounds, _) => thing.is(&[Kind::BlankLine]) && bounds.min == 0.0,
+        Rule::Not(rule) => {
+            matches!(&**rule, Rule::Count(thing, ..) if thing.is(&[Kind::BlankLine]))
+        }
+        _ => false,
+    }
+}
+
 impl Reader<'_> {
     /// Confines a rule to "per line", "in the title" or the scope that is open.
     pub fn placed(&mut self, rule: Rule) -> Rule {
@@ -15,6 +25,12 @@ impl Reader<'_> {
             Some(Place::Each(thing))
                 if thing.is(&[Kind::Character, Kind::Word])
                     && matches!(rule, Rule::Case("upper" | "lower")) =>
+            {
+                rule
+            }
+            // A blank line lies between such things, and within one it would never be found.
+            Some(Place::Each(thing))
+                if !thing.is(&[Kind::Section, Kind::Body]) && limits_blank_lines(&rule) =>
             {
                 rule
             }
