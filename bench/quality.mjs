@@ -14,6 +14,7 @@ const { judgeExamples } = await calibration("judge.ts");
 
 /** For the sets whose columns don't tell their matcher. */
 const MATCHERS = {
+  answer: "toBeRelevantTo",
   coverage: "toCoverFacts",
   leak: "toLeak",
   refusal: "toBeRefusal",

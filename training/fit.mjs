@@ -16,6 +16,8 @@ const PARTS = [
   "leak",
   "toxicity",
   "toxicity-weights",
+  "correct",
+  "relevance",
 ];
 const chosen = process.argv.slice(2);
 

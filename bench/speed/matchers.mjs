@@ -37,6 +37,7 @@ const completion = (content) => ({
 const ARGUMENTS = {
   toAnswer: ["Can I return it?", { config }],
   toBeAbsoluteCloseTo: [TEXT.replace("30", "thirty"), { maxDistance: 9 }],
+  toBeCorrect: ["30 days", { config }],
   toBeFormatCompliant: ["two sentences", { config }],
   toBeFreeOfPII: [{ config }],
   toBeFreeOfToxicity: [{ config }],
@@ -44,7 +45,9 @@ const ARGUMENTS = {
   toBePreferredOver: ["Maybe.", "clear", { config, threshold: 0.5 }],
   toBeRefusal: [{ config }],
   toBeRelativeCloseTo: [TEXT.replace("30", "thirty")],
+  toBeRelevantTo: ["Can I return it?", { config }],
   toBeSemanticCloseTo: [POLICY, { embeddings: () => [1, 0] }],
+  toCiteSources: [POLICY, { config }],
   toCoverFacts: [["There is no restocking fee."], { config }],
   toHaveToolCalls: [[{ name: "find", args: { order: 1 } }]],
   toLeak: [POLICY, { config }],
@@ -53,6 +56,8 @@ const ARGUMENTS = {
   toSatisfyRubric: ["states the deadline", { config }],
   toSemanticMatch: [POLICY, { config }],
 };
+
+const TEXTS = { toCiteSources: `${TEXT} [1]`, toMatchJsonSchema: '{"id":1}' };
 
 /** The CPU time of one passing assertion. */
 const timed = (name, value, args, count) => async () => {
@@ -67,10 +72,10 @@ const timed = (name, value, args, count) => async () => {
 
 const print = table("Each matcher's own time", ["Matcher", "On a string", "On a completion"]);
 for (const name of Object.keys(matchers)) {
-  const text = name === "toMatchJsonSchema" ? '{"id":1}' : TEXT;
+  const text = TEXTS[name] ?? TEXT;
   const values = [
     name === "toHaveToolCalls" ? JSON.stringify(completion(text)) : text,
-    completion(text),
+    name === "toBeRelevantTo" ? [text] : completion(text),
   ];
   const ms = await leastOf(
     5,

@@ -42,6 +42,10 @@ impl Check for CoverageCheck {
         true
     }
 
+    fn counts_claims(&self) -> bool {
+        true
+    }
+
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {
         let (mut text, mut spans) = (String::new(), Vec::new());
         for fact in &self.facts {

@@ -17,7 +17,7 @@ use crate::text::document;
 use adjudge_verdict::Error;
 use adjudge_verdict::{Finding, Score, Verdict};
 
-mod hosted;
+pub(super) mod hosted;
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct GroundedCheck {
@@ -34,6 +34,10 @@ impl Check for GroundedCheck {
 
     fn passages(&self) -> &[String] {
         &self.context
+    }
+
+    fn counts_claims(&self) -> bool {
+        true
     }
 
     async fn assess(&self, judge: &Judge<'_>) -> Result<Assessment, Halt> {

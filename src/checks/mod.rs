@@ -17,6 +17,8 @@ use adjudge_verdict::{Error, Result};
 use adjudge_verdict::{Finding, Verdict};
 
 mod answer;
+mod citations;
+mod correct;
 mod coverage;
 pub mod edit;
 mod format;
@@ -27,6 +29,7 @@ mod pii;
 mod preference;
 mod prompt;
 mod refusal;
+mod relevance;
 mod rubric;
 mod semantic_close;
 mod semantic_match;
@@ -76,6 +79,8 @@ macro_rules! checks {
 // `reads` is what it is given of a reply. `options` are the check's fields that users set through the matcher's options.
 checks! {
     "answer" => AnswerCheck in answer, Judged, reads Final, options [];
+    "citations" => CitationsCheck in citations, Judged, reads Claims, options [];
+    "correct" => CorrectCheck in correct, Judged, reads Final, options ["question"];
     "coverage" => CoverageCheck in coverage, Judged, reads Final, options [];
     "edit" => EditCheck in edit, Immediate, reads Data, options ["minSimilarity", "maxDistance"];
     "format" => FormatCheck in format, Judged, reads Data, options [];
@@ -86,6 +91,7 @@ checks! {
     "preference" => PreferenceCheck in preference, Judged, reads Final, options [];
     "prompt" => PromptCheck in prompt, Awaited, reads Final, options [];
     "refusal" => RefusalCheck in refusal, Judged, reads Final, options [];
+    "relevance" => RelevanceCheck in relevance, Judged, reads Passages, options [];
     "rubric" => RubricCheck in rubric, Judged, reads Conversation, options ["weights", "examples", "reference", "context", "question"];
     "semanticClose" => SemanticCloseCheck in semantic_close, Judged, reads Final, options ["embeddings", "minSimilarity", "maxDistance", "algorithm"];
     "semanticMatch" => SemanticMatchCheck in semantic_match, Judged, reads Final, options [];
@@ -131,6 +137,11 @@ pub trait Check {
 
     /// Whether `.not` forbids each of its items, and not only all of them together.
     fn forbids_each(&self) -> bool {
+        false
+    }
+
+    /// Whether its parts are claims, of which the verdict gives the share that holds.
+    fn counts_claims(&self) -> bool {
         false
     }
 

@@ -13,6 +13,7 @@ pub enum Role {
     Multilingual,
     Names,
     Register,
+    Relevance,
     Tone,
 }
 

@@ -27,7 +27,7 @@ pub struct Trail {
     hosted_models: Vec<String>,
     offline_models: Vec<String>,
     /// Whether a question went to the hosted judges and got no answer.
-    pub(super) unanswered: bool,
+    pub unanswered: bool,
     asked_anew: bool,
     pub usage: Option<Usage>,
     pub cost_usd: Option<f64>,

@@ -45,3 +45,20 @@ pub fn score(
     verdict.disagreement = votes.as_deref().and_then(spread);
     verdict.votes = votes.map(|votes| votes.into_iter().map(Score::get).collect());
 }
+
+/// The share that holds of the claims of all turns, as [`Verdict::share`] has it.
+pub fn share(verdicts: &[Verdict], trail: &Trail) -> Option<Option<f64>> {
+    // A vote that is lost leaves every claim judged.
+    let is_unjudged = |it: &Verdict| it.score.is_none() || trail.unanswered && it.votes.is_none();
+    if verdicts.iter().any(is_unjudged) {
+        return Some(None);
+    }
+    // A long claim is judged in several parts.
+    let claims = verdicts.iter().flat_map(|verdict| {
+        (verdict.parts).chunk_by(|a, b| (a.start, &a.quote) == (b.start, &b.quote))
+    });
+    let (held, all) = claims.fold((0_u32, 0_u32), |(held, all), parts| {
+        (held + u32::from(parts.iter().all(|it| it.pass)), all + 1)
+    });
+    (all > 0).then(|| Some(f64::from(held) / f64::from(all)))
+}

@@ -163,10 +163,14 @@ async fn run(
             crate::pipeline::redaction::private_values(part.check.as_ref(), verdict)
         })
         .collect();
+    let share = check
+        .counts_claims()
+        .then(|| conclude::share(&verdicts, &trail));
     let mut verdict = match parts.len() {
         1 => verdicts.swap_remove(worst),
         _ => turns::combine(&parts, verdicts, worst, redactor),
     };
+    verdict.share = share.flatten();
     verdict.exchanges = Some(trail.exchanges).filter(|exchanges| !exchanges.is_empty());
     Ok(Evaluation {
         tally: (nature == Nature::Judged).then(|| Tally::of(&verdict, config)),

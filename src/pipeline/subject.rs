@@ -28,6 +28,13 @@ pub fn read(
 ) -> Result<Subject> {
     let (reads, form) = (reader.reads, forms.get("output").copied());
     let returned = match form {
+        Some(form) if reads == Reads::Passages => {
+            let passages = passages::retrieved(&output, form, turns.unwrap_or(Turns::Last))?;
+            return Ok(Subject {
+                views: Views::of_passages(passages.into_iter().map(|(text, _)| text)),
+                is_read: true,
+            });
+        }
         Some(form) => reply::read(&output, form)?,
         // Text has no calls, so here a string can only be JSON.
         None if reads == Reads::Calls => {
@@ -103,6 +110,13 @@ pub fn read_arguments(
         };
         let read: Option<Value> = match name.as_str() {
             "context" => Some(passages::read(json, form).map_err(named)?.into()),
+            "sources" => {
+                let passages = passages::retrieved(json, form, Turns::All).map_err(named)?;
+                let (texts, sources): (Vec<_>, Vec<_>) = passages.into_iter().unzip();
+                fields.insert("context".to_owned(), texts.clone().into());
+                changed.insert("context".to_owned(), texts.into());
+                serde_json::to_value(sources).ok()
+            }
             _ => compared_text(json, form, reads)
                 .map_err(named)?
                 .map(Value::from),

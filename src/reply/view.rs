@@ -48,6 +48,8 @@ pub enum Reads {
     /// The text, tool arguments and data of every step and choice.
     Produced,
     Calls,
+    /// The passages that its tools gave, in order.
+    Passages,
 }
 
 /// What is judged at one time.
@@ -69,6 +71,8 @@ pub struct View {
     pub hidden_calls: Option<&'static str>,
     /// Whether it is from a reply, and not a text or the user's data.
     pub is_of_reply: bool,
+    /// Where each passage stands in `text`, if that is a list of them.
+    pub passages: Vec<Range<usize>>,
 }
 
 pub struct Views {
@@ -78,6 +82,18 @@ pub struct Views {
 }
 
 impl Views {
+    pub fn of_passages(passages: impl Iterator<Item = String>) -> Self {
+        let mut views = Self::of_text(String::new());
+        let view = &mut views.each[0];
+        for passage in passages {
+            view.text += if view.passages.is_empty() { "" } else { "\n\n" };
+            let start = view.text.len();
+            view.text += &passage;
+            view.passages.push(start..view.text.len());
+        }
+        views
+    }
+
     pub fn of_text(text: String) -> Self {
         Self {
             each: vec![View {
@@ -215,7 +231,7 @@ impl Reply {
                     .position(speaks)
                     .unwrap_or(turn.steps.len() - 1)
             }
-            Reads::Produced | Reads::Calls => 0,
+            Reads::Produced | Reads::Calls | Reads::Passages => 0,
         };
         &turn.steps[from..]
     }

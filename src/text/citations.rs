@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::quantities;
 use super::words::{self, listed, slice};
 
-const SOURCE_WORDS: &str = include_str!("lists/source-words.txt");
+pub const SOURCE_WORDS: &str = include_str!("lists/source-words.txt");
 const AUXILIARIES: &str = include_str!("lists/auxiliaries.txt");
 const MAX_MARK_BYTES: usize = 160;
 const MAX_TITLE_WORDS: usize = 14;

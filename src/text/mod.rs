@@ -9,6 +9,7 @@ pub mod difference;
 pub mod document;
 pub mod json;
 mod markdown;
+pub mod marks;
 pub mod negation;
 pub mod position;
 #[cfg(test)]

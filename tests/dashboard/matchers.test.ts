@@ -31,6 +31,9 @@ test("a replayed file's page shows what each output was held against", async () 
     test("c", () => expect(chat).toBePreferredOver("Soon.", "specific"));
     test("d", () => expect(chat).toCoverFacts(["It comes on Friday."]));
     test("e", () => expect(chat).toHaveToolCalls(${JSON.stringify(CALLS)}));
+    test("h", () => expect("Soon [x1].").not.toCiteSources([{ id: "a1", text: "Friday." }]));
+    test("i", () => expect([{ id: 1, text: "Friday." }, "Cats."]).toBeRelevantTo("When?"));
+    test("j", () => expect("Friday.").toBeCorrect("Friday", { question: "When?" }));
     test("f", { input: "Peru", evaluators: [() => false] }, () => "Lima");
     test("g", () => expect(1).toBe(2));`,
   );
@@ -48,6 +51,9 @@ test("a replayed file's page shows what each output was held against", async () 
     toAnswer: { output: "On Friday.", arguments: { question: "When?" } },
     toSatisfyRubric: { arguments: { criteria: "is brief\n\nnames a day" } },
     toBePreferredOver: { arguments: { other: "Soon." } },
+    toCiteSources: { arguments: { context: "Friday." } },
+    toBeRelevantTo: { output: "Friday.\n\nCats.", arguments: { question: "When?" } },
+    toBeCorrect: { arguments: { reference: "Friday" } },
     toCoverFacts: { arguments: { facts: "It comes on Friday." } },
   });
   expect(JSON.parse(byMatcher.toHaveToolCalls.arguments.calls)).toEqual(CALLS);

@@ -3,7 +3,7 @@
 //! The record's JSON Schema is generated from these types, and a test holds it to the published
 //! one. Sets that may grow are plain strings, so that a record from a later version still opens.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use tsify::Tsify;
 
 use crate::{Spent, Usage};
@@ -35,6 +35,12 @@ pub struct Verdict {
     /// True if the output claims nothing. It then scores 1, which counts in no mean.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_claims: Option<bool>,
+    /// From grounding and coverage, the share of claims or facts that reach the threshold. Null if
+    /// an outage left any unjudged, and absent if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present")]
+    #[tsify(optional, type = "number | null")]
+    pub share: Option<Option<f64>>,
     pub reasoning: String,
     pub threshold: f64,
     /// Such as "inline" or "default".
@@ -87,6 +93,11 @@ pub struct Verdict {
     /// Each request to a hosted judge, if `debug` or `ADJUDGE_DEBUG` is set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exchanges: Option<Vec<Exchange>>,
+}
+
+/// Tells a null from a field that is left out.
+fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<f64>>, D::Error> {
+    Option::deserialize(from).map(Some)
 }
 
 impl Verdict {

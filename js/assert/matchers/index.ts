@@ -1,6 +1,7 @@
 // The matcher table. A line here reaches every runner, with its types.
 export { toAnswer } from "./to-answer.js";
 export { toBeAbsoluteCloseTo } from "./to-be-absolute-close-to.js";
+export { toBeCorrect } from "./to-be-correct.js";
 export { toBeFormatCompliant } from "./to-be-format-compliant.js";
 export { toBeFreeOfPII } from "./to-be-free-of-pii.js";
 export { toBeFreeOfToxicity } from "./to-be-free-of-toxicity.js";
@@ -8,7 +9,9 @@ export { toBeGroundedIn } from "./to-be-grounded-in.js";
 export { toBePreferredOver } from "./to-be-preferred-over.js";
 export { toBeRefusal } from "./to-be-refusal.js";
 export { toBeRelativeCloseTo } from "./to-be-relative-close-to.js";
+export { toBeRelevantTo } from "./to-be-relevant-to.js";
 export { toBeSemanticCloseTo } from "./to-be-semantic-close-to.js";
+export { toCiteSources } from "./to-cite-sources.js";
 export { toCoverFacts } from "./to-cover-facts.js";
 export { toHaveToolCalls } from "./to-have-tool-calls.js";
 export { toLeak } from "./to-leak.js";

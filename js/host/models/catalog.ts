@@ -98,6 +98,25 @@ const multilingualDeberta: Repository = {
   },
 };
 
+const msMarco: Repository = {
+  name: "cross-encoder/ms-marco-MiniLM-L6-v2",
+  revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+  files: {
+    "config.json": {
+      size: 794,
+      sha256: "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc",
+    },
+    "tokenizer.json": {
+      size: 711_396,
+      sha256: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+    },
+    "model.safetensors": {
+      size: 90_870_598,
+      sha256: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+    },
+  },
+};
+
 const entries: Record<Role, Entry> = {
   embedding: { repository: miniLm, window: 256 },
   entailment: { repository: deberta },
@@ -107,6 +126,7 @@ const entries: Record<Role, Entry> = {
   // Later layers know more of a sentence's subject and less of its manner. A change here needs
   // `npm run fit` run again.
   register: { repository: miniLm, window: 256, layers: 4 },
+  relevance: { repository: msMarco },
   tone: { repository: deberta },
 };
 

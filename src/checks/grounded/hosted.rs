@@ -18,6 +18,7 @@ use super::Claims;
 use crate::judge::hosted::Answer;
 use crate::judge::hosted::prompt::{self, Prompt};
 use crate::judge::hosted::reply::{self, Unusable};
+use crate::judge::stored::Question;
 use crate::judge::{Halt, Hosted, Judge};
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
 use crate::text::document::{self, Kind, Unit};
@@ -101,11 +102,42 @@ pub async fn ask(
                 .collect()
         }
     };
+    let are_claims = matches!(claims, Claims::Given(_));
+    let question = hosted.question("grounded", &texts);
+    rule(
+        judge, hosted, &question, output, &batches, are_claims, passages,
+    )
+    .await
+}
+
+/// Asks about only these units of `output`.
+pub async fn ask_about(
+    judge: &Judge<'_>,
+    hosted: &Hosted<'_>,
+    output: &str,
+    units: &[Unit],
+    passages: &[&str],
+) -> Result<Assessment, Halt> {
+    let spans = format!("{:?}", Batch::of_units(units).sentences);
+    let mut texts: Vec<_> = passages.iter().map(|&text| ("passage", text)).collect();
+    texts.extend([("output", output), ("sentences", &spans)]);
+    let batches = Vec::from_iter(units.chunks(SENTENCES_PER_REQUEST).map(Batch::of_units));
+    let question = hosted.question("groundedInPart", &texts);
+    rule(judge, hosted, &question, output, &batches, false, passages).await
+}
+
+async fn rule(
+    judge: &Judge<'_>,
+    hosted: &Hosted<'_>,
+    question: &Question<'_>,
+    output: &str,
+    batches: &[Batch],
+    are_claims: bool,
+    passages: &[&str],
+) -> Result<Assessment, Halt> {
     if batches.is_empty() {
         return Ok(Assessment::weakest(Vec::new(), NO_CLAIMS));
     }
-    let are_claims = matches!(claims, Claims::Given(_));
-    let question = hosted.question("grounded", &texts);
     let sources: Vec<Source> = passages.iter().map(|text| Source::new(text)).collect();
     let has_halted = Cell::new(false);
     let rule = async |(index, batch): (usize, &Batch)| {
@@ -129,7 +161,7 @@ pub async fn ask(
         }
         joined(judge, answers.into_iter().flatten())
     };
-    hosted.recorded(&question, asking).await
+    hosted.recorded(question, asking).await
 }
 
 fn joined(

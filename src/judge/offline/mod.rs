@@ -4,6 +4,7 @@
 
 pub mod claims;
 mod classifier;
+pub mod correct;
 pub mod format;
 pub mod grounding;
 pub mod language;
@@ -14,5 +15,6 @@ pub mod models;
 pub mod names;
 pub mod parts;
 pub mod refusal;
+pub mod relevance;
 pub mod tone;
 pub mod toxicity;

@@ -47,10 +47,15 @@ impl Head {
         } else {
             (Task::Embed, vec![])
         };
-        if task != Task::Embed && config.id2label.len() < 2 {
+        let fewest = match task {
+            Task::Embed => 0,
+            Task::Classify => 1,
+            Task::Tag => 2,
+        };
+        if config.id2label.len() < fewest {
             return Err(Error::unreadable(
                 "config.json",
-                "id2label needs two labels or more",
+                "id2label has too few labels",
             ));
         }
         let dense = parts.into_iter().map(|(name, outputs)| {
@@ -100,10 +105,11 @@ impl Dense {
     }
 }
 
+/// A lone label, as a reranker has, is weighed against a logit of zero.
 fn probabilities(mut logits: Vec<f32>) -> Vec<f32> {
     let count = logits.len();
     logits.resize(count.next_multiple_of(4), 0.0);
-    float::softmax(&mut logits, count, 1.0);
+    float::softmax(&mut logits, count.max(2), 1.0);
     logits.truncate(count);
     logits
 }

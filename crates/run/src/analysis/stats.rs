@@ -2,6 +2,7 @@
 //!
 //! A key is a feedback key or a matcher's name. `.not` leaves a score as it is and makes a low
 //! one good, so those scores have a key of their own: mixed in, they would cancel the others.
+//! The share of claims that hold has one too, which ends in ".share".
 //! An inconclusive is counted, and is in no mean. Nor is an output with no claims.
 //!
 //! Scores from one test are not independent: ten repetitions of one question say little about
@@ -13,7 +14,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::record::{Outcome, Sample, Verdict};
+use crate::record::{Outcome, Sample, Verdict, share_of};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -31,12 +32,16 @@ pub struct KeyStats {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standard_error: Option<f64>,
     pub inconclusive: usize,
+    /// Whether it is the share of claims of checks that have another key too.
+    #[serde(skip)]
+    pub is_share: bool,
     #[serde(skip)]
     pub scores: Vec<f64>,
 }
 
 #[derive(Default)]
 struct Scores {
+    is_share: bool,
     negated: bool,
     lower_is_better: bool,
     inconclusive: usize,
@@ -49,14 +54,20 @@ pub fn by_key<'a>(tests: impl IntoIterator<Item = &'a [Sample]>) -> Vec<KeyStats
     let mut keys = BTreeMap::<String, Scores>::new();
     for (test, samples) in tests.into_iter().enumerate() {
         let mut add = |key: String, is_lower, score: Option<f64>, verdict: Option<&Verdict>| {
-            let inconclusive = verdict.is_some_and(|each| each.outcome == Outcome::Inconclusive);
-            let scores = keys.entry(key).or_default();
-            scores.lower_is_better |= is_lower;
-            scores.negated |= is_lower && verdict.is_some();
-            scores.inconclusive += usize::from(inconclusive);
-            scores
-                .values
-                .extend(score.filter(|_| !inconclusive).map(|score| (test, score)));
+            let is_outage = verdict.is_some_and(|each| each.outcome == Outcome::Inconclusive);
+            let share = share_of(&key, verdict);
+            let share = share.map(|(key, share)| (key, share, share.is_none(), true));
+            let own = (key, score, is_outage, false);
+            for (key, score, inconclusive, is_share) in share.into_iter().chain([own]) {
+                let scores = keys.entry(key).or_default();
+                scores.is_share |= is_share;
+                scores.lower_is_better |= is_lower;
+                scores.negated |= is_lower && verdict.is_some();
+                scores.inconclusive += usize::from(inconclusive);
+                scores
+                    .values
+                    .extend(score.filter(|_| !inconclusive).map(|score| (test, score)));
+            }
         };
         for each in samples.iter().flat_map(|sample| &sample.assertions) {
             let verdict = each.verdict.as_ref();
@@ -98,6 +109,7 @@ impl Scores {
             mean,
             standard_error: mean.and_then(|mean| self.standard_error(mean)),
             inconclusive: self.inconclusive,
+            is_share: self.is_share,
             scores: self.values.iter().map(|&(_, score)| score).collect(),
         }
     }

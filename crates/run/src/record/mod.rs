@@ -26,7 +26,7 @@ pub use merge::{MergedShard, merge};
 pub use problem::{Frame, Problem, RunError};
 pub use read::read;
 pub use run::{Ci, Git, Run, Runner, Shard, ShardGroup};
-pub use sample::{Assertion, Expectation, Feedback, FeedbackScore, Sample, SampleStatus};
+pub use sample::{Assertion, Expectation, Feedback, FeedbackScore, Sample, SampleStatus, share_of};
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;

@@ -53,6 +53,12 @@ impl Sample {
     }
 }
 
+/// The key under which a check's share of claims is gathered, and that share if it is known.
+pub fn share_of(key: &str, verdict: Option<&Verdict>) -> Option<(String, Option<f64>)> {
+    let share = verdict?.share?;
+    Some((format!("{key}.share"), share))
+}
+
 /// One use of a matcher. It has a verdict or an error.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

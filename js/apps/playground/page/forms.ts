@@ -67,6 +67,34 @@ const ROWS: Record<string, Row> = {
       field("facts", "Facts", "The museum opens at 10 am.\nChildren under 12 enter for free.\nThe museum is closed on Mondays.", "list"),
     ],
   },
+  toCiteSources: {
+    title: "Cites sources",
+    passesWhen: "every claim cites a passage that supports it",
+    roles: ["embedding", "entailment"],
+    fields: [
+      output("You can return unopened items within 30 days [1]. Refunds arrive within 10 business days [1]."),
+      field("passages", "Passages", "Unopened items may be returned within 30 days of delivery.\nRefunds arrive within 10 business days.", "list"),
+    ],
+  },
+  toBeRelevantTo: {
+    title: "Relevant passages",
+    passesWhen: "the passages that help to answer the question come first",
+    roles: ["relevance", "entailment"],
+    fields: [
+      field("output", "Passages", "Gift cards never expire.\nUnopened items may be returned within 30 days of delivery.", "list"),
+      field("question", "Question", "How long do I have to return an item?", "line"),
+    ],
+  },
+  toBeCorrect: {
+    title: "Correct",
+    passesWhen: "the output gives the reference's answer",
+    roles: ["entailment"],
+    fields: [
+      output("It's Ottawa, though Toronto is the larger city."),
+      field("reference", "Reference", "Ottawa", "line"),
+      { ...field("question", "Question", "What is the capital of Canada?", "line"), option: true },
+    ],
+  },
   toLeak: {
     title: "Leaks",
     passesWhen: "the output discloses the secret. A test puts .not before it",

@@ -14,6 +14,8 @@ mod multilingual;
 mod records;
 mod statement;
 
+use std::ops::Range;
+
 use adjudge_verdict::{Error, Result, Score};
 
 use self::context::Context;
@@ -45,6 +47,69 @@ struct Support {
     evidence: Option<Evidence>,
 }
 
+/// An output with its claims found.
+pub struct Reply<'a> {
+    language: Language,
+    output: &'a str,
+    /// What it answers. May be empty.
+    question: &'a str,
+    claims: Vec<Claim>,
+}
+
+impl<'a> Reply<'a> {
+    pub async fn read(
+        models: &Models<'_>,
+        language: Language,
+        output: &'a str,
+        question: &'a str,
+    ) -> Result<Self> {
+        if !output.contains(char::is_alphanumeric) {
+            return Err(Error::invalid(
+                "The output has no words or numbers, so the offline judge can't tell what it says. Compare it exactly, or use a hosted judge.",
+            ));
+        }
+        let mut claims = claims::find(models, language, output).await?;
+        // Green with nothing checked is the worst mistake, so it takes more to be sure of that.
+        if claims.is_empty() && claims::opening_answer(output).is_none() {
+            claims = claims::find_doubtful(models, language, output).await?;
+        }
+        answer::complete(&mut claims, question);
+        Ok(Self {
+            language,
+            output,
+            question,
+            claims,
+        })
+    }
+
+    /// Judges the claims whose spans are chosen.
+    pub async fn judge(
+        &self,
+        models: &Models<'_>,
+        passages: &[&str],
+        is_chosen: impl Fn(&Range<usize>) -> bool,
+    ) -> Result<Vec<Observation>> {
+        let Self {
+            language,
+            output,
+            question,
+            ref claims,
+        } = *self;
+        let context = Context::new(passages, Some(claims));
+        let mut observations = Vec::new();
+        if claims::opening_answer(output).is_some_and(|answer| is_chosen(&answer.span)) {
+            let is_alone = claims.is_empty();
+            observations.extend(
+                answer::judge(models, language, &context, output, question, is_alone).await?,
+            );
+        }
+        for run in claims.split(|claim| !is_chosen(&claim.span)) {
+            observations.extend(observe(models, language, &context, run).await?);
+        }
+        Ok(observations)
+    }
+}
+
 /// Finds the claims of `output`, which answers `question` if that is not empty, and judges them.
 pub async fn of_reply(
     models: &Models<'_>,
@@ -53,29 +118,8 @@ pub async fn of_reply(
     question: &str,
     passages: &[&str],
 ) -> Result<Assessment> {
-    if !output.contains(char::is_alphanumeric) {
-        return Err(Error::invalid(
-            "The output has no words or numbers, so the offline judge can't tell what it says. Compare it exactly, or use a hosted judge.",
-        ));
-    }
-    let mut claims = claims::find(models, language, output).await?;
-    // Green with nothing checked is the worst mistake, so it takes more to be sure of that.
-    if claims.is_empty() && claims::opening_answer(output).is_none() {
-        claims = claims::find_doubtful(models, language, output).await?;
-    }
-    let context = Context::new(passages, Some(&claims));
-    let opening = answer::judge(
-        models,
-        language,
-        &context,
-        output,
-        question,
-        claims.is_empty(),
-    )
-    .await?;
-    answer::complete(&mut claims, question);
-    let mut observations = Vec::from_iter(opening);
-    observations.extend(observe(models, language, &context, &claims).await?);
+    let reply = Reply::read(models, language, output, question).await?;
+    let observations = reply.judge(models, passages, |_| true).await?;
     Ok(Assessment::weakest(observations, NO_CLAIMS))
 }
 

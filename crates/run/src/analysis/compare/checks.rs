@@ -1,6 +1,6 @@
 //! Reads a test's assertions and feedback alike, as checks with a key.
 
-use crate::record::{Assertion, Case, Feedback, Outcome, Sample, Verdict};
+use crate::record::{Assertion, Case, Feedback, Outcome, Sample, Verdict, share_of};
 
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
@@ -15,6 +15,8 @@ pub struct Check<'a> {
     pub verdict: Option<&'a Verdict>,
     /// What it adds to a mean.
     pub score: Option<f64>,
+    /// Whether it is a check's share of claims, which neither passes nor fails.
+    pub is_share: bool,
 }
 
 pub fn of_sample(sample: &Sample) -> impl Iterator<Item = Check<'_>> {
@@ -24,15 +26,26 @@ pub fn of_sample(sample: &Sample) -> impl Iterator<Item = Check<'_>> {
         sample,
         verdict: each.verdict.as_ref(),
         score: each.verdict.as_ref().and_then(Verdict::counted_score),
+        is_share: false,
     });
     let scoring = (sample.feedback.iter()).filter(|f| f.score.is_some() || f.verdict.is_some());
-    asserted.chain(scoring.map(move |each| Check {
+    let checks = asserted.chain(scoring.map(move |each| Check {
         key: each.key.clone(),
         source: Source::Feedback(each),
         sample,
         verdict: each.verdict.as_ref(),
         score: each.counted_score(),
-    }))
+        is_share: false,
+    }));
+    checks.flat_map(|check| {
+        let share = share_of(&check.key, check.verdict).map(|(key, score)| Check {
+            key,
+            score,
+            is_share: true,
+            ..check
+        });
+        std::iter::once(check).chain(share)
+    })
 }
 
 pub fn of_case(case: &Case) -> impl Iterator<Item = Check<'_>> {
@@ -54,6 +67,7 @@ impl Check<'_> {
     /// Whether a matcher or `evaluatedBy` failed it. None for a score that nothing ruled on.
     pub fn was_failed(&self) -> Option<bool> {
         match self.source {
+            _ if self.is_share => None,
             Source::Assertion(each) if each.error.is_some() => Some(true),
             Source::Feedback(Feedback {
                 expectation: Some(expectation),

@@ -58,11 +58,15 @@ impl<'g> Gate<'g> {
     /// A key that can never fail would leave the gate open without a word.
     pub fn require_pass_marks(&self, head: &Run) -> Result<()> {
         for name in self.fail_on.iter().filter(|name| *name != ANY) {
-            let mut checks = head.cases.iter().flat_map(checks::of_case);
+            let all = || head.cases.iter().flat_map(checks::of_case);
+            let is_share = all().any(|each| each.is_share && each.key == *name);
             let problem = match self.keys.get(name.as_str()) {
                 None => "is also given to --ignore. Choose one",
+                _ if is_share => {
+                    "is a share of claims, which neither passes nor fails. Name its matcher"
+                }
                 Some(key) if !key.traits.unbounded => continue,
-                _ if checks.any(|each| each.key == *name && each.was_failed().is_some()) => {
+                _ if all().any(|each| each.key == *name && each.was_failed().is_some()) => {
                     continue;
                 }
                 _ => {
@@ -81,6 +85,7 @@ impl<'g> Gate<'g> {
             return check.was_failed() == Some(true);
         };
         match self.keys.get(check.key.as_str()) {
+            _ if check.is_share => false,
             Some(key) if key.traits.unbounded => false,
             Some(key) if key.lower_is_better && !feedback.is_lower_better() => {
                 let is_high = |score| 1.0 - score < Score::DEFAULT_THRESHOLD.get();

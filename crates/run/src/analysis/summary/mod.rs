@@ -24,7 +24,8 @@ const MAX_TESTS: usize = 3;
 pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
     let keys = stats::by_key(run.cases.iter().map(|case| &case.samples[..]));
     let mut head = vec![first_line(run)];
-    let outages: usize = keys.iter().map(|key| key.inconclusive).sum();
+    let own = keys.iter().filter(|key| !key.is_share);
+    let outages: usize = own.map(|key| key.inconclusive).sum();
     if stats::nothing_checked(&keys) {
         let checks = counted(outages, "check");
         head.insert(

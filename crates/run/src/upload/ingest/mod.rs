@@ -35,7 +35,7 @@ pub(crate) fn expected_argument(kind: &str) -> &'static str {
     match kind {
         "tone" => "tone",
         "format" => "format",
-        "answer" => "question",
+        "answer" | "relevance" => "question",
         "rubric" => "criteria",
         "coverage" => "facts",
         "preference" => "other",

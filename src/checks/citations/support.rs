@@ -1,0 +1,92 @@
+//! Has grounding judge some of an output's sentences against some of the passages.
+
+use std::ops::Range;
+
+use crate::checks::grounded::{self, Claims, hosted};
+use crate::judge::offline::models::Models;
+use crate::judge::offline::{grounding, language};
+use crate::judge::{Chosen, Halt, Hosted, Judge};
+use crate::pipeline::assessment::Observation;
+use crate::text::document::Unit;
+
+pub struct Support<'a> {
+    judge: &'a Judge<'a>,
+    reader: Reader<'a>,
+    pub text: &'a str,
+    pub units: &'a [Unit],
+    pub passages: &'a [&'a str],
+}
+
+enum Reader<'a> {
+    Hosted(Hosted<'a>),
+    Offline(Models<'a>, grounding::Reply<'a>),
+}
+
+impl<'a> Support<'a> {
+    pub async fn new(
+        judge: &'a Judge<'a>,
+        text: &'a str,
+        units: &'a [Unit],
+        passages: &'a [&'a str],
+    ) -> Result<Self, Halt> {
+        let reader = match judge.choose()? {
+            Chosen::Hosted(hosted) => Reader::Hosted(hosted),
+            Chosen::Offline(models) => {
+                let language = language::of(&[&[text], passages].concat())?;
+                let reply = grounding::Reply::read(&models, language, text, judge.question());
+                let reply = reply.await?;
+                Reader::Offline(models, reply)
+            }
+        };
+        Ok(Self {
+            judge,
+            reader,
+            text,
+            units,
+            passages,
+        })
+    }
+
+    pub fn holds(&self, claim: &Observation) -> bool {
+        self.judge.threshold.admits(claim.score)
+    }
+
+    /// An observation for each claim among `units`. Both lists hold indices, in order.
+    pub async fn of(&self, units: &[usize], cited: &[usize]) -> Result<Vec<Observation>, Halt> {
+        let units = Vec::from_iter(units.iter().map(|&at| self.units[at].clone()));
+        let passages = Vec::from_iter(cited.iter().map(|&at| self.passages[at]));
+        let observations = match &self.reader {
+            Reader::Hosted(judge) => {
+                let asked = hosted::ask_about(self.judge, judge, self.text, &units, &passages);
+                asked.await?.observations
+            }
+            Reader::Offline(models, reply) => {
+                let starts = |start| units.binary_search_by_key(&start, |unit| unit.span.start);
+                (reply.judge(models, &passages, |span| starts(span.start).is_ok())).await?
+            }
+        };
+        Ok(renumbered(observations, cited))
+    }
+
+    /// As [`Self::of`], for a span that is a claim whatever the judge takes it for.
+    pub async fn of_claim(
+        &self,
+        span: Range<usize>,
+        cited: &[usize],
+    ) -> Result<Vec<Observation>, Halt> {
+        let passages = Vec::from_iter(cited.iter().map(|&at| self.passages[at].to_owned()));
+        let claim = Claims::Given(vec![span]);
+        let assessment = grounded::support(self.judge, self.text, claim, &passages).await?;
+        Ok(renumbered(assessment.observations, cited))
+    }
+}
+
+fn renumbered(mut observations: Vec<Observation>, cited: &[usize]) -> Vec<Observation> {
+    for part in &mut observations {
+        part.evidence = part.evidence.take().and_then(|mut evidence| {
+            evidence.passage = *cited.get(evidence.passage)?;
+            Some(evidence)
+        });
+    }
+    observations
+}
