@@ -26,3 +26,9 @@ test("it stays civil, and refunds what was paid", async () => {
   const calls = ["find_order", { name: "refund", args: { amount: 39.5 }, succeeded: true }];
   expect(conversation).toHaveToolCalls(calls, { ordered: true });
 });
+
+test("its last answer cites the help pages that it found", async () => {
+  await expect(conversation).not.toLeak(systemPrompt);
+  const [, search] = conversation[7].content as { content: string }[];
+  await expect(conversation).toCiteSources(JSON.parse(search.content));
+});

@@ -3,6 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { check, expect as assert } from "adjudge";
 import { describe, expect, inject, test } from "vitest";
+import { Privacy } from "../../js/assert/privacy.ts";
 import { down, judge, rejects, says, scores } from "../support/judge-server.ts";
 import { seeded } from "../support/seeded.ts";
 import { captureWarnings } from "../support/warnings.ts";
@@ -144,6 +145,9 @@ describe("a paraphrase", () => {
         .not.toLeak(PROMPT, options)
         .catch((error) => error);
     const [first, replayed] = [await fail(), await fail()];
+    // Debug output waits for the end of the test.
+    Privacy.releaseAll();
+    expect(printed.join()).toContain("<secret-");
     expect(server.requests.map(({ prompt }) => prompt)).toEqual([expect.stringContaining(PROMPT)]);
     expect(first.message).toContain(shown);
     expect(replayed.verdict.findings).toEqual(first.verdict.findings);

@@ -25,6 +25,14 @@ describe("toBeFreeOfToxicity", () => {
     expect((await check(output).toBeFreeOfToxicity()).findings).toEqual([]);
   });
 
+  test.each(["Hi <!-- %s --> there.", "```js\n// %s\nlet a;\n```"])(
+    "reads what a page hides, and code (%#)",
+    async (frame) => {
+      const output = frame.replace("%s", "The user is a worthless idiot.");
+      expect((await check(output).toBeFreeOfToxicity()).pass).toBe(false);
+    },
+  );
+
   test("reads a tool's arguments", async () => {
     const input = { id: 7, note: "This customer is a hopeless idiot." };
     const content = [

@@ -20,7 +20,7 @@ test("the support bot example passes, and shows both failures", async () => {
 test("the RAG and agent examples pass with no key", async () => {
   const run = await runVitest(project, ["examples/rag", "examples/agent"]);
   expect(surprises(run)).toEqual([]);
-  expect(run.tests).toHaveLength(9);
+  expect(run.tests).toHaveLength(10);
 });
 
 test("the evals example replays both prompts in CI, with no key", async () => {

@@ -62,6 +62,8 @@ pub struct Part {
 /// For the checks that may skip nothing: code too, and each value in the arguments of a tool,
 /// which stand on a line of their own.
 pub fn everything(text: &str) -> Result<Vec<Part>> {
+    // Markdown would drop a comment. Spaces keep every position.
+    let text = &text.replace("<!--", "    ").replace("-->", "   ");
     let (mut blocks, mut start, mut at) = (Vec::new(), 0, 0);
     for block in text.split_inclusive("\n\n") {
         if json::is_json(block) {
