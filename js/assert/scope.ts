@@ -35,7 +35,8 @@ export interface Witness {
 
 /** The app's own calls during one sample of a test. */
 export interface AppLog {
-  addCall(call: AppCall): void;
+  /** Until the function that it returns is called, the call counts as `begun` says. */
+  beginCall(begun: AppCall): (ended: AppCall) => void;
   readonly privacy: Privacy;
 }
 
@@ -76,6 +77,11 @@ export interface Adapter {
   readonly runner: string;
   /** The test, or else the file or worker, that the calling code belongs to under this runner. */
   currentTest(): TestScope | undefined;
+  /**
+   * The tests that are running, if the calling code is in none of them. An app's queue or server
+   * runs a test's calls in the context of an earlier test, or of a hook.
+   */
+  possibleTests?(): TestScope[];
 }
 
 const adapters = shared("adapters", () => new Map<string, Adapter>());
@@ -87,6 +93,12 @@ export function register(adapter: Adapter): void {
 
 export function isRegistered(runner: string): boolean {
   return adapters.has(runner);
+}
+
+/** The current test, or if that cannot be told, those that it may be. */
+export function possibleTests(): TestScope[] {
+  const possible = [...adapters.values()].flatMap((adapter) => adapter.possibleTests?.() ?? []);
+  return possible.length > 0 ? possible : [currentTest() ?? []].flat();
 }
 
 export function currentTest(): TestScope | undefined {

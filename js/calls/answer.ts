@@ -11,7 +11,14 @@ import { clock } from "../host/natives.js";
 import { withLock } from "../host/node/lock.js";
 import { shared } from "../host/shared.js";
 import { warn } from "../host/warn.js";
-import { type Call, type Host, judges, type Kept, type Setting } from "../host/wasm/judge.js";
+import {
+  type AppCall,
+  type Call,
+  type Host,
+  judges,
+  type Kept,
+  type Setting,
+} from "../host/wasm/judge.js";
 import type { RecordedFetchOptions } from "./recorded-fetch.js";
 import { type Outgoing, readRequest } from "./request.js";
 import { type Relay, relay, replay } from "./response.js";
@@ -79,7 +86,7 @@ class Exchange {
     const stored = this.#call.replay(this.#repeat, this.#host);
     if (!stored) return undefined;
     this.#call.free();
-    this.caller.test?.log?.app?.addCall(stored.used);
+    this.#begin(stored.used)(stored.used);
     return replay(stored.reply, this.request.url, this.request.signal);
   }
 
@@ -94,11 +101,19 @@ class Exchange {
         const stored = this.replayed();
         if (stored) return resolve(stored);
         this.#call.noteSent(this.#repeat, this.#host);
-        const start = clock.now();
-        const live = await this.caller.send(this.request.init);
-        if (!live.ok) return (this.giveUp(), resolve(live));
-        resolve((relayed = relay(live)).response);
-        this.#keep(live, await relayed.copy, Math.round(clock.now() - start));
+        const [start, end] = [clock.now(), this.#begin(this.#call.unanswered(undefined, true))];
+        const latencyMs = (): number => Math.round(clock.now() - start);
+        const live = await this.caller.send(this.request.init).catch((error: unknown) => {
+          end(this.#call.unanswered(latencyMs(), this.request.signal?.aborted ?? false));
+          throw error;
+        });
+        if (!live.ok) {
+          end(this.#call.unanswered(latencyMs(), false));
+          this.giveUp();
+          return resolve(live);
+        }
+        resolve((relayed = relay(live, this.request.signal)).response);
+        end(this.#keep(live, await relayed.copy, latencyMs()));
       };
       const path = this.#call.path(this.#repeat);
       const isLocked = path !== undefined && isAllowed("write", path);
@@ -107,6 +122,10 @@ class Exchange {
         (error: Error) => (relayed ? relayed.finish(this.#failed(error)) : reject(error)),
       );
     });
+  }
+
+  #begin(begun: AppCall): (ended: AppCall) => void {
+    return this.caller.test?.log?.app?.beginCall(begun) ?? (() => {});
   }
 
   /** The client's next try is then the same repeat. */
@@ -120,7 +139,7 @@ class Exchange {
     return error;
   }
 
-  #keep(live: Response, { bytes, end }: Awaited<Relay["copy"]>, latencyMs: number): void {
+  #keep(live: Response, { bytes, end }: Awaited<Relay["copy"]>, latencyMs: number): AppCall {
     const { test } = this.caller;
     const app = test?.log?.app;
     const { status, statusText, headers } = live;
@@ -134,10 +153,10 @@ class Exchange {
       isRefused = Boolean(kept.warning);
       return kept;
     };
-    const { used } = keep();
-    if (used) app?.addCall(used);
-    else this.giveUp();
+    const { used, failed } = keep();
+    if (failed) this.giveUp();
     app?.privacy.onFound.push(() => isRefused || keep());
+    return used;
   }
 }
 

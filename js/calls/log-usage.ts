@@ -33,7 +33,7 @@ async function log<T>(
     const all = toData({ ...timed, ...options });
     for (const [call, id] of judges().loggedCalls(json, all, configsOf(test), [...seen])) {
       if (id) seen.add(id);
-      app.addCall(call);
+      app.beginCall(call)(call);
     }
   } catch (thrown) {
     rethrow(thrown);

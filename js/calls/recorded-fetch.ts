@@ -1,4 +1,4 @@
-import { currentTest } from "../assert/scope.js";
+import { possibleTests } from "../assert/scope.js";
 import * as natives from "../host/natives.js";
 import type { JudgeConfig } from "../host/wasm/core.js";
 
@@ -15,6 +15,8 @@ export interface RecordedFetchOptions {
 const globalFetch = (): typeof fetch => Reflect.get(globalThis, "fetch") ?? natives.fetch;
 const unmocked = globalFetch();
 
+const STRAY = { source: "stray" } as const;
+
 /** The requests that are on their way out. A recorded `fetch` may itself be the global one. */
 const outgoing = new WeakSet<RequestInit>();
 
@@ -29,11 +31,14 @@ export function recordedFetch(options: RecordedFetchOptions = {}): typeof fetch 
   const outsideTests = {};
   return async (input, init) => {
     if (init && outgoing.has(init)) return natives.fetch(input, init);
-    const [test, upstream] = [currentTest(), options.fetch ?? globalFetch()];
-    const send = (init: RequestInit): Promise<Response> => {
+    const [[test, ...others], upstream] = [possibleTests(), options.fetch ?? globalFetch()];
+    const send = async (init: RequestInit): Promise<Response> => {
       outgoing.add(init);
       return upstream(input, init);
     };
+    if (others.length > 0) {
+      for (const each of [test, ...others]) each?.log?.app?.beginCall(STRAY)(STRAY);
+    }
     const { answer } = await import("./answer.js");
     const sample = test?.log?.app ?? outsideTests;
     return answer(input, init ?? {}, { test, sample, options, send, isOwn: upstream !== unmocked });

@@ -33,7 +33,7 @@ export interface Relay {
   finish(error?: unknown): void;
 }
 
-export function relay(live: Response): Relay {
+export function relay(live: Response, signal?: AbortSignal): Relay {
   const reader = live.body?.getReader();
   let controller!: ReadableStreamDefaultController<Uint8Array>;
   let [isCancelled, failure] = [false, undefined as unknown];
@@ -57,7 +57,8 @@ export function relay(live: Response): Relay {
     if (size > MAX_BYTES) return { bytes: new Uint8Array(), end: "tooLarge" };
     const bytes = new Uint8Array(size);
     chunks.reduce((from, chunk) => (bytes.set(chunk, from), from + chunk.length), 0);
-    return { bytes, end: failure || isCancelled ? "early" : "whole" };
+    const isStopped = isCancelled || (failure && signal?.aborted);
+    return { bytes, end: isStopped ? "stopped" : failure ? "broken" : "whole" };
   };
   return {
     response: reader ? at(live.url, new globalThis.Response(body, live)) : live,

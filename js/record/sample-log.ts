@@ -29,6 +29,8 @@ export class SampleLog {
   output: unknown;
   /** Set when the sample relied on a verdict that is not among its assertions, and got none. */
   unchecked = false;
+  /** Set while its evaluators run, whose calls to a model are not the app's. */
+  isEvaluating = false;
   readonly #outputs: Outputs;
   readonly #logged: Kept[] = [];
   #returned: Kept | undefined;
@@ -42,7 +44,13 @@ export class SampleLog {
     private readonly privacy: Privacy,
   ) {
     this.#outputs = new Outputs(snapshots);
-    this.app = { addCall: (call) => this.#calls.push(call), privacy };
+    this.app = { beginCall: (begun) => this.#beginCall(begun), privacy };
+  }
+
+  #beginCall(begun: AppCall): (ended: AppCall) => void {
+    if (this.isEvaluating) return () => {};
+    const index = this.#calls.push(begun) - 1;
+    return (ended) => (this.#calls[index] = ended);
   }
 
   /** The test may change its configuration, and so its keys, before it ends. */

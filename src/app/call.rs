@@ -9,7 +9,7 @@ use tsify::Tsify;
 use super::body::{Body, pieces};
 use super::entry::{Entry, ShownRequest, StoredReply};
 use super::nearest::{PREFIX, Recorded};
-use super::request::{Request, shorten};
+use super::request::{Request, hide_unread, shorten};
 use super::screen::{Private, Screen};
 use super::usage;
 use crate::config::JudgeConfig;
@@ -71,8 +71,9 @@ pub struct Received {
 #[serde(rename_all = "camelCase")]
 pub enum End {
     Whole,
-    /// The app stopped reading, or the connection broke.
-    Early,
+    /// The app stopped reading.
+    Stopped,
+    Broken,
     TooLarge,
 }
 
@@ -84,8 +85,9 @@ pub struct Replayed {
 
 #[derive(Serialize, Tsify)]
 pub struct Kept {
-    /// Null if the reply was a failure, which the app may well ask for again.
-    used: Option<AppCall>,
+    used: AppCall,
+    /// Whether the reply was a failure, which the app may well ask for again.
+    failed: bool,
     warning: Option<String>,
 }
 
@@ -232,16 +234,24 @@ impl Call {
         let body = Body::read(text.unwrap_or_default(), &received.content_type);
         let failure = match received.end {
             End::TooLarge => None,
-            End::Early if !body.has_last_word() => Some("was not read to its end"),
+            End::Stopped | End::Broken if !body.has_last_word() => Some("was not read to its end"),
             _ => body.failure(),
         };
-        let is_answer = failure.is_none() || received.end == End::Early;
-        let used = is_answer.then(|| self.used(&body, CallSource::Sent, received.latency_ms));
+        let failed = failure.is_some() && received.end != End::Stopped;
+        let mut used = self.used(&body, CallSource::Sent, received.latency_ms);
+        // A stream's first counts are not its last.
+        if failure.is_some() {
+            (used.usage, used.cost_usd) = (None, None);
+        }
+        let kept = |warning| {
+            Ok(Kept {
+                used: used.clone(),
+                failed,
+                warning,
+            })
+        };
         let Some(place) = self.place(repeat) else {
-            return Ok(Kept {
-                used,
-                warning: None,
-            });
+            return kept(None);
         };
         let problem = match (received.end, failure, text) {
             (End::TooLarge, ..) => Some("is over the limit of 20 MB.".to_owned()),
@@ -257,10 +267,7 @@ impl Call {
             let call = self.shown(repeat, &received.found, host).title();
             let warning =
                 format!("adjudge: The reply to {call} is not stored, because it {problem}");
-            return Ok(Kept {
-                used,
-                warning: Some(printable(&warning)),
-            });
+            return kept(Some(printable(&warning)));
         }
         let Received {
             status,
@@ -293,20 +300,37 @@ impl Call {
             let _ = host.remove_file(&missed);
             recordings::write(host, &done, "")?;
         }
-        Ok(Kept {
-            used,
-            warning: None,
-        })
+        kept(None)
     }
 
     fn used(&self, body: &Body, source: CallSource, latency_ms: f64) -> AppCall {
-        usage::of_reply(
-            body,
-            self.request.body.text("model"),
-            source,
+        match self.request.is_free() {
+            true => AppCall {
+                source,
+                ..self.unanswered(Some(latency_ms), false)
+            },
+            false => usage::of_reply(
+                body,
+                self.request.body.text("model"),
+                source,
+                latency_ms,
+                &self.config,
+            ),
+        }
+    }
+
+    /// A call that is under way, or got no reply. One that was not refused may have used tokens.
+    pub fn unanswered(&self, latency_ms: Option<f64>, may_use_tokens: bool) -> AppCall {
+        let model = self.request.body["model"]
+            .as_str()
+            .filter(|_| may_use_tokens);
+        AppCall {
+            source: CallSource::Sent,
+            model: model.map(|name| format!("{name:.200}")),
+            usage: None,
+            cost_usd: None,
             latency_ms,
-            &self.config,
-        )
+        }
     }
 
     /// It continues "it".
@@ -353,6 +377,7 @@ impl Call {
             self.request.shown_url().into(),
             self.request.body.clone(),
         ]);
+        hide_unread(&mut both);
         if redactor.read(Document::Data, &mut both) {
             redactor.hide(Document::Data, &mut both);
         }

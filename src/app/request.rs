@@ -5,11 +5,25 @@
 use serde_json::Value;
 
 use crate::judge::digest::{digest, digest_bytes};
+use crate::judge::hosted::names_a_credential;
 use crate::text::words::listed;
 
-/// Query parameters and top-level fields that hold a key, in lower case and without separators.
-const KEY_NAMES: &str = "apikey xapikey accesstoken authtoken subscriptionkey sig signature";
-/// A longer text, such as an image, is shown by its start and a hash.
+/// Parameters and fields that hold a key, in lower case and without separators.
+const KEY_NAMES: &str = "apikey xapikey accesstoken authtoken authorization authorizationtoken \
+                         clientsecret clientassertion refreshtoken subscriptionkey sig";
+/// Within these, such as an MCP server's headers, any name of a credential marks a key.
+const KEY_HOLDERS: &str = "headers authentication auth credentials";
+/// These may tell two requests apart, so they are only kept out of sight.
+const SECRET_ENDINGS: [&str; 5] = [
+    "password",
+    "secret",
+    "token",
+    "connectionstring",
+    "signature",
+];
+/// A text this long with no space or punctuation is a file.
+const MIN_ENCODED_BYTES: usize = 60;
+/// A longer text is shown by its start and a hash.
 const MAX_SHOWN_BYTES: usize = 20_000;
 
 pub struct Request {
@@ -31,16 +45,18 @@ impl Request {
         let bytes = without_boundary(bytes, content_type);
         let mut body = match str::from_utf8(&bytes) {
             Ok("") => Value::Null,
+            Ok(text) if content_type.contains("x-www-form-urlencoded") => {
+                let pairs = text
+                    .split('&')
+                    .map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+                pairs
+                    .map(|(name, value)| serde_json::json!({ name: value }))
+                    .collect()
+            }
             Ok(text) => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
             Err(_) => format!("({} bytes, {})", bytes.len(), digest_bytes(&bytes)).into(),
         };
-        if let Value::Object(fields) = &mut body {
-            fields.retain(|name, value| {
-                let key = value.as_str().filter(|_| names_a_key(name));
-                keys.extend(key.map(str::to_owned));
-                key.is_none()
-            });
-        }
+        take_keys(&mut body, false, &mut keys);
         let content = match keys.len() > in_url {
             true => digest(&[&body.to_string()]),
             false => digest_bytes(&bytes),
@@ -52,6 +68,16 @@ impl Request {
             body,
             keys,
         }
+    }
+
+    /// Whether it asks a model's provider for something that uses no tokens.
+    pub fn is_free(&self) -> bool {
+        let path = self.url.split('?').next().unwrap_or_default();
+        let last = path.rsplit(['/', ':']).next().unwrap_or_default();
+        listed(
+            "count_tokens countTokens input_tokens tokenize moderations",
+            last,
+        )
     }
 
     /// A gateway may have a secret in its path.
@@ -68,6 +94,53 @@ impl Request {
     }
 }
 
+/// Empties each key's place. The parser has limited the depth.
+fn take_keys(value: &mut Value, is_held: bool, keys: &mut Vec<String>) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|it| take_keys(it, is_held, keys)),
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                match field {
+                    Value::String(key)
+                        if names_a_key(name) || is_held && names_a_credential(name) =>
+                    {
+                        keys.extend(key.split_whitespace().last().map(str::to_owned));
+                        key.clear();
+                    }
+                    _ => take_keys(field, is_held || listed(KEY_HOLDERS, &squeezed(name)), keys),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Leaves out what the PII rules cannot judge: files, and texts that are named as secrets.
+pub fn hide_unread(value: &mut Value) {
+    match value {
+        Value::String(text) if is_encoded(text) => {
+            *text = format!("({} bytes, {:.8})", text.len(), digest(&[text]));
+        }
+        Value::Array(items) => items.iter_mut().for_each(hide_unread),
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                let name = squeezed(name);
+                match field.is_string() && SECRET_ENDINGS.iter().any(|it| name.ends_with(it)) {
+                    true => *field = "(left out)".into(),
+                    false => hide_unread(field),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_encoded(text: &str) -> bool {
+    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+    text.starts_with("data:") && text.contains(";base64,")
+        || text.len() >= MIN_ENCODED_BYTES && text.bytes().all(is_digit)
+}
+
 /// Call it after redaction, so that no private value is cut in two.
 pub fn shorten(value: &mut Value) {
     match value {
@@ -81,11 +154,12 @@ pub fn shorten(value: &mut Value) {
     }
 }
 
+fn squeezed(name: &str) -> String {
+    name.to_ascii_lowercase().replace(['_', '-'], "")
+}
+
 fn names_a_key(name: &str) -> bool {
-    listed(
-        KEY_NAMES,
-        &name.to_ascii_lowercase().replace(['_', '-'], ""),
-    )
+    listed(KEY_NAMES, &squeezed(name))
 }
 
 fn looks_random(part: &str) -> bool {
@@ -145,7 +219,43 @@ mod tests {
         assert_eq!(with("real").name, with("none").name);
         assert_eq!(with("real").keys, ["real", "real"]);
         assert_eq!(with("real").shown_url(), "http://h/v1?alt=sse");
-        assert_eq!(with("real").body.to_string(), r#"{"q":1}"#);
+        assert_eq!(with("real").body.to_string(), r#"{"api_key":"","q":1}"#);
+    }
+
+    #[test]
+    fn nor_is_one_deep_in_the_body_or_in_a_form() {
+        let json = |key: &str| {
+            let server = serde_json::json!({ "authorization": key, "headers": { "X-Token": key } });
+            let search = serde_json::json!({ "authentication": { "type": "api_key", "key": key } });
+            post(
+                "http://h",
+                &serde_json::json!({ "tools": [server, search] }).to_string(),
+            )
+        };
+        let form = |key: &str| {
+            let body = format!("scope=a&client_secret={key}");
+            Request::new(
+                "POST",
+                "http://h",
+                "application/x-www-form-urlencoded",
+                body.as_bytes(),
+            )
+        };
+        for [real, none] in [["hunter", "none"].map(json), ["hunter", "none"].map(form)] {
+            assert_eq!(real.name, none.name);
+            assert!(!real.body.to_string().contains("hunter"), "{}", real.body);
+        }
+    }
+
+    #[test]
+    fn a_file_and_a_password_are_not_shown() {
+        let file = "UGF0aWVudC".repeat(9);
+        let mut body = serde_json::json!([file, "data:text/plain;base64,UGF0", { "dbPassword": "UGF0" }, "Hi"]);
+        hide_unread(&mut body);
+        assert!(
+            !body.to_string().contains("UGF0") && body[3] == "Hi",
+            "{body}"
+        );
     }
 
     #[test]

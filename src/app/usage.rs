@@ -209,7 +209,9 @@ pub fn of_reply(
     let named = first.unwrap_or(reader.model);
     reader.calls.into_iter().for_each(|part| whole.and(part));
     let mut call = whole.priced(&[asked, &named], source, &config.pricing);
-    call.model = call.model.filter(|_| is_a_models);
+    // By the name that an SDK's result has too.
+    let named = Some(format!("{named:.200}")).filter(|name| !name.is_empty());
+    call.model = named.or(call.model).filter(|_| is_a_models);
     call
 }
 

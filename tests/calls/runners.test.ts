@@ -62,6 +62,23 @@ test("a budget holds the calls' sums, and fails on one that is partly unknown", 
   ]);
 });
 
+test("a budget counts each of the app's calls for its own test, or fails", async () => {
+  const project = await vitestProject();
+  const reply = (_, count) =>
+    model.requests[count - 1].includes("Hang") ? new Promise(() => {}) : completion("Hello.");
+  const { model, env } = await setUp(project, reply);
+  const { output } = await project.exec("vitest", ["run", "uncounted"], env());
+  expect(output.match(/(?<=FAIL .* > ).*|maxScores: [^{].*/g)).toEqual([
+    "side by side",
+    expect.stringContaining("a call could not be tied to its test"),
+    "late",
+    expect.stringMatching(/the mean of `latencyMs` is .* above 100/),
+    expect.stringContaining("`totalTokens` is unknown for a call to small"),
+    "two models",
+    expect.stringContaining("`totalTokens` is 240"),
+  ]);
+});
+
 test("a name that a later check finds is taken out of the test's recordings", async () => {
   const project = await vitestProject();
   const reply = (_, count) => completion(count === 1 ? "Hello." : "The parcel went to Ana Ruiz.");

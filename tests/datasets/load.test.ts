@@ -100,6 +100,8 @@ test.each([
   ["csv", "a,b\n1,2\n\nSaved on Monday", /rows.csv:4: .*a note or total/],
   ["csv", "a,b\n", "it has no rows"],
   ["csv", "What is the capital of Peru?,Lima\nAnd of Chile?,Santiago", /:1: .*no header/],
+  ["csv", "Evals\ninput\na\nb", /a title.*`headerLine: 2`/],
+  ["csv", "Question,Reference\ninput,expected\na,b", /a title.*`headerLine: 2`/],
   ["csv", "Peru,Lima\nChile,Santiago", /no header.*`headerLine: 1`/],
   ["csv", "great,positive\nfine,positive", "no header"],
   ["csv", "Reset my password,account\nWhere is it?,shipping", "no header"],
@@ -179,6 +181,11 @@ test.each([
   ["Far", "column 16384 has no name, but line 1048576"],
 ])("refuses the sheet %s", (sheet, message) => {
   expect(() => loadDataset(workbook("sheets.xlsx"), { sheet })).toThrow(message);
+});
+
+test("a column of questions is not passed over for another sheet, nor a heading read as a row", () => {
+  expect(() => loadDataset(workbook("questions.xlsx"))).toThrow("Name one as `sheet`");
+  expect(() => loadDataset(workbook("heading.xlsx"))).toThrow("one merged cell");
 });
 
 test("a damaged workbook is an error or the same rows, and harms no later read", () => {

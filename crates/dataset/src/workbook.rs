@@ -54,7 +54,9 @@ pub fn read(bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Record>, Fault> {
         return Ok(Vec::new());
     };
     let mut cells = Cells::of(&mut workbook, &name)?;
+    let header = cells.first_wide_row();
     for merged in workbook.merge_cells_by_sheet_name(&name)? {
+        cells.require_no_heading(merged, header)?;
         cells.fill_down(merged)?;
     }
     cells.records()
@@ -93,18 +95,15 @@ fn choose(workbook: &mut Workbook, wanted: Option<&str>) -> Result<Option<String
         };
         return found.cloned().map(Some).ok_or_else(missing);
     }
-    let (mut tables, mut notes) = (Vec::new(), Vec::new());
-    for sheet in sheets
-        .into_iter()
-        .filter(|it| it.visible == SheetVisible::Visible)
-    {
-        match content(workbook, &sheet.name)? {
-            Content::Nothing => {}
-            Content::Notes => notes.push(sheet.name),
-            Content::Table => tables.push(sheet.name),
+    let mut used = Vec::new();
+    for sheet in sheets {
+        if sheet.visible == SheetVisible::Visible && has_content(workbook, &sheet.name)? {
+            used.push(sheet.name);
         }
     }
-    let mut used = if tables.is_empty() { notes } else { tables };
+    if !used.iter().all(|name| is_named_as_notes(name)) {
+        used.retain(|name| !is_named_as_notes(name));
+    }
     if used.len() > 1 {
         let names = list(&used);
         return Err(Fault::new(format!(
@@ -114,26 +113,20 @@ fn choose(workbook: &mut Workbook, wanted: Option<&str>) -> Result<Option<String
     Ok(used.pop())
 }
 
-enum Content {
-    Nothing,
-    /// One column, which is not headed `input`, as on a "Read me" sheet.
-    Notes,
-    Table,
+/// By its shape, a sheet of notes cannot be told from a column of questions.
+fn is_named_as_notes(sheet: &str) -> bool {
+    let name = sheet.to_lowercase().replace([' ', '_', '-'], "");
+    matches!(&*name, "readme" | "notes" | "about" | "instructions")
 }
 
-fn content(workbook: &mut Workbook, sheet: &str) -> Result<Content, Fault> {
+fn has_content(workbook: &mut Workbook, sheet: &str) -> Result<bool, Fault> {
     let mut reader = workbook.worksheet_cells_reader(sheet)?;
-    let mut used = None;
     while let Some(cell) = reader.next_cell()? {
-        let (value, (_, column)) = (cell.get_value(), cell.get_position());
-        let is_header = value
-            .get_string()
-            .is_some_and(|it| it.trim().eq_ignore_ascii_case("input"));
-        if !value.is_empty() && (is_header || *used.get_or_insert(column) != column) {
-            return Ok(Content::Table);
+        if !cell.get_value().is_empty() {
+            return Ok(true);
         }
     }
-    Ok(used.map_or(Content::Nothing, |_| Content::Notes))
+    Ok(false)
 }
 
 impl Cells {
@@ -162,6 +155,37 @@ impl Cells {
             self.filled.insert(place, text);
         }
         Ok(())
+    }
+
+    fn in_row(&self, row: u32) -> usize {
+        self.filled
+            .range((row, 0)..=(row, u32::MAX))
+            .take(2)
+            .count()
+    }
+
+    fn first_wide_row(&self) -> Option<u32> {
+        self.filled
+            .keys()
+            .map(|&(row, _)| row)
+            .find(|&row| self.in_row(row) > 1)
+    }
+
+    /// A heading among the rows would become a case with nothing expected of it.
+    fn require_no_heading(
+        &self,
+        Dimensions { start, end }: Dimensions,
+        header: Option<u32>,
+    ) -> Result<(), Fault> {
+        let is_alone = self.filled.contains_key(&start) && self.in_row(start.0) == 1;
+        match end.1 > start.1 && is_alone && header.is_some_and(|header| header < start.0) {
+            true => Err(Fault::at(
+                u64::from(start.0) + 1,
+                "this row is one merged cell, as a heading is. Delete it, or make it a column"
+                    .to_owned(),
+            )),
+            false => Ok(()),
+        }
     }
 
     /// A cell that is merged down several rows is stored in the first, and belongs to them all.

@@ -43,7 +43,8 @@ pub struct AppCall {
     pub latency_ms: Option<f64>,
 }
 
-/// `sent` and `replayed` come from `recordedFetch`, and `logged` from `logUsage`.
+/// `sent` and `replayed` come from `recordedFetch`, and `logged` from `logUsage`. A `stray` one
+/// stands for a call that was made while this test and others ran, and could not be tied to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -51,4 +52,5 @@ pub enum CallSource {
     Sent,
     Replayed,
     Logged,
+    Stray,
 }

@@ -48,16 +48,27 @@ function isUnderTitle(record: TextRecord, at: number, top: TextRecord[]): boolea
   return hasWords || standsOut || names.some(hasUsualWord);
 }
 
+/** Whether `record` could be the header as well as `first` could. */
+function rivals(first: TextRecord, record: TextRecord, isNext: boolean): boolean {
+  if (usualIn(first) > 0) {
+    return isNext && usualIn(record) > 1 && record.cells.join() !== first.cells.join();
+  }
+  const isOnlyName = isNext && first.cells.length === 1 && record.cells.length === 1;
+  return usualIn(record) > (isOnlyName ? 0 : 1);
+}
+
 /** The header's line, if a title is above it. Each of `readings` is the table under one delimiter. */
 export function lineUnderTitle(readings: TextRecord[][]): number | undefined {
   const tops = readings.map((records) => records.slice(0, TITLE_RECORDS));
-  if (tops.some(([first]) => first && usualIn(first) > 0 && filled(first).length > 1)) return;
-  const lines = tops.flatMap((top) => top.find(isUnderTitle)?.line ?? []);
+  const opensWithNames = tops.some(
+    ([first]) => first && usualIn(first) > 0 && filled(first).length > 1,
+  );
+  const lines = opensWithNames ? [] : tops.flatMap((top) => top.find(isUnderTitle)?.line ?? []);
   if (lines.length > 0) return Math.min(...lines);
   // A title with a delimiter in it can have as many cells as the table, and pass for its header.
   for (const [first, ...later] of tops) {
-    const header = later.find((record) => usualIn(record) > 1);
-    if (!first || !header || usualIn(first) > 0) continue;
+    const header = first && later.find((record, at) => rivals(first, record, at === 0));
+    if (!header) continue;
     const problem = `this looks like a title, with the column names on line ${header.line}`;
     const fix = `Give \`headerLine: ${header.line}\`, or \`headerLine: ${first.line}\` if it is the header`;
     throw new BrokenLine(first.line, `${problem}. ${fix}`);

@@ -34,19 +34,23 @@ export class Attachments {
   }
 
   readonly app: AppLog = {
-    addCall: (call) => {
-      this.#current.sample(0).app.addCall(call);
-      if (this.#unanswered === 0 && !this.flushesAtTeardown) void this.flush([]);
+    beginCall: (begun) => {
+      const [note, end] = [this.#current.sample(0).app.beginCall(begun), this.#begin()];
+      return (ended) => (note(ended), end());
     },
     privacy: this.#recorder.privacy,
   };
 
-  witness(call: Call): Witness {
-    const witness = this.#current.sample(0).witness(call);
+  #begin(): () => void {
     this.#unanswered++;
-    const end = (): void => {
+    return () => {
       if (--this.#unanswered === 0 && !this.flushesAtTeardown) void this.flush([]);
     };
+  }
+
+  witness(call: Call): Witness {
+    const witness = this.#current.sample(0).witness(call);
+    const end = this.#begin();
     let layers: unknown[] = [];
     return {
       asked: (check, configs, forms) => witness.asked(check, (layers = configs), forms),

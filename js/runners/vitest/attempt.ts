@@ -215,19 +215,23 @@ export function currentAttempt(guess = latestTask()): Attempt | undefined {
   return guess?.type === "test" ? (running.get(guess) ?? adopt(guess)) : undefined;
 }
 
+/** For each test that runs under our hooks, its attempt or the sample that is under way. */
+const innermost = shared("vitest.innermost", () => new Map<RunnerTestCase, Attempt>());
+
 export const vitestAdapter: Adapter = {
   runner: "vitest",
   currentTest: () => currentAttempt() ?? (workerConfig() && outsideTests),
+  possibleTests: () => (attempts?.getStore()?.closed === false ? [] : [...innermost.values()]),
 };
 
 export async function runAs<T>(attempt: Attempt, work: () => Promise<T>): Promise<T> {
-  if (attempts) return attempts.run(attempt, work);
-  const outer = running.get(attempt.task);
-  running.set(attempt.task, attempt);
+  const known = attempts ? innermost : running;
+  const outer = known.get(attempt.task);
+  known.set(attempt.task, attempt);
   try {
-    return await work();
+    return await (attempts ? attempts.run(attempt, work) : work());
   } finally {
-    if (outer) running.set(attempt.task, outer);
-    else running.delete(attempt.task);
+    if (outer) known.set(attempt.task, outer);
+    else known.delete(attempt.task);
   }
 }

@@ -1,7 +1,6 @@
 // What `test` and `describe` were given beyond Vitest's own options.
 import type { RunnerTask, RunnerTestCase } from "vitest";
 import { shared } from "../../host/shared.js";
-import type { Metadata } from "../../evals/metadata.js";
 import type { Evaluator } from "../../evals/types.js";
 
 /** Options that a suite also takes, for all the tests in it. */
@@ -9,7 +8,7 @@ export interface EvalOptions<Input = never, Output = never, Expected = never> {
   /** Each scores the output. A low score doesn't fail the test; an evaluator that throws does. */
   evaluators?: readonly Evaluator<Input, Output, Expected>[];
   /** Given to evaluators and recorded, so that results can be sliced by it. */
-  metadata?: Metadata;
+  metadata?: object;
   /** How many times the body runs. It stays one test. */
   repetitions?: number;
   /** The share of the repetitions that must pass, from 0 to 1. Default: 1. */

@@ -37,9 +37,11 @@ export async function runSample(attempt: Attempt, body: () => Promise<unknown>):
         new AdjudgeError("invalid_argument", `${problem} Return it, or call logOutputs.`),
       );
     }
+    log.isEvaluating = true;
     await runEvaluators(evaluators, log.output, attempt).catch((error: unknown) => {
       throw atTest(error);
     });
+    log.isEvaluating = false;
   }
   // Before `afterEach`, which may well close the server that a forgotten assertion is asking.
   await attempt.pending.settle();

@@ -37,6 +37,11 @@ impl Call {
         respond(RECORDED.with(|recorded| self.0.replay(repeat, recorded, host)))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "AppCall")]
+    pub fn unanswered(&self, latency_ms: Option<f64>, may_use_tokens: bool) -> JsValue {
+        to_js(&self.0.unanswered(latency_ms, may_use_tokens))
+    }
+
     #[wasm_bindgen(js_name = noteSent)]
     pub fn note_sent(&self, repeat: u32, host: &JsHost) -> Result<(), JsValue> {
         respond(self.0.note_sent(repeat, host)).map(drop)

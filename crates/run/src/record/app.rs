@@ -17,7 +17,7 @@ struct Measure {
     advice: &'static str,
 }
 
-const UNCOUNTED: &str = "A reply counted no tokens. OpenAI counts a stream only if it is asked \
+const UNCOUNTED: &str = "Its reply broke off, or counted no tokens. OpenAI counts a stream only if it is asked \
                          to, with stream_options: { include_usage: true }.";
 const LATENCY: &str = "latencyMs";
 
@@ -52,13 +52,18 @@ const MEASURES: [Measure; 5] = [
     },
 ];
 
+/// Whether nothing at all is known of it.
+fn is_open(call: &AppCall) -> bool {
+    call.source != CallSource::Logged && call.latency_ms.is_none()
+}
+
 impl Measure {
     fn calls<'a>(&self, sample: &'a Sample) -> impl Iterator<Item = &'a AppCall> {
         let is_of_all = self.key == LATENCY;
         sample
             .calls
             .iter()
-            .filter(move |call| is_of_all || call.model.is_some())
+            .filter(move |call| is_of_all || call.model.is_some() || is_open(call))
     }
 }
 
@@ -93,6 +98,13 @@ impl Sample {
         let call = measure
             .calls(self)
             .find(|call| (measure.of)(call).is_none())?;
+        if is_open(call) {
+            return Some(format!(
+                "`{key}` is unknown, since a call could not be tied to its test, or had not ended \
+                 when that test did. Await each call. If they pass through a queue or a server, \
+                 run the tests one at a time."
+            ));
+        }
         let model = call.model.as_deref().filter(|name| !name.is_empty());
         let is_uncounted = call.usage.is_none() && key != LATENCY;
         Some(format!(
@@ -109,18 +121,28 @@ impl Sample {
     /// `logUsage` may be given a result that came through `recordedFetch`.
     fn drop_calls_seen_twice(&mut self) {
         let counts = |call: &AppCall| call.usage.map(|it| (it.input_tokens, it.output_tokens));
-        let mut fetched = BTreeMap::<_, usize>::new();
+        let mut fetched = BTreeMap::<_, Vec<String>>::new();
         for call in self
             .calls
             .iter()
             .filter(|call| call.source != CallSource::Logged)
         {
-            *fetched.entry(counts(call)).or_default() += 1;
+            fetched
+                .entry(counts(call))
+                .or_default()
+                .extend(call.model.clone());
         }
-        self.calls.retain(|call| {
-            let twins = fetched.get_mut(&counts(call)).filter(|left| **left > 0);
-            call.source != CallSource::Logged || twins.map(|left| *left -= 1).is_none()
-        });
+        let mut takes_twin = |call: &AppCall| {
+            let (models, own) = (fetched.get_mut(&counts(call))?, call.model.as_deref()?);
+            // Either may name a dated snapshot, or nothing.
+            let is_same = |model: &String| model.starts_with(own) || own.starts_with(&**model);
+            models
+                .iter()
+                .rposition(is_same)
+                .map(|at| models.swap_remove(at))
+        };
+        self.calls
+            .retain(|call| call.source != CallSource::Logged || takes_twin(call).is_none());
     }
 }
 
