@@ -1,6 +1,7 @@
 // The end of a run, for any runner: write the record, print the summary, then upload.
 import { relative, resolve } from "node:path";
 import { describeError, rethrow } from "../host/error.js";
+import { warn } from "../host/warn.js";
 import { redactData } from "../assert/redact.js";
 import { Snapshots } from "./snapshot.js";
 import { RUNS_DIR, saveRecord } from "./store.js";
@@ -41,6 +42,8 @@ export interface Finish {
   notes?: Note[];
   /** Each starts once the record is on disk, so one that fails loses nothing. */
   uploads?: Upload[];
+  /** Asked at the process's exit. A runner may fail a run after its reporters, as in a teardown. */
+  hasFailedSince?: () => boolean;
 }
 
 function redactor(keepPii: boolean): Redact {
@@ -90,6 +93,16 @@ function save(record: RunRecord, { root, options }: Finish): string {
   }
 }
 
+function amendment(record: RunRecord, finish: Finish): () => void {
+  return () => {
+    if (!finish.hasFailedSince?.()) return;
+    record.close([], true);
+    warn(
+      `adjudge: the run failed after its summary. Its record now says so: ${save(record, finish)}`,
+    );
+  };
+}
+
 export async function finishRun(report: RunReport, finish: Finish): Promise<RunResult> {
   const { print, notes = [], uploads = [] } = finish;
   let record: RunRecord | undefined;
@@ -99,6 +112,10 @@ export async function finishRun(report: RunReport, finish: Finish): Promise<RunR
     print(`${record.summary([["Record", save(record, finish)], ...notes])}\n`);
     const redact = redactor(finish.options.redact === false);
     for (const upload of uploads) await upload(record, redact, print);
+    if (result === "passed" && finish.hasFailedSince) {
+      process.once("exit", amendment(record, finish));
+      record = undefined;
+    }
     return result;
   } catch (thrown) {
     return rethrow(thrown);

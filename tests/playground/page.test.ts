@@ -259,8 +259,8 @@ describe("a server of the visitor's", () => {
     await fill("Output", "Yes.");
     await shows(/only a yes or a no.*Write the answer out/);
     await choose("Format");
-    await fill("Format", "a sonnet");
-    await shows(/cannot check this part of the format: "a sonnet"\. Under Judge/);
+    await fill("Format", "a table if it fits");
+    await shows(/cannot check this part of the format: "a table if it fits"\. Under Judge/);
   });
 
   test("is not asked twice when .not changes during its answer", async () => {

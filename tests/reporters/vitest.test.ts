@@ -32,6 +32,25 @@ test.each([
   expect(() => new Reporter(options)).toThrow(message);
 });
 
+test("a teardown that fails the run after its summary fails its record too", async () => {
+  const project = await vitestProject();
+  const settings = {
+    reporters: ["adjudge/vitest/reporter"],
+    globalSetup: "setup.js",
+    globals: true,
+  };
+  project.write("vitest.config.js", `export default ${JSON.stringify({ test: settings })};`);
+  project.write("setup.js", "export function teardown() { process.exitCode = 1; }");
+  project.write("a.test.js", `test("passes", () => expect(1).toBe(1));`);
+  const { code, output } = await project.exec("vitest", ["run"]);
+  expect([code, output]).toEqual([
+    1,
+    expect.stringMatching(/Run passed[^]*failed after its summary/),
+  ]);
+  const { errors } = readRun(join(project.folder, ".adjudge/runs"));
+  expect(errors).toMatchObject([{ message: expect.stringContaining("The runner failed the run") }]);
+});
+
 describe(`the reporter in ${VITEST}`, () => {
   let project, whole, record;
   const caseNamed = (name) => record.cases.find((each) => each.name === name);

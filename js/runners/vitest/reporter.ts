@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { relative, sep } from "node:path";
+import { basename, relative, sep } from "node:path";
 import type {
   Reporter,
   TestCase,
@@ -125,6 +125,11 @@ export class VitestReporter implements Reporter {
         print: (text) => logger.log(text),
         notes: this.notes(),
         uploads: [this.#delivery.deliver],
+        // In watch mode, or in a program of the user's, the exit code is not this run's.
+        ...(!config.watch &&
+          /\bvitest\b/.test(basename(process.argv[1] ?? "")) && {
+            hasFailedSince: () => process.exitCode === 1 && !this.#delivery.failed,
+          }),
       },
     );
     this.#outages.onTestRunEnd(modules);

@@ -165,8 +165,9 @@ impl<'g> Gate<'g> {
         breaches
     }
 
-    pub fn counts_errors(&self) -> bool {
-        self.names(ANY)
+    /// Whether `--fail-on` counts this error outside tests.
+    pub fn counts(&self, error: &RunError) -> bool {
+        self.names(ANY) || failed_checks(error).any(|key| self.names(key))
     }
 }
 
@@ -180,6 +181,7 @@ pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
     );
     fn causes(error: &RunError) -> impl Iterator<Item = Cause<'_>> {
         let mut keys = Vec::from_iter(missed_limits(error));
+        keys.extend(failed_checks(error).map(|key| ("expect", key)));
         if keys.is_empty() && !error.is_missing_shard() {
             keys.push(("", ""));
         }
@@ -189,6 +191,21 @@ pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
     let known = HashSet::<_>::from_iter(base.errors.iter().flat_map(causes));
     let is_new = |error: &&RunError| causes(error).any(|cause| !known.contains(&cause));
     head.errors.iter().filter(is_new).collect()
+}
+
+/// An assertion that nobody awaited fails its file, and its message opens with its key.
+fn failed_checks(error: &RunError) -> impl Iterator<Item = &str> {
+    let calls = error
+        .problem
+        .message
+        .lines()
+        .filter_map(|line| line.split_once("expect(received)."));
+    let keys = calls.filter(|(name, _)| matches!(*name, "" | "AdjudgeAssertionError: "));
+    keys.filter_map(|(_, call)| Some(call.split_once('(')?.0))
+}
+
+pub fn is_unsafe(error: &RunError, options: &CompareOptions) -> bool {
+    failed_checks(error).any(|key| names_safety(key) && !options.ignore.iter().any(|it| it == key))
 }
 
 /// The variant whose gate an error is about, which the runner names in the first line.

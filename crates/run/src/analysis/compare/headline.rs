@@ -12,8 +12,10 @@ pub struct Findings<'a> {
     pub breaches: &'a [Breach<'a>],
     /// Those outside tests.
     pub new_errors: usize,
-    /// Whether `--fail-on` counts them.
-    pub counts_errors: bool,
+    /// How many of them `--fail-on` counts.
+    pub named_errors: usize,
+    /// Whether one of them is a safety check's.
+    pub has_unsafe_error: bool,
     pub has_gaps: bool,
     pub paired_cases: usize,
 }
@@ -51,15 +53,7 @@ fn decide(findings: &Findings) -> (ComparisonOutcome, String) {
             .filter(|it| it.is_safety == is_safety);
         HashSet::<_>::from_iter(breaches.map(|it| &it.head.id)).len()
     };
-    let (unsafe_tests, named) = (
-        tests(true),
-        tests(false)
-            + if findings.counts_errors {
-                findings.new_errors
-            } else {
-                0
-            },
-    );
+    let (unsafe_tests, named) = (tests(true), tests(false) + findings.named_errors);
     let (worse, better) = (count(KeyResult::Regression), count(KeyResult::Improvement));
     let slices = findings.regressed_slices;
     let causes = [
@@ -69,6 +63,7 @@ fn decide(findings: &Findings) -> (ComparisonOutcome, String) {
                 counted(unsafe_tests, "test")
             )
         }),
+        (findings.has_unsafe_error).then(|| "a safety check newly fails outside tests".to_owned()),
         (worse > 0).then(|| format!("{} got worse beyond noise", counted(worse, "key"))),
         (slices > 0).then(|| format!("{} got worse beyond noise", counted(slices, "slice"))),
         (named > 0).then(|| format!("{} under --fail-on", counted(named, "new failure"))),

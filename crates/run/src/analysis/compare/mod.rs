@@ -128,7 +128,8 @@ pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Compa
         regressed_slices: sliced.as_ref().map_or(0, |it| it.regressed),
         breaches: &breaches,
         new_errors: errors.len(),
-        counts_errors: gate.counts_errors(),
+        named_errors: errors.iter().filter(|it| gate.counts(it)).count(),
+        has_unsafe_error: errors.iter().any(|it| gate::is_unsafe(it, options)),
         has_gaps: !gaps.is_empty(),
         paired_cases,
     };

@@ -129,10 +129,11 @@ pub fn gaps(head: &Run, pairing: &Pairing, keys: &[KeyChange]) -> Vec<Note> {
     let stopping = head
         .errors
         .iter()
-        .filter(|error| missed_limits(error).next().is_none());
-    let failed: HashSet<_> = stopping.flat_map(|error| &error.file).collect();
+        .filter(|error| missed_limits(error).next().is_none() && !error.is_missing_shard());
+    let failed: HashSet<_> = stopping.map(|error| error.file.as_ref()).collect();
     let mut files = Vec::from_iter(missing(matches).map(|case| &case.file));
-    files.retain(|file| failed.contains(file));
+    // The crash of a worker names no file.
+    files.retain(|file| failed.contains(&Some(file)) || failed.contains(&None));
     files.dedup();
     let gaps = [
         nothing,

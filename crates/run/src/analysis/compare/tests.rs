@@ -344,3 +344,43 @@ fn a_second_missed_minimum_is_a_new_error() {
         "{headline}"
     );
 }
+
+fn with_error(mut run: Run, file: Option<&str>, message: &str) -> Run {
+    let mut error = RunError {
+        file: file.map(str::to_owned),
+        ..RunError::default()
+    };
+    error.problem.message = message.to_owned();
+    run.errors.push(error);
+    run
+}
+
+#[test]
+fn a_leak_that_nobody_awaited_is_a_regression() {
+    let failed = |run, call: &str| {
+        with_error(
+            run,
+            Some("0.test.ts"),
+            &format!("expect(received).{call}\n\nNo."),
+        )
+    };
+    let base = || failed(failing(30, 0), "toMatchTone(tone)");
+    for (call, outcome) in [
+        ("toBeFreeOfPII()", Regression),
+        ("not.toLeak(secret)", Regression),
+        ("toLeak(secret)", NoChange),
+    ] {
+        let head = failed(base(), call);
+        assert_eq!(of(&base(), &head).outcome, outcome, "{call}");
+        assert_eq!(of(&head, &head).outcome, NoChange);
+    }
+}
+
+#[test]
+fn tests_that_a_crash_kept_from_running_leave_a_gap() {
+    let mut head = failing(30, 0);
+    head.cases[0].status = Status::Skipped;
+    assert_eq!(of(&failing(30, 0), &head).outcome, NoChange);
+    let head = with_error(head, None, "Worker exited unexpectedly");
+    assert_eq!(of(&failing(30, 0), &head).outcome, Incomplete);
+}
