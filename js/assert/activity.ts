@@ -15,8 +15,8 @@ const OPENED = /node:.*(net|tls|child_process|worker)/;
 
 export interface Activity {
   what: string;
-  /** The user's line that started it. */
-  place?: string;
+  /** The user's lines that started it, innermost first. */
+  places?: string[];
   /** Whether it may well stay for ever with nothing waiting for it, as an idle connection does. */
   mayIdle?: boolean;
 }
@@ -44,9 +44,18 @@ interface Request {
   destroyed?: boolean;
 }
 
+/** Work for Node's thread pool. One that runs on the main thread has neither field. */
+interface Job {
+  ondone?: unknown;
+  /** What zlib is working on. */
+  buffer?: unknown;
+}
+
 const state = shared("activity", () => ({
   followed: [] as Followed[],
   pruneAt: 0,
+  /** The ids of the crypto jobs that have not called back. */
+  jobs: new Set<number>(),
   stop: undefined as (() => void) | undefined,
 }));
 
@@ -75,9 +84,9 @@ function followTimer(timer: Timer): void {
   follow({
     isOver: () => timer._destroyed,
     describe() {
-      const [[place], isAwaited] = [usersPlaces(made.stack), IN_A_PROMISE.test(made.stack ?? "")];
-      if (!timer.hasRef?.() || !(place || isAwaited)) return undefined;
-      return { what: "a timer", place, mayIdle: Boolean(timer._repeat) && !isAwaited };
+      const [places, isAwaited] = [usersPlaces(made.stack), IN_A_PROMISE.test(made.stack ?? "")];
+      if (!timer.hasRef?.() || !(places[0] || isAwaited)) return undefined;
+      return { what: "a timer", places, mayIdle: Boolean(timer._repeat) && !isAwaited };
     },
   });
 }
@@ -89,8 +98,22 @@ function followHandle(handle: Handle, what: string, mayIdle: boolean): void {
     isOver: () => handle.hasRef?.() === undefined,
     describe: () =>
       handle.hasRef?.() && OPENED.test(made.stack ?? "")
-        ? { what, place: usersPlaces(made.stack)[0], mayIdle }
+        ? { what, places: usersPlaces(made.stack), mayIdle }
         : undefined,
+  });
+}
+
+function followJob(id: number, resource: Job, isZlib: boolean): void {
+  const job = new WeakRef(resource);
+  if (!isZlib) state.jobs.add(id);
+  follow({
+    isOver() {
+      if (isZlib) return !job.deref();
+      if (!job.deref()?.ondone) state.jobs.delete(id);
+      return !state.jobs.has(id);
+    },
+    describe: () =>
+      !isZlib || job.deref()?.buffer ? { what: "a job of crypto or zlib" } : undefined,
   });
 }
 
@@ -114,13 +137,14 @@ const REQUESTS = [
 export function followActivity(): void {
   const hooks = globalThis.process?.getBuiltinModule?.("node:async_hooks");
   if (!hooks || state.stop) return;
-  const init = (_id: number, type: string, _trigger: number, resource: object): void => {
+  const init = (id: number, type: string, _trigger: number, resource: object): void => {
     if (type === "Timeout") followTimer(resource as Timer);
     else if (type === "PROCESSWRAP") followHandle(resource, "a child process", false);
     else if (type === "WORKER") followHandle(resource, "a worker thread", true);
     else if (type === "TCPWRAP") followHandle(resource, "a connection", true);
+    else if (type === "ZLIB" || type.endsWith("REQUEST")) followJob(id, resource, type === "ZLIB");
   };
-  const options = { init, trackPromises: false };
+  const options = { init, after: (id: number) => state.jobs.delete(id), trackPromises: false };
   const hook: AsyncHook = hooks.createHook(options).enable();
   const channels = REQUESTS.map(process.getBuiltinModule("node:diagnostics_channel").channel);
   for (const channel of channels) channel.subscribe(followRequest);
@@ -147,4 +171,5 @@ export function currentActivity(): Activity[] {
 /** So that what one file has left does not hold up the next. */
 export function forgetActivity(): void {
   state.followed = [];
+  state.jobs.clear();
 }

@@ -1,10 +1,10 @@
 // Keeps a file or worker open for what its tests left running, which may still make an assertion,
 // as in `rows.forEach(async (row) => expect(await ask(row))...)`.
-import { readFile } from "../host/files.js";
 import { sleep } from "../host/natives.js";
+import { readSources } from "../host/sources.js";
 import { warn } from "../host/warn.js";
 import { type Activity, currentActivity, forgetActivity } from "./activity.js";
-import { dropsAsyncCallback } from "./dropped.js";
+import { findDropped } from "./dropped.js";
 import * as matchers from "./matchers/index.js";
 import { Pending } from "./pending.js";
 
@@ -13,26 +13,16 @@ const POLL_MS = 10;
 const LIMIT_MS = 20_000;
 /** Between two steps of work, there may be one that cannot be seen, such as unzipping a reply. */
 const GAP_MS = 50;
-/** An open connection may be in the middle of a query. */
-const IDLE_MS = 500;
+/** For work that no assertion seems to wait for. */
+const GRACE_MS = 200;
+/** A wait that has lasted this long says what it is for. */
+const NOTICE_MS = 1000;
 
-const ASSERTS = new RegExp(`\\.(evaluatedBy|${Object.keys(matchers).join("|")})\\(`);
+const MATCHERS = ["evaluatedBy", ...Object.keys(matchers)];
+const ASSERTS = new RegExp(`\\.(${MATCHERS.join("|")})\\(`);
 
-function sourceOf(file: string): string {
-  try {
-    return readFile(file) ?? "";
-  } catch {
-    // A module need not be a file.
-    return "";
-  }
-}
-
-function warnOf({ what, place }: Activity, file = "this file"): void {
-  warn(
-    `adjudge: ${what}${place ? `, started at ${place},` : ""} was still running ` +
-      `${LIMIT_MS / 1000} s after the tests of ${file} had ended. An assertion that waits for it ` +
-      "was never made. Await it in its test, or stop it in a hook.",
-  );
+function describe({ what, places = [] }: Activity): string {
+  return places[0] ? `${what}, started at ${places[0]},` : what;
 }
 
 /**
@@ -45,20 +35,35 @@ export async function settleLeftovers(
   settle = (): Promise<unknown[]> => Pending.settleAll(),
 ): Promise<unknown[]> {
   const forgotten = await settle();
-  if (currentActivity().length === 0) return forgotten;
-  const asserting = files()
-    .map(sourceOf)
-    .filter((source) => ASSERTS.test(source));
-  const isSuspect = asserting.some(dropsAsyncCallback);
-  for (let [waited, quiet] = [0, 0]; mayAssert || asserting.length > 0; waited += POLL_MS) {
-    const all = currentActivity();
-    const work = all.find(({ mayIdle }) => isSuspect || !mayIdle);
+  const left = currentActivity();
+  if (left.length === 0) return forgotten;
+  const starters = left.flatMap(({ places = [] }) =>
+    places.map((at) => at.replace(/(:\d+)+$/, "")),
+  );
+  const sources = readSources([...files(), ...starters]);
+  const isInSight = [...sources.values()].some((source) => ASSERTS.test(source));
+  const dropped = findDropped(sources, MATCHERS);
+  const mayWaitOnIdle = dropped.some(({ isTimers }) => !isTimers);
+  const limit = dropped.length > 0 || !isInSight ? LIMIT_MS : GRACE_MS;
+  const assertion = dropped[0]
+    ? `the assertion at ${dropped[0].place}, which does not seem to be awaited,`
+    : "an assertion that was not awaited";
+  for (let [waited, quiet, isTold] = [0, 0, false]; mayAssert || isInSight; waited += POLL_MS) {
+    const work = currentActivity().find(({ mayIdle }) => mayWaitOnIdle || !mayIdle);
     quiet = work ? 0 : quiet + POLL_MS;
-    if (quiet > (all.length > 0 ? IDLE_MS : GAP_MS)) break;
     if (work && waited >= LIMIT_MS) {
-      warnOf(work, files()[0]);
-      break;
+      warn(
+        `adjudge: ${describe(work)} was still running after ${LIMIT_MS / 1000} s. If ${assertion} ` +
+          "comes after it, that goes unchecked. Await the assertion, or stop the work in a hook.",
+      );
+    } else if (work && waited >= NOTICE_MS && !isTold) {
+      isTold = true;
+      warn(
+        `adjudge: the tests have ended, but ${describe(work)} has not. Waiting up to ` +
+          `${LIMIT_MS / 1000} s, since ${assertion} may come after it.`,
+      );
     }
+    if (work ? waited >= limit : quiet > GAP_MS) break;
     await sleep(POLL_MS);
     forgotten.push(...(await settle()));
   }

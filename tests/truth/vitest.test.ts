@@ -47,7 +47,9 @@ describe(`green means checked in ${VITEST}`, () => {
 
     test.each(["forks", "threads"])("is waited for, though not yet made, in %s", async (pool) => {
       const run = await vitest(["slow-", "timer", `--pool=${pool}`, "--maxWorkers=6"]);
-      const places = "assigned, child, fetch, http, slow app, slow map, socket, stream, timer";
+      const places =
+        "assigned, child, crypto, fetch, http, slow app, slow map, socket, socket then, stream, " +
+        "subtle, timer, zlib";
       expect([run.code, placesIn(run.output).join(", ")]).toEqual([1, places]);
       expect(run.output).not.toContain("still running");
     });
@@ -67,6 +69,13 @@ describe(`green means checked in ${VITEST}`, () => {
       const { code, output } = await vitest(["endless"]);
       expect(code).toBe(0);
       expect(output).toMatch(/a timer, started at .*endless.test.ts:4:\d+, was still running/);
+      expect(output).toMatch(/Waiting up to 20 s, since the assertion at .*endless.test.ts:8,/);
+    });
+
+    test("is not waited for where every assertion is awaited", async () => {
+      const { code, output } = await vitest(["busy"]);
+      expect(code, output).toBe(0);
+      expect(output).not.toMatch(/Waiting up to|still running/);
     });
 
     test("is enough to fail the run", async () => {
