@@ -7,7 +7,7 @@ import type { Call, Scope, Witness } from "./scope.js";
 import { describeConfig, fetchFrom } from "./own-judge.js";
 import { isStream, readStream, streamLimits } from "./streams.js";
 import { formOf, toData, toText } from "./values.js";
-import { warn } from "../host/warn.js";
+import { warnIn } from "./privacy.js";
 import {
   type Request,
   type Evaluation,
@@ -80,10 +80,12 @@ function byShortcut(
   return { verdict, message: "", warnings: [], private: [], legend: [] };
 }
 
-function announce(evaluation: Evaluation, { title }: Scope, witness?: Witness): Evaluation {
+function announce(evaluation: Evaluation, { title, log }: Scope, witness?: Witness): Evaluation {
   witness?.answered(evaluation);
-  const show = (evaluation.verdict.exchanges && witness?.show) ?? warn;
-  for (const warning of evaluation.warnings) show(title ? `${warning}\n  in ${title}` : warning);
+  for (const warning of evaluation.warnings) {
+    if (evaluation.verdict.exchanges && witness?.show) witness.show(warning, title);
+    else warnIn(warning, title, log?.app?.privacy);
+  }
   return evaluation;
 }
 

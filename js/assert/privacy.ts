@@ -18,6 +18,21 @@ const RECENT_ANSWERS = 100;
 /** Those that hold something back, in case a runner never tells of their test's end. */
 const holding = shared("privacy.holding", () => new Set<Privacy>());
 
+/** A list, and a word, that Vitest cut short. */
+const CUT_LIST = /\[ [^[\]]*…\(-?\d+\) \]/g;
+const CUT_WORD = /(?<![^\s\]])[^\s\]]+…/g;
+
+/**
+ * Prints a warning, and under it the redacted title of its test or suite. What the runner cut short
+ * is left out, since the whole value is not at hand to tell whether it is private.
+ */
+export function warnIn(warning: string, title: string | undefined, privacy?: Privacy): void {
+  if (!title) return warn(warning);
+  const printed = { message: title.toWellFormed().replace(CUT_LIST, "[ … ]") };
+  const { message } = (privacy ?? new Privacy()).data(printed);
+  warn(`${warning}\n  in ${message.replace(CUT_WORD, "…")}`);
+}
+
 /** Each value must be plain JSON, and is given back itself if it holds nothing to hide. */
 export class Privacy {
   /** Grows whenever there is something new to hide. */
@@ -60,9 +75,9 @@ export class Privacy {
   }
 
   /** For a text that the rules have read already. */
-  print(text: string, configs: unknown[]): void {
+  print(text: string, configs: unknown[], title?: string): void {
     const shown = { message: text.toWellFormed() };
-    this.afterChecks(() => warn(this.withoutFound(shown, configs).message));
+    this.afterChecks(() => warnIn(this.withoutFound(shown, configs).message, title, this));
   }
 
   /** The kind and value of what the test's checks have found. */

@@ -30,7 +30,7 @@ export interface Witness {
   answered(evaluation: Evaluation): void;
   failed(error: unknown): void;
   /** Prints a prompt or reply, once no later check can find anything private in it. */
-  show?: (text: string) => void;
+  show?: (text: string, title?: string) => void;
 }
 
 /** The app's own calls during one sample of a test. */
@@ -47,7 +47,7 @@ export interface Scope {
   /** Throws if `matcher` may not run under these, which are all the levels that are known. */
   admit?: (matcher: string, configs: (JudgeConfig | undefined)[]) => void;
   signal?: AbortSignal;
-  /** The test's name, for warnings. */
+  /** The test's name, not redacted. `warnIn` prints it. */
   title?: string;
   /** Which repetition of the test this is, from 0. */
   sample?: number;

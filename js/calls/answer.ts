@@ -10,7 +10,7 @@ import { createHost } from "../host/host.js";
 import { clock } from "../host/natives.js";
 import { withLock } from "../host/node/lock.js";
 import { shared } from "../host/shared.js";
-import { warn } from "../host/warn.js";
+import { warnIn } from "../assert/privacy.js";
 import {
   type AppCall,
   type Call,
@@ -149,7 +149,7 @@ class Exchange {
     let isRefused = false;
     const keep = (): Kept => {
       const kept = this.#call.keep(this.#repeat, received, bytes, this.#host);
-      if (kept.warning) warn(test?.title ? `${kept.warning}\n  in ${test.title}` : kept.warning);
+      if (kept.warning) warnIn(kept.warning, test?.title, app?.privacy);
       isRefused = Boolean(kept.warning);
       return kept;
     };

@@ -78,7 +78,9 @@ export function toCase(
       : test.errors.map((error) => redactProblem(error, redact, wholeValues));
   const placed = (sample: Sample): Sample =>
     sample.error ? { ...sample, error: placedIn(root, sample.error) } : sample;
-  const [name = "", ...suite] = redact([last?.name ?? test.name, ...test.suite], wholeValues);
+  // A runner prints values in a title as it does in a message.
+  const titles = { message: [last?.name ?? test.name, ...test.suite] };
+  const [name = "", ...suite] = redact(titles, wholeValues).message;
   const draft: Case = {
     ...report,
     ...ids,

@@ -133,7 +133,7 @@ export class SampleLog {
         assertion.error = toBriefProblem(error, this.snapshots);
         if (error instanceof AdjudgeError && error.spent) assertion.spent = error.spent;
       },
-      show: (text) => this.privacy.print(text, layers),
+      show: (text, title) => this.privacy.print(text, layers, title),
     };
   }
 

@@ -4,6 +4,8 @@
 //! its placeholder and is hidden again where no rule would see it, as when a judge repeats a
 //! passport number without its label.
 
+mod split;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -12,9 +14,7 @@ use super::copies::{self, Secret};
 use super::cue::is_in;
 use super::fold::Folded;
 use super::known::Known;
-use super::{
-    KEY_SCANNER, Kind, SCANNERS, Shifts, by_span, cut, detect_with, is_measure, pieces, secret,
-};
+use super::{KEY_SCANNER, Kind, SCANNERS, Shifts, by_span, cut, detect_with, is_measure, secret};
 
 /// A placeholder can bring a cue within reach of a number, so a changed text is read again.
 const MAX_PASSES: usize = 4;
@@ -147,27 +147,6 @@ impl Redactor {
     /// Learns the values in `text`, and says whether [`Self::redact_recorded`] may change it.
     pub fn read(&mut self, text: &str) -> bool {
         self.redact(text) != text || cut::stubs(text).next().is_some()
-    }
-
-    /// Hides each value that a runner printed in pieces. Call it before [`Self::redact_recorded`],
-    /// which may take one piece for a value of its own.
-    pub fn redact_pieces(&mut self, text: &str) -> String {
-        if pieces::joined(text).is_empty() {
-            return text.to_owned();
-        }
-        // An address that is whole already would swallow the items on both sides of it.
-        let mut whole = self.by_rule(text);
-        whole.retain(|(span, _)| text.get(span.clone()).is_some_and(|it| it.contains('@')));
-        let text = &self.render(text, 0..text.len(), &whole);
-        let mut hits = Vec::new();
-        for joined in pieces::joined(text) {
-            let mut found = self.by_rule(&joined.text);
-            found.extend(self.all_by_memory(&joined.text));
-            found.extend(self.by_cut(&joined.text, &found));
-            let placed = |(span, id)| Some((joined.source_of(span)?, id));
-            hits.extend(found.into_iter().filter_map(placed));
-        }
-        self.render(text, 0..text.len(), &hits)
     }
 
     /// Replaces only what is known already, in a text that the rules have read before.

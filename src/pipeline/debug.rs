@@ -13,6 +13,8 @@ pub fn redact<'a>(
     redactor: &mut Redactor,
 ) {
     for Exchange { prompt, reply, .. } in exchanges {
+        *prompt = without_split_values(prompt, redactor);
+        *reply = redactor.redact_pieces(reply);
         (*prompt, *reply) = (redactor.redact(prompt), redactor.redact(reply));
         for (check, is_cleared) in checks.clone() {
             *reply = match check.secrets().is_empty() {
@@ -24,6 +26,25 @@ pub fn redact<'a>(
             }
         }
     }
+}
+
+/// A value may be cut across the passages, or across the chunks inside one text.
+fn without_split_values(prompt: &str, redactor: &mut Redactor) -> String {
+    const PASSAGE_END: &str = "\n</passage-";
+    let (passages, rest) = prompt.rsplit_once(PASSAGE_END).unwrap_or_default();
+    let parts = passages.split(PASSAGE_END);
+    let (tags, texts): (Vec<_>, Vec<_>) = parts
+        .map(|part| part.rsplit_once(">\n").unwrap_or((part, "")))
+        .unzip();
+    let rebuilt = redactor.redact_items(&texts).map(|texts| {
+        let parts = tags.iter().zip(texts);
+        let parts = parts.map(|(tag, text)| format!("{tag}>\n{text}{PASSAGE_END}"));
+        parts.collect::<String>() + rest
+    });
+    // Each text is read alone, so that a stray quote in one cannot swallow the next.
+    let texts = rebuilt.as_deref().unwrap_or(prompt).split("\n<");
+    let shown: Vec<_> = texts.map(|text| redactor.redact_pieces(text)).collect();
+    shown.join("\n<")
 }
 
 pub fn describe(matcher: &str, exchange: &Exchange) -> String {

@@ -46,6 +46,21 @@ describe(`what ${VITEST} prints and stores`, () => {
     }
   });
 
+  test("has no value that is cut across a mock's calls, events, a context or a title", () => {
+    for (const title of ["in calls", "in events", "in a context", 'titled ["']) {
+      const recorded = JSON.stringify(caseOf(title));
+      expect(recorded).toContain("[EMAIL_1]");
+      expect(recorded).not.toMatch(/zed\.q|uill/);
+    }
+  });
+
+  test("shows no piece of a value in a prompt, a reply or the title under them", () => {
+    const exchanges = run.output.match(/adjudge: \w+ asked[^]*?\n {2}in .*/g).join("\n");
+    expect(exchanges.match(/ {2}in leaks.test.ts > titled/g)).toHaveLength(5);
+    expect(exchanges).toMatch(/<passage-3-\w+>\s+\[EMAIL_1\]/);
+    expect(exchanges.match(/.*(zed\.q|uill|unusual-|4242 ).*/g)).toBeNull();
+  });
+
   test("shows no name in a prompt that a later check finds", () => {
     expect(run.output).toMatch(/Prompt[^]*Bye \[NAME_1\]/);
     expect(run.output).not.toContain("Bye Ottilie");
@@ -91,10 +106,12 @@ test(`${PLAYWRIGHT}'s JSON report and the cache hold no key or name`, async () =
 test(`${PLAYWRIGHT}'s record holds no value that was printed in pieces`, async () => {
   const project = await playwrightProject();
   project.copy("tests/truth/fixtures/playwright");
-  await project.exec("playwright", ["test", "pieces", "--reporter=adjudge/playwright/reporter"]);
+  const args = ["test", "pieces", "--reporter=adjudge/playwright/reporter"];
+  await project.exec("playwright", args, { OPENAI_API_KEY: `sk-proj-${"Zq8Xw".repeat(8)}` });
   const { cases } = JSON.parse(jsonFiles(project, ".adjudge/runs")[0]);
-  expect(cases.map(({ errors }) => errors[0].message)).toEqual(
-    Array(2).fill(expect.stringContaining("[EMAIL_1]")),
-  );
-  expect(JSON.stringify(cases)).not.toMatch(/uill|122\D+101\D+100/);
+  expect(cases.map(({ errors }) => errors[0].message)).toEqual([
+    ...Array(2).fill(expect.stringContaining("[EMAIL_1]")),
+    ...Array(3).fill(expect.stringContaining("adjudge left out the items")),
+  ]);
+  expect(JSON.stringify(cases)).not.toMatch(/uill|Zq8|8Xw|122\D+101\D+100/);
 });

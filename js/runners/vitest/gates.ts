@@ -3,7 +3,7 @@
 import { afterAll, type RunnerTask, type RunnerTestCase, type RunnerTestSuite } from "vitest";
 import { toData } from "../../assert/values.js";
 import { AdjudgeError, rethrow } from "../../host/error.js";
-import { warn } from "../../host/warn.js";
+import { warnIn } from "../../assert/privacy.js";
 import { countedAttempts, type RecordedTest } from "../../record/recorder.js";
 import { type Sample, runCore } from "../../host/wasm/run.js";
 import { type Declared, isEval } from "./declarations.js";
@@ -48,9 +48,9 @@ async function check(
   const scores = ran.map((test) => JSON.stringify(samplesOf(test)));
   const limits = toData({ minScores, maxScores });
   const { failure, warning, inconclusive } = runCore().checkGates(limits, scores, filtered);
-  if (warning) warn(`${warning}\n  in ${place}`);
+  if (warning) warnIn(warning, place);
   for (const line of inconclusive) {
-    warn(`adjudge: ${line}\n  in ${place}`);
+    warnIn(`adjudge: ${line}`, place);
     tallies.add({ gates: 1 });
     // A suite takes no annotation, so its last test stands in.
     await markInconclusive(ran.at(-1) as RunnerTestCase, line);

@@ -1,6 +1,6 @@
 // Runs a test's body several times, and passes the test if enough of those samples pass.
 import { expect, type RunnerTestCase } from "vitest";
-import { warn } from "../../host/warn.js";
+import { warnIn } from "../../assert/privacy.js";
 import { toProblem } from "../../record/problem.js";
 import { runCore } from "../../host/wasm/run.js";
 import { Attempt, runAs } from "./attempt.js";
@@ -80,7 +80,7 @@ export async function runRepetitions(
     throw new AggregateError([error, ...failures.values()], text);
   }
   // A green test would otherwise hide the samples that did not pass.
-  if (counts.passed < repetitions) warn(`adjudge: ${message}\n  in ${task.fullName}`);
+  if (counts.passed < repetitions) warnIn(`adjudge: ${message}`, task.fullName, recorder.privacy);
   if (inconclusive) attempt.count({ gates: 1 }, message);
   else if (task.result?.state === "run") await task.context.annotate(message);
 }

@@ -18,7 +18,7 @@ use tsify::Tsify;
 
 use crate::host::Host;
 use crate::judge;
-use crate::pii::{self, Redactor};
+use crate::pii::{self, Redactor, pieces};
 use crate::text::words::listed;
 pub use found::private_values;
 use positions::Texts;
@@ -119,6 +119,7 @@ impl TestRedactor {
 
     /// Call it after [`Self::read`]. An attempt's findings then refer to its redacted texts.
     pub fn hide(&mut self, document: Document, value: &mut Value) -> bool {
+        let has_split = self.hide_split(document, value);
         let mut texts = Texts::new(&mut self.redactor);
         if document == Document::Attempt {
             texts.move_findings(value);
@@ -126,8 +127,10 @@ impl TestRedactor {
         let blanked = secret_columns(document, value).map(|column| *column = "(left out)".into());
         let has_secrets = blanked.count() > 0;
         has_secrets
+            | has_split
             | document.shape().convert(value, &mut |text, field| {
-                let joined = (PRINTED.contains(&field)).then(|| texts.redactor.redact_pieces(text));
+                let joined =
+                    (PRINTED.contains(&field)).then(|| texts.redactor.redact_printed(text));
                 let shown = changed(
                     text,
                     texts.get(joined.as_deref().unwrap_or(text)).text.clone(),
@@ -135,6 +138,25 @@ impl TestRedactor {
                 let line = labelled(field, text);
                 (!pii::is_measure(&line, &(line.len() - text.len()..line.len()))).then_some(shown)
             })
+    }
+
+    /// Hides each value that is cut across a list's strings.
+    fn hide_split(&mut self, document: Document, value: &mut Value) -> bool {
+        let mut changed = false;
+        document.shape().each_list(value, &mut |items| {
+            if let Some(shown) = self.split_in(items) {
+                for (item, text) in items.iter_mut().zip(shown) {
+                    *item = text.into();
+                }
+                changed = true;
+            }
+        });
+        changed
+    }
+
+    fn split_in(&mut self, items: &[Value]) -> Option<Vec<String>> {
+        let texts: Option<Vec<_>> = items.iter().map(Value::as_str).collect();
+        self.redactor.redact_items(&texts?)
     }
 
     /// One that hides the same keys, and no personal data.
@@ -165,8 +187,12 @@ impl TestRedactor {
                 may_hold |= self.redactor.read(text);
                 seen.insert(text.to_owned());
             }
-            may_hold |= PRINTED.contains(&field) && self.redactor.redact_pieces(text) != text;
+            may_hold |= PRINTED.contains(&field) && self.redactor.redact_printed(text) != text;
+            may_hold |= pieces::has_events(text) && self.redactor.redact_pieces(text) != text;
             None
+        });
+        document.shape().each_list(value, &mut |items| {
+            may_hold |= self.split_in(items).is_some();
         });
         for hint in std::mem::take(&mut self.hints) {
             may_hold |= self.redactor.read(&hint) | (self.redactor.redact_pieces(&hint) != hint);

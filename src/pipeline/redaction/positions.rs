@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use crate::pii::{Redactor, Shifts};
+use crate::pii::{Redactor, Shifts, pieces};
 
 pub struct Redacted {
     pub text: String,
@@ -31,7 +31,8 @@ impl<'a> Texts<'a> {
         if let Some(done) = self.done.get(raw) {
             return done.clone();
         }
-        let (text, shifts) = self.redactor.redact_recorded(raw);
+        let joined = pieces::has_events(raw).then(|| self.redactor.redact_pieces(raw));
+        let (text, shifts) = (self.redactor).redact_recorded(joined.as_deref().unwrap_or(raw));
         let units = OnceCell::new();
         let redacted = Rc::new(Redacted {
             text,

@@ -135,6 +135,31 @@ impl Shape {
         self.convert_in("", value, convert)
     }
 
+    /// Calls `visit` with every list that is not safe.
+    pub fn each_list(&self, value: &mut Value, visit: &mut dyn FnMut(&mut [Value])) {
+        match (self, value) {
+            (Safe, _) => {}
+            (_, Value::Array(items)) => {
+                visit(items);
+                for item in items {
+                    self.each_list(item, visit);
+                }
+            }
+            (_, Value::Object(fields)) => {
+                for (name, item) in fields {
+                    self.of_field(name).each_list(item, visit);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn of_field(&self, name: &str) -> &Self {
+        let Ours(marks) = self else { return &Data };
+        let mark = marks.iter().find(|(marked, _)| *marked == name);
+        mark.map_or(&Data, |(_, shape)| shape)
+    }
+
     /// The parser has limited the depth.
     fn convert_in(&self, field: &str, value: &mut Value, convert: &mut Convert) -> bool {
         let mut changed = false;
@@ -161,15 +186,12 @@ impl Shape {
                 }
                 None
             }
-            (Ours(marks), Value::Object(fields)) => {
+            (Ours(_), Value::Object(fields)) => {
                 for (name, item) in fields {
-                    let mark = marks.iter().find(|(marked, _)| marked == name);
                     let field = PRINTED.into_iter().find(|printed| printed == name);
-                    changed |= mark.map_or(&Data, |(_, shape)| shape).convert_in(
-                        field.unwrap_or_default(),
-                        item,
-                        convert,
-                    );
+                    changed |=
+                        self.of_field(name)
+                            .convert_in(field.unwrap_or_default(), item, convert);
                 }
                 None
             }

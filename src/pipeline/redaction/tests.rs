@@ -215,3 +215,82 @@ fn a_column_that_is_named_as_a_secret_is_left_out() {
         assert_eq!(attempt, row("(left out)".into()));
     }
 }
+
+#[test]
+fn a_value_that_is_cut_across_calls_events_or_items_is_hidden() {
+    let mut random = fastrand::Rng::with_seed(16);
+    for _ in 0..100 {
+        let mut items = vec![String::new()];
+        for c in "To zzzz.zz@zzz.org, 4242 4242 4242 4242.".chars() {
+            let is_full = items.last().unwrap().len() == 5;
+            items.extend((is_full || random.u8(..4) == 0).then(String::new));
+            items.last_mut().unwrap().push(c);
+        }
+        let each =
+            |form: &str| -> String { items.iter().map(|it| form.replace('%', it)).collect() };
+        let calls = each("  1st vi.fn() call:\n\n  [\n-   \"x\",\n+   \"%\",\n  ]\n\n");
+        let events = each("event: delta\ndata: {\"delta\":{\"text\":\"%\"}}\n\n");
+        for value in [
+            json!({ "message": format!("called with: [ 'x' ]\n\nReceived:\n\n{calls}") }),
+            json!({ "output": events }),
+            json!({ "output": each("data: %\n\n") }),
+            json!({ "actual": each("{\"response\":\"%\"}\n") }),
+            json!({ "message": format!("Expected: \"x\"\nReceived: {events:?}") }),
+            json!({ "context": items }),
+        ] {
+            let shown = data(value);
+            let length = shown["context"].as_array().map_or(items.len(), Vec::len);
+            assert_eq!(length, items.len());
+            let shown = shown.to_string();
+            let is_hidden = shown.contains("[EMAIL_1]") && shown.contains("[CARD_1]");
+            assert!(is_hidden && !shown.contains(['z', '4']), "{shown}");
+        }
+    }
+    let whole = data(json!(["hello", "ann@example.com", "bye"]));
+    assert_eq!(whole, json!(["hello", "[EMAIL_1]", "bye"]));
+}
+
+#[test]
+fn the_items_of_a_list_that_is_shown_in_part_are_left_out() {
+    let error = |printed: &str| data(json!({ "message": printed }))["message"].take();
+    let diff = |lines: &str| format!("- Expected\n+ Received\n\n@@ -11,7 +11,6 @@\n{lines}");
+    let chunk = |text: &str| format!("  {{\n  \"text\": \"{text}\",\n  \"type\": \"t\",\n  }},\n");
+    for (printed, start) in [
+        (
+            diff("  \"c0Ba\",\n  \"LeWq\",\n  ]"),
+            diff("  \"(left out)\",\n  ]"),
+        ),
+        (
+            diff("  99,\n  111,\n  109,\n  ]"),
+            diff("  (left out),\n  ]"),
+        ),
+        (
+            diff(&(chunk("c0Ba") + &chunk("LeWq"))),
+            diff(&chunk("(left out)").repeat(2)),
+        ),
+        (
+            "\n[\"zed.\", \"qui\", …]".into(),
+            "\n[\"(left out)\", …]".into(),
+        ),
+        ("\n[122, 101, 100, …]".into(), "\n[(left out), …]".into()),
+        (
+            "\n<Buffer 7a 65 64 ... 9 more bytes>".into(),
+            "\n<Buffer (left out) ... 9 more bytes>".into(),
+        ),
+    ] {
+        let shown = error(&printed);
+        let shown = shown.as_str().unwrap();
+        assert!(
+            shown.starts_with(&(start + "\n\nadjudge left out")),
+            "{shown}"
+        );
+        assert_eq!(error(shown), shown);
+    }
+    for plain in [
+        diff("  \"city\": \"Oslo\",\n- \"plan\": \"free\",\n+ \"plan\": \"paid\",\n  }"),
+        "[1, 2, 3, …]".into(),
+        "expected [ 'apple', 'pear', …(2) ] to be".into(),
+    ] {
+        assert_eq!(error(&plain), plain);
+    }
+}
