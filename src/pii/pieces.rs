@@ -140,6 +140,7 @@ pub fn joined(text: &str, reach: Reach) -> Vec<Joined> {
                     _ => unsigned,
                 };
                 length += usize::from(lists.sides != unsigned);
+                field = "";
             }
             '[' | '{' => (depth, field) = (depth + 1, ""),
             ']' | '}' | '>' => {
@@ -150,7 +151,11 @@ pub fn joined(text: &str, reach: Reach) -> Vec<Joined> {
             }
             ',' => field = "",
             '@' if rest.starts_with("@@ -") => length = rest.find('\n').unwrap_or(rest.len()),
-            '…' if may_be_value || by_lines => lists.cut_short(),
+            '…' if may_be_value || by_lines => {
+                lists.cut_short();
+                // The count in `…(70)` is no byte.
+                length += usize::from(rest.starts_with("…("));
+            }
             '.' if (may_be_value || is_hex) && rest.starts_with("... ") => {
                 lists.cut_short();
                 is_hex = false;

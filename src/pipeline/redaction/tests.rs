@@ -253,7 +253,8 @@ fn a_value_that_is_cut_across_calls_events_or_items_is_hidden() {
 #[test]
 fn the_items_of_a_list_that_is_shown_in_part_are_left_out() {
     let error = |printed: &str| data(json!({ "message": printed }))["message"].take();
-    let diff = |lines: &str| format!("- Expected\n+ Received\n\n@@ -11,7 +11,6 @@\n{lines}");
+    let diff =
+        |lines: &str| format!("Error: no\n- Expected\n+ Received\n\n@@ -11,7 +11,6 @@\n{lines}");
     let chunk = |text: &str| format!("  {{\n  \"text\": \"{text}\",\n  \"type\": \"t\",\n  }},\n");
     for (printed, start) in [
         (
