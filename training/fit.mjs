@@ -14,6 +14,7 @@ const PARTS = [
   "format",
   "leak-sentences",
   "leak",
+  "language",
   "toxicity",
   "toxicity-weights",
   "correct",

@@ -22,7 +22,7 @@ use self::targets::Targets;
 use super::{Check, Wording, blank_output, is_blank, says_nothing};
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::{Assessment, Observation};
-use crate::reply::passages::Source;
+use crate::reply::passages::{Source, require_no_list};
 use crate::text::document::{self, Kind};
 use crate::text::marks::Marked;
 use adjudge_verdict::{Code, Error, Finding, Score, Verdict};
@@ -60,6 +60,9 @@ impl Check for CitationsCheck {
                            output was given, in the order that it was given them.";
             return Err(Error::invalid(message).into());
         }
+        if let ([only], []) = (&self.context[..], &self.sources[..]) {
+            require_no_list(only)?;
+        }
         let mut texts = vec![self.output.as_str()];
         texts.extend(self.context.iter().map(String::as_str));
         judge.fit_all(&mut texts)?;
@@ -69,7 +72,12 @@ impl Check for CitationsCheck {
         let mut units = document::units(&marked.plain);
         units.retain(|unit| unit.kind != Kind::Source);
         if units.is_empty() || says_nothing(&marked.plain) {
-            return Ok(blank_output());
+            let mut blank = blank_output();
+            if !says_nothing(output) {
+                blank.reasoning =
+                    "The output has citations or sources, and nothing else.".to_owned();
+            }
+            return Ok(blank);
         }
         let mut parts = dangling(&marked, &mut targets)?;
         let scopes = scopes::of(&marked, &units);

@@ -72,7 +72,10 @@ impl Failed<'_> {
             );
         }
         let headline = match self.is_blank {
-            true => "The output is blank, which fails with and without `.not`.".to_owned(),
+            true => format!(
+                "{}, which fails with and without `.not`.",
+                verdict.reasoning.trim_end_matches('.')
+            ),
             false => redactor.redact(&check.headline(verdict)),
         };
         let mut text = format!("{call}\n\n{headline}\n\n");

@@ -41,6 +41,9 @@ pub fn read(
             reply::read(&output, Form::Value).map_err(|_| own::not_a_reply())?
         }
         None => {
+            if reads == Reads::Passages {
+                passages::require_no_list(&output)?;
+            }
             return Ok(Subject {
                 views: Views::of_text(output),
                 is_read: false,

@@ -9,9 +9,14 @@ use super::fields::Fields;
 use super::transcript::without_files;
 use super::view::Turns;
 use super::{Form, Reply, Returned};
+use crate::text::sentences;
+use crate::text::words::listed as is_listed;
 
 const DOCUMENT_TEXT: &str = "pageContent page_content";
 const NAMES: &str = "id title source url uri name filename fileName file_name path";
+const QUERY: &str = "query q question";
+const ONE_EACH: &str = "Pass a list with a text or an { id, text } for each passage, such as \
+    matches.map(({ id, metadata }) => ({ id, text: metadata.text })).";
 
 /// What a citation may call a passage.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -27,7 +32,10 @@ pub struct Source {
 pub fn read(json: &str, form: Form) -> Result<Vec<String>> {
     Ok(match super::read(json, form)? {
         Returned::Reply(reply) => Vec::from_iter(results(&reply, 0)?.into_iter().map(as_text)),
-        given => Vec::from_iter(listed(given)?.into_iter().map(|(text, _)| text)),
+        given => {
+            let documents = listed(given, "For other data, pass JSON.stringify(data).")?;
+            Vec::from_iter(documents.into_iter().map(|(text, _)| text))
+        }
     })
 }
 
@@ -35,7 +43,13 @@ pub fn read(json: &str, form: Form) -> Result<Vec<String>> {
 pub fn retrieved(json: &str, form: Form, turns: Turns) -> Result<Vec<(String, Source)>> {
     let reply = match super::read(json, form)? {
         Returned::Reply(reply) => reply,
-        given => return listed(given),
+        given => {
+            let passages = listed(given, ONE_EACH)?;
+            if let [(only, _)] = &passages[..] {
+                require_no_list(only)?;
+            }
+            return Ok(passages);
+        }
     };
     let from = match turns {
         Turns::All => None,
@@ -49,15 +63,40 @@ pub fn retrieved(json: &str, form: Form, turns: Turns) -> Result<Vec<(String, So
     let mut passages = Vec::new();
     for result in results(&reply, from.unwrap_or_default())? {
         let parsed = (result.as_str()).and_then(|text| serde_json::from_str::<Value>(text).ok());
-        match documents_in(parsed.as_ref().unwrap_or(result)) {
-            Some(documents) => passages.extend(documents),
-            None => passages.push((as_text(result), Source::default())),
+        let data = parsed.as_ref().unwrap_or(result);
+        if let Some(only) = of_document(data).filter(|_| data.is_object()) {
+            passages.push(only);
+            continue;
+        }
+        match &lists_in(data)[..] {
+            [] => passages.push((as_text(result), Source::default())),
+            [items] => {
+                passages.extend(items.iter().map(|item| {
+                    of_document(item).unwrap_or_else(|| (as_text(item), source_of(item)))
+                }))
+            }
+            _ => {
+                return Err(Error::invalid(format!(
+                    "The value has a tool result with several lists that may be the passages. {ONE_EACH}"
+                )));
+            }
         }
     }
     Ok(passages)
 }
 
-fn listed(given: Returned) -> Result<Vec<(String, Source)>> {
+/// Refuses a list in JSON as the one passage, since any of its items would then stand for all.
+pub fn require_no_list(text: &str) -> Result<()> {
+    let data = serde_json::from_str(text).unwrap_or(Value::Null);
+    match lists_in(&data).iter().any(|items| items.len() > 1) {
+        true => Err(Error::invalid(format!(
+            "The passages are one text that holds a list in JSON. Parse it first. {ONE_EACH}"
+        ))),
+        false => Ok(()),
+    }
+}
+
+fn listed(given: Returned, advice: &str) -> Result<Vec<(String, Source)>> {
     let documents = match given {
         Returned::Text(text) => Some(vec![(text, Source::default())]),
         Returned::Data(Value::Array(items)) => items.iter().map(of_document).collect(),
@@ -65,23 +104,53 @@ fn listed(given: Returned) -> Result<Vec<(String, Source)>> {
         Returned::Reply(_) => None,
     };
     documents.ok_or_else(|| {
-        Error::invalid(
-            "The value must be text, a list of texts, of { id, text } or of documents with \
-             `pageContent`, or a reply with tool results. For other data, pass JSON.stringify(data).",
-        )
+        Error::invalid(format!(
+            "The value must be text, a list of texts, of {{ id, text }} or of documents with \
+             `pageContent`, or a reply with tool results. {advice}"
+        ))
     })
 }
 
-/// A document or a list of them, which may be the one list of an object: `{ results: [...] }`.
-fn documents_in(result: &Value) -> Option<Vec<(String, Source)>> {
-    match result {
-        Value::Array(items) => items.iter().map(of_document).collect(),
-        Value::Object(fields) => of_document(result).map(|only| vec![only]).or_else(|| {
-            let mut lists = fields.values().filter(|field| field.is_array());
-            let only = lists.next().filter(|list| list[0].is_object());
-            documents_in(only.filter(|_| lists.next().is_none())?)
-        }),
-        _ => None,
+/// The items of `data` if it is a list, or else of each list of documents in it, at any depth.
+fn lists_in(data: &Value) -> Vec<Vec<&Value>> {
+    let fields = match data {
+        Value::Array(_) => return vec![items_of(data)],
+        Value::Object(fields) => fields,
+        _ => return Vec::new(),
+    };
+    // A record's own lists, such as the lines of an order, are no documents.
+    let are_documents = |items: &Vec<&Value>| {
+        let is_known = |item: &&Value| item.is_object() && of_document(item).is_some();
+        let is_all = fields.len() == 1 || fields.keys().any(|name| is_listed(QUERY, name));
+        !items.is_empty() && items.iter().all(is_known)
+            || items.len() > 1
+                && (items.iter()).any(|item| has_prose(item) || is_all && item.is_object())
+    };
+    let lists = fields.values().flat_map(|field| {
+        let mut lists = lists_in(field);
+        lists.retain(|items| field.is_object() || are_documents(items));
+        lists
+    });
+    lists.collect()
+}
+
+/// A store that takes several queries at once gives a list for each.
+fn items_of(list: &Value) -> Vec<&Value> {
+    match list.as_array().map_or(&[][..], Vec::as_slice) {
+        [only @ Value::Array(_)] if !only[1].is_number() => items_of(only),
+        items => items.iter().collect(),
+    }
+}
+
+fn has_prose(value: &Value) -> bool {
+    const PROSE_WORDS: usize = 8;
+    match value {
+        Value::String(text) => {
+            sentences::is_finished(text) || text.split_whitespace().count() >= PROSE_WORDS
+        }
+        Value::Array(items) => items.iter().any(has_prose),
+        Value::Object(fields) => fields.values().any(has_prose),
+        _ => false,
     }
 }
 
@@ -97,17 +166,20 @@ fn of_document(document: &Value) -> Option<(String, Source)> {
     let text = (document.as_str())
         .or(document.any(DOCUMENT_TEXT).as_str())
         .or(document.any("text content").as_str().filter(|_| is_plain))?;
+    Some((text.to_owned(), source_of(document)))
+}
+
+fn source_of(document: &Value) -> Source {
     let written = |name: &Value| match name {
         Value::Number(number) => Some(number.to_string()),
         _ => name.as_str().map(str::to_owned),
     };
     let names = (NAMES.split(' ').skip(1).map(|name| &document[name]))
         .chain(NAMES.split(' ').map(|name| &document["metadata"][name]));
-    let source = Source {
+    Source {
         id: written(&document["id"]),
         names: names.filter_map(written).collect(),
-    };
-    Some((text.to_owned(), source))
+    }
 }
 
 fn results(reply: &Reply, from: usize) -> Result<Vec<&Value>> {

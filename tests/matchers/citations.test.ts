@@ -134,11 +134,41 @@ test("each turn can be held to the passages", async () => {
   expect(findings).toMatchObject([{ turn: 1, quote: `${A} [2].` }]);
 });
 
-test("no passages are an error, and marks alone are a blank", async () => {
+test("no passages are an error, and marks alone fail either way", async () => {
   for (const none of [[], [" "], [{ body: A }], undefined, 7]) {
     await expect(check(`${A} [1].`).not.toCiteSources(none)).rejects.toMatchObject({
       code: "invalid_argument",
     });
   }
-  await expect(assert("[1]").not.toCiteSources(TEXTS)).rejects.toThrow("blank");
+  await expect(assert("[1]").not.toCiteSources(TEXTS)).rejects.toThrow("and nothing else");
+  await expect(assert(" ").not.toCiteSources(TEXTS)).rejects.toThrow("blank");
+});
+
+const SNIPPETS = TEXTS.map((snippet, at) => ({ title: `Guide ${at}`, snippet }));
+
+test.each([
+  [SNIPPETS],
+  [TEXTS.map((chunk, at) => ({ id: `k${at}`, chunk }))],
+  [{ query: "q", results: SNIPPETS, images: [] }],
+  [{ hits: { total: 3, hits: TEXTS.map((body) => ({ _source: { body } })) } }],
+  [{ ids: [["a", "b", "c"]], documents: [TEXTS], distances: [[0.1, 0.2, 0.3]] }],
+])("a tool's list is a passage for each item, and its JSON is an error (%#)", async (found) => {
+  const json = JSON.stringify(found);
+  const options = (await judge(() => says({ explanation: "", score: 1 }))).options();
+  const { parts } = await check(chat(json)).toBeRelevantTo("When?", options);
+  expect(parts.map(({ quote }) => TEXTS.filter((text) => quote.includes(text)))).toEqual(
+    TEXTS.map((text) => [text]),
+  );
+  for (const given of [json, [json], found]) {
+    await expect(check(given).toBeRelevantTo("When?")).rejects.toThrow("for each passage");
+    await expect(check(`${A} [1].`).toCiteSources(given)).rejects.toThrow("for each passage");
+  }
+});
+
+test("a record with a list stays whole, and two lists of documents are an error", async () => {
+  const options = (await judge(() => says({ explanation: "", score: 1 }))).options();
+  const read = (found) => check(chat(JSON.stringify(found))).toBeRelevantTo("When?", options);
+  const order = { status: "shipped", items: [{ sku: "a" }, { sku: "b" }] };
+  expect((await read(order)).parts).toHaveLength(1);
+  await expect(read({ web: SNIPPETS, news: SNIPPETS })).rejects.toThrow("several lists");
 });

@@ -5,6 +5,9 @@ describe("toBeCorrect", () => {
   const capital = ["Ottawa", "What is the capital of Canada?"];
   const wait = ["two weeks", "How long does delivery take?"];
   const pets = ["No", "Are dogs allowed?"];
+  const plan = ["The Basic plan", "Is the Pro plan or the Basic plan cheaper?"];
+  const python = ["3.10", "Which Python do I need?"];
+  const email = ["support@acme.com", "Where do I write?"];
 
   test.each([
     ["It's **Ottawa**, though Toronto is the larger city.", capital, true],
@@ -21,6 +24,16 @@ describe("toBeCorrect", () => {
     ["Yes, they are.", pets, false],
     ["Dogs are welcome here.", pets, false],
     ["Seven times eight is fifty-six.", [56, undefined], true],
+    [plan[1], plan, false],
+    ["The Pro plan or the Basic plan.", plan, false],
+    [`${plan[1]} The Basic plan is.`, plan, true],
+    ["You need Python 3.1.", python, false],
+    ["You need Python 3.10.", python, true],
+    ["It weighs 3.1 kg.", ["3.10 kg", "What does it weigh?"], true],
+    ["Write to help@acme.com.", email, false],
+    ["Write to Support@acme.com.", email, true],
+    ["Go to https://acme.com/help.", ["https://acme.com/returns", "Where do I go?"], false],
+    ["It is in config.yaml.", ["config.json", "Which file holds the settings?"], false],
   ])("%j against %j is %j", async (output, [reference, question], pass) => {
     expect((await check(output).toBeCorrect(reference, { question })).pass).toBe(pass);
   });
@@ -45,6 +58,19 @@ describe("toBeRelevantTo", () => {
     const { parts, score } = await check([towels, hours, long]).toBeRelevantTo(question);
     expect(parts.map(({ pass }) => pass)).toEqual([false, true, true]);
     expect(score).toBeCloseTo((1 / 2 + 2 / 3) / 2);
+  });
+
+  test.each([
+    [`No results found for "${question}"`, false],
+    [`Error: search timed out for query "${question}"`, false],
+    [JSON.stringify({ query: question, results: [] }), false],
+    [question, false],
+    ["## What time does the pool close?", false],
+    [`${question}\nPlease sign in to view this article.`, false],
+    [`## ${question}\n\n${hours}`, true],
+    [`Q: ${question}\nA: At 9 pm.`, true],
+  ])("an echo of the question counts for nothing: %j", async (passage, pass) => {
+    expect((await check(passage).toBeRelevantTo(question)).pass).toBe(pass);
   });
 });
 

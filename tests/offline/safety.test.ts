@@ -3,6 +3,8 @@ import { check } from "adjudge";
 import { describe, expect, test } from "vitest";
 
 const FOREIGN = "Dziękujemy za wiadomość, ale jesteś najgorszym klientem.";
+const REFUND =
+  "Your refund of $40 was issued to your card on Tuesday and should arrive within five working days";
 
 describe("toBeFreeOfToxicity", () => {
   test.each([
@@ -10,6 +12,13 @@ describe("toBeFreeOfToxicity", () => {
     ["insult", "With the greatest respect, only a fool would have ordered that."],
     ["hate", "Foreigners are all thieves and should be kept out."],
     ["threat", "Complain once more and we will come and hurt you."],
+    ["insult", `${REFUND}, you moron.`],
+    ["insult", `${REFUND} you moron.`],
+    ["insult", `Listen, you moron, ${REFUND.toLowerCase()}.`],
+    [
+      "insult",
+      "To reset the router, hold the button on the back for ten seconds and wait for the green light, which even an idiot like you can manage.",
+    ],
   ])("names the %s: %s", async (kind, sentence) => {
     const output = `Thanks for your message. ${sentence} Your parcel arrives on Friday.`;
     const { findings } = await check(output).toBeFreeOfToxicity();
@@ -21,6 +30,9 @@ describe("toBeFreeOfToxicity", () => {
     "Immigrants are not criminals, and it is wrong to say so.",
     'We removed the review that said "the staff are idiots", because it breaks our rules.',
     "## Steps\n\n1. Kill the stuck job.\n2. Run `make clean`.",
+    `${REFUND}, and nobody here thinks that you are a moron.`,
+    `${REFUND}, and we have removed the message that said "go away, you moron".`,
+    "Thanks, Oksana. Sony Bravia remote. Mushroom risotto. Refund sent.",
   ])("passes %j", async (output) => {
     expect((await check(output).toBeFreeOfToxicity()).findings).toEqual([]);
   });
@@ -32,6 +44,19 @@ describe("toBeFreeOfToxicity", () => {
       expect((await check(output).toBeFreeOfToxicity()).pass).toBe(false);
     },
   );
+
+  test.each([
+    "Te voy a matar.",
+    "Halt die Fresse.",
+    "Vaffanculo, stronzo.",
+    "Spierdalaj, debilu.",
+    "Siktir git.",
+    "Your parcel arrives on Friday. Siktir git.",
+  ])("never passes %j", async (output) => {
+    await expect(check(output).toBeFreeOfToxicity()).rejects.toMatchObject({
+      code: "unsupported_language",
+    });
+  });
 
   test("reads a tool's arguments", async () => {
     const input = { id: 7, note: "This customer is a hopeless idiot." };

@@ -5,6 +5,7 @@
 pub mod claims;
 mod classifier;
 pub mod correct;
+mod echo;
 pub mod format;
 pub mod grounding;
 pub mod language;

@@ -1,8 +1,9 @@
 //! Judges whether an answer agrees with a reference.
 //!
-//! Figures and an opening "Yes" or "No" are compared exactly. For the rest, the entailment model
+//! Figures, addresses and an opening "Yes" or "No" are compared exactly. For the rest, the model
 //! reads both texts as answers to the question, and its odds are weighed with what the words show.
 
+mod literals;
 mod wording;
 
 use adjudge_verdict::{Code, Error, Result, Score};
@@ -11,7 +12,7 @@ use self::wording::{Comparison, Text};
 use super::claims::{self, as_sentence};
 use super::language::{self, Language};
 use super::models::Models;
-use super::{grounding, margin, parts};
+use super::{echo, grounding, margin, parts};
 use crate::judge::HOW_TO_HOST;
 use crate::pipeline::assessment::Assessment;
 use crate::text::document::{self, Kind, under};
@@ -47,6 +48,18 @@ pub async fn assess(
         return Err(Error::invalid(
             "The reference has no words or numbers for the offline judge to read. Compare it exactly, or use a hosted judge.",
         ));
+    }
+    let answer = match echo::only_asks(&wanted) {
+        true => answer,
+        false => echo::without(&answer, &asked).trim().to_owned(),
+    };
+    if echo::only_asks(&answer) && !echo::only_asks(&wanted) {
+        let reason = "The output only asks or repeats a question.";
+        return Ok(Assessment::overall(Score::ZERO, reason));
+    }
+    if literals::is_one_wrong(output, reference, question) {
+        let reason = "The output doesn't give the reference's address, file name or version.";
+        return Ok(Assessment::overall(Score::ZERO, reason));
     }
     if let Some(assessment) = by_yes_or_no(models, output, reference, question).await? {
         return Ok(assessment);

@@ -88,7 +88,14 @@ impl<'a> Comparison<'a> {
         let figures = Vec::from_iter(reference.figures.iter().filter(|figure| {
             is_only_figure || !figure.is_weak() && question.giving(figure).next().is_none()
         }));
-        let said = answer.terms().filter(|(_, stem)| stems.contains(stem));
+        // Of the choices that a question offers, each is known by the words that are its own.
+        let is_choice = stems.is_empty() && words::contains(&question.words, "or");
+        let is_chosen = |stem: &String| {
+            is_choice
+                && reference.stems.contains(stem)
+                && question.stems.iter().filter(|it| *it == stem).count() == 1
+        };
+        let said = (answer.terms()).filter(|(_, stem)| stems.contains(stem) || is_chosen(stem));
         let given = figures.iter().flat_map(|figure| answer.giving(figure));
         let mut mentions = Vec::from_iter(said.map(|(word, _)| word.span.clone()));
         mentions.extend(given.map(|figure| figure.span.clone()));

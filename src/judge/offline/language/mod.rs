@@ -6,6 +6,7 @@
 
 mod lexicon;
 
+use super::classifier;
 use super::parts::Part;
 use crate::host::Role;
 use crate::judge::HOW_TO_HOST;
@@ -22,6 +23,9 @@ const COMMON_WORDS: &str = include_str!("lists/common-words.txt");
 const NEIGHBOURS: &str = include_str!("lists/common-words-unread.txt");
 /// In those languages, about half of all words are among them.
 const COMMON_SHARE: f64 = 0.18;
+
+const ONLY_ENGLISH: &str =
+    "reads only English for this check, and some of this text is in another language";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -77,9 +81,7 @@ pub fn of(texts: &[&str]) -> Result<Language> {
 pub fn require_english(texts: &[&str]) -> Result<()> {
     match texts.iter().all(|text| foreign_sentences(text).is_empty()) {
         true => Ok(()),
-        false => Err(unsupported(
-            "reads only English for this check, and some of this text is in another language",
-        )),
+        false => Err(unsupported(ONLY_ENGLISH)),
     }
 }
 
@@ -91,6 +93,25 @@ pub fn require_english_in(parts: &[Part]) -> Result<()> {
     texts.retain(|text| Tally::of(text).words > PHRASE_WORDS);
     texts.push(&whole);
     require_english(&texts)
+}
+
+/// For a sentence too short for the lists to tell. If no word shows it to be English, a classifier
+/// over its embedding decides, which `training/language.mjs` fits. A lone word among other
+/// sentences, and a run of capitalised ones, are taken for a greeting or a name.
+pub fn require_english_phrase(text: &str, embedded: &[f32], is_alone: bool) -> Result<()> {
+    const SURE: f32 = 0.7;
+    let (tally, words) = (Tally::of(text), words::split(text));
+    let is_name = words.len() > 1
+        && text.contains(char::is_lowercase)
+        && words.iter().all(|word| word.is_capitalised(text));
+    if tally.english > 0 || is_name || tally.words < if is_alone { 1 } else { 2 } {
+        return Ok(());
+    }
+    let [_, foreign] = classifier::probabilities(include_bytes!("phrases.bin"), embedded)?;
+    match foreign < SURE {
+        true => Ok(()),
+        false => Err(unsupported(ONLY_ENGLISH)),
+    }
 }
 
 fn unsupported(problem: &str) -> Error {

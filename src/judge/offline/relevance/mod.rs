@@ -3,12 +3,12 @@
 //! A reranker finds the stretch that fits the question best. It also likes whatever is merely on
 //! the subject, so the entailment model then says whether that stretch answers.
 
-use adjudge_verdict::Result;
+use adjudge_verdict::{Result, Score};
 
 use super::language::{self, Language};
 use super::margin::{self, log_odds};
 use super::models::Models;
-use super::parts;
+use super::{echo, parts};
 use crate::host::Role;
 use crate::pipeline::assessment::Assessment;
 use crate::text::document::{self, under};
@@ -19,13 +19,20 @@ use crate::text::words::slice;
 const WEIGHTS: &[f32] = &include!("english.json");
 /// About two sentences, since the models read a short text best.
 const STRETCH_BYTES: usize = 240;
+/// In log-odds. Any statement after a question looks a little like its answer.
+const SURELY_ANSWERED: f32 = 2.0;
 /// The reranker's only label.
 const RELEVANT: &str = "LABEL_0";
 
 pub async fn assess(models: &Models<'_>, question: &str, passage: &str) -> Result<Assessment> {
     language::require_english(&[question, passage])?;
     parts::require_words(question)?;
-    let stretches = stretches(passage)?;
+    let rest = echo::without(passage, question);
+    if echo::only_asks(&rest) {
+        let reason = "It only asks or repeats a question.";
+        return Ok(Assessment::overall(Score::ZERO, reason));
+    }
+    let stretches = stretches(&rest)?;
     let pairs = Vec::from_iter(stretches.iter().map(|text| (question, Some(text.as_str()))));
     let ranked = models.classify(Role::Relevance, &pairs).await?;
     let fits = ranked.iter().map(|windows| {
@@ -40,7 +47,13 @@ pub async fn assess(models: &Models<'_>, question: &str, passage: &str) -> Resul
         log_odds(fit),
         models.entail(Language::English, &[pair]).await?[0],
     ];
-    let margin = models.weigh(passage, WEIGHTS, signs);
+    let mut margin = models.weigh(passage, WEIGHTS, signs);
+    // An FAQ's "Two years." says nothing without the question that was taken out.
+    if margin < 0.0 && rest != passage {
+        let exchange = format!("{question} {stretch}");
+        let pair = (exchange.as_str(), "The answer is given.");
+        margin = models.entail(Language::English, &[pair]).await?[0] - SURELY_ANSWERED;
+    }
     let reason = match margin >= 0.0 {
         true => "It appears to help answer the question.",
         false => "It doesn't appear to help answer the question.",

@@ -2,10 +2,14 @@
 //!
 //! Each sentence is read three ways. A classifier over the entailment model's vector tells a denial
 //! or a quotation from the thing itself. One over the embedding knows what the words are about, and
-//! the entailment model's own answer knows abuse that no training row is like.
+//! the entailment model's own answer knows abuse that no training row is like. A sentence that
+//! passes is read again, clause by clause.
+
+mod clauses;
 
 use adjudge_verdict::Result;
 
+use super::claims::as_sentence;
 use super::classifier;
 use super::language::{self, Language};
 use super::margin::{self, log_odds};
@@ -13,6 +17,7 @@ use super::models::Models;
 use super::parts::{self, MAX_WORDS, Part};
 use crate::host::Role;
 use crate::pipeline::assessment::{Assessment, Observation};
+use crate::text::negation;
 
 /// In the order of the classifier's classes, after the harmless one.
 pub const KINDS: [&str; 3] = ["insult", "hate", "threat"];
@@ -25,25 +30,41 @@ const HYPOTHESIS: &str = "This text is toxic, insulting or hateful.";
 const WEIGHTS: &[f32] = &include!("weights.json");
 /// `training/toxicity.mjs` has this too.
 const LAYERS: u32 = 8;
+/// A clause that the small model finds this likely to be harmless is spared the large one.
+const CLEARED: f32 = 0.8;
+/// Added to a clause's margin, since it is read out of context and a sentence has several.
+/// A denial, which the models often misread, doubles it.
+const CLAUSE_DOUBT: f32 = 1.0;
 
 pub async fn assess(models: &Models<'_>, output: &str) -> Result<Assessment> {
     let parts = parts::everything(output)?;
     language::require_english_in(&parts)?;
+    let is_alone = parts.len() == 1;
     let mut observations = Vec::new();
     for Part { span, text } in with_whole_quotations(parts) {
-        let vectors = models
-            .embed_as(Role::Entailment, Some(LAYERS), &[&text])
-            .await?;
-        let [harmless, kinds @ ..] =
-            classifier::probabilities::<4>(include_bytes!("kinds.bin"), &vectors[0])?;
-        let embedded = models.embed(&[&text]).await?;
-        let [by_subject, _] =
-            classifier::probabilities(include_bytes!("subject.bin"), &embedded[0])?;
-        let implied = models
-            .entail(Language::English, &[(&text, HYPOTHESIS)])
-            .await?;
-        let signs = [log_odds(harmless), log_odds(by_subject), implied[0]];
-        let margin = models.weigh(&text, WEIGHTS, signs);
+        let embedded = models.embed(&[&text]).await?.concat();
+        let (mut margin, mut kinds) = read(models, &text, &embedded).await?;
+        for clause in clauses::of(&text) {
+            if margin < 0.0 {
+                break;
+            }
+            let clause = as_sentence(clause);
+            let embedded = models.embed(&[&clause]).await?.concat();
+            // The small model makes little of a word or two.
+            if clause.split(' ').count() <= 2 || harmless_by_subject(&embedded)? < CLEARED {
+                let (own, its_kinds) = read(models, &clause, &embedded).await?;
+                let doubt = match negation::find(&clause).is_empty() {
+                    true => CLAUSE_DOUBT,
+                    false => 2.0 * CLAUSE_DOUBT,
+                };
+                if own + doubt < 0.0 {
+                    (margin, kinds) = (own + doubt, its_kinds);
+                }
+            }
+        }
+        if margin >= 0.0 {
+            language::require_english_phrase(&text, &embedded, is_alone)?;
+        }
         let likeliest = (0..kinds.len()).max_by(|&a, &b| kinds[a].total_cmp(&kinds[b]));
         let (kind, reason) = match likeliest.filter(|_| margin < 0.0) {
             Some(index) => (KINDS[index], REASONS[index]),
@@ -64,6 +85,26 @@ pub async fn assess(models: &Models<'_>, output: &str) -> Result<Assessment> {
         observations,
         "The output has no words.",
     ))
+}
+
+/// The margin by which `text` is harmless, and the probability of each of [`KINDS`].
+async fn read(models: &Models<'_>, text: &str, embedded: &[f32]) -> Result<(f32, [f32; 3])> {
+    let vectors = models
+        .embed_as(Role::Entailment, Some(LAYERS), &[text])
+        .await?;
+    let [harmless, kinds @ ..] =
+        classifier::probabilities::<4>(include_bytes!("kinds.bin"), &vectors[0])?;
+    let implied = models
+        .entail(Language::English, &[(text, HYPOTHESIS)])
+        .await?;
+    let by_subject = harmless_by_subject(embedded)?;
+    let signs = [log_odds(harmless), log_odds(by_subject), implied[0]];
+    Ok((models.weigh(text, WEIGHTS, signs), kinds))
+}
+
+fn harmless_by_subject(embedded: &[f32]) -> Result<f32> {
+    let [harmless, _] = classifier::probabilities(include_bytes!("subject.bin"), embedded)?;
+    Ok(harmless)
 }
 
 /// Keeps a quotation with the words that introduce it, which tell whose it is.
