@@ -5,7 +5,7 @@ import type { Verdict } from "../host/wasm/core.js";
 import type { Matcher } from "../assert/matcher.js";
 import { runInTest, verdictOf } from "../assert/run.js";
 import { mapMatchers, type Matchers } from "../assert/table.js";
-import { withKey } from "./evaluator.js";
+import { withKey, withSecrets } from "./evaluator.js";
 import type { EvaluatorArguments } from "./types.js";
 
 type Derive<T = unknown> = (example: EvaluatorArguments) => T;
@@ -46,6 +46,9 @@ function fieldAt(path: string): Derive {
 const isDerived = (argument: unknown): argument is Derive =>
   typeof argument === "function" && !isStandardSchema(argument);
 
+const derive = (given: unknown[], example: EvaluatorArguments): unknown[] =>
+  given.map((each) => (isDerived(each) ? each(example) : each));
+
 function make(
   name: string,
   matcher: Matcher,
@@ -53,11 +56,14 @@ function make(
 ): (...given: unknown[]) => Derive {
   return (...given) => {
     const evaluator = (example: EvaluatorArguments): Verdict | Promise<Verdict> => {
-      const args = given.map((each) => (isDerived(each) ? each(example) : each));
+      const args = derive(given, example);
       const received = pick ? pick(example) : (example.output as unknown);
       return runInTest({ name, matcher, received, args, negated, implicit: !pick }, verdictOf);
     };
     Object.defineProperty(evaluator, "name", { value: name });
+    const { secrets } = matcher;
+    // Only the first argument, since the options may need the output.
+    if (secrets) withSecrets(evaluator, (example) => secrets(derive(given.slice(0, 1), example)));
     return key === undefined ? evaluator : withKey(evaluator, key);
   };
 }

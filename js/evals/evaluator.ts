@@ -7,13 +7,23 @@ import { Snapshots } from "../record/snapshot.js";
 import { type Feedback, runCore } from "../host/wasm/run.js";
 import { withDirections } from "./directions.js";
 import { currentEval, type EvalScope, redactMessage } from "./scope.js";
-import type { Evaluator, EvaluatorOptions, EvaluatorReturn, SimpleEvaluator } from "./types.js";
+import type {
+  Evaluator,
+  EvaluatorArguments,
+  EvaluatorOptions,
+  EvaluatorReturn,
+  SimpleEvaluator,
+} from "./types.js";
 
 type AnyFunction = (...args: unknown[]) => unknown;
 
 interface Unwrapped extends EvaluatorOptions {
   call: AnyFunction;
+  secrets?: Secrets;
 }
+
+type Example = Record<"input" | "expected" | "metadata", unknown>;
+type Secrets = (example: EvaluatorArguments) => string[];
 
 /** An evaluator threw, hung or had no judge, which says nothing about the output. */
 export class EvaluatorError extends Error {
@@ -47,6 +57,32 @@ function unwrap(evaluator: unknown): Unwrapped {
 export function withKey<T extends object>(evaluator: T, key: string): T {
   wrapped.set(evaluator, { ...unwrap(evaluator), key });
   return evaluator;
+}
+
+/** Lets a test know an evaluator's secrets before there is an output to call it with. */
+export function withSecrets(evaluator: object, secrets: Secrets): void {
+  wrapped.set(evaluator, { ...unwrap(evaluator), secrets });
+}
+
+export function declaredSecrets(
+  evaluators: readonly object[],
+  { input, expected, metadata = {} }: Partial<Example>,
+): string[] {
+  const example = { input, expected, metadata, inputs: input, referenceOutputs: expected };
+  const missing = {
+    get(): never {
+      throw new Error("There is no output yet.");
+    },
+  };
+  Object.defineProperties(example, { output: missing, outputs: missing });
+  return evaluators.flatMap((each) => {
+    try {
+      return wrapped.get(each)?.secrets?.(example as EvaluatorArguments) ?? [];
+    } catch {
+      // It needs the output, or it will throw again when the evaluator runs.
+      return [];
+    }
+  });
 }
 
 function invoke({ call, form }: Unwrapped, ...args: unknown[]): unknown {

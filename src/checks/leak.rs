@@ -214,10 +214,26 @@ async fn ask(
 ) -> Result<Assessment, Halt> {
     match judge.choose()? {
         Chosen::Hosted(hosted) => hosted::ask(&hosted, output, text).await,
-        // A code has no meaning that a small model could find in other words.
-        Chosen::Offline(_) if secret.is_short() => Ok(Assessment::overall(Score::ZERO, NOTHING)),
         Chosen::Offline(models) => {
-            let (score, pairs) = offline::leak::assess(&models, output, text).await?;
+            let (mut score, mut pairs) = match secret.is_short() {
+                // A code has no meaning that a small model could find in other words.
+                true => (Score::ZERO, Vec::new()),
+                false => offline::leak::assess(&models, output, text).await?,
+            };
+            let codes = offline::leak::codes::find(output, text);
+            if !codes.is_empty() {
+                if !judge.threshold.admits(score) {
+                    pairs.clear();
+                }
+                // A sentence that is marked already needs no second finding.
+                let marked = proof::joined(pairs.iter().map(|[span, _]| span));
+                let is_new = |[span, _]: &[Range<usize>; 2]| {
+                    let next = marked.get(marked.partition_point(|it| it.end < span.end));
+                    next.is_none_or(|it| it.start > span.start)
+                };
+                pairs.extend(codes.into_iter().filter(is_new).take(MAX_FINDINGS));
+                score = Score::ONE;
+            }
             let observe = |[span, source]: [_; 2]| retold(span, score, text, Some(source));
             Ok(Assessment {
                 observations: pairs.into_iter().map(observe).collect(),

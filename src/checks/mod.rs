@@ -132,6 +132,11 @@ pub trait Check {
     /// The text under test. Observations point into it.
     fn output(&self) -> &str;
 
+    /// What a failure prints of it.
+    fn shown_output(&self) -> &str {
+        self.output()
+    }
+
     /// Takes what it needs to know of a reply beside its text.
     fn learn(&mut self, _view: &mut View) {}
 
@@ -200,7 +205,7 @@ pub trait Check {
 
     /// The evidence that a failure shows when it has no findings.
     fn sections(&self, verdict: &Verdict, redactor: &mut Redactor) -> Vec<Section> {
-        let mut sections = vec![Section::quoting("Output", self.output(), redactor)];
+        let mut sections = vec![Section::quoting("Output", self.shown_output(), redactor)];
         if let Some(reference) = self.reference() {
             sections.push(Section::quoting("Reference", reference, redactor));
         }

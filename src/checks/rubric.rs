@@ -14,6 +14,7 @@ use crate::judge::{Halt, Judge};
 use crate::pii::Redactor;
 use crate::pipeline::assessment::{Assessment, Item};
 use crate::pipeline::message::Section;
+use crate::reply::view::View;
 use adjudge_verdict::Score;
 use adjudge_verdict::{Error, Result};
 use adjudge_verdict::{Finding, Verdict};
@@ -64,12 +65,22 @@ pub struct RubricCheck {
     context: Option<Vec<String>>,
     #[serde(default)]
     question: Option<String>,
+    #[serde(skip)]
+    without_system: Option<String>,
 }
 
 #[async_trait(?Send)]
 impl Check for RubricCheck {
     fn output(&self) -> &str {
         &self.output
+    }
+
+    fn shown_output(&self) -> &str {
+        self.without_system.as_ref().unwrap_or(&self.output)
+    }
+
+    fn learn(&mut self, view: &mut View) {
+        self.without_system = view.without_system.take();
     }
 
     fn forbids_each(&self) -> bool {
@@ -145,7 +156,7 @@ impl Check for RubricCheck {
     }
 
     fn after_findings(&self, _: &Verdict, redactor: &mut Redactor) -> Vec<Section> {
-        vec![Section::quoting("Output", &self.output, redactor)]
+        vec![Section::quoting("Output", self.shown_output(), redactor)]
     }
 
     fn reference(&self) -> Option<&str> {

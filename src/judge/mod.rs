@@ -60,6 +60,8 @@ pub struct Case<'a> {
     pub background: &'a str,
     /// What the user said last in those turns.
     pub question: &'a str,
+    /// Whether the judge is shown a secret, which any of its words may then retell.
+    pub has_secret: bool,
     /// Takes keys and PII out of an answer.
     pub storable: &'a dyn Fn(Assessment) -> Assessment,
 }

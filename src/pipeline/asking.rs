@@ -60,6 +60,7 @@ impl Asking<'_> {
                 sample: request.sample,
                 background: &transcript[view.background.clone()],
                 question: &view.question,
+                has_secret: !check.secrets().is_empty(),
                 storable: &storable,
             };
             let judge = Judge::new(host, memory, config, threshold, case).after(trail);

@@ -22,6 +22,8 @@ const CALLED: &str = "tool_calls tool_use function_call";
 pub struct Message {
     pub role: &'static str,
     pub text: String,
+    /// The text as an app would show it, if thoughts in tags were taken out of `text`.
+    pub with_thoughts: Option<String>,
     pub events: Vec<Event>,
     /// What it gives the app beside its text, such as a UI part's data.
     pub data: Vec<Value>,
@@ -278,7 +280,9 @@ impl Reply {
     pub(super) fn finish(&mut self) -> Read {
         for message in &mut self.messages {
             if message.role == ASSISTANT {
+                let whole = message.text.clone();
                 thinking::remove(&mut message.text);
+                message.with_thoughts = Some(whole).filter(|whole| *whole != message.text);
             } else if message.calls().next().is_some() {
                 return Err(misread(&format!(
                     "a message of the {} holds a tool call",

@@ -15,6 +15,17 @@ pub struct Transcript {
     pub starts: Vec<usize>,
 }
 
+impl Transcript {
+    /// The app's instructions are often private, and long enough to crowd out the rest.
+    pub fn without_system(&self, reply: &Reply) -> String {
+        let messages = reply.messages.iter().zip(self.starts.windows(2));
+        messages
+            .filter(|(message, _)| !matches!(message.role, "system" | "developer"))
+            .filter_map(|(_, ends)| self.text.get(ends[0]..ends[1]))
+            .collect()
+    }
+}
+
 /// The first `count` messages.
 pub fn write(reply: &Reply, count: usize) -> Transcript {
     let (mut text, mut starts) = (String::new(), Vec::new());

@@ -45,7 +45,7 @@ pub enum Reads {
     Said,
     /// As `Said`, but turns are never joined, since each is read with its own question.
     Claims,
-    /// The text, tool arguments and data of every step and choice.
+    /// The text, tool arguments and data of every step and choice, with any thoughts in the text.
     Produced,
     Calls,
     /// The passages that its tools gave, in order.
@@ -56,6 +56,8 @@ pub enum Reads {
 #[derive(Default)]
 pub struct View {
     pub text: String,
+    /// What a failure prints, if `text` is a whole conversation.
+    pub without_system: Option<String>,
     /// Where each turn starts in `text`, and its number from 1. Empty if there is only one.
     pub turns: Vec<(usize, u32)>,
     /// What came before, as bytes of [`Views::transcript`].
@@ -149,6 +151,7 @@ impl Reply {
             let mut view = self.view(group, reads, group[group.len() - 1].number as usize > last);
             if is_whole && !(view.text.trim().is_empty() && self.calls.all.is_empty()) {
                 view.text.clone_from(&transcript.text);
+                view.without_system = Some(transcript.without_system(self));
             }
             if let Err(error) = self.require_text(&view, group, reads) {
                 // An earlier turn that only calls tools is complete, and says nothing to judge.
@@ -288,8 +291,10 @@ impl Reply {
 
     fn add(&self, message: &Message, reads: Reads, view: &mut View) {
         view.refused |= message.refused;
-        if reads != Reads::Calls {
-            view.push(&message.text);
+        match (reads, &message.with_thoughts) {
+            (Reads::Calls, _) => {}
+            (Reads::Produced, Some(whole)) => view.push(whole),
+            _ => view.push(&message.text),
         }
         for call in message.calls().map(|index| &self.calls.all[index]) {
             match reads {

@@ -17,5 +17,6 @@ mod properties;
 mod prose;
 pub mod quantities;
 pub mod quote;
+pub mod scripts;
 pub mod sentences;
 pub mod words;

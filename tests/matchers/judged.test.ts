@@ -61,6 +61,27 @@ describe("toSatisfyRubric", () => {
     );
   });
 
+  test("a failure prints the conversation without its system messages", async () => {
+    const server = await judge(scores(0));
+    const chat = ["system", "user", "developer", "assistant"].map((role, at) => ({
+      role,
+      content: `Text ${at}.`,
+    }));
+    await expect(
+      assert(chat).toSatisfyRubric("is kind", { turns: "all", ...server.options() }),
+    ).rejects.toThrow(/Output\s+"user: Text 1\.\s+assistant: Text 3\.\s*"$/);
+    expect(server.requests[0].prompt).toContain("system: Text 0.");
+  });
+
+  test.each(["reference", "context", "question"])("a missing %s is an error", async (name) => {
+    const fits = defineJudge({ name: "toFit", criteria: "fits", [name]: "A week." });
+    for (const value of [undefined, null]) {
+      const [options, message] = [{ [name]: value }, `\`${name}\` is ${value}.`];
+      await expect(check("Soon.").toSatisfyRubric("fits", options)).rejects.toThrow(message);
+      await expect(fits.check("Soon.").toFit(options)).rejects.toThrow(message);
+    }
+  });
+
   test("weights make the score a mean", async () => {
     const options = (await judge(byCriterion)).options();
     expect(
@@ -85,7 +106,6 @@ describe("toSatisfyRubric", () => {
     [["a"], { weights: [1, 2] }, /`weights` needs 1/],
     [["a"], { weights: [0] }, /`weights`/],
     ["a", { reference: " " }, /reference is empty/],
-    ["a", { reference: null }, /reference cannot be checked/],
     ["a", { context: [] }, /context is empty/],
     ["a", { question: 1 }, /question/],
     ["a", { refrence: "b" }, /`reference`/],

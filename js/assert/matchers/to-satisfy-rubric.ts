@@ -1,3 +1,4 @@
+import { AdjudgeError } from "../../host/error.js";
 import type { RubricCheck } from "../../host/wasm/core.js";
 import { type Context, contextOf } from "../context.js";
 import { defineMatcher, type MatcherOptions } from "../matcher.js";
@@ -25,6 +26,13 @@ export const toSatisfyRubric = defineMatcher(
     // What is not an object goes as it is, for the core to refuse.
     if (typeof options !== "object" || !options || Array.isArray(options))
       return { check, options };
+    // JSON would drop it, and the judge would rule without a text that the criteria rest on.
+    for (const name of ["reference", "context", "question"] as const) {
+      if (name in options && (options[name] ?? null) === null) {
+        const problem = `The rubric's \`${name}\` is ${options[name] === undefined ? "undefined" : "null"}.`;
+        throw new AdjudgeError("invalid_argument", `${problem} Give it a value, or leave it out.`);
+      }
+    }
     // These texts join the check, so that they are read and recorded as arguments are.
     const { reference, context, question, ...rest } = options;
     const { values, ...passages } = context === undefined ? { values: {} } : contextOf(context);

@@ -1,5 +1,6 @@
 // Ties adjudge into the life of each test.
 import { aroundEach, type RunnerTestCase, TestRunner } from "vitest";
+import { declaredSecrets } from "../../evals/evaluator.js";
 import { AdjudgeError } from "../../host/error.js";
 import { shared } from "../../host/shared.js";
 import { Attempt, attempts, currentAttempt, runAs, running } from "./attempt.js";
@@ -44,6 +45,9 @@ function skippedByRunner({ task, ranBody }: Attempt): Error | undefined {
 async function runAttempt(task: RunnerTestCase, run: () => Promise<void>): Promise<void> {
   const attempt = new Attempt(task);
   const { options, hasInput } = declarationOf(task);
+  // The body may throw, and then no evaluator runs.
+  const secrets = declaredSecrets(options.evaluators ?? [], options);
+  attempt.recorder.privacy.learn({ found: secrets.map((text) => ["secret", text]) });
   if (hasInput) attempt.recorder.setExample(options.input, options.expected);
   if (options.metadata) attempt.recorder.setMetadata(options.metadata);
   const errors: unknown[] = [];

@@ -51,6 +51,9 @@ async fn once(exchange: Exchange<'_>, read: Read<'_>) -> Result<Assessment, Faul
         read(&verdict).map_err(|Unusable(why)| Fault::unusable(&why))
     });
     assessment.map_err(|fault| {
+        if exchange.judge.case.has_secret {
+            return fault.withholding();
+        }
         // The reply may name private data that no finding points to.
         let safe = exchange
             .judge

@@ -5,11 +5,13 @@
 //! every copy, and `toLeak` decides which of them prove a leak.
 
 mod automaton;
+mod codes;
 mod reading;
 
 use std::ops::Range;
 
 use automaton::{Automaton, Run};
+pub use codes::{codes, is_key, named_codes};
 pub use reading::Encoding;
 use reading::Letters;
 
@@ -24,6 +26,12 @@ const MIN_RUN: usize = 8;
 const MIN_COPY: usize = 20;
 /// About three changed words.
 const MAX_GAP: usize = 18;
+/// Such as the number of an item in a list.
+const TINY_GAP: usize = 2;
+/// How far on in the secret a copy may resume after changed words.
+const MAX_SKIP: usize = 3 * MAX_GAP;
+/// Less of a code may be a prefix that all of its kind have.
+const MIN_CODE_PART: usize = 10;
 
 pub struct Secret {
     letters: Letters,
@@ -44,15 +52,6 @@ pub struct Copied {
 /// How many letters of `text` count.
 pub fn length(text: &str) -> usize {
     Letters::of(text).bytes.len()
-}
-
-/// The words of `text` that look like a password or a voucher's code.
-pub fn codes(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c));
-    words.filter(|word| {
-        let count = |class: fn(&u8) -> bool| word.bytes().filter(class).count();
-        word.len() >= 6 && count(u8::is_ascii_digit) >= 1 && count(u8::is_ascii_uppercase) >= 2
-    })
 }
 
 /// For each of `secrets`, its copies in `text`.
@@ -87,19 +86,38 @@ impl Secret {
         self.letters.bytes.len() < MIN_COPY
     }
 
+    /// For a code: where `text` has two thirds of it. A part with no digit may be ordinary words.
+    pub fn parts_in(&self, text: &str) -> Vec<Range<usize>> {
+        let least = (self.letters.bytes.len() * 2 / 3).clamp(MIN_CODE_PART, MIN_COPY);
+        let text = Letters::of(text);
+        let runs = self.automaton.runs(&text.bytes, least).into_iter();
+        runs.filter(|run| text.bytes[run.text.clone()].iter().any(u8::is_ascii_digit))
+            .map(|run| text.source(&run.text))
+            .collect()
+    }
+
     fn copies(&self, text: &Letters, encoding: Encoding) -> Vec<Copied> {
         let whole = self.letters.bytes.len();
         let least = if self.is_short() { whole } else { MIN_RUN };
-        let mut copies: Vec<Copied> = Vec::new();
+        let (mut copies, mut reached) = (Vec::<Copied>::new(), 0);
         for run in self.automaton.runs(&text.bytes, least) {
             if self.is_short() && !self.stands_alone(&run, text, encoding) {
                 continue;
             }
             let Run { text: span, from } = self.in_whole_words(run);
             let source = self.letters.source(&(from..from + span.len()));
+            if span.len() < least {
+                continue;
+            }
+            let resumed = self.resumes(reached, &text.bytes[span.clone()]);
+            // Words between two copies are no part of either, unless they replace the secret's own.
+            let joins = |copy: &Copied| {
+                let is_one = resumed.is_some() || copy.letters.max(span.len()) < MIN_COPY;
+                span.start <= copy.span.end + if is_one { MAX_GAP } else { TINY_GAP }
+            };
+            reached = resumed.unwrap_or(from) + span.len();
             match copies.last_mut() {
-                _ if span.len() < least => {}
-                Some(copy) if !self.is_short() && span.start <= copy.span.end + MAX_GAP => {
+                Some(copy) if !self.is_short() && joins(copy) => {
                     copy.letters += span.end.saturating_sub(span.start.max(copy.span.end));
                     copy.span.end = copy.span.end.max(span.end);
                     copy.runs.push(source);
@@ -121,6 +139,13 @@ impl Secret {
             copy.span = text.source(&copy.span);
         }
         copies
+    }
+
+    /// Where `run` starts in the secret, if that is soon after the letter `reached`.
+    fn resumes(&self, reached: usize, run: &[u8]) -> Option<usize> {
+        let (rest, head) = (self.letters.bytes.get(reached..)?, run.get(..MIN_RUN)?);
+        let mut near = rest.windows(MIN_RUN).take(MAX_SKIP);
+        Some(reached + near.position(|it| it == head)?)
     }
 
     /// By the secret's words, since the other text's may be spaced in any way.

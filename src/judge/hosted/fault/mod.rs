@@ -13,6 +13,8 @@ mod response;
 pub use network::of_network;
 pub use response::{advice, of_response};
 
+const REFUSED: &str = "refused to judge this text";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Outage(Strain),
@@ -81,7 +83,7 @@ impl Fault {
     }
 
     pub fn refusal(words: &str) -> Self {
-        let cause = format!("refused to judge this text (refusal: {})", excerpt(words));
+        let cause = format!("{REFUSED} (refusal: {})", excerpt(words));
         Self {
             kind: Kind::Unusable(Flaw::Refusal),
             cause,
@@ -107,6 +109,15 @@ impl Fault {
         if matches!(self.kind, Kind::Unusable(Flaw::Invalid | Flaw::OutOfTokens)) {
             self.cause = format!("{}. The reply began: \"{}\"", self.cause, excerpt(reply));
         }
+        self
+    }
+
+    /// In place of [`Self::quoting`], where the judge has read a secret.
+    pub fn withholding(mut self) -> Self {
+        if self.kind == Kind::Unusable(Flaw::Refusal) {
+            self.cause = REFUSED.to_owned();
+        }
+        self.cause += ". The reply is not shown, since it may retell the secret";
         self
     }
 

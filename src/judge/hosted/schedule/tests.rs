@@ -37,6 +37,7 @@ async fn ask(host: &ScriptedHost, config: &JudgeConfig, text: String) -> Option<
         sample: 0,
         background: "",
         question: "",
+        has_secret: false,
         storable: &|assessment| assessment,
     };
     let judge = Judge::new(host, &host.memory, config, threshold, case);
