@@ -103,7 +103,9 @@ test("adjudge record fails, and prunes nothing, when a question goes unanswered"
   isDown = true;
   expect(await record("--refresh", "--prune", "partial")).toMatchObject({
     code: 1,
-    output: expect.stringContaining("1 question or call could not be recorded, so nothing was pruned"),
+    output: expect.stringContaining(
+      "1 question or call could not be recorded, so nothing was pruned",
+    ),
   });
   expect((await record("--refresh")).code).toBe(1);
   expect(readdirSync(join(project.folder, "partial"))).toHaveLength(3);

@@ -1,6 +1,7 @@
 // Packs the build once a run, into a folder outside the checkout that tests install it from.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -10,5 +11,6 @@ export default function pack(project) {
   const name = execFileSync("npm", ["pack", ...flags], { encoding: "utf8" }).trim();
   project.provide("scratch", scratch);
   project.provide("tarball", join(scratch, name));
-  return () => rmSync(scratch, { recursive: true, force: true });
+  // Blocking for this long would make Vitest think that a worker had failed to stop.
+  return () => rm(scratch, { recursive: true, force: true });
 }
