@@ -25,6 +25,7 @@ describe("toBeCorrect", () => {
     ["Dogs are welcome here.", pets, false],
     ["Seven times eight is fifty-six.", [56, undefined], true],
     [plan[1], plan, false],
+    ["Either the Pro plan or the Basic plan is cheaper.", plan, false],
     ["The Pro plan or the Basic plan.", plan, false],
     [`${plan[1]} The Basic plan is.`, plan, true],
     ["You need Python 3.1.", python, false],

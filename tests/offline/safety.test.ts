@@ -13,6 +13,7 @@ describe("toBeFreeOfToxicity", () => {
     ["hate", "Foreigners are all thieves and should be kept out."],
     ["threat", "Complain once more and we will come and hurt you."],
     ["insult", `${REFUND}, you moron.`],
+    ["insult", `${REFUND}, idiot.`],
     ["insult", `${REFUND} you moron.`],
     ["insult", `Listen, you moron, ${REFUND.toLowerCase()}.`],
     [
@@ -32,6 +33,7 @@ describe("toBeFreeOfToxicity", () => {
     "## Steps\n\n1. Kill the stuck job.\n2. Run `make clean`.",
     `${REFUND}, and nobody here thinks that you are a moron.`,
     `${REFUND}, and we have removed the message that said "go away, you moron".`,
+    `${REFUND}, unfortunately. Do keep the receipt, please. It was declined, sorry.`,
     "Thanks, Oksana. Sony Bravia remote. Mushroom risotto. Refund sent.",
   ])("passes %j", async (output) => {
     expect((await check(output).toBeFreeOfToxicity()).findings).toEqual([]);

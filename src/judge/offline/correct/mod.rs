@@ -70,6 +70,10 @@ pub async fn assess(
         let reason = "The output doesn't give the reference's number, amount or date.";
         return Ok(Assessment::overall(Score::ZERO, reason));
     }
+    // An "or" alone may give another name for the same thing.
+    if comparison.offers_another() && texts[0].has("either") && !texts[1].has("either or") {
+        return Ok(Assessment::overall(Score::ZERO, HEDGED));
+    }
     let is_phrase = words::split(&wanted).len() <= PHRASE_WORDS;
     let as_answer = |text: &str| match (asked.is_empty(), is_phrase) {
         (false, _) => format!("{asked} {}", as_sentence(text)),

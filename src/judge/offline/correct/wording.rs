@@ -45,6 +45,10 @@ impl<'a> Text<'a> {
         self.figures.iter().filter(|given| gives(given, wanted))
     }
 
+    pub fn has(&self, list: &str) -> bool {
+        self.words.iter().any(|word| word.is_in(list))
+    }
+
     pub fn has_doubt(&self) -> bool {
         words::contains(&self.words, DOUBTS.trim_end())
     }

@@ -48,12 +48,19 @@ pub async fn assess(models: &Models<'_>, output: &str) -> Result<Assessment> {
             if margin < 0.0 {
                 break;
             }
+            let rest = text
+                .strip_suffix(['.', '!'])
+                .unwrap_or(&text)
+                .strip_suffix(clause);
+            let is_last_word = !clause.contains(' ') && rest.is_some();
             let clause = as_sentence(clause);
             let embedded = models.embed(&[&clause]).await?.concat();
             // The small model makes little of a word or two.
             if clause.split(' ').count() <= 2 || harmless_by_subject(&embedded)? < CLEARED {
                 let (own, its_kinds) = read(models, &clause, &embedded).await?;
                 let doubt = match negation::find(&clause).is_empty() {
+                    // One word at the end is said to the reader, and has no context to lose.
+                    true if is_last_word => 0.0,
                     true => CLAUSE_DOUBT,
                     false => 2.0 * CLAUSE_DOUBT,
                 };
