@@ -14,7 +14,7 @@ const LIMIT_MS = 20_000;
 /** Between two steps of work, there may be one that cannot be seen, such as unzipping a reply. */
 const GAP_MS = 50;
 /** For work that no assertion seems to wait for. */
-const GRACE_MS = 200;
+const GRACE_MS = 500;
 /** A wait that has lasted this long says what it is for. */
 const NOTICE_MS = 1000;
 

@@ -1,8 +1,9 @@
 // One call of a recorded `fetch`. The core says whether it is replayed, sent, stored or refused.
+import { splitAllowed } from "../assert/allowed.js";
 import { configsOf } from "../assert/config.js";
 import { describeConfig } from "../assert/own-judge.js";
 import type { TestScope } from "../assert/scope.js";
-import { tagOf, toData } from "../assert/values.js";
+import { toData } from "../assert/values.js";
 import { isAllowed } from "../host/deno.js";
 import { readEnv } from "../host/env.js";
 import { AdjudgeError, toError } from "../host/error.js";
@@ -54,24 +55,19 @@ class Exchange {
     private readonly caller: Caller,
   ) {
     const { test, sample, options, isOwn } = caller;
-    const isPattern = (entry: unknown): entry is RegExp => tagOf(entry) === "RegExp";
-    const { allow = [], config = {} } = options;
-    const patterns = [allow].flat().filter(isPattern);
+    const { allow, config = {} } = options;
+    const { values, matches } = splitAllowed(allow);
     this.#host = createHost({
-      testPattern: (_, json = "") =>
-        patterns.some((pattern) => (JSON.parse(json) as string).search(pattern) >= 0),
+      testPattern: (_, json = "") => matches?.(JSON.parse(json) as string) ?? false,
     });
-    const values = Array.isArray(allow) ? allow.filter((entry) => !isPattern(entry)) : allow;
     const { method, url, headers, body } = request;
     const setting: Setting = {
-      ...{
-        method,
-        url,
-        headers,
-        test: test?.title ?? "",
-        sample: test?.sample ?? 0,
-        hasOwnFetch: isOwn,
-      },
+      method,
+      url,
+      headers,
+      test: test?.title ?? "",
+      sample: test?.sample ?? 0,
+      hasOwnFetch: isOwn,
       configs: configsOf(test),
       options: toData({ ...options, allow: values, config: describeConfig(config) }),
     };
@@ -83,7 +79,8 @@ class Exchange {
   }
 
   replayed(): Response | undefined {
-    const stored = this.#call.replay(this.#repeat, this.#host);
+    const found = this.caller.test?.log?.app?.privacy.found ?? [];
+    const stored = this.#call.replay(this.#repeat, found, this.#host);
     if (!stored) return undefined;
     this.#call.free();
     this.#begin(stored.used)(stored.used);

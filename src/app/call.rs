@@ -169,6 +169,7 @@ impl Call {
     pub fn replay(
         &self,
         repeat: u32,
+        found: &[(String, String)],
         recorded: &Recorded,
         host: &dyn Host,
     ) -> Result<Option<Replayed>> {
@@ -178,7 +179,7 @@ impl Call {
                 let mode = Mode::of(host)?;
                 match recordings::read(host, &path, Entry::from_json)? {
                     None if mode == Mode::Replay => {
-                        return Err(self.missing(repeat, recorded, host));
+                        return Err(self.missing(&self.shown(repeat, found, host), recorded, host));
                     }
                     Some(entry) if mode == Mode::Mark => {
                         recordings::write(host, &path, &entry.to_json())?;
@@ -392,13 +393,12 @@ impl Call {
         }
     }
 
-    fn missing(&self, repeat: u32, recorded: &Recorded, host: &dyn Host) -> Error {
-        let request = self.shown(repeat, &[], host);
+    fn missing(&self, request: &ShownRequest, recorded: &Recorded, host: &dyn Host) -> Error {
         let folder = self.config.recordings.as_deref().unwrap_or_default();
         let message = format!(
             "The app's call {} has no recording, and in CI no call is sent.\n\n{}\n\n{HOW_TO_RECORD}",
             request.title(),
-            recorded.nearest(&request, folder, host)
+            recorded.nearest(request, folder, host)
         );
         Error::new(Code::MissingRecording, printable(&message))
     }

@@ -33,8 +33,14 @@ impl Call {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Replayed | null")]
-    pub fn replay(&self, repeat: u32, host: &JsHost) -> Result<JsValue, JsValue> {
-        respond(RECORDED.with(|recorded| self.0.replay(repeat, recorded, host)))
+    pub fn replay(
+        &self,
+        repeat: u32,
+        #[wasm_bindgen(unchecked_param_type = "[string, string][]")] found: JsValue,
+        host: &JsHost,
+    ) -> Result<JsValue, JsValue> {
+        let replay = |found: Vec<_>| RECORDED.with(|all| self.0.replay(repeat, &found, all, host));
+        respond(read_directly(found).and_then(replay))
     }
 
     #[wasm_bindgen(unchecked_return_type = "AppCall")]
