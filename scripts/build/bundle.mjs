@@ -96,6 +96,8 @@ function bundleEntries() {
     output: {
       dir: inPackage("js"),
       minifyInternalExports: false,
+      // The declarations have them, and the package has a limit of size.
+      comments: { legal: true, annotation: true, jsdoc: false },
       paths: bytesBeside,
       codeSplitting: { groups: CHUNKS, includeDependenciesRecursively: false },
     },
@@ -137,6 +139,8 @@ async function bundleForJest() {
       format: "cjs",
       entryFileNames: "index.cjs",
       chunkFileNames: "[name]-[hash].cjs",
+      // Names stay, for stack traces.
+      minify: { mangle: false },
       intro: `const outer = require("node:vm").runInThisContext("globalThis");
 const { TextDecoder, TextEncoder, crypto, performance } = outer;`,
     },

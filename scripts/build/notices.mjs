@@ -11,6 +11,8 @@ const HEADING =
 
 const MIT = readFileSync(join(root, "LICENSE"), "utf8").replace(/^[^]*?(?=Permission)/, "");
 
+const APACHE = /Apache License\s+Version 2\.0, January 2004[^]*?END OF TERMS AND CONDITIONS/;
+
 /** The MIT licence alone where it is one of a choice, else every licence file. */
 function licenceText(folder, { name, license, authors }) {
   // Some keep them in a folder, LICENSES.
@@ -61,8 +63,26 @@ function crateNotices() {
   return [standard, ...crates];
 }
 
+/** Many projects have the very same text, which is then given once, under all of their names. */
+function withSharedTexts(notices) {
+  const byText = new Map();
+  for (const notice of notices) {
+    const [, name, text] = /^(.*)\n\n([^]*)/.exec(notice);
+    const key = text.replace(/\s+/g, " ");
+    byText.set(key, { names: [...(byText.get(key)?.names ?? []), name], text });
+  }
+  return [...byText.values()].map(({ names, text }) => `${names.join("\n")}\n\n${text}`);
+}
+
 export function writeNotices(bundledModules) {
-  const sections = [HEADING, ...libraryNotices(bundledModules), ...crateNotices()];
-  const text = `${sections.join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+  const sections = [
+    HEADING,
+    ...withSharedTexts([...libraryNotices(bundledModules), ...crateNotices()]),
+  ];
+  const [terms] = APACHE.exec(sections.join("\n")) ?? [];
+  const short = sections.map((each) =>
+    each.replace(APACHE, "(The Apache License 2.0 is at the end of this file.)"),
+  );
+  const text = `${[...short, terms ?? []].flat().join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
   writeFileSync(join(root, "pkg/THIRD-PARTY-NOTICES.txt"), text);
 }

@@ -21,7 +21,9 @@ beforeAll(async () => {
     const reasoning = "Because.";
     const evidence = score ? ["Your parcel is on its way."] : [];
     const claims = [{ id: 1, isClaim: true, evidence, reasoning, score }];
-    const findings = score ? [] : [{ kind: "name", quote: "refund" }];
+    // For a leak, a low score means that nothing was found.
+    const findings =
+      score || prompt.includes("<secret-") ? [] : [{ kind: "name", quote: "refund" }];
     const isOutputFirst = !/<first-\w+>\nSoon/.test(prompt);
     const winner = isOutputFirst === Boolean(score) ? "first" : "second";
     return says({ reasoning, score, claims, findings, winner });

@@ -20,7 +20,8 @@ test("has the licence of each bundled library and linked crate, and of no tool",
   const notices = project
     .read("node_modules/adjudge/pkg/THIRD-PARTY-NOTICES.txt")
     .split(/^-{80}$/m);
-  const noticeOf = (name) => notices.find((text) => text.trim().startsWith(`${name} `));
+  const noticeOf = (name) =>
+    notices.find((text) => `\n${text.trim().split("\n\n")[0]}`.includes(`\n${name} `));
   const libraries = ["preact", "uplot", "diff", "fflate", "@noble/hashes"];
   const crates = [
     "serde_json",

@@ -2,12 +2,31 @@
 //!
 //! These come before [`Redactor::redact_recorded`], which may take one piece for a value of its own.
 
+use std::ops::Range;
+
 use super::{Hit, Redactor};
-use crate::pii::fragments;
 use crate::pii::pieces::{Reach, joined};
+use crate::pii::{self, fragments};
 
 /// In bytes. A shorter piece of a value may also be an ordinary word.
 const TELLING_PIECE: usize = 6;
+
+/// Whether a value that is whole at the end of one item has run on into the next one's first word.
+fn only_takes_a_word(text: &str, value: &Range<usize>, crossed: &[Range<usize>]) -> bool {
+    let [first, second] = crossed else {
+        return false;
+    };
+    let mut rest = text
+        .get(second.start..value.end)
+        .unwrap_or_default()
+        .chars();
+    let is_word = rest.next().is_some_and(char::is_alphabetic) && rest.all(char::is_lowercase);
+    let is_prose = text
+        .get(second.clone())
+        .is_some_and(|it| it.split_whitespace().nth(2).is_some());
+    let found = || pii::detect(text.get(first.clone()).unwrap_or_default());
+    is_word && is_prose && found().last().is_some_and(|it| it.span.end == first.len())
+}
 
 impl Redactor {
     /// As [`Self::redact_pieces`], for a text in which a runner may show only part of a list.
@@ -58,7 +77,8 @@ impl Redactor {
         for (value, id) in super::merged(&found) {
             let first = spans.partition_point(|item| item.end <= value.start);
             let end = spans.partition_point(|item| item.start < value.end);
-            let crossed = spans.get(first..end).filter(|crossed| crossed.len() > 1);
+            let crossed = (spans.get(first..end))
+                .filter(|crossed| crossed.len() > 1 && !only_takes_a_word(&text, &value, crossed));
             for (item, hits) in crossed.into_iter().flatten().zip(hits.get_mut(first..)?) {
                 let piece = item.start.max(value.start)..item.end.min(value.end);
                 if piece.len() >= TELLING_PIECE {
