@@ -17,6 +17,9 @@ const unmocked = globalFetch();
 
 const STRAY = { source: "stray" } as const;
 
+/** Loaded by the first call. Node takes a while over each `import()`, even of a loaded module. */
+let answering: Promise<typeof import("./answer.js")> | undefined;
+
 /** The requests that are on their way out. A recorded `fetch` may itself be the global one. */
 const outgoing = new WeakSet<RequestInit>();
 
@@ -39,7 +42,7 @@ export function recordedFetch(options: RecordedFetchOptions = {}): typeof fetch 
     if (others.length > 0) {
       for (const each of [test, ...others]) each?.log?.app?.beginCall(STRAY)(STRAY);
     }
-    const { answer } = await import("./answer.js");
+    const { answer } = await (answering ??= import("./answer.js"));
     const sample = test?.log?.app ?? outsideTests;
     return answer(input, init ?? {}, { test, sample, options, send, isOwn: upstream !== unmocked });
   };
