@@ -63,8 +63,8 @@ impl From<Unread> for Error {
             }
             Unread::Unknown(problem) => format!(
                 "The value looks like a model's reply, but {problem}. Pass the reply's text, or a \
-                 whole response or list of messages as an SDK in docs/replies.md gives it. To \
-                 judge your own data as JSON, pass JSON.stringify(value)."
+                 whole response or list of messages as an SDK in docs/reference/matchers.md gives \
+                 it. To judge your own data as JSON, pass JSON.stringify(value)."
             ),
             Unread::Rival(name) => format!(
                 "The value has both `messages` and the text `{name:.40}`, and either could be the \

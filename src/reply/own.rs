@@ -180,7 +180,7 @@ pub fn as_calls(data: &Value) -> Result<Reply> {
 /// Text is an error, since "no calls" would pass any `.not`.
 pub fn not_a_reply() -> Error {
     Error::invalid(
-        "The value is not a response, message or list of messages from an SDK in docs/replies.md. \
-         Pass the whole object, not its text.",
+        "The value is not a response, message or list of messages from an SDK in \
+         docs/reference/matchers.md. Pass the whole object, not its text.",
     )
 }

@@ -46,7 +46,7 @@ const DOCS_PRELUDE = `
   });`;
 
 test("every matcher has an example on the matchers page, and they all run", async () => {
-  const page = readFileSync(join(checkout, "docs/matchers.md"), "utf8");
+  const page = readFileSync(join(checkout, "docs/reference/matchers.md"), "utf8");
   const blocks = [...page.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code]) => code);
   const { matchers } = await import("adjudge");
   expect(Object.keys(matchers).filter((name) => !blocks.join().includes(`.${name}(`))).toEqual([]);

@@ -38,7 +38,8 @@ function skippedByRunner({ task, ranBody }: Attempt): Error | undefined {
     "invalid_argument",
     `The evaluators, repetitions and timeout of "${task.name}" were skipped, because Vitest's ` +
       "runner did not call adjudge's `runTask` hook. If your config sets `runner`, see \"A custom " +
-      'runner" in docs/vitest.md. If this file loads a second adjudge, upgrade or remove it.',
+      'runner" in docs/reference/runners.md. If this file loads a second adjudge, upgrade or ' +
+      "remove it.",
   );
 }
 

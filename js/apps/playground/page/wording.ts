@@ -11,7 +11,7 @@ const FIELDS: [setting: RegExp, field: string][] = [
   [/`allow`/g, "“Allowed values or kinds”"],
   [/, and nothing is downloaded while `modelsDir` is set/g, ""],
   [/Pass the chat's messages.*/g, "Write the answer out as a sentence."],
-  [/an SDK in docs\/replies\.md/g, "an SDK that adjudge knows"],
+  [/an SDK in docs\/reference\/matchers\.md/g, "an SDK that adjudge knows"],
 ];
 
 const OPTIONS =

@@ -74,7 +74,7 @@ pub async fn assess(models: &Models<'_>, output: &str, description: &str) -> Res
             .map(|((words, _), _)| format!("\"{}\"", crate::pipeline::message::shorten(words)))
             .collect();
         let message = format!(
-            "The offline judge cannot check this part of the format: {}. The package's docs/offline-format.md lists what it reads. {HOW_TO_HOST}",
+            "The offline judge cannot check this part of the format: {}. The package's docs/reference/offline-judge.md lists what it reads. {HOW_TO_HOST}",
             quoted.join(", ")
         );
         return Err(Error::new(Code::NeedsHostedJudge, message));
