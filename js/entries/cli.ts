@@ -9,6 +9,10 @@ interface Command {
 
 const commands = new Map<string, Command>(
   Object.entries({
+    init: {
+      summary: "Add the reporter and a first test to this project",
+      load: async () => (await import("../apps/cli/init.js")).init,
+    },
     record: {
       summary: "Run your tests so that they write, refresh or prune recordings",
       load: async () => (await import("../apps/cli/record.js")).record,

@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { launchOptions } from "./chromium.ts";
-import { pinned, sharedProject } from "./project.ts";
+import { createProject, pinned, sharedProject } from "./project.ts";
 
 // Not development dependencies, so that building the package doesn't download them.
 const TOOLS = [
@@ -16,8 +16,9 @@ const TOOLS = [
   pinned("vitest").replace("vitest", "@vitest/browser-playwright"),
 ];
 
-export async function runtimesProject() {
-  const project = await sharedProject(TOOLS);
+/** With `own`, it is an empty folder that no other test uses. */
+export async function runtimesProject({ own = false } = {}) {
+  const project = await (own ? createProject : sharedProject)(TOOLS);
   const { folder } = project;
   const require = createRequire(join(folder, "package.json"));
   const denoEnv = { DENO_DIR: join(folder, ".deno"), DENO_NO_UPDATE_CHECK: "1" };

@@ -5,6 +5,7 @@ mod compare;
 mod dashboard;
 mod evals;
 mod ingest;
+mod init;
 mod langsmith;
 mod record;
 mod report;
