@@ -10,6 +10,14 @@ beforeAll(async () => {
   project.copy("examples", "examples");
 });
 
+test("the README's test fails with the message that it shows", async () => {
+  const readme = readFileSync(join(checkout, "README.md"), "utf8");
+  const [, code, shown] = /```ts\n([^]*?)```\s*```text\n([^]*?)\n```/.exec(readme);
+  project.write("readme.test.ts", code);
+  const { tests } = await runVitest(project, ["readme.test"]);
+  expect(tests.flatMap((each) => each.failureMessages)).toEqual([expect.stringContaining(shown)]);
+});
+
 test("the support bot example passes, and shows both failures", async () => {
   const { code, output } = await project.exec("vitest", ["run", "--root", "examples/support-bot"]);
   expect(output).toMatch(/Unsupported claim[^]*toBeFreeOfPII[^]*6 passed/);
