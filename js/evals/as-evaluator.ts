@@ -8,13 +8,16 @@ import { mapMatchers, type Matchers } from "../assert/table.js";
 import { withKey, withSecrets } from "./evaluator.js";
 import type { EvaluatorArguments } from "./types.js";
 
-type Derive<T = unknown> = (example: EvaluatorArguments) => T;
-type Derived<Arguments> = { [At in keyof Arguments]: Arguments[At] | Derive<Arguments[At]> };
+type Derive<T = unknown, Example = EvaluatorArguments> = (example: Example) => T;
+type Derived<Arguments, Example> = {
+  [At in keyof Arguments]: Arguments[At] | Derive<Arguments[At], Example>;
+};
 
 export type MatcherEvaluators = {
-  [Name in keyof Matchers]: (
-    ...args: Derived<Parameters<Matchers[Name]>>
-  ) => Derive<Verdict | Promise<Verdict>>;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Outside a test, nothing types them.
+  [Name in keyof Matchers]: <Input = any, Output = any, Expected = any>(
+    ...args: Derived<Parameters<Matchers[Name]>, EvaluatorArguments<Input, Output, Expected>>
+  ) => Derive<Verdict | Promise<Verdict>, EvaluatorArguments<Input, Output, Expected>>;
 } & {
   readonly not: MatcherEvaluators;
   /** Judges this field of the output, such as "answer" or "reply.text", or what a function picks. */

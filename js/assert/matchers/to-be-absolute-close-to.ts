@@ -10,6 +10,7 @@ export interface AbsoluteCloseOptions
 
 /**
  * Passes when at most `threshold` edits (default 5) turn the output into `expected`.
+ * In `adjudge/langsmith`, the default is 3.
  *
  * @example
  * expect(city).toBeAbsoluteCloseTo("Reykjavík", { threshold: 1 });

@@ -10,6 +10,7 @@ export interface RelativeCloseOptions
 
 /**
  * Passes when the similarity, 1 - edits / longer length, reaches `threshold` (default 0.8).
+ * In `adjudge/langsmith`, `threshold` is the greatest distance instead (default 0.1).
  *
  * @example
  * expect(reply).toBeRelativeCloseTo("Your parcel is on its way.", { threshold: 0.9 });

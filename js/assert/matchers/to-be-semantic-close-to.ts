@@ -23,6 +23,7 @@ async function embed(embeddings: Embeddings, text: string): Promise<number[]> {
 /**
  * Passes when the cosine similarity of the two texts' embeddings reaches `threshold`
  * (default 0.85). It measures topic and wording; `toSemanticMatch` checks the facts.
+ * In `adjudge/langsmith`, `threshold` is the greatest distance instead (default 0.2).
  *
  * @example
  * await expect(reply).toBeSemanticCloseTo("Your parcel is on its way.");

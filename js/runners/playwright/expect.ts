@@ -7,11 +7,7 @@ import { type Call, currentTest } from "../../assert/scope.js";
 import { processScope } from "../../assert/process-scope.js";
 import type { Matcher } from "../../assert/matcher.js";
 import { type MatcherResult, matchers, runInExpect, toResult } from "../../assert/extend.js";
-import {
-  mapMatchers,
-  type MatcherName,
-  type Matchers as AdjudgeMatchers,
-} from "../../assert/table.js";
+import { mapMatchers, type Matchers as AdjudgeMatchers } from "../../assert/table.js";
 import { readLocator, type SettleOptions } from "./locator.js";
 import { OutsideTests } from "./worker-end.js";
 
@@ -23,7 +19,7 @@ type WithSettle<Arguments> = {
 
 /** On a Locator, or after `.resolves` or `expect.poll`, every matcher must be awaited. */
 type PlaywrightMatchers<R, T> = {
-  [Name in MatcherName]: [T] extends [Locator]
+  [Name in keyof AdjudgeMatchers]: [T] extends [Locator]
     ? (...args: WithSettle<Parameters<AdjudgeMatchers[Name]>>) => Promise<Verdict>
     : R extends Promise<unknown>
       ? AdjudgeMatchers<Promise<Verdict>>[Name]

@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-explicit-any -- An output's type is known too late to infer. */
+/* eslint-disable @typescript-eslint/no-explicit-any -- A body with an untyped parameter is read too late to infer its output. */
 // Vitest's `test` and `describe`, with the signatures that adjudge adds.
 import type * as vitest from "vitest";
 import type { ScoreGates } from "../../evals/types.js";
@@ -23,29 +23,32 @@ export interface SuiteConfig extends EvalOptions<any, any, any>, ScoreGates, vit
   [other: string]: unknown;
 }
 
-type RowOptions<Row> = OwnOptions &
+type RowOptions<Row, Output> = OwnOptions &
   EvalOptions<
-    Row extends { input: infer Input } ? Input : Row,
-    any,
+    Row extends { input: infer Input } ? Input : "input" extends keyof Row ? any : Row,
+    Output,
     Row extends { expected: infer Expected } ? Expected : any
   >;
 
-type RowBody<Row, Context> = (row: Row, context: vitest.TestContext & Context) => unknown;
+type Body<Arguments extends unknown[], Output> = (...args: Arguments) => Awaitable<Output | void>;
 
-interface EvalRows {
-  <Row extends Record<string, any> & { length?: never }>(
-    rows: readonly Row[],
-  ): {
-    (name: Name, body: (row: Row) => unknown, timeout?: number): void;
-    (name: Name, options: RowOptions<Row>, body: (row: Row) => unknown, timeout?: number): void;
-  };
-}
+/** One signature, so that a wrong option is the whole of the error. */
+type RowTest<Row, Rest extends unknown[]> = <Output = any>(
+  name: Name,
+  optionsOrBody: RowOptions<Row, Output> | Body<[row: Row, ...Rest], unknown>,
+  bodyOrTimeout?: Body<[row: Row, ...Rest], Output> | number,
+  timeout?: number,
+) => void;
+
+type EvalRows<Rest extends unknown[]> = <Row extends Record<string, any> & { length?: never }>(
+  rows: readonly Row[],
+) => RowTest<Row, Rest>;
 
 type EvalTest<Context> = {
   <Input, Output = any, Expected = Output>(
     name: Name,
     params: EvalParams<Input, Output, Expected>,
-    body?: (input: Input, context: vitest.TestContext & Context) => Awaitable<Output | void>,
+    body?: Body<[input: Input, context: vitest.TestContext & Context], Output>,
     timeout?: number,
   ): void;
   (
@@ -54,16 +57,19 @@ type EvalTest<Context> = {
     body: (context: vitest.TestContext & Context) => unknown,
     timeout?: number,
   ): void;
-  each: EvalRows;
-  for<Row extends Record<string, any> & { length?: never }>(
-    rows: readonly Row[],
-  ): {
-    (name: Name, body: RowBody<Row, Context>): void;
-    (name: Name, options: RowOptions<Row>, body: RowBody<Row, Context>): void;
-  };
+  each: EvalRows<[]>;
+  for: EvalRows<[context: vitest.TestContext & Context]>;
   skipIf(condition: unknown): TestAPI<Context>;
   runIf(condition: unknown): TestAPI<Context>;
 } & { [Key in Modifier | "fails"]: EvalTest<Context> };
+
+/** Of many signatures that fail, TypeScript explains only the last, which would be Vitest's. */
+type LastTest<Context> = (<Input, Output = any, Expected = Output>(
+  name: Name,
+  params: EvalParams<Input, Output, Expected>,
+  body: Body<[input: Input, context: vitest.TestContext & Context], Output>,
+  timeout?: number,
+) => void) & { [Key in Modifier | "fails"]: LastTest<Context> };
 
 type Scope = "test" | "file" | "worker";
 type Make<Value, Context> = (
@@ -109,16 +115,18 @@ interface Extend<Context> {
 
 export type TestAPI<Context = object> = EvalTest<Context> & {
   extend: Extend<Context>;
-} & vitest.TestAPI<Context>;
+} & vitest.TestAPI<Context> &
+  LastTest<Context>;
 
 type Factory = Parameters<vitest.SuiteAPI>[2];
 
 type VariantBody<Variant> = (variant: Variant) => Awaitable<void>;
 
-interface VariantSuite<Variant> {
-  (name: Name, body: VariantBody<Variant>, config?: SuiteConfig): void;
-  (name: Name, config: SuiteConfig, body: VariantBody<Variant>): void;
-}
+type VariantSuite<Variant> = (
+  name: Name,
+  configOrBody: SuiteConfig | VariantBody<Variant>,
+  bodyOrConfig?: VariantBody<Variant> | SuiteConfig,
+) => void;
 
 type EvalSuite = {
   /**
@@ -136,4 +144,9 @@ type EvalSuite = {
   runIf(condition: unknown): SuiteAPI;
 } & { [Key in Modifier | "shuffle"]: EvalSuite };
 
-export type SuiteAPI = EvalSuite & vitest.SuiteAPI;
+/** As `LastTest`, for a config on either side of the body. */
+type LastSuite = ((name: Name, first: SuiteConfig | Factory, config: SuiteConfig) => void) & {
+  [Key in Modifier | "shuffle"]: LastSuite;
+};
+
+export type SuiteAPI = EvalSuite & vitest.SuiteAPI & LastSuite;
