@@ -14,8 +14,8 @@ for (const name of ["core", "judge", "run", "inference", "schema"]) {
   const goal = name === "core" ? atMost(length, 200e3, kilobytes) : "";
   print(`The ${name} module, gzipped`, kilobytes(length), goal);
 }
-const dataset = statSync("node_modules/adjudge/pkg/wasm/dataset.wasm.gz");
-print("The dataset module, gzipped", kilobytes(dataset.size), "");
+const dataset = statSync("node_modules/adjudge/pkg/wasm/dataset.wasm.br");
+print("The dataset module, in Brotli", kilobytes(dataset.size), "");
 
 const installed = readdirSync("node_modules", { recursive: true, withFileTypes: true })
   .filter((entry) => entry.isFile())

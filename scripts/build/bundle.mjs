@@ -1,7 +1,8 @@
 // Bundles js/entries for each kind of loader, and the pages, straight from the source. The wasm
 // modules' bytes are most of the package, so every bundle uses the one copy in pkg/wasm.
-import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
+import { brotliCompressSync } from "node:zlib";
 import { bundle as bundleCss } from "lightningcss";
 import { build } from "rolldown";
 import { root } from "../setup/commands.mjs";
@@ -160,17 +161,23 @@ function typesForRequire(names) {
   ].join("\n");
 }
 
-/** One script and one style sheet. The page reads each wasm module from an element of its name. */
+/**
+ * One script and one style sheet, compressed, since only Node reads them. The page reads each wasm
+ * module from an element of its name.
+ */
 async function bundlePage(name) {
   const readBytes = (id) =>
     id.replace(BYTES, 'export const base64 = document.getElementById("$1").textContent;');
-  await bundleFor("browser", {
+  const [script] = await bundleFor("browser", {
     input: inSource("apps", name, "page/main.tsx"),
     plugins: [virtual(BYTES, readBytes)],
-    output: { file: inPackage(`pages/${name}.js`), minify: true, codeSplitting: false, postBanner },
+    write: false,
+    output: { minify: true, codeSplitting: false, postBanner },
   });
-  const { code } = bundleCss({ filename: inSource("apps", name, "page/style.css"), minify: true });
-  writeFileSync(inPackage(`pages/${name}.css`), code);
+  const style = bundleCss({ filename: inSource("apps", name, "page/style.css"), minify: true });
+  mkdirSync(inPackage("pages"), { recursive: true });
+  writeFileSync(inPackage(`pages/${name}.js.br`), brotliCompressSync(script.code));
+  writeFileSync(inPackage(`pages/${name}.css.br`), brotliCompressSync(style.code));
 }
 
 /** Resolves to the paths of all the modules that were bundled. */

@@ -1,9 +1,8 @@
 // Builds pkg/ from a fresh clone, redoing only the steps whose inputs changed.
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { announce, npm, root, run } from "../setup/commands.mjs";
+import { announce, npm } from "../setup/commands.mjs";
 import { setUpRust } from "../setup/rust.mjs";
 import { whenChanged } from "../setup/stamps.mjs";
+import { writeDeclarations } from "./declarations.mjs";
 import { writeNotices } from "./notices.mjs";
 import { buildWasm, MODULES } from "./wasm.mjs";
 
@@ -19,11 +18,10 @@ function installDependencies() {
 const SOURCES = ["js", "tsconfig.json", "package.json", "package-lock.json"];
 const bindings = (extension) => MODULES.map((name) => `pkg/wasm/${name}.${extension}`);
 
-function writeDeclarations() {
+function checkTypes() {
   return whenChanged("pkg/types/.stamp", [...SOURCES, ...bindings("d.ts")], () => {
     announce("checking types, and writing the declarations");
-    rmSync(join(root, "pkg/types"), { recursive: true, force: true });
-    run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+    writeDeclarations();
   });
 }
 
@@ -42,6 +40,6 @@ export async function build(profile) {
   setUpRust();
   await installDependencies();
   await buildWasm(profile);
-  await writeDeclarations();
+  await checkTypes();
   await writeBundles();
 }

@@ -74,6 +74,9 @@ function withSharedTexts(notices) {
   return [...byText.values()].map(({ names, text }) => `${names.join("\n")}\n\n${text}`);
 }
 
+/** The MIT licence's terms, however their lines are broken. Each project keeps its copyright line. */
+const MIT_TERMS = new RegExp(MIT.trim().replace(/[.()]/g, "\\$&").replace(/\s+/g, "\\s+"), "g");
+
 export function writeNotices(bundledModules) {
   const sections = [
     HEADING,
@@ -81,8 +84,11 @@ export function writeNotices(bundledModules) {
   ];
   const [terms] = APACHE.exec(sections.join("\n")) ?? [];
   const short = sections.map((each) =>
-    each.replace(APACHE, "(The Apache License 2.0 is at the end of this file.)"),
+    each
+      .replace(APACHE, "(The Apache License 2.0 is at the end of this file.)")
+      .replace(MIT_TERMS, "(The MIT License's permission notice is at the end of this file.)"),
   );
-  const text = `${[...short, terms ?? []].flat().join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+  const mit = `The MIT License's permission notice\n\n${MIT.trim()}`;
+  const text = `${[...short, mit, terms ?? []].flat().join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
   writeFileSync(join(root, "pkg/THIRD-PARTY-NOTICES.txt"), text);
 }

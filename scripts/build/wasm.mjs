@@ -1,7 +1,7 @@
 // Compiles the crates of crates/modules, and writes each one's bindings and bytes to pkg/wasm.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { announce, outputOf, root, run } from "../setup/commands.mjs";
 import { WASM_TARGET } from "../setup/rust.mjs";
 import { whenChanged } from "../setup/stamps.mjs";
@@ -28,11 +28,10 @@ function writeInlined(name, bytes) {
 function writeBytes(name) {
   const module = join(folder, `${name}_bg.wasm`);
   const bytes = readFileSync(module);
+  // Where there is a dataset to read, there is file access and Brotli, which browsers lack.
+  if (name === "dataset") writeFileSync(join(folder, "dataset.wasm.br"), brotliCompressSync(bytes));
   // Every import needs the core, and it takes longer to decompress than to read.
-  const stored = name === "core" ? bytes : gzipSync(bytes, { level: 9 });
-  // Where there is a dataset to read, there is file access.
-  if (name === "dataset") writeFileSync(join(folder, "dataset.wasm.gz"), stored);
-  else writeInlined(name, stored);
+  else writeInlined(name, name === "core" ? bytes : gzipSync(bytes, { level: 9 }));
   for (const file of [module, `${module}.d.ts`]) rmSync(file);
 }
 

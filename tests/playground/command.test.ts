@@ -1,6 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { brotliDecompressSync } from "node:zlib";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { serveFiles } from "../support/file-server.ts";
 import { checkout, run } from "../support/project.ts";
@@ -74,6 +75,8 @@ test.each([
 
 test("the shipped page holds no copy of a wasm module", () => {
   // How "\0asm" and its version begin in base64.
-  const bundle = readFileSync(join(checkout, "pkg/pages/playground.js"), "utf8");
+  const bundle = brotliDecompressSync(
+    readFileSync(join(checkout, "pkg/pages/playground.js.br")),
+  ).toString();
   expect(bundle.includes("AGFzbQE")).toBe(false);
 });

@@ -1,6 +1,7 @@
 // Wraps a bundled page in one HTML document, under a policy that lets only that bundle run.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { brotliDecompressSync } from "node:zlib";
 
 const ICON =
   "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><rect width='16' height='16' rx='4' fill='#3556c8'/><path d='M4 8.5l3 3 5-7' fill='none' stroke='#fff' stroke-width='2'/></svg>";
@@ -23,7 +24,8 @@ export interface PageDocument {
 
 export function pageDocument({ name, title, allow = {} }: Page): PageDocument {
   const read = (extension: string): string =>
-    readFileSync(new URL(`../pages/${name}.${extension}`, import.meta.url), "utf8")
+    brotliDecompressSync(readFileSync(new URL(`../pages/${name}.${extension}.br`, import.meta.url)))
+      .toString()
       // A browser hashes the text after this same change.
       .replace(/\r\n?/g, "\n");
   const script = read("js").replace(/<(?=!--|\/script)/gi, "\\x3c");

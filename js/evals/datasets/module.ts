@@ -7,8 +7,10 @@ import type { TextRecord } from "./records.js";
 import { BrokenLine, load, type LocatedRow, ownFile } from "./source.js";
 
 const datasets = inlined(exports, () => {
-  const path = ownFile("pkg/wasm/dataset.wasm.gz");
-  return load<typeof Zlib>("node:zlib").gunzipSync(load<typeof Fs>("node:fs").readFileSync(path));
+  const path = ownFile("pkg/wasm/dataset.wasm.br");
+  return load<typeof Zlib>("node:zlib").brotliDecompressSync(
+    load<typeof Fs>("node:fs").readFileSync(path),
+  );
 });
 
 function call(work: (module: typeof exports) => string): string {
