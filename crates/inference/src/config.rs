@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::{Error, Result};
+use crate::{Error, Result, math::strassen::GROUP};
 
 /// Above any published encoder, and low enough that no product of two sizes overflows.
 const MAX_SIZE: usize = 16_384;
@@ -70,11 +70,12 @@ impl Config {
         let in_range = sizes.iter().all(|size| (1..=MAX_SIZE).contains(size));
         let buckets_fit =
             self.family != Family::Deberta || (4..=self.positions).contains(&self.position_buckets);
-        // The kernels work on eight numbers at a time.
+        // The kernels work on eight numbers at a time, and give sixteen outputs at a time.
         if in_range
             && buckets_fit
             && self.width.is_multiple_of(self.heads * 8)
-            && self.inner_width.is_multiple_of(8)
+            && self.width.is_multiple_of(GROUP)
+            && self.inner_width.is_multiple_of(GROUP)
         {
             return Ok(());
         }

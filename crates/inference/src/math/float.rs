@@ -1,40 +1,56 @@
 //! Everything that stays in 32-bit floats: attention's products, normalisation and activations.
 
+use std::f32::consts::{LN_2, LOG2_E};
+use std::ops::Range;
+
 use bytemuck::cast;
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
-use super::Matrix;
+use super::{Matrix, ROUNDER};
 
-/// `left` times `right`, whose column count is a multiple of eight.
-///
-/// Columns of `left` past the height of `right` are padding, and are ignored.
-pub fn multiply(left: &Matrix, right: &Matrix) -> Matrix {
-    let mut product = Matrix::zeros(left.height(), right.columns);
-    for (index, out) in product.values.chunks_mut(4 * right.columns).enumerate() {
-        // A last band of fewer than four rows repeats a row, and drops the repeats.
-        let rows = [0, 1, 2, 3].map(|row| left.row((4 * index + row).min(left.height() - 1)));
-        multiply_band(rows, right, out);
-    }
-    product
+/// Eight rows of a matrix, turned so that each column's values lie together.
+pub type Turned = Vec<[f32; 8]>;
+
+/// `matrix` in groups of eight rows. A last group of fewer repeats one.
+pub fn turn(matrix: &Matrix) -> Vec<Turned> {
+    let group = |first: usize| {
+        let halves =
+            [first, first + 4].map(|first| matrix.band(first).map(|row| row.as_chunks().0));
+        let mut turned = vec![[0.0; 8]; matrix.columns];
+        for (at, out) in turned.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let [low, high] =
+                halves.map(|rows| f32x4::transpose(rows.map(|row| f32x4::from_array(row[at]))));
+            *out = [0, 1, 2, 3].map(|column| cast([low[column], high[column]]));
+        }
+        turned
+    };
+    (0..matrix.height()).step_by(8).map(group).collect()
 }
 
-fn multiply_band([a, b, c, d]: [&[f32]; 4], right: &Matrix, out: &mut [f32]) {
-    let eights = right.values.as_chunks::<8>().0;
-    let stride = right.columns / 8;
-    for column in 0..stride {
-        let mut sums = [[f32x4::ZERO; 2]; 4];
-        for (step, (((a, b), c), d)) in (0..right.height()).zip(a.iter().zip(b).zip(c).zip(d)) {
-            let [low, high]: [f32x4; 2] = cast(eights[step * stride + column]);
-            for (sum, factor) in sums.iter_mut().zip([a, b, c, d]) {
-                let factor = f32x4::splat(*factor);
-                sum[0] += factor * low;
-                sum[1] += factor * high;
-            }
-        }
-        for (row, sum) in out.chunks_exact_mut(right.columns).zip(sums) {
-            row.as_chunks_mut::<8>().0[column] = cast(sum);
+/// The dot product of each row of `band` with each row of `groups`, over `columns` alone.
+pub fn dots(band: [&[f32]; 4], groups: &[Turned], columns: &Range<usize>, out: &mut [Vec<f32>; 4]) {
+    let band = band.map(|row| &row[columns.clone()]);
+    out.iter_mut().for_each(Vec::clear);
+    for group in groups {
+        for (out, sums) in out.iter_mut().zip(weigh(band, &group[columns.clone()])) {
+            out.extend_from_slice(&sums);
         }
     }
+}
+
+/// For each of four rows of weights, the weighted sum of `eights`. Weights past those are ignored.
+#[inline(never)]
+pub fn weigh([a, b, c, d]: [&[f32]; 4], eights: &[[f32; 8]]) -> [[f32; 8]; 4] {
+    let mut sums = [[f32x4::ZERO; 2]; 4];
+    for (eight, (((a, b), c), d)) in eights.iter().zip(a.iter().zip(b).zip(c).zip(d)) {
+        let [low, high]: [f32x4; 2] = cast(*eight);
+        for (sum, weight) in sums.iter_mut().zip([a, b, c, d]) {
+            let weight = f32x4::splat(*weight);
+            sum[0] += weight * low;
+            sum[1] += weight * high;
+        }
+    }
+    cast(sums)
 }
 
 pub fn add(target: &mut [f32], values: &[f32]) {
@@ -48,7 +64,7 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
 }
 
 /// `values` four at a time. Every row that gets here has a multiple of eight.
-pub fn fours(values: &[f32]) -> impl Iterator<Item = f32x4> {
+fn fours(values: &[f32]) -> impl Iterator<Item = f32x4> {
     values
         .as_chunks::<4>()
         .0
@@ -77,9 +93,7 @@ pub fn softmax(row: &mut [f32], count: usize, scale: f32) {
     let largest = largest.to_array().into_iter().fold(f32::MIN, f32::max);
     let mut total = f32x4::ZERO;
     for four in row.as_chunks_mut::<4>().0 {
-        let powers = ((f32x4::from_array(*four) - largest) * scale)
-            .fast_max(LEAST_EXPONENT)
-            .exp();
+        let powers = exp(((f32x4::from_array(*four) - largest) * scale).fast_max(LEAST_EXPONENT));
         total += powers;
         *four = powers.to_array();
     }
@@ -87,6 +101,17 @@ pub fn softmax(row: &mut [f32], count: usize, scale: f32) {
     for value in row {
         *value *= share;
     }
+}
+
+/// For exponents from -80 to 0. `wide`'s own takes any, and three times as long.
+fn exp(x: f32x4) -> f32x4 {
+    const FACTORIALS: [f32; 7] = [720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0];
+    let rounded = x * LOG2_E + ROUNDER;
+    let rest = x - (rounded - ROUNDER) * LN_2;
+    let series =
+        (FACTORIALS.iter()).fold(f32x4::ZERO, |sum, factorial| sum * rest + 1.0 / factorial);
+    // The whole powers of two go straight into the float's exponent.
+    cast(cast::<_, i32x4>(series) + (cast::<_, i32x4>(rounded) << 23))
 }
 
 /// The exact GELU, with erf by Abramowitz and Stegun's formula 7.1.28.
@@ -116,18 +141,32 @@ mod tests {
     use super::*;
 
     #[test]
-    fn multiply_agrees_with_the_definition() {
+    fn dots_agree_with_the_definition() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..50 {
-            let (rows, inner, columns) = (rng.usize(1..10), rng.usize(1..20), 8 * rng.usize(1..4));
-            let mut left = Matrix::zeros(rows, inner + rng.usize(0..3));
-            let mut right = Matrix::zeros(inner, columns);
-            left.values.fill_with(|| rng.f32() - 0.5);
-            right.values.fill_with(|| rng.f32() - 0.5);
-            for (index, value) in multiply(&left, &right).values.iter().enumerate() {
-                let column: Vec<f32> = right.rows().map(|row| row[index % columns]).collect();
-                assert!((value - dot(left.row(index / columns), &column)).abs() < 1e-5);
+            let mut matrix = Matrix::zeros(rng.usize(1..20), 24);
+            matrix.values.fill_with(|| rng.f32() - 0.5);
+            let (band, columns) = (matrix.band(rng.usize(0..20)), rng.usize(0..8)..24);
+            let mut out = Default::default();
+            dots(band, &turn(&matrix), &columns, &mut out);
+            for (left, out) in band.iter().zip(out) {
+                assert_eq!(out.len(), matrix.height().next_multiple_of(8));
+                for (right, value) in matrix.rows().zip(out) {
+                    let exact = dot(&left[columns.clone()], &right[columns.clone()]);
+                    assert!((value - exact).abs() < 1e-5);
+                }
             }
+        }
+    }
+
+    #[test]
+    fn exp_is_right_to_five_digits() {
+        for step in 0..=8000 {
+            let x = step as f32 / -100.0;
+            assert!(
+                (exp(f32x4::splat(x)).to_array()[0] / x.exp() - 1.0).abs() < 1e-5,
+                "at {x}"
+            );
         }
     }
 

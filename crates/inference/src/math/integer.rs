@@ -1,120 +1,80 @@
 //! The product that takes most of a pass: activations times a layer's weights, in integers.
 //!
-//! Weights have 8 bits and a scale for each row. Activations get 16 bits and a scale for each
+//! Weights have 8 bits and a scale for each row. Activations get 15 bits and a scale for each
 //! token, because a few of their features are hundreds of times larger than the rest, and 8 bits
 //! would erase the others. Wasm's one integer dot product takes 16-bit lanes, so that is free.
 
-use wide::{f32x4, i16x8, i32x4};
+use bytemuck::cast;
+use wide::{f32x8, i16x8, i32x8};
 
-use super::{Matrix, float::fours};
-
-/// Tokens multiplied at once. With two weight rows that is eight sums, which stay in registers.
-const BAND: usize = 4;
+use super::{Matrix, ROUNDER, strassen};
 
 /// Appends `row` in 8 bits to `out`, and returns the scale that restores it.
 pub fn quantise_weights(row: &[f32], out: &mut Vec<u8>) -> f32 {
-    let (scale, inverse) = scale_for(row, 127.0);
-    out.extend(row.iter().map(|value| round(value * inverse) as u8));
-    scale
+    let (largest, _) = sizes(row);
+    let inverse = 127.0 / largest;
+    out.extend(
+        row.iter()
+            .map(|value| (value * inverse + ROUNDER).to_bits() as u8),
+    );
+    largest / 127.0
 }
 
-/// Activations in 16 bits, ready to be multiplied by any number of weight matrices.
+/// Activations as integers, ready to be multiplied by any number of weight matrices.
 pub struct Activations {
-    columns: usize,
-    values: Vec<i16>,
+    left: strassen::Left,
     scales: Vec<f32>,
 }
 
 impl Activations {
     pub fn new(matrix: &Matrix) -> Self {
-        // Each 32-bit lane sums a quarter of a row's products, and must not overflow.
-        let limit = (i32::MAX as usize / (128 * matrix.columns / 4) - 1).min(32_000);
-        let mut values = Vec::with_capacity(matrix.values.len());
+        let mut values = vec![0; matrix.values.len()];
         let mut scales = Vec::with_capacity(matrix.height());
-        for row in matrix.rows() {
-            let (scale, inverse) = scale_for(row, limit as f32);
-            values.extend(row.iter().map(|value| round(value * inverse) as i16));
+        for (row, out) in matrix.rows().zip(values.chunks_exact_mut(matrix.columns)) {
+            let (largest, total) = sizes(row);
+            let scale = (largest / strassen::MAX_VALUE).max(total / strassen::MAX_ROW_TOTAL);
+            let inverse = f32x8::splat(1.0 / scale);
+            for (eight, out) in row.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
+                let rounded: i32x8 = cast(f32x8::from_array(*eight) * inverse + ROUNDER);
+                *out = i16x8::from_i32x8_saturate(rounded - ROUNDER.to_bits().cast_signed())
+                    .to_array();
+            }
             scales.push(scale);
         }
         Self {
-            columns: matrix.columns,
-            values,
+            left: strassen::Left::new(&values, matrix.columns),
             scales,
         }
     }
 
-    /// One output for each row of `weights`: an even number of rows as wide as the activations.
+    /// One output for each row of `weights`, which are as wide as the activations, and arranged.
     pub fn multiply(&self, weights: &[i8], scales: &[f32], bias: &[f32]) -> Matrix {
-        let mut product = Matrix::zeros(self.scales.len(), scales.len());
-        let bands = self.values.chunks(BAND * self.columns);
-        for (band, out) in bands.zip(product.values.chunks_mut(BAND * scales.len())) {
-            match band.len() / self.columns {
-                1 => multiply_band::<1>(band, weights, out),
-                2 => multiply_band::<2>(band, weights, out),
-                3 => multiply_band::<3>(band, weights, out),
-                _ => multiply_band::<BAND>(band, weights, out),
+        let mut sums = self.left.multiply(weights);
+        for (row, token_scale) in sums.chunks_exact_mut(scales.len()).zip(&self.scales) {
+            for ((sum, scale), bias) in row.iter_mut().zip(scales).zip(bias) {
+                *sum = cast(*sum as f32 * token_scale * scale + bias);
             }
         }
-        for (row, token_scale) in product.rows_mut().zip(&self.scales) {
-            for ((value, scale), bias) in row.iter_mut().zip(scales).zip(bias) {
-                *value = *value * token_scale * scale + bias;
-            }
-        }
-        product
-    }
-}
-
-#[inline(never)]
-fn multiply_band<const TOKENS: usize>(band: &[i16], weights: &[i8], out: &mut [f32]) {
-    let (steps, outputs) = (band.len() / TOKENS / 8, out.len() / TOKENS);
-    let band = band.as_chunks::<8>().0;
-    let tokens: [&[[i16; 8]]; TOKENS] = std::array::from_fn(|at| &band[at * steps..][..steps]);
-    for (pair, rows) in weights
-        .as_chunks::<8>()
-        .0
-        .chunks_exact(2 * steps)
-        .enumerate()
-    {
-        let (first, second) = (&rows[..steps], &rows[steps..][..steps]);
-        let mut sums = [[i32x4::ZERO; 2]; TOKENS];
-        for step in 0..steps {
-            let (first, second) = (widen(first[step]), widen(second[step]));
-            for (sum, token) in sums.iter_mut().zip(tokens) {
-                let token = i16x8::from_array(token[step]);
-                sum[0] += token.dot(first);
-                sum[1] += token.dot(second);
-            }
-        }
-        for (token, sums) in sums.into_iter().enumerate() {
-            let totals = sums.map(|sum| f32x4::from_i32x4(sum).reduce_add());
-            out[token * outputs + 2 * pair..][..2].copy_from_slice(&totals);
+        Matrix {
+            columns: scales.len(),
+            values: sums.into_iter().map(cast).collect(),
         }
     }
 }
 
-/// Spelled out, because the portable form compiles to one move for each byte and halves the speed.
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-fn widen(weights: [i8; 8]) -> i16x8 {
-    use std::arch::wasm32::{i16x8_extend_low_i8x16, u64x2};
-    i16x8_extend_low_i8x16(u64x2(bytemuck::cast(weights), 0)).into()
-}
-
-#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-fn widen(weights: [i8; 8]) -> i16x8 {
-    i16x8::from_array(weights.map(i16::from))
-}
-
-/// The scale that brings `row` within `limit`, and its inverse.
-fn scale_for(row: &[f32], limit: f32) -> (f32, f32) {
-    let largest = fours(row).fold(f32x4::ZERO, |largest, four| largest.fast_max(four.abs()));
-    let largest = largest.to_array().into_iter().fold(1e-30, f32::max);
-    (largest / limit, limit / largest)
-}
-
-/// The nearest integer, in the low 16 bits. Adding 1.5 * 2^23 leaves it at the end of the
-/// mantissa, which vectorises where a saturating `as` does not.
-fn round(value: f32) -> u32 {
-    (value + 12_582_912.0).to_bits()
+/// The largest size in `row`, which is never zero, and the sum of its sizes.
+fn sizes(row: &[f32]) -> (f32, f32) {
+    let (eights, rest) = row.as_chunks();
+    let (mut largest, mut total) = (f32x8::splat(1e-30), f32x8::ZERO);
+    for eight in eights {
+        let sizes = f32x8::from_array(*eight).abs();
+        (largest, total) = (largest.fast_max(sizes), total + sizes);
+    }
+    let lanes = largest
+        .to_array()
+        .into_iter()
+        .chain(rest.iter().map(|value| value.abs()));
+    (lanes.fold(0.0, f32::max), total.reduce_add())
 }
 
 #[cfg(test)]
@@ -128,6 +88,9 @@ mod tests {
             .rows()
             .map(|row| quantise_weights(row, &mut bytes))
             .collect();
+        bytes
+            .chunks_mut(strassen::GROUP * weights.columns)
+            .for_each(strassen::arrange);
         let bias = vec![1.0; scales.len()];
         Activations::new(input).multiply(bytemuck::cast_slice(&bytes), &scales, &bias)
     }
@@ -138,7 +101,7 @@ mod tests {
         for _ in 0..50 {
             let columns = 8 * rng.usize(1..6);
             let mut input = Matrix::zeros(rng.usize(1..11), columns);
-            let mut weights = Matrix::zeros(2 * rng.usize(1..6), columns);
+            let mut weights = Matrix::zeros(16 * rng.usize(1..4), columns);
             input.values.fill_with(|| rng.f32() - 0.5);
             weights.values.fill_with(|| rng.f32() - 0.5);
             for (token, outputs) in input.rows().zip(product(&input, &weights).rows()) {
@@ -157,9 +120,9 @@ mod tests {
                 columns,
                 values: vec![value; rows * columns],
             };
-            let output = product(&full(1, -1.0), &full(2, -1.0)).values[0];
+            let output = product(&full(1, -1.0), &full(16, -1.0)).values[0];
             assert!(
-                (output - 1.0 - columns as f32).abs() < 0.1,
+                (output - 1.0 - columns as f32).abs() < columns as f32 / 1000.0,
                 "{output} at {columns}"
             );
         }
@@ -168,8 +131,8 @@ mod tests {
     #[test]
     fn a_row_of_zeros_gives_the_bias() {
         assert_eq!(
-            product(&Matrix::zeros(1, 8), &Matrix::zeros(2, 8)).values,
-            [1.0, 1.0]
+            product(&Matrix::zeros(1, 8), &Matrix::zeros(16, 8)).values,
+            [1.0; 16]
         );
     }
 }

@@ -5,8 +5,13 @@
 
 pub mod float;
 pub mod integer;
+pub mod strassen;
 
 use std::ops::Range;
+
+/// Adding 1.5 * 2^23 leaves the nearest integer at the end of the mantissa, which vectorises where
+/// a saturating `as` does not.
+const ROUNDER: f32 = 12_582_912.0;
 
 /// Row-major, with at least one column.
 #[derive(Clone)]
@@ -39,25 +44,16 @@ impl Matrix {
         self.values.chunks_exact_mut(self.columns)
     }
 
-    pub fn block(&self, rows: Range<usize>, columns: Range<usize>) -> Self {
-        let mut values = Vec::with_capacity(rows.len() * columns.len());
-        for row in rows {
-            values.extend_from_slice(&self.row(row)[columns.clone()]);
-        }
-        Self {
-            columns: columns.len(),
-            values,
-        }
+    /// Four rows from `first`. Past the end, the last is repeated.
+    pub fn band(&self, first: usize) -> [&[f32]; 4] {
+        let last = self.height() - 1;
+        [0, 1, 2, 3].map(|row| self.row((first + row).min(last)))
     }
 
-    /// A block turned on its side, with zero columns added up to a multiple of eight.
-    pub fn transposed_block(&self, rows: Range<usize>, columns: Range<usize>) -> Self {
-        let mut turned = Self::zeros(columns.len(), rows.len().next_multiple_of(8));
-        for (index, row) in rows.enumerate() {
-            for (target, value) in turned.rows_mut().zip(&self.row(row)[columns.clone()]) {
-                target[index] = *value;
-            }
+    pub fn part(&self, rows: Range<usize>) -> Self {
+        Self {
+            columns: self.columns,
+            values: self.values[rows.start * self.columns..rows.end * self.columns].to_vec(),
         }
-        turned
     }
 }

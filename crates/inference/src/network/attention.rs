@@ -14,21 +14,31 @@ pub fn attend(
     let terms = if relative.is_some() { 3 } else { 1 };
     let scale = 1.0 / ((head_width * terms) as f32).sqrt();
     let mut attended = Matrix::zeros(asking, keys.columns);
+    let turned_keys = float::turn(keys);
+    let mut scores = vec![<[Vec<f32>; 4]>::default(); asking.div_ceil(4)];
+    let mut strip = Vec::with_capacity(tokens);
     for head in 0..heads {
         let columns = head * head_width..(head + 1) * head_width;
-        let queries = queries.block(0..asking, columns.clone());
-        let mut scores =
-            float::multiply(&queries, &keys.transposed_block(0..tokens, columns.clone()));
-        if let Some(relative) = relative {
-            let keys = keys.block(0..tokens, columns.clone());
-            relative.add_scores(&mut scores, &queries, &keys, columns.clone());
+        for (band, scores) in scores.iter_mut().enumerate() {
+            float::dots(queries.band(4 * band), &turned_keys, &columns, scores);
         }
-        for row in scores.rows_mut() {
+        let rows = &mut scores.as_flattened_mut()[..asking];
+        if let Some(relative) = relative {
+            relative.add_scores(rows, queries, keys, &columns);
+        }
+        for row in rows {
             float::softmax(row, tokens, scale);
         }
-        let gathered = float::multiply(&scores, &values.block(0..tokens, columns.clone()));
-        for (target, row) in attended.rows_mut().zip(gathered.rows()) {
-            target[columns.clone()].copy_from_slice(row);
+        for eighth in columns.start / 8..columns.end / 8 {
+            strip.clear();
+            strip.extend(values.rows().map(|row| row.as_chunks::<8>().0[eighth]));
+            let bands = attended.values.chunks_mut(4 * keys.columns);
+            for (scores, band) in scores.iter().zip(bands) {
+                let sums = float::weigh(scores.each_ref().map(Vec::as_slice), &strip);
+                for (row, sum) in band.chunks_exact_mut(keys.columns).zip(sums) {
+                    row.as_chunks_mut::<8>().0[eighth] = sum;
+                }
+            }
         }
     }
     attended

@@ -24,7 +24,7 @@ pub struct Layer {
     contract: Linear,
     final_norm: Norm,
     /// DeBERTa's distances as this layer sees them. They depend on no input, so they are kept.
-    projected: RefCell<Option<Projected>>,
+    projected: RefCell<Projected>,
 }
 
 impl Layer {
@@ -64,9 +64,12 @@ impl Layer {
         distances: Option<&Distances>,
     ) -> Matrix {
         let input = Activations::new(states);
-        let [mut queries, keys, values] =
-            [&self.query, &self.key, &self.value].map(|linear| linear.apply(prepared, &input));
-        queries.values.truncate(wanted * queries.columns);
+        let [keys, values] = [&self.key, &self.value].map(|linear| linear.apply(prepared, &input));
+        let asking = match wanted < states.height() {
+            true => Activations::new(&states.part(0..wanted)),
+            false => input,
+        };
+        let queries = self.query.apply(prepared, &asking);
 
         let mut projected = self.projected.borrow_mut();
         let relative = distances.map(|distances| {

@@ -10,7 +10,10 @@ use super::layer::Norm;
 use crate::{
     Result,
     config::Config,
-    math::{Matrix, float},
+    math::{
+        Matrix,
+        float::{self, Turned},
+    },
     weights::Prepared,
 };
 
@@ -21,20 +24,20 @@ pub struct Distances {
     buckets: Vec<usize>,
 }
 
-/// Some buckets' vectors, through one layer's query and key weights.
+/// The buckets' vectors through one layer's query and key weights, in groups of eight. A group
+/// that no sequence has reached yet is empty.
+#[derive(Default)]
 pub struct Projected {
-    buckets: Range<usize>,
-    queries: Matrix,
-    keys: Matrix,
+    queries: Vec<Turned>,
+    keys: Vec<Turned>,
+    filled: Range<usize>,
 }
 
 /// What one layer needs for one sequence.
 pub struct Relative<'a> {
     projected: &'a Projected,
-    /// The rows of `projected` that the sequence reaches.
-    rows: Range<usize>,
-    /// For each distance in the sequence, its place among those rows.
-    places: Vec<usize>,
+    /// The bucket of each distance in the sequence.
+    buckets: &'a [usize],
 }
 
 impl Distances {
@@ -51,31 +54,36 @@ impl Distances {
         })
     }
 
-    /// `project` gives queries and keys, and is called only if `kept` does not reach far enough.
+    /// `project` gives queries and keys, and is called only for what `kept` lacks.
     pub fn for_length<'a>(
-        &self,
+        &'a self,
         tokens: usize,
-        kept: &'a mut Option<Projected>,
-        project: impl FnOnce(&Matrix) -> [Matrix; 2],
+        kept: &'a mut Projected,
+        project: impl Fn(&Matrix) -> [Matrix; 2],
     ) -> Relative<'a> {
-        let within = self.within(tokens);
-        let needed = reach(within);
-        kept.take_if(|kept| kept.buckets.start > needed.start || kept.buckets.end < needed.end);
-        let projected = kept.get_or_insert_with(|| {
-            let buckets = reach(self.within(tokens.next_power_of_two()));
-            let [queries, keys] =
-                project(&self.vectors.block(buckets.clone(), 0..self.vectors.columns));
-            Projected {
-                buckets,
-                queries,
-                keys,
+        let buckets = self.within(tokens);
+        let needed = groups_of(buckets);
+        if kept.filled.is_empty() {
+            let groups = self.vectors.height().div_ceil(8);
+            *kept = Projected {
+                queries: vec![Turned::new(); groups],
+                keys: vec![Turned::new(); groups],
+                filled: needed.start..needed.start,
+            };
+        }
+        for groups in [needed.start..kept.filled.start, kept.filled.end..needed.end] {
+            if groups.is_empty() {
+                continue;
             }
-        });
-        let first = projected.buckets.start;
+            let rows = 8 * groups.start..self.vectors.height().min(8 * groups.end);
+            let [queries, keys] = project(&self.vectors.part(rows));
+            kept.queries.splice(groups.clone(), float::turn(&queries));
+            kept.keys.splice(groups.clone(), float::turn(&keys));
+            kept.filled = kept.filled.start.min(groups.start)..kept.filled.end.max(groups.end);
+        }
         Relative {
-            projected,
-            rows: needed.start - first..needed.end - first,
-            places: within.iter().map(|bucket| bucket - needed.start).collect(),
+            projected: kept,
+            buckets,
         }
     }
 
@@ -89,21 +97,38 @@ impl Distances {
 
 impl Relative<'_> {
     /// Adds both distance terms to the scores of the head that owns `columns`.
+    ///
+    /// A token is at only half of the sequence's distances from the others, so it meets only those.
     pub fn add_scores(
         &self,
-        scores: &mut Matrix,
+        scores: &mut [Vec<f32>],
         queries: &Matrix,
         keys: &Matrix,
-        columns: Range<usize>,
+        columns: &Range<usize>,
     ) {
-        let turned = |all: &Matrix| all.transposed_block(self.rows.clone(), columns.clone());
-        let by_query = float::multiply(queries, &turned(&self.projected.keys));
-        let by_key = float::multiply(keys, &turned(&self.projected.queries));
-        for (query, (scores, by_query)) in scores.rows_mut().zip(by_query.rows()).enumerate() {
-            // The distance is query minus key, so it falls as the key advances.
-            let places = self.places[query..][..keys.height()].iter().rev();
-            for ((score, by_key), place) in scores.iter_mut().zip(by_key.rows()).zip(places) {
-                *score += by_query[*place] + by_key[*place];
+        let (asking, tokens) = (queries.height(), keys.height());
+        let mut dots = Default::default();
+        // The distance is query minus key, so it falls as the key advances.
+        for (first, band) in (0..).step_by(4).zip(scores.chunks_mut(4)) {
+            let groups = groups_of(&self.buckets[first..][..band.len() - 1 + tokens]);
+            let reached = &self.projected.keys[groups.clone()];
+            float::dots(queries.band(first), reached, columns, &mut dots);
+            for ((query, scores), dots) in (first..).zip(band).zip(&dots) {
+                let buckets = self.buckets[query..][..tokens].iter().rev();
+                for (score, bucket) in scores.iter_mut().zip(buckets) {
+                    *score += dots[bucket - 8 * groups.start];
+                }
+            }
+        }
+        for first in (0..tokens).step_by(4) {
+            let band = first..tokens.min(first + 4);
+            let groups = groups_of(&self.buckets[tokens - band.end..][..band.len() - 1 + asking]);
+            let reached = &self.projected.queries[groups.clone()];
+            float::dots(keys.band(first), reached, columns, &mut dots);
+            for (key, dots) in band.zip(&dots) {
+                for (scores, bucket) in scores.iter_mut().zip(&self.buckets[tokens - 1 - key..]) {
+                    scores[key] += dots[bucket - 8 * groups.start];
+                }
             }
         }
     }
@@ -121,7 +146,7 @@ fn bucket(distance: isize, span: usize, farthest: isize) -> usize {
         .min(2 * span - 1)
 }
 
-/// From the first of some rising buckets to the last.
-fn reach(buckets: &[usize]) -> Range<usize> {
-    buckets[0]..buckets[buckets.len() - 1] + 1
+/// The groups of eight that hold some rising buckets.
+fn groups_of(buckets: &[usize]) -> Range<usize> {
+    buckets[0] / 8..buckets[buckets.len() - 1] / 8 + 1
 }

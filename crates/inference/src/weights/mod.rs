@@ -34,7 +34,7 @@ pub struct Quantised {
 
 impl Prepared {
     /// Raise this whenever the same model files would be prepared differently.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// `size` is that of the body and the word table together.
     fn require_within_limit(size: usize) -> Result<()> {

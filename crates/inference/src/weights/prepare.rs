@@ -11,7 +11,15 @@ use safetensors::{
 };
 
 use super::{Prepared, Words, misshapen, words};
-use crate::{Error, Result, config::Config, math::integer::quantise_weights, text};
+use crate::{
+    Error, Result,
+    config::Config,
+    math::{
+        integer::quantise_weights,
+        strassen::{GROUP, arrange},
+    },
+    text,
+};
 
 const MAX_HEADER_BYTES: u64 = 1 << 24;
 
@@ -189,7 +197,12 @@ impl Tensor {
                 );
             }
             Treatment::Quantise { scales } => {
-                scales.extend(quantise_weights(&decode(self.dtype, bytes)?, out).to_le_bytes());
+                let row = decode(self.dtype, bytes)?;
+                scales.extend(quantise_weights(&row, out).to_le_bytes());
+                if scales.len().is_multiple_of(4 * GROUP) {
+                    let start = out.len() - GROUP * row.len();
+                    arrange(&mut out[start..]);
+                }
             }
         }
         Ok(())
