@@ -5,6 +5,9 @@
 //! [`Model`] uses that form and hands out [`Job`]s, which advance one layer at a time so that the
 //! host can yield in between.
 //!
+//! V8 optimises the whole of any function that holds a busy loop, anew in each process, and a large
+//! one costs more than reading a model. So such loops are `#[inline(never)]`, in small functions.
+//!
 //! There is no I/O here, and no verdict: the core decides what the numbers mean.
 
 mod config;

@@ -12,6 +12,7 @@ use super::{Matrix, ROUNDER};
 pub type Turned = Vec<[f32; 8]>;
 
 /// `matrix` in groups of eight rows. A last group of fewer repeats one.
+#[inline(never)]
 pub fn turn(matrix: &Matrix) -> Vec<Turned> {
     let group = |first: usize| {
         let halves =
@@ -28,6 +29,7 @@ pub fn turn(matrix: &Matrix) -> Vec<Turned> {
 }
 
 /// The dot product of each row of `band` with each row of `groups`, over `columns` alone.
+#[inline(never)]
 pub fn dots(band: [&[f32]; 4], groups: &[Turned], columns: &Range<usize>, out: &mut [Vec<f32>; 4]) {
     let band = band.map(|row| &row[columns.clone()]);
     out.iter_mut().for_each(Vec::clear);
@@ -53,12 +55,14 @@ pub fn weigh([a, b, c, d]: [&[f32]; 4], eights: &[[f32; 8]]) -> [[f32; 8]; 4] {
     cast(sums)
 }
 
+#[inline(never)]
 pub fn add(target: &mut [f32], values: &[f32]) {
     for (target, value) in target.iter_mut().zip(values) {
         *target += value;
     }
 }
 
+#[inline(never)]
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     left.iter().zip(right).map(|(a, b)| a * b).sum()
 }
@@ -73,6 +77,7 @@ fn fours(values: &[f32]) -> impl Iterator<Item = f32x4> {
 }
 
 /// Scales a row to mean 0 and variance 1, then applies `gain` and `bias`.
+#[inline(never)]
 pub fn normalise(row: &mut [f32], gain: &[f32], bias: &[f32], epsilon: f32) {
     let count = row.len() as f32;
     let mean = fours(row).sum::<f32x4>().reduce_add() / count;
@@ -85,6 +90,7 @@ pub fn normalise(row: &mut [f32], gain: &[f32], bias: &[f32], epsilon: f32) {
 
 /// Turns the first `count` values, times `scale`, into probabilities. The row has a multiple of
 /// four values, and those past `count` are padding.
+#[inline(never)]
 pub fn softmax(row: &mut [f32], count: usize, scale: f32) {
     /// Far below rounding error, and far above the subnormal numbers that processors are slow on.
     const LEAST_EXPONENT: f32x4 = f32x4::splat(-50.0);
@@ -115,6 +121,7 @@ fn exp(x: f32x4) -> f32x4 {
 }
 
 /// The exact GELU, with erf by Abramowitz and Stegun's formula 7.1.28.
+#[inline(never)]
 pub fn gelu(values: &mut [f32]) {
     const COEFFICIENTS: [f32; 7] = [
         4.30638e-5,

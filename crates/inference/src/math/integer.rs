@@ -27,6 +27,7 @@ pub struct Activations {
 }
 
 impl Activations {
+    #[inline(never)]
     pub fn new(matrix: &Matrix) -> Self {
         let mut values = vec![0; matrix.values.len()];
         let mut scales = Vec::with_capacity(matrix.height());
@@ -48,6 +49,7 @@ impl Activations {
     }
 
     /// One output for each row of `weights`, which are as wide as the activations, and arranged.
+    #[inline(never)]
     pub fn multiply(&self, weights: &[i8], scales: &[f32], bias: &[f32]) -> Matrix {
         let mut sums = self.left.multiply(weights);
         for (row, token_scale) in sums.chunks_exact_mut(scales.len()).zip(&self.scales) {

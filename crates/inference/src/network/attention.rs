@@ -3,6 +3,7 @@
 use super::relative::Relative;
 use crate::math::{Matrix, float};
 
+#[inline(never)]
 pub fn attend(
     queries: &Matrix,
     keys: &Matrix,

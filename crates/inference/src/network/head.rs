@@ -72,6 +72,7 @@ impl Head {
     }
 
     /// Label probabilities for each row of `states`. None if the model only embeds.
+    #[inline(never)]
     pub fn apply(&self, states: &Matrix) -> Vec<Vec<f32>> {
         let Some((classifier, poolers)) = self.dense.split_last() else {
             return Vec::new();

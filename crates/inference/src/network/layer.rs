@@ -56,6 +56,7 @@ impl Layer {
     }
 
     /// The new states of the first `wanted` tokens, which attend to all of them.
+    #[inline(never)]
     pub fn run(
         &self,
         prepared: &Prepared,

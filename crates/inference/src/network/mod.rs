@@ -61,6 +61,7 @@ impl Encoder {
 
     /// The states that enter the first layer, one row for each token. `None` if a token's word is
     /// yet to be supplied.
+    #[inline(never)]
     pub fn look_up(&self, sequence: &Sequence) -> Option<Matrix> {
         let words = self.prepared.words.borrow();
         let mut states = Matrix::zeros(sequence.ids.len(), self.width);

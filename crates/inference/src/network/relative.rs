@@ -99,6 +99,7 @@ impl Relative<'_> {
     /// Adds both distance terms to the scores of the head that owns `columns`.
     ///
     /// A token is at only half of the sequence's distances from the others, so it meets only those.
+    #[inline(never)]
     pub fn add_scores(
         &self,
         scores: &mut [Vec<f32>],

@@ -66,11 +66,7 @@ impl Tokenizer {
             .map_err(|cause| Error::unreadable("tokenizer.json", cause))?;
         let vocabulary = Vocabulary::read(prepared.blob("vocabulary")?)?;
         let special = [settings.start, settings.separator, settings.unknown];
-        if vocabulary
-            .ids()
-            .chain(special)
-            .any(|id| id as usize >= rows)
-        {
+        if special.into_iter().fold(vocabulary.largest_id, u32::max) as usize >= rows {
             return Err(Error::unreadable(
                 "tokenizer.json",
                 "it has more tokens than the model",

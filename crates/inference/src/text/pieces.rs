@@ -6,6 +6,7 @@ const CONTINUATION: &str = "##";
 const LONGEST_WORD: usize = 100;
 
 /// WordPiece. `None` if the word as a whole is unknown.
+#[inline(never)]
 pub fn longest_first(vocabulary: &Vocabulary, word: &str) -> Option<Vec<u32>> {
     if word.chars().count() > LONGEST_WORD {
         return None;
@@ -23,6 +24,7 @@ pub fn longest_first(vocabulary: &Vocabulary, word: &str) -> Option<Vec<u32>> {
 }
 
 /// Unigram: the cut with the highest total score. A run of unknown characters is one token.
+#[inline(never)]
 pub fn likeliest(
     vocabulary: &Vocabulary,
     word: &str,

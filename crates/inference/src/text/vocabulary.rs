@@ -9,6 +9,7 @@ use crate::{Error, Result};
 pub struct Vocabulary {
     bytes: Vec<u8>,
     pieces: Vec<Piece>,
+    pub largest_id: u32,
 }
 
 pub struct Piece {
@@ -33,9 +34,10 @@ impl Vocabulary {
         bytes
     }
 
+    #[inline(never)]
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let mut pieces = Vec::with_capacity(bytes.len() / 12);
-        let mut rest = bytes;
+        let (mut rest, mut largest_id) = (bytes, 0);
         while let Some((head, tail)) = rest.split_first_chunk::<12>() {
             let [id, score, length] =
                 bytemuck::cast::<_, [[u8; 4]; 3]>(*head).map(u32::from_le_bytes);
@@ -43,6 +45,7 @@ impl Vocabulary {
                 .get(length as usize..)
                 .ok_or_else(|| Error::unreadable("the vocabulary", "it ends early"))?;
             let text = bytes.len() - tail.len()..bytes.len() - rest.len();
+            largest_id = largest_id.max(id);
             pieces.push(Piece {
                 id,
                 score: f32::from_bits(score),
@@ -52,11 +55,8 @@ impl Vocabulary {
         Ok(Self {
             bytes: bytes.to_vec(),
             pieces,
+            largest_id,
         })
-    }
-
-    pub fn ids(&self) -> impl Iterator<Item = u32> {
-        self.pieces.iter().map(|piece| piece.id)
     }
 
     /// The pieces that `text` starts with, shortest first, each with its length in bytes.
@@ -67,11 +67,17 @@ impl Vocabulary {
         let candidates = text
             .enumerate()
             .scan(self.pieces.as_slice(), |pieces, (depth, byte)| {
-                let byte_of = |piece: &Piece| self.bytes[piece.text.clone()].get(depth).copied();
-                *pieces = &pieces[pieces.partition_point(|piece| byte_of(piece) < Some(byte))..];
-                *pieces = &pieces[..pieces.partition_point(|piece| byte_of(piece) == Some(byte))];
+                *pieces = self.narrow(pieces, depth, byte);
                 Some((depth + 1, pieces.first()?))
             });
         candidates.filter(|(length, piece)| piece.text.len() == *length)
+    }
+
+    /// Those of `pieces`, which agree before `depth`, that have `byte` there.
+    #[inline(never)]
+    fn narrow<'a>(&self, pieces: &'a [Piece], depth: usize, byte: u8) -> &'a [Piece] {
+        let byte_of = |piece: &Piece| self.bytes[piece.text.clone()].get(depth).copied();
+        let pieces = &pieces[pieces.partition_point(|piece| byte_of(piece) < Some(byte))..];
+        &pieces[..pieces.partition_point(|piece| byte_of(piece) == Some(byte))]
     }
 }

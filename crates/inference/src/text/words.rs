@@ -11,6 +11,7 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 const WORD_MARK: char = '▁';
 
 /// BERT: words end at spaces, and each punctuation mark or Han character is a word.
+#[inline(never)]
 pub fn bert(
     text: &str,
     lowercase: bool,
@@ -80,6 +81,7 @@ impl<Emit: FnMut(&str, Range<usize>)> Word<Emit> {
 }
 
 /// SentencePiece's default rule, `nmt_nfkc`: NFKC without control characters, split at spaces.
+#[inline(never)]
 pub fn sentence_piece(text: &str, mut emit: impl FnMut(&str, Range<usize>)) {
     let mut start = 0;
     for spaced in text.split_inclusive(is_gap) {
@@ -105,12 +107,14 @@ fn is_gap(character: char) -> bool {
         )
 }
 
+#[inline(never)]
 fn is_invisible(character: char) -> bool {
     use GeneralCategory::{Control, Format, PrivateUse};
     let is_control = matches!(character.general_category(), Control | Format | PrivateUse);
     character == '\u{FFFD}' || (is_control && !matches!(character, '\t' | '\n' | '\r'))
 }
 
+#[inline(never)]
 fn is_punctuation(character: char) -> bool {
     character.is_ascii_punctuation()
         || character.general_category_group() == GeneralCategoryGroup::Punctuation
