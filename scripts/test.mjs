@@ -11,7 +11,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { build } from "./build/index.mjs";
 import { setUpChromium } from "./setup/chromium.mjs";
-import { announce, npm, root, run } from "./setup/commands.mjs";
+import { announce, npm, root } from "./setup/commands.mjs";
+import { setUpModels } from "./setup/models.mjs";
 import { setUpNode } from "./setup/node.mjs";
 import { setUpRustLinters, WASM_TARGET } from "./setup/rust.mjs";
 import { whenChanged } from "./setup/stamps.mjs";
@@ -95,8 +96,7 @@ setUpChromium();
 await installSdks();
 setUpRustLinters();
 setUpNode();
-run("node", ["pkg/js/cli.js", "models", "pull"]);
-run("node", ["pkg/js/cli.js", "models", "pull", "multilingual"]);
+setUpModels();
 
 await Promise.all([testJavaScript(), ...(isRelease ? [] : [lintJavaScript(), checkRust()])]);
 

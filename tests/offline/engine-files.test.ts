@@ -8,7 +8,7 @@ import { tinyModel } from "./support/tiny-model.js";
 initSync({ module: unpack(base64) });
 
 function prepare(files, chunkBytes = 1 << 20) {
-  const preparer = new Preparer(files["config.json"], files["tokenizer.json"]);
+  const preparer = new Preparer(files["config.json"], files["tokenizer.json"], true);
   const weights = files["model.safetensors"];
   for (let at = 0; at < weights.length; at += chunkBytes) {
     preparer.push(weights.subarray(at, at + chunkBytes));
@@ -46,6 +46,23 @@ test("the prepared form gives the same answer, however it arrives", () => {
   const model = prepare(tinyModel());
   for (const chunkBytes of [1, 7, 1 << 20]) {
     expect(embed(loadWhole(fileOf(model), chunkBytes))).toEqual(embed(model));
+  }
+});
+
+test("words that are taken as they are made give the same file", () => {
+  const files = tinyModel();
+  const expected = fileOf(prepare(files));
+  const weights = files["model.safetensors"];
+  for (const chunkBytes of [1, 7, 100, 1 << 20]) {
+    const file = Buffer.alloc(expected.length);
+    const preparer = new Preparer(files["config.json"], files["tokenizer.json"], false);
+    for (let at = 0; at < weights.length; at += chunkBytes) {
+      preparer.push(weights.subarray(at, at + chunkBytes));
+      const offset = preparer.wordsOffset();
+      file.set(preparer.takeWords(), offset);
+    }
+    file.set(fileOf(preparer.finish()));
+    expect(file).toEqual(expected);
   }
 });
 

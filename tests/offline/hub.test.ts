@@ -54,8 +54,7 @@ const tokens = ({ requests }) => requests.map(({ headers }) => headers.authoriza
 const cutOff = (response, bytes) => (response.write(bytes, () => response.destroy()), true);
 
 function expectWhole() {
-  expect(readFileSync(join(folder(), "model.safetensors"))).toEqual(weights);
-  expect(readdirSync(folder()).join()).not.toContain(".part");
+  expect(readdirSync(folder())).toEqual([expect.stringMatching(/^prepared-v\d+-\w+$/)]);
 }
 
 test("every model of the catalog is pinned to a commit", () => {

@@ -1,13 +1,22 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { models } from "../../js/apps/cli/models.ts";
-import { catalog } from "../../js/host/models/catalog.ts";
+import { catalog, retired } from "../../js/host/models/catalog.ts";
 import { load } from "../../js/host/models/load.ts";
 import { compile } from "../../scripts/build/compile.mjs";
 import { embedWith } from "./support/embed.mjs";
@@ -56,15 +65,14 @@ const weightRequests = () => requests.filter(({ url }) => url.endsWith(".safeten
 const cached = (name = "") => join(root, "cache/acme/tiny", name);
 const preparedFile = () => cached(readdirSync(cached()).find((name) => /^prepared/.test(name)));
 const embed = async (modelsDir?) => embedWith(await load(repository, modelsDir), "red green");
-const wholeCache = [...Object.keys(files), expect.stringMatching(/^prepared-v\d+-\w+$/)];
+const wholeCache = [expect.stringMatching(/^prepared-v\d+-\w+$/)];
 
 function worker() {
   return promisify(execFile)(process.execPath, [script, JSON.stringify(repository)]);
 }
 
 function expectOnlyWholeFiles() {
-  expect(readdirSync(cached())).toHaveLength(wholeCache.length);
-  expect(readdirSync(cached())).toEqual(expect.arrayContaining(wholeCache));
+  expect(readdirSync(cached())).toEqual(wholeCache);
 }
 
 function flipLastByte(bytes) {
@@ -98,7 +106,6 @@ describe("downloading", () => {
     serveWeights = (response, count) => (count === 1 ? misbehave(response) : response.end(weights));
     expect(await embed()).toHaveLength(16);
     expect(weightRequests()).toBeGreaterThan(1);
-    expect(readFileSync(cached("model.safetensors"))).toEqual(weights);
     expectOnlyWholeFiles();
   });
 
@@ -175,12 +182,13 @@ describe("the cache", () => {
       expect(await embed()).toEqual(first);
       expect(readFileSync(preparedFile())).toEqual(prepared);
     }
-    expect(weightRequests()).toBe(1);
+    expect(weightRequests()).toBe(1 + damages.length);
 
     writeFileSync(preparedFile(), "");
     writeFileSync(cached("model.safetensors"), flipLastByte(weights));
     expect(await embed()).toEqual(first);
-    expect(weightRequests()).toBe(2);
+    expect(weightRequests()).toBe(2 + damages.length);
+    expectOnlyWholeFiles();
   });
 
   test("keeps the word table, of which a model reads only the rows that a text needs", async () => {
@@ -194,12 +202,12 @@ describe("the cache", () => {
   });
 
   test("may be deleted while a model is in use", async () => {
-    const prepared = await load(repository, undefined, { whole: true });
     const texts = ["red", "green", "blue"];
     const embedAll = (loaded) => Promise.all(texts.map((text) => embedWith(loaded, text)));
+    const expected = await embedAll(await load(repository));
     const loaded = await load(repository);
     rmSync(join(root, "cache"), { recursive: true });
-    expect(await embedAll(loaded)).toEqual(await embedAll(prepared));
+    expect(await embedAll(loaded)).toEqual(expected);
     expect(weightRequests()).toBe(2);
     expectOnlyWholeFiles();
   });
@@ -241,11 +249,134 @@ describe("modelsDir", () => {
   });
 });
 
+describe("published files in the cache", () => {
+  const names = Object.keys(files);
+  const published = () => readdirSync(cached()).filter((name) => names.includes(name));
+  const PART = ".part-0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f";
+  const OLDER = "prepared-v1-0123456789abcdef";
+
+  function put(folder, contents = files) {
+    mkdirSync(folder, { recursive: true });
+    for (const name in contents) writeFileSync(join(folder, name), contents[name]);
+  }
+
+  /** As earlier versions left it. Nothing may be downloaded afterwards. */
+  async function fillWithBothForms() {
+    const first = await embed();
+    put(cached());
+    vi.stubEnv("HF_HUB_OFFLINE", "1");
+    return first;
+  }
+
+  async function useAndPull() {
+    expect(await embed()).toHaveLength(16);
+    expect(await models(["pull", "tiny"])).toBe(0);
+  }
+
+  test("go on first use, once the prepared form is sound in every word", async () => {
+    const first = await fillWithBothForms();
+    const prepared = readFileSync(preparedFile());
+    for (const found of [prepared, flipLastByte(prepared), ""]) {
+      put(cached());
+      writeFileSync(preparedFile(), found);
+      expect(await embed()).toEqual(first);
+      expectOnlyWholeFiles();
+      expect(readFileSync(preparedFile())).toEqual(prepared);
+    }
+  });
+
+  test("stay until the prepared form can be saved, and are not fetched again", async () => {
+    await embed();
+    const path = preparedFile();
+    rmSync(path);
+    put(path, { "in the way": "" });
+    expect(await embed()).toEqual(await embed());
+    expect(published()).toEqual(expect.arrayContaining(names));
+    rmSync(path, { recursive: true });
+    await embed();
+    expectOnlyWholeFiles();
+    expect(weightRequests()).toBe(2);
+  });
+
+  test("go with `models pull`, with all else of ours that is not needed, and nothing more", async () => {
+    await fillWithBothForms();
+    const inCache = (name) => join(root, "cache", name);
+    const kept = basename(preparedFile());
+    put(cached(), { [OLDER]: "", [`model.safetensors${PART}`]: "", [`notes${PART}`]: "" });
+    put(inCache(retired[0]), { ...files, [OLDER]: "" });
+    // With no prepared form beside them, somebody else put these here.
+    put(inCache(retired[1]));
+    put(inCache("acme/other"), { ...files, [OLDER]: "" });
+    expect(await models(["pull", "tiny"])).toBe(0);
+    expect(readdirSync(cached()).sort()).toEqual([`notes${PART}`, kept]);
+    expect(existsSync(inCache(retired[0]))).toBe(false);
+    expect(readdirSync(inCache(retired[1]))).toHaveLength(3);
+    expect(readdirSync(inCache("acme/other"))).toHaveLength(4);
+    expect(printed.match(/removed .*/g)).toEqual([
+      `removed 0 MB of ${retired[0]}, which this version does not use`,
+      "removed 0 MB of acme/tiny, which needs only its prepared form",
+    ]);
+    expect(printed).toMatch(/tiny +downloaded/);
+  });
+
+  test("are prepared again beside an older form, which a test leaves for its version", async () => {
+    vi.stubEnv("HF_HUB_OFFLINE", "1");
+    put(cached(), { ...files, [OLDER]: "" });
+    await embed();
+    expect(readdirSync(cached()).sort()).toEqual([OLDER, ...wholeCache]);
+  });
+
+  test("of a model that `models pull` was not asked for go too", async () => {
+    catalog.set("other", { repository: { ...repository, name: "acme/other" } });
+    onTestFinished(() => void catalog.delete("other"));
+    put(cached(), { ...files, [OLDER]: "" });
+    expect(await models(["pull", "other"])).toBe(0);
+    expectOnlyWholeFiles();
+    expect(requests.map(({ url }) => url).join()).not.toContain("tiny");
+    expect(printed).toContain("removed 0 MB of acme/tiny");
+  });
+
+  const pullInto = () => models(["pull", "tiny", "--dir", join(root, "cache")]);
+
+  test.each([
+    ["were copied there", () => put(cached())],
+    ["came from `pull --dir`", pullInto],
+    ["came from `pull --dir` after a test", () => embed().then(pullInto)],
+    ["have served as modelsDir", () => fillWithBothForms().then(() => embed(join(root, "cache")))],
+    [
+      "have served as modelsDir through a link",
+      async () => {
+        await fillWithBothForms();
+        symlinkSync(join(root, "cache"), join(root, "link"), "junction");
+        await embed(join(root, "link"));
+      },
+    ],
+    [
+      "were there when another modelsDir was prepared",
+      async () => {
+        put(cached());
+        put(join(root, "cache/inside/acme/tiny"));
+        await embed(join(root, "cache/inside"));
+      },
+    ],
+    ["are in a clone", () => fillWithBothForms().then(() => mkdirSync(cached(".git")))],
+  ])("stay if they %s", async (_, arrange) => {
+    await arrange();
+    vi.stubEnv("HF_HUB_OFFLINE", "1");
+    await useAndPull();
+    await useAndPull();
+    expect(published()).toHaveLength(3);
+    expect(await embed(join(root, "cache"))).toHaveLength(16);
+  });
+});
+
 describe("adjudge models", () => {
   test("mends damage to a word that no text has needed", async () => {
     await models(["pull", "tiny"]);
     const prepared = readFileSync(preparedFile());
     writeFileSync(preparedFile(), flipLastByte(prepared));
+    await models(["list", "tiny"]);
+    expect(printed).toMatch(/tiny +damaged/);
     expect(await models(["pull", "tiny"])).toBe(0);
     expect(readFileSync(preparedFile())).toEqual(prepared);
   });

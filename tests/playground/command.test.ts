@@ -1,8 +1,10 @@
-import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { brotliDecompressSync } from "node:zlib";
 import { expect, inject, onTestFinished, test } from "vitest";
+import { catalog } from "../../js/host/models/catalog.ts";
+import { findPreparedName } from "../../js/host/models/prepared.ts";
 import { serveFiles } from "../support/file-server.ts";
 import { checkout, run } from "../support/project.ts";
 import { CLI, eventually, serve, usePlayground } from "./support.ts";
@@ -51,6 +53,19 @@ test("offers a download of what the user's cache lacks, and serves nothing else 
 
   const taken = await playground("--port", new URL(server.url).port);
   expect(taken).toMatchObject({ code: 2, output: expect.stringContaining("Choose another") });
+});
+
+test("says how to mend a damaged model in the user's cache", async () => {
+  const cache = newFolder();
+  const file = join(cache, await findPreparedName(catalog.get("register").repository));
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, Buffer.alloc(1e6));
+  const server = await serve([], { ADJUDGE_CACHE_DIR: cache });
+  onTestFinished(server.close);
+  const { panel, choose, button } = await open(server.url);
+  await choose("Tone");
+  await button("Load 1 MB").click();
+  await eventually(panel).toContainText(/is damaged.*adjudge models pull/);
 });
 
 test("--out leaves another page alone", async () => {

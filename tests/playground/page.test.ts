@@ -97,12 +97,12 @@ describe("the offline judge", () => {
   test("states the size, loads from the user's cache with progress, and is kept", async () => {
     const { page, panel, outcome, requests, button, choose, fill } = await open();
     await fill("Output", "Ask Maria Lopez, at maria@example.org.");
-    await eventually(panel).toContainText(/Names and addresses were not checked.*Load 261 MB/);
+    await eventually(panel).toContainText(/Names and addresses were not checked.*Load 68 MB/);
     await choose("Grounded");
-    await eventually(button("Load 469 MB")).toBeVisible();
+    await eventually(button("Load 216 MB")).toBeVisible();
 
     await choose("Tone");
-    await button("Load 91 MB").click();
+    await button("Load 25 MB").click();
     await eventually(page.getByRole("progressbar")).toBeVisible();
     await eventually(outcome).toHaveText("Passes");
     await eventually(page.getByRole("progressbar")).toHaveCount(0);
@@ -112,12 +112,13 @@ describe("the offline judge", () => {
     await eventually(outcome).toHaveText("Passes");
 
     const fetched = requests.slice(1);
-    expect(fetched).toHaveLength(3);
-    for (const url of fetched) expect(url).toContain(`${page.url()}models/sentence-transformers/`);
+    expect(fetched).toEqual([
+      expect.stringContaining(`${page.url()}models/sentence-transformers/`),
+    ]);
     await page.reload();
     await choose("Tone");
     await eventually(outcome).toHaveText("Passes");
-    expect(requests).toHaveLength(5);
+    expect(requests).toHaveLength(3);
   });
 });
 
@@ -292,13 +293,13 @@ test("a download can be cancelled, and a slow offline check takes the old verdic
   const { page, panel, outcome, button, choose, fill } = await open();
   await page.context().route("**/models/**", () => {});
   await choose("Tone");
-  await button("Load 91 MB").click();
+  await button("Load 25 MB").click();
   await eventually(panel).toContainText("Fetching");
   await button("Cancel").click();
   await eventually(page.getByRole("progressbar")).toHaveCount(0);
   await page.context().unroute("**/models/**");
   await button("Check again").click();
-  await button("Load 91 MB").click();
+  await button("Load 25 MB").click();
   await eventually(outcome).toHaveText("Passes");
 
   await page.evaluate(() => (Worker.prototype.postMessage = () => {}));

@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { createReadStream, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { platform } from "../../js/host/models/node/platform.ts";
+import { publishedModels } from "../../scripts/setup/models.mjs";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript" };
 
-/** The models that `npm test` pulled, laid out as `modelsDir` expects. */
-export const modelsFolder = platform.cache().locate("");
+/** The English models that `npm test` pulled, laid out as `modelsDir` expects. */
+export const modelsFolder = publishedModels;
 
 /** Serves `folder` on loopback to any origin. `route` turns a URL's path into a file's. */
 export async function serveFiles(folder, route = (path) => path) {

@@ -3,8 +3,8 @@ import { base64 as core } from "#wasm/core-bytes";
 import { base64 as judge } from "#wasm/judge-bytes";
 import { base64 as inference } from "#wasm/inference-bytes";
 import { base64 as schema } from "#wasm/schema-bytes";
-import { catalog, type Repository } from "../../host/models/catalog.js";
-import { findPreparedName } from "../../host/models/load.js";
+import { catalog } from "../../host/models/catalog.js";
+import { findPreparedName } from "../../host/models/prepared.js";
 import { pageDocument, type PageDocument } from "../ui/document.js";
 import type { ModelSource, ModelSources } from "./sources.js";
 
@@ -19,13 +19,13 @@ const ALLOW = {
   "connect-src": "http: https:",
 };
 
-type Locate = (repository: Repository) => Promise<Omit<ModelSource, "prepared">>;
+type Locate = (prepared: string) => Promise<Omit<ModelSource, "prepared">>;
 
 export async function playgroundDocument(locate: Locate): Promise<PageDocument> {
   const sources: ModelSources = {};
   for (const repository of repositories) {
     const prepared = await findPreparedName(repository);
-    sources[repository.name] = { prepared, ...(await locate(repository)) };
+    sources[repository.name] = { prepared, ...(await locate(prepared)) };
   }
   const data = {
     "model-sources": JSON.stringify(sources).replaceAll("<", "\\u003c"),

@@ -155,6 +155,12 @@ export const namedEmbeddings: Entry[] = [
   entries.embedding,
 ];
 
+/** Earlier versions downloaded these. `adjudge models pull` removes them from the cache. */
+export const retired = [
+  "cross-encoder/nli-deberta-v3-xsmall",
+  "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33",
+];
+
 export const catalog = new Map(Object.entries(entries));
 
 export function downloadSize(repository: Repository): number {

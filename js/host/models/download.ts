@@ -60,7 +60,13 @@ async function* request(url: string, source: Source, offset: number): AsyncItera
   const range = offset > 0 && { range: `bytes=${offset}-` };
   // `fetch` drops `authorization` when a redirect leaves the origin.
   const ask = (headers: object): Promise<Response> =>
-    promptly(fetch(url, { headers: { ...headers, ...range }, signal: connection.signal }));
+    promptly(
+      fetch(url, {
+        ...platform.request,
+        headers: { ...headers, ...range },
+        signal: connection.signal,
+      }),
+    );
 
   try {
     let response = await ask(source.headers);

@@ -1,21 +1,14 @@
 // Gets a model into wasm memory by the cheapest route: its prepared form in the user's cache, else
-// its published files, which are downloaded unless `modelsDir` is a local folder.
+// its published files, which are downloaded unless `modelsDir` is a local folder. The cache
+// keeps a download only until it is prepared.
 import { platform } from "#platform";
-import {
-  compile,
-  type Job,
-  Loader,
-  type Model,
-  preparedVersion,
-  Preparer,
-} from "../wasm/inference.js";
+import type { Job, Model } from "../wasm/inference.js";
 import { AdjudgeError, describeError } from "../error.js";
-import { FILE_NAMES, type FileName, type Repository } from "./catalog.js";
+import type { FileName, Repository } from "./catalog.js";
 import type { Folder } from "./platform.js";
+import { findPreparedName, prepare, readPrepared, succeeds } from "./prepared.js";
 import { announce } from "./progress.js";
 import { findDamaged, findMissing, inTurn, pathOf, pull } from "./store.js";
-
-const CHUNK_BYTES = 1 << 20;
 
 export interface Loaded {
   model: Model;
@@ -23,19 +16,18 @@ export interface Loaded {
   supply(job: Job): Promise<void>;
 }
 
-/** With `whole`, every word is read and checked now. */
+/** With `whole`, every word is checked now. Unless it `cleans`, published files are left alone. */
 export async function load(
   repository: Repository,
   modelsDir?: string,
-  { whole = false } = {},
+  { whole = false, cleans = true } = {},
 ): Promise<Loaded> {
   try {
     const url = /^https?:\/\//i.test(modelsDir ?? "") ? modelsDir : undefined;
     const given = modelsDir === undefined || url ? undefined : platform.folder(modelsDir);
     // Even with a prepared copy at hand: a wrong folder should not work on one machine only.
     if (given) refuse(given, repository, await findMissing(given, repository));
-    await compile();
-    const loaded = await loadOrPrepare(repository, whole, given, url);
+    const loaded = await loadOrPrepare(repository, { whole, cleans: cleans && !given }, given, url);
     announce(repository, "ready");
     return loaded;
   } catch (error) {
@@ -47,31 +39,44 @@ export async function load(
 
 async function loadOrPrepare(
   repository: Repository,
-  whole: boolean,
+  { whole, cleans }: { whole: boolean; cleans: boolean },
   given?: Folder,
   url?: string,
 ): Promise<Loaded> {
   const cache = platform.cache();
-  const name = preparedName(repository);
-  const keepsWords = whole || !cache.readParts;
-  const create = async (withWords: boolean): Promise<Model> => {
+  const name = await findPreparedName(repository);
+  const cleaner = platform.cleaner?.(cache);
+  const weights = pathOf(repository, "model.safetensors");
+  if (given) await cleaner?.keep(given.locate(weights));
+
+  async function create(withWords: boolean): Promise<Model> {
+    if (url?.endsWith(`/${name}`) && platform.fetchPrepared) {
+      return adopt(await platform.fetchPrepared(url, repository, name), cache, name);
+    }
     const published = given ?? platform.downloads();
+    const downloads = !given && (await published.size(weights)) === undefined;
     if (given) refuse(given, repository, (await findDamaged(given, repository))[0]);
     else await pull(published, repository, url);
+    await cleaner?.noteOwner(repository.name, downloads);
     announce(repository, "preparing");
-    const model = await prepare(published, repository);
-    // Without a writable cache the model still works, and each process prepares its own.
-    const isStored = await cache.write(name, preparedChunks(model)).then(
-      () => true,
-      () => false,
-    );
-    if (isStored && !withWords) model.forgetWords();
+    const { model, isSaved } = await prepare(published, repository, cache, withWords);
+    if (isSaved && cleans) await cleaner?.removePublished(repository.name);
     return model;
-  };
-  const read = (): Promise<Model | undefined> => readPrepared(cache, name, keepsWords);
-  // Whoever had the turn before us has probably done the work.
-  const createOnce = async (): Promise<Model> => (await read()) ?? create(keepsWords);
-  const model = (await read()) ?? (await inTurn(cache, repository, createOnce));
+  }
+
+  /** Published files go only once every byte of the prepared form has been found sound. */
+  async function readOrCreate(): Promise<Model> {
+    const found = await readPrepared(cache, name, true);
+    if (found && cleans) await cleaner?.removePublished(repository.name);
+    return found ?? create(false);
+  }
+
+  // An earlier version, or a run that was killed, has left them.
+  const hasSpare = cleans && (await cleaner?.hasSpare(repository.name));
+  // Whoever has the turn before us will probably do the work.
+  const model =
+    (hasSpare ? undefined : await readPrepared(cache, name, whole)) ??
+    (await inTurn(cache, repository, readOrCreate));
 
   async function supply(job: Job): Promise<void> {
     if (readWords(cache, name, model, job)) return;
@@ -86,6 +91,14 @@ async function loadOrPrepare(
   return { model, supply };
 }
 
+/** Takes a prepared form that was made elsewhere, and keeps it if there is room. */
+async function adopt(served: Folder, cache: Folder, name: string): Promise<Model> {
+  const model = await readPrepared(served, name);
+  if (!model) throw new Error("its file is damaged, which `npx adjudge models pull` mends");
+  await succeeds(cache.write(name, served.read(name)));
+  return model;
+}
+
 /** False if the prepared form has been deleted or damaged since the model was loaded. */
 function readWords(cache: Folder, name: string, model: Model, job: Job): boolean {
   const offsets = job.missingWords();
@@ -98,67 +111,6 @@ function readWords(cache: Folder, name: string, model: Model, job: Job): boolean
     return true;
   } catch {
     return false;
-  }
-}
-
-/** Named for what it was made from and how, so that versions of adjudge can share a cache. */
-function preparedName(repository: Repository): string {
-  const hash = platform.sha256();
-  for (const file of FILE_NAMES) hash.update(repository.files[file].sha256);
-  return `${repository.name}/prepared-v${preparedVersion()}-${hash.digest("hex").slice(0, 16)}`;
-}
-
-/** The name that `load` looks for in the cache. */
-export async function findPreparedName(repository: Repository): Promise<string> {
-  await compile();
-  return preparedName(repository);
-}
-
-/** Undefined if it is absent or damaged, either of which is mended by preparing it again. */
-async function readPrepared(
-  cache: Folder,
-  name: string,
-  withWords: boolean,
-): Promise<Model | undefined> {
-  const size = await cache.size(name);
-  if (size === undefined) return undefined;
-  try {
-    return await feed(new Loader(size, withWords), cache.read(name));
-  } catch {
-    return undefined;
-  }
-}
-
-async function prepare(folder: Folder, repository: Repository): Promise<Model> {
-  const whole = async (file: FileName): Promise<Uint8Array> => {
-    const bytes = new Uint8Array(repository.files[file].size);
-    let filled = 0;
-    for await (const chunk of folder.read(pathOf(repository, file))) {
-      bytes.set(chunk, filled);
-      filled += chunk.length;
-    }
-    return bytes;
-  };
-  const preparer = new Preparer(await whole("config.json"), await whole("tokenizer.json"));
-  return feed(preparer, folder.read(pathOf(repository, "model.safetensors")));
-}
-
-async function feed(builder: Loader | Preparer, chunks: AsyncIterable<Uint8Array>): Promise<Model> {
-  try {
-    for await (const chunk of chunks) if (!builder.push(chunk)) break;
-  } catch (error) {
-    builder.free();
-    throw error;
-  }
-  return builder.finish();
-}
-
-function* preparedChunks(model: Model): Iterable<Uint8Array> {
-  for (let offset = 0; ;) {
-    const chunk = model.prepared(offset, CHUNK_BYTES);
-    if (chunk.length === 0) return;
-    offset += chunk.length;
-    yield chunk;
   }
 }
 

@@ -1,7 +1,13 @@
 // All that the offline judge needs from its runtime. "#platform" is Node's, or in the Web
 // Worker's bundle the browser's, so nothing else here imports from Node.
+import type { Repository } from "./catalog.js";
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export interface Part {
+  offset: number;
+  bytes: Uint8Array;
+}
 
 /** A place that keeps files by name. A name may contain slashes. */
 export interface Folder {
@@ -18,6 +24,8 @@ export interface Folder {
   readParts?(name: string, offsets: Uint32Array, length: number): Uint8Array;
   /** Readers see the whole file or none of it. If `chunks` throws, nothing is kept. */
   write(name: string, chunks: Chunks): Promise<void>;
+  /** Like `write`, in any order. Only beside `readParts`. */
+  writeParts?(name: string, parts: AsyncIterable<Part>): Promise<void>;
   /**
    * Like `write`, but `chunks` is given what an unfinished call has left, to start with. This call
    * leaves its own bytes if it is killed, or meets an error that `leaves` accepts.
@@ -34,6 +42,20 @@ export interface Folder {
   inTurn<T>(name: string, work: () => Promise<T>, onWait: () => void): Promise<T>;
 }
 
+/** Looks after one cache. `model` is OWNER/NAME. Whatever removes is to be called `inTurn`. */
+export interface Cleaner {
+  /** Records whose the published files are. Call it before a prepared form joins them. */
+  noteOwner(model: string, wasDownloaded: boolean): Promise<void>;
+  /** If the file at `path` is in this cache, it and its model's others are never removed. */
+  keep(path: string): Promise<void>;
+  /** Whether `removePublished` would remove any. */
+  hasSpare(model: string): Promise<boolean>;
+  /** Removes the published files, if they are the cache's own. Resolves to the bytes freed. */
+  removePublished(model: string): Promise<number>;
+  /** The same, and unfinished files, and every prepared form but the one that is named. */
+  removeAllBut(model: string, prepared?: string): Promise<number>;
+}
+
 export interface Hash {
   update(data: Uint8Array | string): unknown;
   digest(encoding: "hex"): string;
@@ -45,6 +67,12 @@ export interface Platform {
   /** Where published files go when they are downloaded. */
   downloads(): Folder;
   folder(path: string): Folder;
+  /** Only where downloads outlast the process. */
+  cleaner?(cache: Folder): Cleaner;
+  /** Only in a browser, whose `modelsDir` the playground may set to a prepared form's URL. */
+  fetchPrepared?(url: string, repository: Repository, name: string): Promise<Folder>;
+  /** What a download adds to its request. */
+  request?: { cache: "no-store" };
   sha256(): Hash;
   /** The bytes of the offline wasm module. */
   wasm(): Promise<BufferSource>;

@@ -33,13 +33,9 @@ export function announce(
   repository: Repository,
   stage: ModelProgress["stage"],
   loadedBytes = downloadSize(repository),
+  totalBytes = downloadSize(repository),
 ): void {
-  const progress = {
-    model: repository.name,
-    stage,
-    loadedBytes,
-    totalBytes: downloadSize(repository),
-  };
+  const progress = { model: repository.name, stage, loadedBytes, totalBytes };
   for (const onProgress of listenersOf(repository)) tell(onProgress, progress);
 }
 

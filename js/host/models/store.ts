@@ -48,7 +48,7 @@ export async function findDamaged(folder: Folder, repository: Repository): Promi
 /** Keeps other processes from doing the same work on the same model at the same time. */
 export function inTurn<T>(
   folder: Folder,
-  { name }: Repository,
+  { name }: { name: string },
   work: () => Promise<T>,
 ): Promise<T> {
   return folder.inTurn(name, work, () => {

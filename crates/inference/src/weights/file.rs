@@ -9,10 +9,6 @@ use crate::Result;
 
 pub const HEAD_BYTES: usize = 16;
 
-/// Each time wasm memory grows, V8 may collect all garbage. So it grows by this much more than a
-/// model needs, for the work that follows. Pages that are never touched cost nothing.
-const SPARE_BYTES: usize = 32 << 20;
-
 /// With the version as its seed, another version's file is refused like a damaged one.
 const SEED: u64 = Prepared::VERSION as u64;
 
@@ -98,8 +94,7 @@ impl Loader {
 /// Moves bytes from the start of `chunk` until `target` has `size`, and returns them.
 fn fill<'a>(target: &mut Vec<u8>, size: usize, chunk: &mut &'a [u8]) -> Result<&'a [u8]> {
     if target.capacity() < size {
-        *target = Prepared::buffer(size.saturating_add(SPARE_BYTES))?;
-        target.shrink_to(size);
+        *target = Prepared::buffer(size)?;
     }
     let taken;
     (taken, *chunk) = chunk.split_at(chunk.len().min(size - target.len()));

@@ -7,7 +7,7 @@ mod file;
 mod prepare;
 mod words;
 
-use std::{cell::RefCell, ops::Range};
+use std::{cell::RefCell, hint::black_box, ops::Range, sync::Once};
 
 pub use file::Loader;
 pub use prepare::Preparer;
@@ -33,7 +33,8 @@ pub struct Quantised {
 }
 
 impl Prepared {
-    /// Raise this whenever the same model files would be prepared differently.
+    /// Raise this whenever the same model files would be prepared differently. A cache keeps no
+    /// published files, so every user then downloads the models again.
     pub const VERSION: u32 = 3;
 
     /// `size` is that of the body and the word table together.
@@ -46,6 +47,7 @@ impl Prepared {
 
     /// An empty buffer with room for `size` bytes, so that filling it never copies.
     fn buffer(size: usize) -> Result<Vec<u8>> {
+        make_room();
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size).map_err(|_| too_large())?;
         Ok(bytes)
@@ -96,6 +98,7 @@ impl Prepared {
         bytemuck::cast_slice(&self.body[matrix.bytes.clone()])
     }
 
+    #[inline(never)]
     fn floats(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
         let bytes = &self.body[self.locate(name, Dtype::F32, Some(shape))?];
         Ok(bytes
@@ -116,6 +119,21 @@ impl Prepared {
             .data_offsets;
         Ok(self.data_start + start..self.data_start + end)
     }
+}
+
+/// Each time wasm memory grows, V8 may collect all garbage, which takes as long as reading a small
+/// model. So it grows once, by enough for the English models and their work. Pages that are never
+/// touched cost nothing.
+fn make_room() {
+    const ROOM_BYTES: usize = 256 << 20;
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let mut room = Vec::<u8>::new();
+        // If this fails, memory grows as it is needed.
+        if room.try_reserve_exact(ROOM_BYTES).is_ok() {
+            black_box(room);
+        }
+    });
 }
 
 fn too_large() -> Error {

@@ -10,7 +10,7 @@ use safetensors::{
     tensor::{Metadata, TensorInfo},
 };
 
-use super::{Prepared, Words, misshapen, words};
+use super::{Prepared, Words, file::HEAD_BYTES, misshapen, words};
 use crate::{
     Error, Result,
     config::Config,
@@ -30,7 +30,10 @@ pub struct Preparer {
     unread: Vec<u8>,
     tensors: VecDeque<Tensor>,
     out: Vec<u8>,
+    keeps_words: bool,
     words: Vec<u8>,
+    /// Where `words` belongs in the prepared file.
+    words_offset: usize,
 }
 
 /// What remains to be read of one source tensor.
@@ -49,7 +52,8 @@ enum Treatment {
 }
 
 impl Preparer {
-    pub fn new(config: &[u8], tokenizer: &[u8]) -> Result<Self> {
+    /// Unless it `keeps_words`, they must be taken as they are made.
+    pub fn new(config: &[u8], tokenizer: &[u8], keeps_words: bool) -> Result<Self> {
         let parsed = Config::parse(config)?;
         let mut blobs = text::prepare(tokenizer)?;
         blobs.push(("config", config.to_vec()));
@@ -59,7 +63,9 @@ impl Preparer {
             unread: Vec::new(),
             tensors: VecDeque::new(),
             out: Vec::new(),
+            keeps_words,
             words: Vec::new(),
+            words_offset: 0,
         })
     }
 
@@ -91,12 +97,27 @@ impl Preparer {
         Ok(())
     }
 
+    /// Where in the prepared file the rows that are taken next belong.
+    pub fn words_offset(&self) -> usize {
+        self.words_offset
+    }
+
+    /// The rows of the word table that were made since the last call.
+    pub fn take_words(&mut self) -> Vec<u8> {
+        self.words_offset += self.words.len();
+        std::mem::take(&mut self.words)
+    }
+
     pub fn finish(self) -> Result<Prepared> {
         if self.blobs.is_some() || !self.tensors.is_empty() {
             return Err(damaged("it ends early"));
         }
-        let words_size = self.words.len();
-        Prepared::new(self.out, self.words, words_size)
+        let words = if self.keeps_words {
+            self.words
+        } else {
+            Vec::new()
+        };
+        Prepared::new(self.out, words, Words::size(&self.config))
     }
 
     /// Plans the whole output and writes its start. False until the header has all arrived.
@@ -138,8 +159,10 @@ impl Preparer {
         let words_size = Words::size(&self.config);
         Prepared::require_within_limit(body_size.saturating_add(words_size))?;
         self.out = Prepared::buffer(body_size)?;
-        // After the body, so that the next model can use its room once it is forgotten.
-        self.words = Prepared::buffer(words_size)?;
+        self.words_offset = HEAD_BYTES + body_size;
+        if self.keeps_words {
+            self.words = Prepared::buffer(words_size)?;
+        }
         self.out.extend((header.len() as u64).to_le_bytes());
         self.out.extend(header);
         self.out

@@ -18,7 +18,7 @@ const CHECKSUM_BYTES: usize = 4;
 pub struct Words {
     pub row_bytes: usize,
     /// Where the table starts in the prepared file.
-    start: usize,
+    pub start: usize,
     /// Every row, or none.
     whole: Vec<u8>,
     supplied: HashMap<u32, Box<[u8]>>,
@@ -39,25 +39,24 @@ impl Words {
 
     /// `whole` is empty if the rows are to be supplied as they are needed.
     pub fn new(config: &Config, start: usize, whole: Vec<u8>) -> Result<Self> {
-        let row_bytes = row_bytes(config);
-        for (id, row) in whole.chunks(row_bytes).enumerate() {
-            verify(id, row)?;
-        }
-        Ok(Self {
-            row_bytes,
+        let words = Self {
+            row_bytes: row_bytes(config),
             start,
             whole,
             supplied: HashMap::new(),
-        })
+        };
+        words.check(start, &words.whole)?;
+        Ok(words)
+    }
+
+    /// Fails if one of `rows`, which were read from `offset` in the prepared file, is damaged.
+    pub fn check(&self, offset: usize, rows: &[u8]) -> Result<()> {
+        let mut rows = (self.id_at(offset)..).zip(rows.chunks(self.row_bytes));
+        rows.try_for_each(|(id, row)| verify(id, row))
     }
 
     pub fn whole(&self) -> &[u8] {
         &self.whole
-    }
-
-    /// From now on, rows must be supplied.
-    pub fn forget(&mut self) {
-        self.whole = Vec::new();
     }
 
     /// Where in the prepared file the rows of `ids` start, for those that are not here.
@@ -73,7 +72,7 @@ impl Words {
             return Err(damaged("it ends early"));
         }
         for (offset, row) in offsets.iter().zip(rows.chunks(self.row_bytes)) {
-            let id = offset.saturating_sub(self.start) / self.row_bytes;
+            let id = self.id_at(*offset);
             verify(id, row)?;
             self.supplied.insert(id as u32, row.into());
         }
@@ -90,6 +89,10 @@ impl Words {
                 .iter()
                 .map(move |byte| f32::from(*byte as i8) * scale),
         )
+    }
+
+    fn id_at(&self, offset: usize) -> usize {
+        offset.saturating_sub(self.start) / self.row_bytes
     }
 
     fn stored(&self, id: u32) -> Option<&[u8]> {

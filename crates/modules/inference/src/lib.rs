@@ -39,9 +39,21 @@ pub struct Preparer(engine::Preparer);
 
 #[wasm_bindgen]
 impl Preparer {
+    /// Unless it `keeps_words`, take them after each push.
     #[wasm_bindgen(constructor)]
-    pub fn new(config: &[u8], tokenizer: &[u8]) -> Result<Self, Thrown> {
-        Ok(Self(engine::Preparer::new(config, tokenizer)?))
+    pub fn new(config: &[u8], tokenizer: &[u8], keeps_words: bool) -> Result<Self, Thrown> {
+        Ok(Self(engine::Preparer::new(config, tokenizer, keeps_words)?))
+    }
+
+    /// Where in the prepared form the words that are taken next belong.
+    #[wasm_bindgen(js_name = wordsOffset)]
+    pub fn words_offset(&self) -> usize {
+        self.0.words_offset()
+    }
+
+    #[wasm_bindgen(js_name = takeWords)]
+    pub fn take_words(&mut self) -> Vec<u8> {
+        self.0.take_words()
     }
 
     /// True, since it wants the whole file.
@@ -98,10 +110,16 @@ impl Model {
         Ok(self.0.prepared().words.borrow_mut().supply(offsets, rows)?)
     }
 
-    /// Frees the word table, once it can be read from the prepared file.
-    #[wasm_bindgen(js_name = forgetWords)]
-    pub fn forget_words(&self) {
-        self.0.prepared().words.borrow_mut().forget();
+    /// Where the word table starts in the prepared form.
+    #[wasm_bindgen(js_name = wordsStart)]
+    pub fn words_start(&self) -> usize {
+        self.0.prepared().words.borrow().start
+    }
+
+    /// Throws if one of the rows that were read from `offset` is damaged. Keeps none.
+    #[wasm_bindgen(js_name = checkWords)]
+    pub fn check_words(&self, offset: usize, rows: &[u8]) -> Result<(), Thrown> {
+        Ok(self.0.prepared().words.borrow().check(offset, rows)?)
     }
 
     /// Trades word tables with another load of the same model.

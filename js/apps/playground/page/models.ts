@@ -18,7 +18,7 @@ const allowed = new Map<string, boolean>();
 
 export function modelFor(role: Role): Model {
   const { repository } = catalog.get(role)!;
-  return { ...sources[repository.name]!, name: repository.name, bytes: downloadSize(repository) };
+  return { name: repository.name, bytes: downloadSize(repository), ...sources[repository.name]! };
 }
 
 export function allow(...models: Model[]): void {

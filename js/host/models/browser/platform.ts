@@ -6,6 +6,7 @@ import { AdjudgeError } from "../../error.js";
 import { unpack } from "../../wasm/unpack.js";
 import type { Platform } from "../platform.js";
 import { CacheFolder, MemoryFolder } from "./folders.js";
+import { fetchPrepared } from "./served.js";
 
 let wasm = "";
 
@@ -21,6 +22,9 @@ export const platform: Platform = {
     const message = "In a browser, `modelsDir` must be an http or https URL, or relative to one.";
     throw new AdjudgeError("model_unavailable", message);
   },
+  fetchPrepared,
+  // Or the browser's HTTP cache would hold the published files beside the prepared form.
+  request: { cache: "no-store" },
   sha256() {
     const hash = sha256.create();
     return {

@@ -3,11 +3,14 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { isAllowed, requirePermission } from "../../deno.js";
+import { nextTurn } from "../../natives.js";
 import { partPrefix, writeWhole } from "../../node/write-whole.js";
-import type { Chunks, Folder } from "../platform.js";
+import type { Chunks, Folder, Part } from "../platform.js";
 import { withLock } from "../../node/lock.js";
 
-const CHUNK_BYTES = 1 << 20;
+/** Small enough to stay in the processor's cache while it is copied and checked. */
+const CHUNK_BYTES = 1 << 17;
+const CHUNKS_IN_A_TURN = 32;
 
 export class DiskFolder implements Folder {
   readonly #root: string;
@@ -27,17 +30,19 @@ export class DiskFolder implements Folder {
   }
 
   async *read(name: string): AsyncIterable<Uint8Array> {
-    const file = await open(this.locate(name));
+    const file = openSync(this.locate(name), "r");
     try {
       // One buffer for the whole file: fresh ones would pile up as garbage faster than it is freed.
       const buffer = new Uint8Array(CHUNK_BYTES);
-      for (;;) {
-        const { bytesRead } = await file.read(buffer);
+      for (let count = 1; ; count++) {
+        // A trip to the thread pool for each chunk would cost more than reading it.
+        if (count % CHUNKS_IN_A_TURN === 0) await nextTurn();
+        const bytesRead = readSync(file, buffer);
         if (bytesRead === 0) return;
         yield buffer.subarray(0, bytesRead);
       }
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 
@@ -64,6 +69,30 @@ export class DiskFolder implements Folder {
     const path = await this.#readyToWrite(name);
     await removeParts(path, false);
     await writeWhole(path, chunks);
+  }
+
+  async writeParts(name: string, parts: AsyncIterable<Part>): Promise<void> {
+    const path = await this.#readyToWrite(name);
+    await removeParts(path, false);
+    const part = partPrefix(path) + randomUUID();
+    try {
+      const file = await open(part, "w");
+      try {
+        for await (const { offset, bytes } of parts) {
+          for (let done = 0; done < bytes.length;) {
+            done += (await file.write(bytes, done, bytes.length - done, offset + done))
+              .bytesWritten;
+          }
+        }
+        // The published files go next, so a power cut must not leave this one empty.
+        await file.sync();
+      } finally {
+        await file.close();
+      }
+      await rename(part, path);
+    } finally {
+      await rm(part, { force: true });
+    }
   }
 
   /** What was left is copied and not added to, since its writer may only seem to be dead. */

@@ -5,6 +5,7 @@ import { requirePermission } from "../../deno.js";
 import { readEnv } from "../../env.js";
 import { unpack } from "../../wasm/unpack.js";
 import type { Platform } from "../platform.js";
+import { DiskCleaner } from "./cleaner.js";
 import { DiskFolder } from "./folder.js";
 
 /** In Deno, `homedir` needs a permission of its own. */
@@ -33,6 +34,7 @@ export const platform: Platform = {
   cache,
   downloads: cache,
   folder: (path) => new DiskFolder(path),
+  cleaner: (folder) => new DiskCleaner(folder.locate("")),
   sha256: () => createHash("sha256"),
   wasm: async () => unpack((await import("#wasm/inference-bytes")).base64),
   // Vitest holds back what a worker gives to `console`, and passes its stderr straight on.
