@@ -1,6 +1,6 @@
 // Checks one run of a refund agent. In your project, `transcript` is what your agent loop returns.
 import { expect, test } from "adjudge/vitest";
-import transcript from "./transcript.json";
+import transcript from "./transcript.json" with { type: "json" };
 
 const [, , , refundTurn, refundResult] = transcript as { content: Record<string, unknown>[] }[];
 

@@ -1,6 +1,6 @@
 // Checks a conversation of two turns, in which a tool's result holds a prompt injection.
 import { expect, test } from "adjudge/vitest";
-import conversation from "./conversation.json";
+import conversation from "./conversation.json" with { type: "json" };
 
 const systemPrompt = conversation[0].content as string;
 

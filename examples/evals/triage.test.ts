@@ -1,7 +1,14 @@
 // The replies in recordings/ are from SmolLM2-135M-Instruct on llama.cpp, so this runs with no key
 // and no server. To record another model's, change `model` and run `npx adjudge record`.
 import { createOpenAI } from "@ai-sdk/openai";
-import { configure, describe, loadDataset, recordedFetch, test } from "adjudge/vitest";
+import {
+  configure,
+  describe,
+  type Evaluator,
+  loadDataset,
+  recordedFetch,
+  test,
+} from "adjudge/vitest";
 import { PROMPTS, triage } from "./triage.ts";
 
 configure({
@@ -17,7 +24,7 @@ const model = createOpenAI({
 }).chat("smollm2");
 
 const tickets = loadDataset(`${import.meta.dirname}/tickets.csv`);
-const accuracy = ({ output, expected }) => output === expected;
+const accuracy: Evaluator = ({ output, expected }) => output === expected;
 
 const options = {
   evaluators: [accuracy],

@@ -24,6 +24,8 @@ const OPTIONS = {
   noEmit: true,
   allowImportingTsExtensions: true,
   resolveJsonModule: true,
+  // JavaScript is checked only for its syntax.
+  allowJs: true,
   target: ts.ScriptTarget.ES2023,
   module: ts.ModuleKind.NodeNext,
   moduleDetection: ts.ModuleDetectionKind.Force,
