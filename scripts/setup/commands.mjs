@@ -1,6 +1,6 @@
 // Runs the build's commands. Their output goes to stderr, because `npm pack` owns stdout.
 import { spawnSync } from "node:child_process";
-import { delimiter, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 
 export const root = resolve(import.meta.dirname, "../..");
 
@@ -33,11 +33,19 @@ export function prependToPath(folder) {
   process.env.PATH = `${folder}${delimiter}${process.env.PATH}`;
 }
 
+/** A program and its arguments. On Windows, npm and npx are scripts that only a shell can start. */
+export function withoutShell(command, args) {
+  if (!["npm", "npx"].includes(command)) return [command, args];
+  const { npm_execpath: own } = process.env;
+  const bundled = process.platform === "win32" && join(process.execPath, "../node_modules/npm/bin");
+  const folder = own?.endsWith("npm-cli.js") ? dirname(own) : bundled;
+  return folder
+    ? [process.execPath, [join(folder, `${command}-cli.js`), ...args]]
+    : [command, args];
+}
+
 /** Runs npm, undoing the settings of an outer `npm pack --dry-run` or `npm install -g`. */
 export function npm(args) {
   const flags = [...args, "--dry-run=false", "--global=false", "--no-audit", "--no-fund"];
-  // npm names its own script here; on Windows, `npm` itself cannot be spawned without a shell.
-  const script = process.env.npm_execpath;
-  if (script?.endsWith("npm-cli.js")) run(process.execPath, [script, ...flags]);
-  else run("npm", flags);
+  run(...withoutShell("npm", flags));
 }

@@ -15,7 +15,8 @@ export function fromCondaForge(name, packages) {
   const prefix = join(toolsFolder, name);
   const complete = join(prefix, ".complete");
   if (!existsSync(complete)) {
-    if (!outputOf("micromamba", ["--version"])) return undefined;
+    // On Windows, conda-forge lays its packages out in another way.
+    if (process.platform === "win32" || !outputOf("micromamba", ["--version"])) return undefined;
     announce(`installing ${packages.join(", ")} from conda-forge`);
     rmSync(prefix, { recursive: true, force: true });
     const channel = ["--override-channels", "--channel", "conda-forge"];

@@ -1,6 +1,7 @@
 // Each script is a process of its own, as each run of a suite is.
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { checkout, run } from "../support/project.ts";
@@ -18,7 +19,7 @@ async function setUp(handle) {
     const file = join(folder, `${scripts++}.mjs`);
     writeFileSync(
       file,
-      `import { configure, recordedFetch } from ${JSON.stringify(join(checkout, "pkg/js/index.js"))};
+      `import { configure, recordedFetch } from ${JSON.stringify(pathToFileURL(join(checkout, "pkg/js/index.js")))};
       configure(${JSON.stringify(config)});
       const [url, recorded] = [${JSON.stringify(model.url)}, recordedFetch(${options})];
       const post = (prompt, init) =>

@@ -128,36 +128,41 @@ test("the worst cases show both outputs and the judge's reason, as data and as t
   expect(html.replace(/<code>[^<]*<\/code>/g, "")).not.toMatch(/@zed|<h1|<a |<b>/);
 });
 
-test("the documented job fails on a failing test, and still comments and reports", async () => {
-  const doc = readFileSync(join(import.meta.dirname, "../../docs/guides/ci.md"), "utf8");
-  const [, job] = /```yaml\n([^]*?)```/.exec(doc);
-  expect(job).not.toContain("|| true");
-  const steps = job.split(/^ {6}- /m).filter((step) => step.startsWith("run:"));
-  const root = projectAt(folder("job"));
-  for (const side of ["base", "head"]) {
-    root.write(
-      `${side}/vitest.config.js`,
-      `export default { test: { reporters: ["adjudge/vitest/reporter"], pool: "threads", retry: Number(process.env.RUN === "retried") } };`,
-    );
-    root.write(
-      `${side}/a.test.js`,
-      `import { expect, test } from "vitest";
+const inPosixShell = test.skipIf(process.platform === "win32");
+
+inPosixShell(
+  "the documented job fails on a failing test, and still comments and reports",
+  async () => {
+    const doc = readFileSync(join(import.meta.dirname, "../../docs/guides/ci.md"), "utf8");
+    const [, job] = /```yaml\n([^]*?)```/.exec(doc);
+    expect(job).not.toContain("|| true");
+    const steps = job.split(/^ {6}- /m).filter((step) => step.startsWith("run:"));
+    const root = projectAt(folder("job"));
+    for (const side of ["base", "head"]) {
+      root.write(
+        `${side}/vitest.config.js`,
+        `export default { test: { reporters: ["adjudge/vitest/reporter"], pool: "threads", retry: Number(process.env.RUN === "retried") } };`,
+      );
+      root.write(
+        `${side}/a.test.js`,
+        `import { expect, test } from "vitest";
       test("new", () => expect("${side}").toBe("base"));
       test("old", () => expect(1).toBe(2));`,
-    );
-  }
-  const env = { GITHUB_STEP_SUMMARY: join(root.folder, "summary.md"), PR: "7" };
-  const gh = 'gh() { cp "$5" "../posted-$3.md"; }';
-  let failed = false;
-  for (const step of steps) {
-    if (failed && !step.includes("!cancelled()")) continue;
-    const cwd = join(root.folder, /working-directory: (\w+)/.exec(step)[1]);
-    const script = /run: \|?([^]*?)working-directory/.exec(step)[1].replace("npm ci && ", "");
-    const { code } = await run("sh", ["-ec", `${gh}\n${script}`], { cwd, env });
-    failed ||= code !== 0 && !step.includes("continue-on-error: true");
-  }
-  expect(failed).toBe(true);
-  expect(root.read("summary.md")).toMatch(/^### .* 1 test newly fails\./);
-  expect(root.read("posted-7.md")).toBe(root.read("summary.md"));
-  expect(root.read("report.html")).toMatch(/^<!doctype html>/i);
-});
+      );
+    }
+    const env = { GITHUB_STEP_SUMMARY: join(root.folder, "summary.md"), PR: "7" };
+    const gh = 'gh() { cp "$5" "../posted-$3.md"; }';
+    let failed = false;
+    for (const step of steps) {
+      if (failed && !step.includes("!cancelled()")) continue;
+      const cwd = join(root.folder, /working-directory: (\w+)/.exec(step)[1]);
+      const script = /run: \|?([^]*?)working-directory/.exec(step)[1].replace("npm ci && ", "");
+      const { code } = await run("sh", ["-ec", `${gh}\n${script}`], { cwd, env });
+      failed ||= code !== 0 && !step.includes("continue-on-error: true");
+    }
+    expect(failed).toBe(true);
+    expect(root.read("summary.md")).toMatch(/^### .* 1 test newly fails\./);
+    expect(root.read("posted-7.md")).toBe(root.read("summary.md"));
+    expect(root.read("report.html")).toMatch(/^<!doctype html>/i);
+  },
+);

@@ -133,7 +133,8 @@ test("--url names the server behind a proxy, and https makes the cookie secure",
 test("a restart prints no new link while someone is signed in, and sign-out ends that", async () => {
   const first = await dashboard();
   await first.signIn();
-  expect(await first.stop()).toBe(0);
+  // Windows ends a process without telling it.
+  expect(await first.stop()).toBe(process.platform === "win32" ? null : 0);
   const second = await dashboard(first.db);
   expect(second.link).toBeUndefined();
   await second.signIn();

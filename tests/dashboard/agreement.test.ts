@@ -206,7 +206,8 @@ test.each([
   await shows(page.getByText(shown).filter({ visible: true }).first()).toBeVisible();
 });
 
-test("a run that is stopped early is incomplete", async () => {
+// On Windows, one process cannot send Ctrl+C to another.
+test.skipIf(process.platform === "win32")("a run that is stopped early is incomplete", async () => {
   const files = {
     a: `${passes("a")} test("b", () => new Promise(() => process.kill(process.ppid, "SIGINT"))); ${passes("c")}`,
   };
@@ -219,7 +220,7 @@ test("a run that is stopped early is incomplete", async () => {
 test("20 of 50 tests that throw before their first check fail the run, and are a regression", async () => {
   const project = await setUp("vitest", { a: fifty(0) });
   await project.test();
-  await project.run("mv", [".adjudge/runs", "base"]);
+  project.move(".adjudge/runs", "base");
   project.write({ a: fifty(20) });
   await expectAgreement(project, await project.test(), "failed", "50 tests, 30 passed, 20 failed");
   const comparison = await expectSameComparison(project, "base", ".adjudge/runs");
@@ -255,7 +256,7 @@ test("amounts and lower-is-better scores read rightly in every view", async () =
   expect(first.output).toMatch(/cost +0\.000040 +12 .*lower is better\n +latency_ms +1,550 /);
   await expectAgreement(project, first, "passed", "12 tests, 12 passed (1 with a low score)");
   await shows(page.locator(".key", { hasText: "cost" }).locator(".axis")).toContainText("0.00004");
-  await project.run("mv", [".adjudge/runs", "base"]);
+  project.move(".adjudge/runs", "base");
   project.write({ a: spending(2) });
   await project.test();
   const { keys, headline } = await expectSameComparison(project, "base", ".adjudge/runs");
@@ -289,7 +290,7 @@ test.each(["vitest", "playwright"])(
     await shows(page.getByText("Shard 1 is missing")).toBeVisible();
     await project.test(["--shard=1/2"], inCi("1"));
     expect(await project.runs()).toMatchObject([{ result: "passed", shards: [2, 2] }]);
-    await project.run("mv", [".adjudge/runs", "base"]);
+    project.move(".adjudge/runs", "base");
 
     project.write({ a: fails("a"), b: fails("b") });
     expect((await project.test(["--shard=1/2"], inCi("2"))).code).toBe(1);

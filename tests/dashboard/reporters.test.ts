@@ -1,5 +1,4 @@
 // The installed package serves; our reporter and LLMAssert's own talk to it.
-import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { says, startJudge } from "../support/judge-server.ts";
 import { createProject, pinned } from "../support/project.ts";
@@ -9,7 +8,7 @@ import { startDashboard } from "./support/server.mjs";
 let project, server, judge;
 beforeAll(async () => {
   project = await createProject([pinned("@playwright/test"), "@llmassert/playwright@0.7.1"]);
-  const cli = join(project.folder, "node_modules/.bin/adjudge");
+  const cli = project.scriptOf("adjudge");
   server = await startDashboard(newFile(), { cli });
   await server.signIn();
   // LLMAssert knows the reason by this name only.

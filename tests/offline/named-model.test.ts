@@ -10,6 +10,7 @@ mkdirSync(join(modelsDir, "acme"));
 symlinkSync(
   join(modelsFolder, "sentence-transformers/all-MiniLM-L6-v2"),
   join(modelsDir, "acme/mine"),
+  "junction",
 );
 vi.stubEnv("ADJUDGE_CACHE_DIR", join(modelsDir, "cache"));
 

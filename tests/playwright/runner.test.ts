@@ -101,7 +101,7 @@ describe(PLAYWRIGHT, () => {
     for (const shard of [1, 2]) {
       const blob = ["blob", { outputDir: `blob-${shard}` }];
       await playwright(["test", `--shard=${shard}/2`], { ...config, reporter: [blob] });
-      await project.run("cp", ["-R", `blob-${shard}/.`, "blobs"]);
+      project.move(`blob-${shard}`, "blobs");
     }
     project.write(
       "steps.mjs",

@@ -217,7 +217,7 @@ describe("in Playwright", () => {
     );
     for (const index of [1, 2]) {
       await playwright(["test", "outage", `--shard=${index}/2`, "--reporter=blob"]);
-      await project.run("cp", ["-R", "blob-report/.", "blobs"]);
+      project.move("blob-report", "blobs");
     }
     const merge = async () => (await playwright(["merge-reports", REPORTER, "blobs"])).output;
     expect(await merge()).toContain("1 inconclusive, 1 error outside tests. Run failed.");

@@ -223,8 +223,8 @@ describe("the command", () => {
 
   test("says how to get a first run", async () => {
     project.write("fresh/package.json", "{}");
-    const command = join(project.folder, "node_modules/.bin/adjudge");
-    const { code, output } = await run(command, ["report"], { cwd: join(project.folder, "fresh") });
+    const args = [project.scriptOf("adjudge"), "report"];
+    const { code, output } = await run("node", args, { cwd: join(project.folder, "fresh") });
     expect(output).toMatch(/no run to report.*--reporter=adjudge\/vitest\/reporter/);
     expect(code).toBe(2);
   });

@@ -8,6 +8,7 @@ import {
   mkdtempSync,
   readFileSync,
   renameSync,
+  rmSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -15,6 +16,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { inject } from "vitest";
+import { withoutShell } from "../../scripts/setup/commands.mjs";
 
 export const checkout = join(import.meta.dirname, "../..");
 
@@ -28,7 +30,7 @@ export function userEnvironment() {
 export function run(command, args, { cwd = checkout, env = {} } = {}) {
   const options = { cwd, env: { ...userEnvironment(), ...env }, maxBuffer: 2 ** 28 };
   return new Promise((resolve) => {
-    execFile(command, args, options, (error, stdout, stderr) => {
+    execFile(...withoutShell(command, args), options, (error, stdout, stderr) => {
       const output = stripVTControlCharacters(stdout + stderr);
       resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, output });
     });
@@ -41,16 +43,34 @@ export function pinned(name) {
   return `${name}@${packages[`node_modules/${name}`].version}`;
 }
 
+/** The programs whose package has another name. */
+const PACKAGES = {
+  attw: "@arethetypeswrong/cli",
+  playwright: "@playwright/test",
+  tsc: "typescript",
+};
+
 export function projectAt(folder) {
   const project = {
     folder,
+    /** A program's own script, since what is in `.bin` needs a shell on Windows. */
+    scriptOf(name) {
+      const home = `node_modules/${PACKAGES[name] ?? name}`;
+      const { bin } = JSON.parse(project.read(`${home}/package.json`));
+      return join(folder, home, bin[name] ?? bin);
+    },
     run: (command, args, env) => run(command, args, { cwd: folder, env }),
     /** Runs a program from the project's own node_modules. */
-    exec: (name, args, env) => project.run(join(folder, "node_modules/.bin", name), args, env),
+    exec: (name, args, env) => project.run("node", [project.scriptOf(name), ...args], env),
     read: (name) => readFileSync(join(folder, name), "utf8"),
     write(name, text) {
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), text);
+    },
+    /** Moves what one of its folders holds into another, which may hold more. */
+    move(from, to) {
+      cpSync(join(folder, from), join(folder, to), { recursive: true });
+      rmSync(join(folder, from), { recursive: true });
     },
     /** Copies a file or folder of the checkout. */
     copy: (from, to = ".") => cpSync(join(checkout, from), join(folder, to), { recursive: true }),

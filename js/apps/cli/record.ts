@@ -39,6 +39,12 @@ function prune(folder: string, before: Map<string, string>): number {
   return 0;
 }
 
+/** Keeps a word whole, such as the title in `-t "a | b"`. */
+function quotedForCmd(word: string): string {
+  if (/^[\w@+=:,./\\-]+$/.test(word)) return word;
+  return `"${word.replace(/(?<!\\)\\+(?="|$)/g, "$&$&").replaceAll('"', '""')}"`;
+}
+
 /** An inconclusive assertion passes, so the tests leave a file for each question that they missed. */
 function runTests(
   command: string,
@@ -48,9 +54,12 @@ function runTests(
   const folder = mkdtempSync(join(tmpdir(), "adjudge-record-"));
   try {
     const env = { ...process.env, ADJUDGE_RECORD: mode, ADJUDGE_RECORD_MISSED: folder };
+    const options = { env, stdio: "inherit" } as const;
     // On Windows, npm and npx are scripts that only a shell can start.
-    const shell = process.platform === "win32";
-    const { status, error } = spawnSync(command, args, { env, shell, stdio: "inherit" });
+    const { status, error } =
+      process.platform === "win32"
+        ? spawnSync([command, ...args].map(quotedForCmd).join(" "), { ...options, shell: true })
+        : spawnSync(command, args, options);
     if (error) throw error;
     return {
       status: status ?? 1,
