@@ -35,7 +35,9 @@ jobs:
       - run: rustup default 1.95
       - uses: actions/cache@v4
         with:
-          path: ${{ matrix.models }}
+          path: |
+            ${{ matrix.models }}
+            ~/.cache/adjudge-build/models
           key: models-${{ runner.os }}-${{ hashFiles('js/host/models/catalog.ts') }}
           restore-keys: models-${{ runner.os }}-
       - uses: actions/cache@v4
