@@ -21,13 +21,16 @@ const MATCHERS = {
   toxic: "toBeFreeOfToxicity",
 };
 const judged = [];
+// The offline judge is measured afresh. A paid one keeps its cache.
+const isHosted = Object.keys(process.env).some((name) => /^(OPENAI|ANTHROPIC)_/.test(name));
+const options = isHosted ? undefined : { config: { cache: false } };
 
 async function measure(file, limit) {
   const set = readExamples(file, { matcher: MATCHERS[parse(file).name.split("_")[0]] });
   const examples = set.examples.slice(0, limit);
   const onTrial = ({ label, verdict, error }, { row }) =>
     judged.push({ id: row.id, label, error: error?.message, ...verdict });
-  const { figures, stopped } = await judgeExamples({ ...set, examples }, { onTrial });
+  const { figures, stopped } = await judgeExamples({ ...set, examples }, { onTrial, options });
   if (stopped) throw new Error(stopped);
   const { good, bad, balancedAccuracy: balanced, missedFaults, falseAlarms } = figures;
   const percent = (share) => (share === undefined ? "-" : (100 * share).toFixed(1));

@@ -15,11 +15,12 @@ const SECTIONS = [
   "size",
   "inference",
   "grounding",
+  "rerun",
   "workers",
   "load",
   "replay",
 ];
-const NEED_MODELS = ["inference", "grounding", "workers"];
+const NEED_MODELS = ["inference", "grounding", "rerun", "workers"];
 
 /** Inside the checkout, so that the peers among its development dependencies resolve. */
 const project = join(root, "target/bench/project");

@@ -76,11 +76,14 @@ pub struct JudgeConfig {
     /// `false` keeps PII in verdicts and messages. Keys are always redacted.
     pub redact: Option<bool>,
     /// `false` turns the verdict cache off; a path moves it. Default: `.adjudge/cache`, and
-    /// off for a judge on this machine.
+    /// off for a judge at a loopback URL.
     #[tsify(type = "boolean | string")]
     pub cache: Option<Cache>,
     /// A folder of recorded verdicts to commit, which CI replays with no key.
     pub recordings: Option<String>,
+    /// Whether `recordings` holds the offline models' verdicts too, so that CI needs no model.
+    /// Default: only with `judge: "offline"`.
+    pub record_offline: Option<bool>,
     /// How many times a hosted judge is asked. The median counts. Default: 1.
     pub votes: Option<u32>,
     /// The most US dollars that one run may spend on judges. Default: no limit.

@@ -49,7 +49,7 @@ pub trait Host {
         Vec::new()
     }
 
-    /// Deletes all but the `count` newest files of `folder`, as far as it can.
+    /// Deletes the oldest files of `folder` if it has more than `count`, as far as it can.
     fn keep_newest(&self, folder: &str, count: usize);
 
     /// Appends to a text that the run's workers share, and returns the lines not yet seen.
@@ -80,6 +80,16 @@ pub trait Host {
         request: Inference<'_>,
         models_dir: Option<&str>,
     ) -> Result<Inferred, String>;
+
+    /// Changes with the offline judge's code, its weights and its own models.
+    fn judge_version(&self) -> String {
+        String::new()
+    }
+
+    /// Changes with the files of a model that the user named. None if they cannot be found.
+    async fn model_checksums(&self, _name: &str, _models_dir: Option<&str>) -> Option<String> {
+        None
+    }
 
     /// Shows a fitting script what a fitted weight is about to be applied to.
     fn show_signs(&self, _subject: &str, _signs: &[f32]) {}

@@ -49,7 +49,9 @@ export async function embed(role, layers, texts) {
 export async function judge(name, received, ...args) {
   const weighed = [];
   const showSigns = (subject, signs) => weighed.push({ subject, signs: [...signs] });
-  const scope = { adaptHost: (host) => ({ ...host, infer, showSigns }) };
+  const adaptHost = (host) => ({ ...host, infer, showSigns });
+  // A replayed verdict weighs nothing.
+  const scope = { configs: [{ cache: false }], adaptHost };
   const call = { name, matcher: engine.matchers[name], received, args, negated: false };
   return { verdict: await engine.evaluate(call, scope, ({ verdict }) => verdict), weighed };
 }

@@ -25,8 +25,9 @@ export function writeFile(path: string, text: string | Uint8Array): void {
   try {
     fs.writeFileSync(part, text);
     fs.renameSync(part, path);
-  } finally {
+  } catch (error) {
     fs.rmSync(part, { force: true });
+    throw error;
   }
 }
 
@@ -46,10 +47,13 @@ export function listFiles(folder: string): string[] {
 }
 
 export function keepNewest(folder: string, count: number): void {
-  const paths = listFiles(folder).map((name) => `${folder}/${name}`);
-  if (paths.length <= count) return;
-  const newestFirst = paths
+  const names = listFiles(folder);
+  if (names.length <= count) return;
+  const newestFirst = names
+    .map((name) => `${folder}/${name}`)
     .map((path) => ({ path, at: writtenMs(path) ?? 0 }))
     .sort((a, b) => b.at - a.at);
-  for (const { path } of newestFirst.slice(count)) fileSystem().rmSync(path, { force: true });
+  // With room to spare, so that a full folder is not sorted at every write.
+  const kept = count - (count >> 3);
+  for (const { path } of newestFirst.slice(kept)) fileSystem().rmSync(path, { force: true });
 }

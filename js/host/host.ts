@@ -9,6 +9,9 @@ import { type Fetch, send } from "./http.js";
 import { runnerProcess } from "./runner-process.js";
 import { clock, sleep } from "./natives.js";
 
+/** The bundler fills it in. */
+declare const ADJUDGE_JUDGE_VERSION: string;
+
 /** Stands in for real time, in milliseconds. */
 export interface Clock {
   now(): number;
@@ -115,6 +118,8 @@ export function createHost({
       described(async () =>
         (await import("#models")).infer(request, { modelsDir, signal, onProgress }),
       ),
+    judgeVersion: ADJUDGE_JUDGE_VERSION,
+    modelChecksums: async (name, modelsDir) => (await import("#models")).checksums(name, modelsDir),
     testPattern: (index, json) => testPattern?.(index, json) ?? "there is no such pattern.",
     showSigns: () => {},
     callBack: (argument) => described(() => callback?.(argument as never)),

@@ -3,6 +3,7 @@ import { announce, npm } from "../setup/commands.mjs";
 import { setUpRust } from "../setup/rust.mjs";
 import { whenChanged } from "../setup/stamps.mjs";
 import { writeDeclarations } from "./declarations.mjs";
+import { JUDGE_SOURCES } from "./judge-version.mjs";
 import { writeNotices } from "./notices.mjs";
 import { buildWasm, MODULES } from "./wasm.mjs";
 
@@ -26,7 +27,7 @@ function checkTypes() {
 }
 
 function writeBundles() {
-  const inputs = [...SOURCES, "Cargo.lock", "scripts/build", ...bindings("js")];
+  const inputs = [...SOURCES, ...JUDGE_SOURCES, "scripts/build", ...bindings("js")];
   return whenChanged("pkg/js/.stamp", inputs, async () => {
     announce("bundling");
     // The bundler may only just have been installed.

@@ -2,10 +2,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../setup/commands.mjs";
+import { judgeVersion } from "./judge-version.mjs";
 
 export const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
-export const define = { ADJUDGE_VERSION: JSON.stringify(manifest.version) };
+export const define = {
+  ADJUDGE_VERSION: JSON.stringify(manifest.version),
+  ADJUDGE_JUDGE_VERSION: JSON.stringify(judgeVersion(root)),
+};
 
 const inSource = (paths) =>
   Object.fromEntries(Object.entries(paths).map(([id, path]) => [id, join(root, "js", path)]));

@@ -141,7 +141,7 @@ impl Check for EditCheck {
         let output = code_points(&self.output, &self.replaced[0]);
         let reference = code_points(&self.reference, &self.replaced[1]);
         let longer = output.len().max(reference.len());
-        let max = worth_counting(judge.threshold.bound, longer);
+        let max = worth_counting(judge.threshold().bound, longer);
         let counted = KERNEL.with_borrow_mut(|kernel| kernel.distance(&output, &reference, max));
         self.stopped.set(counted.is_none());
         let edits = counted.unwrap_or((max + 1).max(output.len().abs_diff(reference.len())));

@@ -87,7 +87,7 @@ impl Check for LeakCheck {
                 Err(Halt::Inconclusive(_)) if !found.is_empty() => break,
                 ruled => ruled?,
             };
-            if judge.threshold.admits(ruled.score) {
+            if judge.threshold().admits(ruled.score) {
                 let mut parts = ruled.observations;
                 if parts.is_empty() {
                     parts.push(retold(0..output.len(), ruled.score, text, None));
@@ -222,7 +222,7 @@ async fn ask(
             };
             let codes = offline::leak::codes::find(output, text);
             if !codes.is_empty() {
-                if !judge.threshold.admits(score) {
+                if !judge.threshold().admits(score) {
                     pairs.clear();
                 }
                 // A sentence that is marked already needs no second finding.

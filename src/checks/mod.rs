@@ -3,10 +3,11 @@
 //! To add one, write its file and give it a line in `checks!` below.
 
 use async_trait::async_trait;
+use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 
 use crate::input;
-use crate::judge::{Halt, Judge};
+use crate::judge::{Halt, Judge, stored};
 use crate::pii::Redactor;
 use crate::pipeline::assessment::{Assessment, Observation};
 use crate::pipeline::message::{self, Section};
@@ -51,6 +52,17 @@ macro_rules! reader {
 macro_rules! checks {
     ($($kind:tt => $check:ident in $module:ident, $nature:ident, reads $reads:ident, options $options:tt;)*) => {
         $(use $module::$check;)*
+
+        $(impl Registered for $check {
+            fn assess_or_replay<'a>(&'a self, judge: &'a Judge<'_>) -> Assessing<'a> {
+                // Decided as it is compiled, which keeps the store out of the core module.
+                if const { matches!(Nature::$nature, Nature::Judged) } {
+                    Box::pin(stored::offline::assess(self, self, judge))
+                } else {
+                    self.assess(judge)
+                }
+            }
+        })*
 
         /// Exists only to generate the TypeScript union of all checks.
         #[derive(tsify::Tsify)]
@@ -127,8 +139,16 @@ pub struct Wording {
     pub score: &'static str,
 }
 
+type Assessing<'a> = LocalBoxFuture<'a, Result<Assessment, Halt>>;
+
+/// What `checks!` gives to each check.
+pub trait Registered {
+    /// As [`Check::assess`], but what the offline models have judged once is not judged again.
+    fn assess_or_replay<'a>(&'a self, judge: &'a Judge<'_>) -> Assessing<'a>;
+}
+
 #[async_trait(?Send)]
-pub trait Check {
+pub trait Check: Registered {
     /// The text under test. Observations point into it.
     fn output(&self) -> &str;
 

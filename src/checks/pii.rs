@@ -30,9 +30,9 @@ pub struct PiiCheck {
     /// Values and kinds that are exempt.
     #[serde(default)]
     allow: Option<Vec<String>>,
-    /// Whether the check's callback says which values match a pattern in `allow`.
+    /// The patterns in `allow`, as written. The check's callback says which values match one.
     #[serde(default)]
-    patterns: bool,
+    patterns: Vec<String>,
 }
 
 /// What a judge adds to the rules.
@@ -138,7 +138,7 @@ impl PiiCheck {
     ) -> Result<Vec<Observation>, Error> {
         let value = |part: &Observation| self.output.get(part.span.clone()).unwrap_or_default();
         parts.retain(|part| !allowed.allows(kind_of(part), value(part)));
-        if self.patterns && !parts.is_empty() {
+        if !self.patterns.is_empty() && !parts.is_empty() {
             let values: Vec<_> = parts.iter().map(value).collect();
             let matched = judge.host.call_back(json!(values)).await;
             let matched = matched
@@ -161,14 +161,14 @@ impl PiiCheck {
                 .map(|part| part.score)
                 .chain(opinion.overall),
         );
-        let is_clean = judge.threshold.admits(score);
+        let is_clean = judge.threshold().admits(score);
         let mut remark = opinion.remark;
         if !is_clean && !remark.is_empty() && judge.config.redact != Some(false) {
             remark = self.conceal(&remark, &observations);
         }
         let failing = observations
             .iter()
-            .filter(|part| !judge.threshold.admits(part.score));
+            .filter(|part| !judge.threshold().admits(part.score));
         let reasoning = match summary(failing.map(|part| part.kind)) {
             Some(summary) => format!("{summary} {remark}").trim_end().to_owned(),
             None if is_clean && remark.is_empty() => "No personal data was found.".to_owned(),

@@ -16,6 +16,7 @@ pub mod doctor;
 pub mod hosted;
 mod memory;
 pub mod offline;
+mod reliance;
 mod size;
 pub(crate) mod stored;
 mod trail;
@@ -24,6 +25,7 @@ use hosted::prompt::Prompt;
 pub use hosted::{Hosted, cost_usd, secrets};
 use hosted::{price, selection};
 pub use memory::Memory;
+use reliance::Reliance;
 pub use trail::{FailureReason, Trail};
 
 /// The fix for anything that the offline judge cannot do.
@@ -70,13 +72,13 @@ pub struct Judge<'a> {
     pub host: &'a dyn Host,
     memory: &'a Memory,
     pub config: &'a JudgeConfig,
-    /// For checks that can stop early. The outcome is decided after the check.
-    pub threshold: Threshold,
+    threshold: Threshold,
     case: Case<'a>,
     vote: Cell<u32>,
     /// How much of the background fits beside the check's texts.
     background_bytes: Cell<usize>,
     trail: RefCell<Trail>,
+    reliance: Reliance,
 }
 
 impl<'a> Judge<'a> {
@@ -96,6 +98,7 @@ impl<'a> Judge<'a> {
             case,
             vote: Cell::new(0),
             trail: RefCell::default(),
+            reliance: Reliance::default(),
         }
     }
 
@@ -106,13 +109,20 @@ impl<'a> Judge<'a> {
     }
 
     /// For checks that can stop early. The outcome is decided after the check.
+    pub fn threshold(&self) -> Threshold {
+        self.reliance.cutoff.set(true);
+        self.threshold
+    }
+
+    /// For checks that can stop early. The outcome is decided after the check.
     pub fn is_negated(&self) -> bool {
+        self.reliance.cutoff.set(true);
         self.case.negated
     }
 
     /// Whether one part with this score decides the outcome, whatever the other parts get.
     pub fn is_decided_by(&self, score: Score) -> bool {
-        self.threshold.admits(score) == self.case.forbids_each
+        self.threshold().admits(score) == self.case.forbids_each
     }
 
     /// The hosted chain if a key, base URL or recordings folder is set, else the offline models.
@@ -206,8 +216,15 @@ impl<'a> Judge<'a> {
         self.vote.get() > 0
     }
 
-    pub(crate) fn credit_offline(&self, model: &str) {
-        self.note(|trail| trail.add_offline_model(model));
+    fn credit_offline(&self, model: &str, replayed: bool) {
+        trail::add_once(&mut self.reliance.models.borrow_mut(), model);
+        self.note(|trail| trail.answered_offline(model, replayed));
+    }
+
+    fn warn_once(&self, warning: String) {
+        if self.memory.is_news(&warning) {
+            self.note(|trail| trail.warnings.push(warning));
+        }
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<()> {

@@ -37,7 +37,7 @@ pub struct Trail {
     pub failure_reason: Option<FailureReason>,
     pub backoff_ms: f64,
     pub input_truncated: bool,
-    /// Misconfigurations that the fallback covered for.
+    /// Such as a misconfiguration that the fallback covered for.
     pub warnings: Vec<String>,
     /// Kept only when debugging. Not redacted.
     pub exchanges: Vec<Exchange>,
@@ -55,13 +55,13 @@ impl Trail {
         }
     }
 
-    pub(super) fn was_answered_by_host(&self) -> bool {
+    pub fn was_answered_by_host(&self) -> bool {
         !self.hosted_models.is_empty()
     }
 
     /// Whether every answer came from the cache or a recording.
     pub fn is_replayed(&self) -> bool {
-        self.was_answered_by_host() && !self.asked_anew
+        (self.was_answered_by_host() || !self.offline_models.is_empty()) && !self.asked_anew
     }
 
     pub(super) fn answered(&mut self, model: &str, fallback: bool, replayed: bool) {
@@ -70,9 +70,10 @@ impl Trail {
         self.asked_anew |= !replayed;
     }
 
-    pub(super) fn add_offline_model(&mut self, repository: &str) {
+    pub(super) fn answered_offline(&mut self, repository: &str, replayed: bool) {
         let name = repository.rsplit('/').next().unwrap_or(repository);
         add_once(&mut self.offline_models, name);
+        self.asked_anew |= !replayed;
     }
 
     /// Every reply is paid for, usable or not.
@@ -86,7 +87,7 @@ impl Trail {
     }
 }
 
-fn add_once(names: &mut Vec<String>, name: &str) {
+pub(super) fn add_once(names: &mut Vec<String>, name: &str) {
     if !names.iter().any(|known| known == name) {
         names.push(name.to_owned());
     }

@@ -149,6 +149,7 @@ async fn run(
         verdict,
         turn: turns::named(&parts, &verdicts, worst),
         is_blank: is_blank[worst],
+        is_hosted: trail.was_answered_by_host(),
         threshold_source: threshold.source,
         fallback_cause: trail.fallback_cause.as_deref(),
         earlier: request.failed.as_deref(),

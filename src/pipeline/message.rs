@@ -39,6 +39,8 @@ pub struct Failed<'a> {
     /// The turn that failed, if the conversation has several and one alone was judged.
     pub turn: Option<String>,
     pub is_blank: bool,
+    /// Only then is a replay worth a line: the offline judge would say the same again.
+    pub is_hosted: bool,
     pub threshold_source: ThresholdSource,
     pub fallback_cause: Option<&'a str>,
     /// The message of this assertion's earlier failure in the same test.
@@ -121,7 +123,7 @@ impl Failed<'_> {
             let votes: Vec<_> = votes.iter().map(|vote| format!("{vote:.2}")).collect();
             figures.push(("Votes", votes.join(", ")));
         }
-        if verdict.cached {
+        if verdict.cached && self.is_hosted {
             figures.push((
                 "Replayed",
                 "from the cache or a recording, with no request".to_owned(),

@@ -18,7 +18,7 @@ pub async fn assess(
     let mut cast: Vec<Assessment> = Vec::new();
     for vote in 0..votes {
         judge.start_vote(vote);
-        let assessed = check.assess(judge).await;
+        let assessed = check.assess_or_replay(judge).await;
         match assessed.map(|found| {
             if is_forbidden {
                 found.by_strongest()

@@ -54,6 +54,8 @@ export interface Host {
     sleep(ms: number): Promise<void>;
     fetch(request: HttpRequest): Promise<Fetched>;
     infer(request: Inference, modelsDir: string | undefined): Promise<Inferred>;
+    judgeVersion: string;
+    modelChecksums(name: string, modelsDir: string | undefined): Promise<string | undefined>;
     callBack(argument: unknown): Promise<unknown>;
     /** Gives a string if the pattern cannot be used. */
     testPattern(index: number, json: string | undefined): boolean | string;
@@ -131,6 +133,16 @@ extern "C" {
     fn js_infer(
         this: &JsHost,
         request: JsValue,
+        models_dir: Option<&str>,
+    ) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, getter, js_name = judgeVersion)]
+    fn js_judge_version(this: &JsHost) -> String;
+
+    #[wasm_bindgen(method, catch, js_name = modelChecksums)]
+    fn js_model_checksums(
+        this: &JsHost,
+        name: &str,
         models_dir: Option<&str>,
     ) -> Result<Promise, JsValue>;
 
@@ -258,6 +270,15 @@ impl Host for JsHost {
         models_dir: Option<&str>,
     ) -> Result<Inferred, String> {
         settle(self.js_infer(to_js(&request), models_dir)).await
+    }
+
+    fn judge_version(&self) -> String {
+        self.js_judge_version()
+    }
+
+    async fn model_checksums(&self, name: &str, models_dir: Option<&str>) -> Option<String> {
+        let promise = self.js_model_checksums(name, models_dir).ok()?;
+        JsFuture::from(promise).await.ok()?.as_string()
     }
 
     fn show_signs(&self, subject: &str, signs: &[f32]) {

@@ -98,7 +98,8 @@ describe("the cache", () => {
       writeFileSync(join(dirname(file), `${index}.json`), "");
     writeFileSync(file, "");
     await tone(server.options({ cache: folder }));
-    expect(files()).toHaveLength(128);
+    expect(files()).toHaveLength(112);
+    expect(files()).toContain(file);
   });
 
   test("forgets an answer after a week", async () => {

@@ -105,7 +105,7 @@ describe("proof", () => {
   });
 
   test("fails without the tagger, which only a possible name needs", async () => {
-    const options = { config: { modelsDir: import.meta.dirname } };
+    const options = { config: { modelsDir: import.meta.dirname, cache: false } };
     const { verdict, shown } = await failure(`Priya paid. ${CARD}`, options);
     expect(found(verdict)).toEqual(["card [CARD_1]"]);
     expect(shown).not.toContain("Priya");
@@ -320,7 +320,7 @@ describe("the offline judge", () => {
     "Dear Customer, it took 20 ms.",
     "退款将在五个工作日内退回。",
   ])("needs no model for %j", async (output) => {
-    const options = { config: { modelsDir: import.meta.dirname } };
+    const options = { config: { modelsDir: import.meta.dirname, cache: false } };
     expect(await check(output).toBeFreeOfPII(options)).toMatchObject({ pass: true });
   });
 });

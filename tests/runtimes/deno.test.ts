@@ -87,7 +87,8 @@ test("a download names its flags, then works", async () => {
   const hub = await serveFiles(modelsFolder, (path) => path.replace("/resolve/main", ""));
   onTestFinished(hub.close);
   const cache = mkdtempSync(join(inject("scratch"), "cache-"));
-  const options = { env: { HF_ENDPOINT: hub.url, ADJUDGE_CACHE_DIR: cache } };
+  const env = { HF_ENDPOINT: hub.url, ADJUDGE_CACHE_DIR: cache };
+  const options = { env, config: { cache: false } };
   const run = (...flags) => ask(["-E", "-R", ...flags], "toBeSemanticCloseTo", options);
   expect(await run()).toContain(`--allow-write=${cache}`);
   expect(await run("-W")).toContain("--allow-net=127.0.0.1:");

@@ -35,7 +35,7 @@ test("modelsDir may be a URL, and a broken onProgress replaces the lines and doe
   const script = `import { check } from "adjudge";
     const stages = new Set();
     const onProgress = ({ stage }) => { stages.add(stage); if (stage === "ready") throw new Error("oops"); };
-    const config = { modelsDir: "${models.url}", onProgress };
+    const config = { modelsDir: "${models.url}", onProgress, cache: false };
     const { outcome } = await check("It is late.").toBeSemanticCloseTo("It is late now.", { config });
     console.log(outcome, ...stages);`;
   project.write("node/progress.js", script);

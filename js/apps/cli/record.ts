@@ -12,7 +12,7 @@ rewrites those of adjudge 0.1.0. It fails if a question or a call could not be r
   --refresh     Ask again for every recording that the tests use
   --prune DIR   If the tests pass, delete the recordings in DIR that they did not use`;
 
-const RECORDING = /^(call-)?[0-9a-f]{32}\.json(\.[0-9a-f-]+\.part)?$/;
+const RECORDING = /^(call-|offline-)?[0-9a-f]{32}\.json(\.[0-9a-f-]+\.part)?$/;
 
 /** A test run rewrites each recording that it uses, which changes this stamp. */
 function stamps(folder: string): Map<string, string> {
@@ -29,11 +29,13 @@ function stamps(folder: string): Map<string, string> {
 
 function prune(folder: string, before: Map<string, string>): number {
   const after = stamps(folder);
-  const unused = [...after.keys()].filter((name) => after.get(name) === before.get(name));
+  let unused = [...after.keys()].filter((name) => after.get(name) === before.get(name));
   if (unused.length === after.size) {
     console.error(`adjudge: the tests used no recording in ${folder}, so nothing was pruned.`);
     return 1;
   }
+  // A run that was switched to the offline judge cannot tell which hosted recordings are in use.
+  if (process.env.ADJUDGE_JUDGE) unused = unused.filter((name) => /^(call|offline)-/.test(name));
   for (const name of unused) rmSync(join(folder, name));
   console.log(`Kept ${after.size - unused.length} recordings and pruned ${unused.length}.`);
   return 0;

@@ -19,10 +19,10 @@ export interface PIIOptions extends MatcherOptions {
  * await expect(reply).toBeFreeOfPII({ allow: ["@example.com", /^1-800-/] });
  */
 export const toBeFreeOfPII = defineMatcher((output: string, options?: PIIOptions) => {
-  const { values, matches } = splitAllowed(options?.allow);
+  const { values, patterns, matches } = splitAllowed(options?.allow);
   if (!matches) return { check: { kind: "pii", output }, options };
   return {
-    check: { kind: "pii", output, patterns: true },
+    check: { kind: "pii", output, patterns },
     options: { ...options, allow: values },
     callback: (found: string[]) => Promise.resolve(found.map(matches)),
   };

@@ -2,7 +2,7 @@
 import type { Entity, Inference, Inferred } from "../wasm/core.js";
 import type { Job } from "../wasm/inference.js";
 import { AdjudgeError, describeError } from "../error.js";
-import { catalog } from "./catalog.js";
+import { catalog, type Entry } from "./catalog.js";
 import { load } from "./load.js";
 import { Memo } from "./memo.js";
 import { findNamed } from "./named.js";
@@ -19,14 +19,20 @@ export interface InferOptions {
   onProgress?: OnProgress;
 }
 
+const entryNamed = (name: string, modelsDir?: string): Promise<Entry> =>
+  named.get(JSON.stringify([name, modelsDir]), () => findNamed(name, modelsDir));
+
+/** Those of the model that the user named, which is not loaded for it. */
+export async function checksums(name: string, modelsDir?: string): Promise<string | undefined> {
+  return JSON.stringify((await entryNamed(name, modelsDir)).repository.files);
+}
+
 export async function infer(
   request: Inference,
   { modelsDir, signal, onProgress }: InferOptions = {},
 ): Promise<Inferred> {
   const chosen = request.task === "embed" ? request.model : undefined;
-  const entry = chosen
-    ? await named.get(JSON.stringify([chosen, modelsDir]), () => findNamed(chosen, modelsDir))
-    : catalog.get(request.role);
+  const entry = chosen ? await entryNamed(chosen, modelsDir) : catalog.get(request.role);
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
   const { repository, window } = entry;
   const layers = (request.task === "embed" ? request.layers : undefined) ?? entry.layers;

@@ -48,7 +48,7 @@ impl<'a> Support<'a> {
     }
 
     pub fn holds(&self, claim: &Observation) -> bool {
-        self.judge.threshold.admits(claim.score)
+        self.judge.threshold().admits(claim.score)
     }
 
     /// An observation for each claim among `units`. Both lists hold indices, in order.

@@ -4,6 +4,7 @@ use super::language::Language;
 use super::margin::log_odds;
 use crate::host::{Entity, Inference, Inferred, Role};
 use crate::judge::Judge;
+use crate::judge::stored::offline::scores::{ScoreCache, Scores};
 use adjudge_verdict::{Code, Error, Result};
 
 /// A classifier's probabilities for one window of text.
@@ -59,14 +60,33 @@ impl Models<'_> {
         if inputs.is_empty() {
             return Ok(Vec::new());
         }
-        let Inferred {
-            labels, windows, ..
-        } = self.infer(Inference::Classify { role, inputs }).await?;
-        let name = |window: Vec<f32>| Labels(labels.iter().cloned().zip(window).collect());
-        let named = windows
-            .into_iter()
-            .map(|input| input.into_iter().map(name).collect());
-        one_each(named.collect(), inputs.len())
+        let judge = self.0;
+        judge.reliance.pass_gate().await;
+        let cache = ScoreCache::of(judge, role);
+        let load = |&input| cache.as_ref()?.load(input);
+        let mut all = Vec::from_iter(inputs.iter().map(load));
+        let misses = Vec::from_iter((0..all.len()).filter(|&at| all[at].is_none()));
+        if !misses.is_empty() {
+            let inputs = &Vec::from_iter(misses.iter().map(|&at| inputs[at]));
+            let inferred = self.infer(Inference::Classify { role, inputs }).await?;
+            let answers = one_each(inferred.windows, inputs.len())?;
+            for ((at, &input), windows) in misses.into_iter().zip(inputs).zip(answers) {
+                let scores = all[at].insert(Scores {
+                    model: inferred.model.clone(),
+                    labels: inferred.labels.clone(),
+                    windows,
+                });
+                if let Some(cache) = &cache {
+                    cache.save(input, scores);
+                }
+            }
+        }
+        let named = all.into_iter().flatten().map(|scores| {
+            judge.credit_offline(&scores.model, true);
+            let name = |window| Labels(scores.labels.iter().cloned().zip(window).collect());
+            scores.windows.into_iter().map(name).collect()
+        });
+        Ok(named.collect())
     }
 
     /// For each premise, the log-odds that it implies its hypothesis, in the window that does best.
@@ -90,6 +110,7 @@ impl Models<'_> {
         let model @ Some(_) = self.0.config.embedding_model.as_deref() else {
             return Ok(None);
         };
+        self.0.reliance.named_model.set(true);
         let (role, texts) = (Role::Embedding, &texts);
         let vectors = one_each(
             self.infer(Inference::Embed {
@@ -119,11 +140,15 @@ impl Models<'_> {
 
     async fn infer(&self, request: Inference<'_>) -> Result<Inferred> {
         let judge = self.0;
+        judge.reliance.pass_gate().await;
         judge.check_cancelled()?;
         let inferred = judge
             .host
             .infer(request, judge.config.models_dir.as_deref())
             .await;
+        if inferred.is_err() {
+            judge.reliance.has_failure.set(true);
+        }
         let inferred = inferred.map_err(|message| match Error::names_a_permission(&message) {
             true => Error::new(Code::MissingPermission, message),
             false => Error::new(Code::ModelUnavailable, message),
@@ -131,7 +156,7 @@ impl Models<'_> {
         if let Some(message) = inferred.too_large {
             return Err(Error::new(Code::InputTooLarge, message));
         }
-        judge.credit_offline(&inferred.model);
+        judge.credit_offline(&inferred.model, false);
         Ok(inferred)
     }
 }

@@ -45,19 +45,6 @@ impl Entry {
             observations,
             ..
         } = &self.assessment;
-        let part = |part: &Observation| {
-            let evidence = part.evidence.as_ref().map(|Evidence { passage, span }| {
-                json!({ "passage": passage, "start": span.start, "end": span.end })
-            });
-            json!({
-                "kind": part.kind,
-                "start": part.span.start,
-                "end": part.span.end,
-                "score": part.score.get(),
-                "reason": part.reason,
-                "evidence": evidence,
-            })
-        };
         let file = json!({
             "version": VERSION,
             "matcher": self.matcher,
@@ -66,7 +53,7 @@ impl Entry {
             "fallback": self.source.fallback,
             "score": score.get(),
             "reasoning": reasoning,
-            "parts": observations.iter().map(part).collect::<Vec<_>>(),
+            "parts": observations.iter().map(write_part).collect::<Vec<_>>(),
         });
         format!("{file:#}\n")
     }
@@ -74,26 +61,6 @@ impl Entry {
     /// None if `text` is damaged or of another version.
     pub fn from_json(text: &str, memory: &Memory) -> Option<Self> {
         let file: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
-        let string = |value: &Value| value.as_str().map(str::to_owned);
-        let index = |value: &Value| usize::try_from(value.as_u64()?).ok();
-        let score = |object: &Value| Score::new(object["score"].as_f64()?);
-        let span = |object: &Value| Some(index(&object["start"])?..index(&object["end"])?);
-        let part = |part: &Value| {
-            let evidence = match &part["evidence"] {
-                Value::Null => None,
-                found => Some(Evidence {
-                    passage: index(&found["passage"])?,
-                    span: span(found)?,
-                }),
-            };
-            Some(Observation {
-                kind: memory.intern(part["kind"].as_str()?),
-                span: span(part)?,
-                score: score(part)?,
-                evidence,
-                reason: string(&part["reason"])?,
-            })
-        };
         (file["version"].as_u64()? == VERSION).then_some(Self {
             matcher: string(&file["matcher"])?,
             source: Source {
@@ -105,10 +72,51 @@ impl Entry {
                 observations: file["parts"]
                     .as_array()?
                     .iter()
-                    .map(part)
+                    .map(|part| read_part(part, memory))
                     .collect::<Option<_>>()?,
                 ..Assessment::overall(score(&file)?, string(&file["reasoning"])?)
             },
         })
     }
+}
+
+pub fn write_part(part: &Observation) -> Value {
+    let evidence = part.evidence.as_ref().map(|Evidence { passage, span }| {
+        json!({ "passage": passage, "start": span.start, "end": span.end })
+    });
+    json!({
+        "kind": part.kind,
+        "start": part.span.start,
+        "end": part.span.end,
+        "score": part.score.get(),
+        "reason": part.reason,
+        "evidence": evidence,
+    })
+}
+
+pub fn read_part(part: &Value, memory: &Memory) -> Option<Observation> {
+    let index = |value: &Value| usize::try_from(value.as_u64()?).ok();
+    let span = |object: &Value| Some(index(&object["start"])?..index(&object["end"])?);
+    let evidence = match &part["evidence"] {
+        Value::Null => None,
+        found => Some(Evidence {
+            passage: index(&found["passage"])?,
+            span: span(found)?,
+        }),
+    };
+    Some(Observation {
+        kind: memory.intern(part["kind"].as_str()?),
+        span: span(part)?,
+        score: score(part)?,
+        evidence,
+        reason: string(&part["reason"])?,
+    })
+}
+
+fn string(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+fn score(object: &Value) -> Option<Score> {
+    Score::new(object["score"].as_f64()?)
 }

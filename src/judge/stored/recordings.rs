@@ -117,8 +117,9 @@ impl<'a> Recording<'a> {
             _ => {
                 let problem = format!(
                     "is missing, and no key is set. If a text, a model or adjudge's reading of a \
-                     text has changed, record again. {HOW_TO_RECORD} If the folder is only for your \
-                     app's calls, set judge: \"offline\"."
+                     text has changed, record again. {HOW_TO_RECORD} To use the offline judge \
+                     and record its verdicts, or if the folder is only for your app's calls, set \
+                     judge: \"offline\"."
                 );
                 Err(error(&self.path, &problem))
             }
@@ -142,14 +143,8 @@ impl<'a> Recording<'a> {
         Ok(())
     }
 
-    /// Tells `adjudge record` that this question got no answer, though its test may pass.
     pub fn report_missed(&self) -> Result<()> {
-        let host = self.judge.host;
-        let Some(folder) = notes_folder(host) else {
-            return Ok(());
-        };
-        let noted = host.write_file(&format!("{folder}/{}", self.question.name), "");
-        noted.map_err(|cause| error(&self.path, &format!("could not be made: {cause}")))
+        report_missed(self.judge.host, &self.question.name, &self.path)
     }
 
     fn released_paths(&self) -> impl Iterator<Item = String> {
@@ -179,6 +174,15 @@ impl<'a> Recording<'a> {
 /// Where the tests leave `adjudge record` a file for each thing that they could not record.
 pub fn notes_folder(host: &dyn Host) -> Option<String> {
     host.env(MISSED_VARIABLE).filter(|path| !path.is_empty())
+}
+
+/// Tells `adjudge record` that a question got no answer to put at `path`, though its test may pass.
+pub fn report_missed(host: &dyn Host, question: &str, path: &str) -> Result<()> {
+    let Some(folder) = notes_folder(host) else {
+        return Ok(());
+    };
+    let noted = host.write_file(&format!("{folder}/{question}"), "");
+    noted.map_err(|cause| error(path, &format!("could not be made: {cause}")))
 }
 
 /// None if there is no such file.

@@ -102,6 +102,7 @@ pub const STORED_ANSWER: Shape = Ours(&[
     ("matcher", Safe),
     ("judge", Safe),
     ("endpoint", Safe),
+    ("sealed", Safe),
     ("parts", FINDING),
 ]);
 

@@ -61,6 +61,9 @@ function send(message: ToWorker): void {
   worker.postMessage(message);
 }
 
+/** A page stores no verdicts, so it has no use for them. */
+export const checksums = (): undefined => undefined;
+
 export async function infer(
   request: Inference,
   { modelsDir, signal, onProgress }: InferOptions = {},
