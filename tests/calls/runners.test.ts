@@ -85,7 +85,11 @@ test("a name that a later check finds is taken out of the test's recordings", as
   const { env, recordings } = await setUp(project, reply);
   const { output } = await project.exec("vitest", ["run", "found"], env());
   expect(output).toContain("is not stored, because it holds a person's name");
-  expect(storedIn(recordings)).toEqual([expect.stringContaining("Greet [NAME_1]")]);
+  expect(storedIn(recordings)).toEqual([
+    expect.stringContaining("Greet [NAME_1]"),
+    expect.stringContaining('"sealed"'),
+  ]);
+  expect(storedIn(recordings).join()).not.toContain("Ana Ruiz");
 });
 
 test("Playwright records the app's usage, and fails a miss that the app hides", async () => {
