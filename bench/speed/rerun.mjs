@@ -44,10 +44,11 @@ function run(given) {
   return { ms, judged, loaded, passes: storedPasses() - before };
 }
 
-/** Rewords the last claim of the answer that has the median length. */
+/** Lengthens the longest sentence of the answer that has the median length. */
 function withOneEdit() {
   const row = rows.toSorted((a, b) => a.output.length - b.output.length)[count >> 1];
-  const output = row.output.replace(/(?<=\w)(?=\W*$)/, " in most cases");
+  const [longest] = row.output.split(/[.!?]*(?:\n|$)|[.!?] /).sort((a, b) => b.length - a.length);
+  const output = row.output.replace(longest, () => `${longest} in most cases`);
   return rows.with(rows.indexOf(row), { ...row, output });
 }
 
