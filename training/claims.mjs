@@ -1,12 +1,9 @@
 // Fits the classifiers of claims/gate.rs to the sentences and phrases in claims/.
 import { embed } from "./cached-judge.mjs";
-import { fitClassifier, readLines } from "./fitting.mjs";
+import { asTyped, fitClassifier, readLines } from "./fitting.mjs";
 
 const KINDS = ["claim", "part", "talk"];
 const LAYERS = 6;
-
-/** Half of the rows lose their capitals and last stop, so that neither decides what is a claim. */
-const asTyped = (text, at) => (at % 2 ? text.toLowerCase().replace(/[.!。！]$/, "") : text);
 
 async function fitGate(file, role, suffixes) {
   const examples = KINDS.map((kind) =>

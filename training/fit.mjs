@@ -18,6 +18,7 @@ const PARTS = [
   "toxicity",
   "toxicity-weights",
   "correct",
+  "relevance-kinds",
   "relevance",
 ];
 const chosen = process.argv.slice(2);

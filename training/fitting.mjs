@@ -57,6 +57,9 @@ const inJudge = (path) => join(import.meta.dirname, "../src/judge/offline", path
 export const readLines = (path) => readFileSync(inTraining(path), "utf8").trim().split(/\r?\n/);
 export const readRows = (path) => readLines(path).map((line) => JSON.parse(line));
 
+/** Half of the rows lose their capitals and last stop, so that neither decides their class. */
+export const asTyped = (text, at) => (at % 2 ? text.toLowerCase().replace(/[.!。！]$/, "") : text);
+
 /** The balanced accuracy, over five folds, of what `train` gives for the rows outside each. */
 function crossValidate(inputs, labels, train, folds = labels.map((_, at) => at)) {
   const right = new Map(labels.map((label) => [label, []]));

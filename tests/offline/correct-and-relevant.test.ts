@@ -73,6 +73,20 @@ describe("toBeRelevantTo", () => {
   ])("an echo of the question counts for nothing: %j", async (passage, pass) => {
     expect((await check(passage).toBeRelevantTo(question)).pass).toBe(pass);
   });
+
+  test.each([
+    ["No results for return window", false],
+    ["Return window", false],
+    ["Help > Returns > Return window", false],
+    ["Read all about our return window.", false],
+    ["A shopper asked what the return window is.", false],
+    ["We have nothing on the return window. Gift cards never expire.", false],
+    ["Return window: 30 days", true],
+    ["Return window\n\n30 days from delivery.", true],
+    ["Showing results for return window. Returns are accepted for 30 days after delivery.", true],
+  ])("keywords count only beside something that is stated: %j", async (passage, pass) => {
+    expect((await check(passage).toBeRelevantTo("What is the return window?")).pass).toBe(pass);
+  });
 });
 
 test.each(["toBeCorrect", "toBeRelevantTo"])("%s refuses another language", async (name) => {

@@ -3,6 +3,8 @@
 //! A reranker finds the stretch that fits the question best. It also likes whatever is merely on
 //! the subject, so the entailment model then says whether that stretch answers.
 
+mod substance;
+
 use adjudge_verdict::{Result, Score};
 
 use super::language::{self, Language};
@@ -11,7 +13,7 @@ use super::models::Models;
 use super::{echo, parts};
 use crate::host::Role;
 use crate::pipeline::assessment::Assessment;
-use crate::text::document::{self, under};
+use crate::text::document::{self, Kind, under};
 use crate::text::sentences;
 use crate::text::words::slice;
 
@@ -21,8 +23,17 @@ const WEIGHTS: &[f32] = &include!("english.json");
 const STRETCH_BYTES: usize = 240;
 /// In log-odds. Any statement after a question looks a little like its answer.
 const SURELY_ANSWERED: f32 = 2.0;
+/// The most stretches that are tried, where the best ones turn out to state nothing.
+const MAX_TRIED: usize = 4;
 /// The reranker's only label.
 const RELEVANT: &str = "LABEL_0";
+
+struct Sentence {
+    /// The heading or path that it stands under.
+    lead: String,
+    text: String,
+    is_code: bool,
+}
 
 pub async fn assess(models: &Models<'_>, question: &str, passage: &str) -> Result<Assessment> {
     language::require_english(&[question, passage])?;
@@ -32,48 +43,111 @@ pub async fn assess(models: &Models<'_>, question: &str, passage: &str) -> Resul
         let reason = "It only asks or repeats a question.";
         return Ok(Assessment::overall(Score::ZERO, reason));
     }
-    let stretches = stretches(&rest)?;
-    let pairs = Vec::from_iter(stretches.iter().map(|text| (question, Some(text.as_str()))));
-    let ranked = models.classify(Role::Relevance, &pairs).await?;
-    let fits = ranked.iter().map(|windows| {
-        let each = windows.iter().map(|labels| labels.of(RELEVANT));
-        each.fold(0.0, f32::max)
-    });
-    let best = fits.zip(&stretches).max_by(|a, b| a.0.total_cmp(&b.0));
-    let (fit, stretch) = best.map_or((0.0, passage), |(fit, text)| (fit, text));
-    let hypothesis = format!("This text answers the question: {question}");
-    let pair = (stretch, hypothesis.as_str());
-    let signs = [
-        log_odds(fit),
-        models.entail(Language::English, &[pair]).await?[0],
-    ];
-    let mut margin = models.weigh(passage, WEIGHTS, signs);
-    // An FAQ's "Two years." says nothing without the question that was taken out.
-    if margin < 0.0 && rest != passage {
-        let exchange = format!("{question} {stretch}");
-        let pair = (exchange.as_str(), "The answer is given.");
-        margin = models.entail(Language::English, &[pair]).await?[0] - SURELY_ANSWERED;
-    }
-    let reason = match margin >= 0.0 {
-        true => "It appears to help answer the question.",
-        false => "It doesn't appear to help answer the question.",
+    let sentences = sentences_of(&rest)?;
+    let stretches = stretches(&sentences);
+    let reading = Reading {
+        models,
+        question,
+        had_echo: rest != passage,
     };
-    Ok(Assessment::overall(margin::score(margin), reason))
-}
-
-/// Runs of whole sentences, without markup.
-fn stretches(passage: &str) -> Result<Vec<String>> {
-    let units = document::units(passage);
-    parts::require_words_in(&units)?;
-    let mut stretches: Vec<String> = Vec::new();
-    for unit in &units {
-        for span in sentences::cut(&unit.text, &(0..unit.text.len()), parts::MAX_WORDS) {
-            let sentence = slice(&unit.text, &span);
-            match stretches.last_mut() {
-                Some(last) if last.len() < STRETCH_BYTES => last.extend([" ", sentence]),
-                _ => stretches.push(under(&unit.lead, sentence)),
+    let mut ranked = Vec::from_iter(reading.fits(&stretches).await?.into_iter().zip(&stretches));
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut best: Option<f32> = None;
+    for (fit, stretch) in ranked.into_iter().take(MAX_TRIED) {
+        let whole = reading.margin(stretch, fit).await?;
+        let stated = match whole >= 0.0 {
+            true => substance::of(models, stretch).await?,
+            false => stretch.clone(),
+        };
+        let is_whole = stated.len() == stretch.len();
+        let margin = match () {
+            () if is_whole => whole,
+            () if stated.is_empty() => continue,
+            () => {
+                let fit = reading.fits(std::slice::from_ref(&stated)).await?[0];
+                reading.margin(&stated, fit).await?
             }
+        };
+        best = Some(best.map_or(margin, |best| best.max(margin)));
+        if is_whole || margin >= 0.0 {
+            break;
         }
     }
-    Ok(stretches)
+    let reason = match best {
+        Some(0.0..) => "It appears to help answer the question.",
+        Some(_) => "It doesn't appear to help answer the question.",
+        None => "It appears to name the subject, and to state nothing about it.",
+    };
+    let score = best.map_or(Score::ZERO, margin::score);
+    Ok(Assessment::overall(score, reason))
+}
+
+struct Reading<'a> {
+    models: &'a Models<'a>,
+    question: &'a str,
+    /// Whether the passage repeated the question.
+    had_echo: bool,
+}
+
+impl Reading<'_> {
+    /// The reranker's opinion of each stretch.
+    async fn fits(&self, stretches: &[Vec<&Sentence>]) -> Result<Vec<f32>> {
+        let texts = Vec::from_iter(stretches.iter().map(|stretch| joined(stretch)));
+        let pairs = Vec::from_iter(texts.iter().map(|it| (self.question, Some(it.as_str()))));
+        let ranked = self.models.classify(Role::Relevance, &pairs).await?;
+        let fits = ranked.iter().map(|windows| {
+            let each = windows.iter().map(|labels| labels.of(RELEVANT));
+            each.fold(0.0, f32::max)
+        });
+        Ok(fits.collect())
+    }
+
+    async fn margin(&self, stretch: &[&Sentence], fit: f32) -> Result<f32> {
+        let (models, question, text) = (self.models, self.question, joined(stretch));
+        let hypothesis = format!("This text answers the question: {question}");
+        let pair = (text.as_str(), hypothesis.as_str());
+        let signs = [
+            log_odds(fit),
+            models.entail(Language::English, &[pair]).await?[0],
+        ];
+        let margin = models.weigh(&text, WEIGHTS, signs);
+        if margin >= 0.0 || !self.had_echo {
+            return Ok(margin);
+        }
+        // An FAQ's "Two years." says nothing without the question that was taken out.
+        let exchange = format!("{question} {text}");
+        let pair = (exchange.as_str(), "The answer is given.");
+        Ok(models.entail(Language::English, &[pair]).await?[0] - SURELY_ANSWERED)
+    }
+}
+
+/// Without markup.
+fn sentences_of(passage: &str) -> Result<Vec<Sentence>> {
+    let units = document::units(passage);
+    parts::require_words_in(&units)?;
+    let all = units.iter().flat_map(|unit| {
+        let spans = sentences::cut(&unit.text, &(0..unit.text.len()), parts::MAX_WORDS);
+        spans.into_iter().map(|span| Sentence {
+            lead: unit.lead.clone(),
+            text: slice(&unit.text, &span).to_owned(),
+            is_code: unit.kind == Kind::Code,
+        })
+    });
+    Ok(all.collect())
+}
+
+fn stretches(sentences: &[Sentence]) -> Vec<Vec<&Sentence>> {
+    let mut stretches: Vec<Vec<&Sentence>> = Vec::new();
+    for sentence in sentences {
+        match stretches.last_mut() {
+            Some(last) if joined(last).len() < STRETCH_BYTES => last.push(sentence),
+            _ => stretches.push(vec![sentence]),
+        }
+    }
+    stretches
+}
+
+fn joined(stretch: &[&Sentence]) -> String {
+    let texts = Vec::from_iter(stretch.iter().map(|sentence| sentence.text.as_str()));
+    under(stretch.first().map_or("", |it| &it.lead), &texts.join(" "))
 }
