@@ -10,8 +10,8 @@ export function verdictOf({ verdict }: Evaluation): Verdict {
   return verdict;
 }
 
-export function verdictOrThrow({ verdict, message }: Evaluation): Verdict {
-  if (!verdict.pass) throw new AssertionError(message, verdict);
+export function verdictOrThrow({ verdict, message }: Evaluation, { name }: Call): Verdict {
+  if (!verdict.pass) throw new AssertionError(message, verdict, name);
   return verdict;
 }
 
@@ -28,13 +28,14 @@ interface Handling<T> {
 
 export function runInTest<T>(
   call: Call,
-  finish: (evaluation: Evaluation) => T,
+  finish: (evaluation: Evaluation, call: Call) => T,
   { test = currentTest(), fail }: Handling<T> = {},
 ): T | Promise<T> {
   const isCheck = (finish as unknown) === verdictOf;
   let result;
   try {
-    result = evaluate(isCheck ? { ...call, isCheck } : call, test ?? processScope, finish);
+    const asked = isCheck ? { ...call, isCheck } : call;
+    result = evaluate(asked, test ?? processScope, (evaluation) => finish(evaluation, call));
   } catch (error) {
     if (fail) return fail(error);
     throw error;

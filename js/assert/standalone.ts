@@ -1,6 +1,7 @@
 // `expect` and `check`, which need no runner.
 import type { Evaluation, Verdict } from "../host/wasm/core.js";
 import { runInTest, verdictOf, verdictOrThrow } from "./run.js";
+import type { Call } from "./scope.js";
 import { mapMatchers, type Matchers } from "./table.js";
 
 export type Assertions = Matchers & { readonly not: Matchers };
@@ -11,7 +12,7 @@ interface Subject {
 }
 
 function entryPoint(
-  finish: (evaluation: Evaluation) => Verdict,
+  finish: (evaluation: Evaluation, call: Call) => Verdict,
 ): (received: unknown) => Assertions {
   const methods = mapMatchers(
     (name, matcher) =>

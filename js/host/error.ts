@@ -29,16 +29,23 @@ export class AssertionError extends Error {
   override readonly name = "AdjudgeAssertionError";
 
   readonly #verdict: Verdict;
+  readonly #matcher: string;
 
-  constructor(message: string, verdict: Verdict) {
+  constructor(message: string, verdict: Verdict, matcher: string) {
     super(message);
     this.#verdict = verdict;
+    this.#matcher = matcher;
     atUsersLine(this);
   }
 
   /** A getter, so that runners don't print it all again under the message. */
   get verdict(): Verdict {
     return this.#verdict;
+  }
+
+  /** What records call the check, such as "not.toLeak". */
+  get key(): string {
+    return `${this.#verdict.negated ? "not." : ""}${this.#matcher}`;
   }
 }
 

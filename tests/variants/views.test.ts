@@ -78,7 +78,7 @@ test("compare pairs each variant with itself, and finds a loss in one slice", as
     ["short", 30, "0.900"],
     ["long", 30, "0.200"],
   ]);
-  const sliced = await compare("--by", "topic");
+  const sliced = await compare("--by", "Topic");
   expect([whole.code, sliced.code]).toEqual([0, 1]);
   expect(lines(sliced.stdout)).toEqual(
     expect.arrayContaining([
@@ -98,6 +98,11 @@ test("a gate that another variant misses too is a new failure", async () => {
   const both = join(project.folder, "both.json");
   const { code, stdout } = await adjudge(["compare", runs.head.folder, both, "--fail-on=any"]);
   expect([code, stdout]).toEqual([1, expect.stringContaining('minScores of good in "short".')]);
+});
+
+test("a report finds a column in another letter case", async () => {
+  const { code, stdout } = await adjudge(["report", runs.head.folder, "--by", "TOPIC"]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("billing")]);
 });
 
 test("an unknown name is an error that lists the known ones", async () => {

@@ -22,6 +22,11 @@ interface Session {
   ended: number;
 }
 
+/** Playwright hands over only an error's text, in which a failed assertion opens with its key. */
+function checksIn({ message = "" }: TestError): string[] {
+  return message.match(/(?<=(?:^|Error: )expect\(received\)\.)[\w.]+(?=\()/gm) ?? [];
+}
+
 const sessions = shared("playwright.sessions", () => new WeakMap<Suite, Session>());
 
 /** Playwright adds these to every reporter's options. */
@@ -112,6 +117,7 @@ export default class AdjudgeReporter implements Reporter {
         merged: this.#mode === "merge" ? mergedShards() : [],
         errors: this.#errors.map((error) => ({
           file: error.location && fileName(base, error.location.file),
+          checks: checksIn(error),
           ...toProblem(error, new Snapshots(), base),
         })),
         tests: reportsOf(suite, base),

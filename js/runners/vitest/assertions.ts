@@ -75,7 +75,7 @@ function assert(assertion: Assertion, name: string, matcher: Matcher, args: unkn
   const { langsmith } = dialect;
   const label = flag<string | undefined>(assertion, "message");
   const finish = ({ message, ...rest }: Evaluation): Verdict =>
-    verdictOrThrow({ ...rest, message: label ? `${label}: ${message}` : message });
+    verdictOrThrow({ ...rest, message: label ? `${label}: ${message}` : message }, call);
   const call = { name, matcher, received, args, negated, langsmith };
   return runInTest<Verdict | void>(call, finish, { test, fail: failing(assertion, test) });
 }

@@ -145,8 +145,9 @@ function failFile(file: RunnerTestFile, thrown: unknown[]): void {
       message = String(error),
       stack,
       code,
-    } = Object(error) as Error & { code?: string };
-    return { name, message, stack, ...(code && { code }) };
+      key,
+    } = Object(error) as Error & { code?: string; key?: string };
+    return { name, message, stack, ...(code && { code }), ...(key && { key }) };
   });
   const result = (file.result ??= { state: "fail" });
   Object.assign(result, { state: "fail", errors: [...(result.errors ?? []), ...errors] });

@@ -26,6 +26,17 @@ function problemOf(error: unknown, root: string): Problem {
   return toProblem(error, new Snapshots(), root);
 }
 
+/** The keys of the failed assertions that a serialized error is, or holds. */
+function checksIn(error: unknown): string[] {
+  const { name, key, errors } = Object(error) as Record<string, unknown>;
+  if (name === "AdjudgeAssertionError" && typeof key === "string") return [key];
+  return name === "AggregateError" && Array.isArray(errors) ? errors.flatMap(checksIn) : [];
+}
+
+function runErrorOf(error: unknown, root: string): RunError {
+  return { checks: checksIn(error), ...problemOf(error, root) };
+}
+
 function suitesOf({ parent }: Pick<TestCase, "parent">): TestSuite[] {
   return parent.type === "module" ? [] : [...suitesOf(parent), parent];
 }
@@ -54,7 +65,7 @@ function reportOf(test: TestCase, file: string, root: string): TestReport {
 function errorsOf(module: TestModule, file: string, root: string): RunError[] {
   return [module, ...module.children.allSuites()].flatMap((owner) => {
     const suite = owner.type === "suite" ? [...suitesOf(owner), owner].map(({ name }) => name) : [];
-    return owner.errors().map((error) => ({ file, suite, ...problemOf(error, root) }));
+    return owner.errors().map((error) => ({ file, suite, ...runErrorOf(error, root) }));
   });
 }
 
@@ -105,7 +116,7 @@ export class VitestReporter implements Reporter {
       ...modules.flatMap((module) => errorsOf(module, fileOf(module), root)),
       ...(config.dangerouslyIgnoreUnhandledErrors ? [] : unhandled).map((error) => {
         const { VITEST_TEST_PATH: moduleId } = Object(error) as { VITEST_TEST_PATH?: string };
-        return { file: moduleId && fileOf({ moduleId }), ...problemOf(error, root) };
+        return { file: moduleId && fileOf({ moduleId }), ...runErrorOf(error, root) };
       }),
     ];
     // Merged reports are replayed after their tests ran.

@@ -73,9 +73,13 @@ pub fn names<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<String> {
     counts.into_iter().map(|(name, _)| name.clone()).collect()
 }
 
-pub fn require(name: &str, known: &[String]) -> Result<()> {
-    if known.iter().any(|each| each == name) {
-        return Ok(());
+/// The known name that the user means. Letter case counts only where it tells two apart.
+pub fn find<'a>(name: &str, known: &'a [String]) -> Result<&'a String> {
+    let lower = name.to_lowercase();
+    let alike = Vec::from_iter(known.iter().filter(|each| each.to_lowercase() == lower));
+    let meant = |each: &&&String| alike.len() == 1 || **each == name;
+    if let Some(found) = alike.iter().find(meant) {
+        return Ok(found);
     }
     let shown = first(known.iter().map(|each| one_line(each, 40)), NAMES_SHOWN).join(", ");
     let help = match nearest(name, &Vec::from_iter(known.iter().map(String::as_str))) {

@@ -65,6 +65,9 @@ pub struct RunError {
     /// The titles of the suite that it belongs to, outermost first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suite: Vec<String>,
+    /// The keys of the assertions that it reports, such as "not.toLeak", if no test awaited them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<String>,
     #[serde(flatten)]
     pub problem: Problem,
 }

@@ -167,7 +167,7 @@ impl<'g> Gate<'g> {
 
     /// Whether `--fail-on` counts this error outside tests.
     pub fn counts(&self, error: &RunError) -> bool {
-        self.names(ANY) || failed_checks(error).any(|key| self.names(key))
+        self.names(ANY) || error.checks.iter().any(|key| self.names(key))
     }
 }
 
@@ -181,7 +181,7 @@ pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
     );
     fn causes(error: &RunError) -> impl Iterator<Item = Cause<'_>> {
         let mut keys = Vec::from_iter(missed_limits(error));
-        keys.extend(failed_checks(error).map(|key| ("expect", key)));
+        keys.extend(error.checks.iter().map(|key| ("expect", key.as_str())));
         if keys.is_empty() && !error.is_missing_shard() {
             keys.push(("", ""));
         }
@@ -193,19 +193,8 @@ pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
     head.errors.iter().filter(is_new).collect()
 }
 
-/// An assertion that nobody awaited fails its file, and its message opens with its key.
-fn failed_checks(error: &RunError) -> impl Iterator<Item = &str> {
-    let calls = error
-        .problem
-        .message
-        .lines()
-        .filter_map(|line| line.split_once("expect(received)."));
-    let keys = calls.filter(|(name, _)| matches!(*name, "" | "AdjudgeAssertionError: "));
-    keys.filter_map(|(_, call)| Some(call.split_once('(')?.0))
-}
-
 pub fn is_unsafe(error: &RunError, options: &CompareOptions) -> bool {
-    failed_checks(error).any(|key| names_safety(key) && !options.ignore.iter().any(|it| it == key))
+    (error.checks.iter()).any(|key| names_safety(key) && !options.ignore.contains(key))
 }
 
 /// The variant whose gate an error is about, which the runner names in the first line.

@@ -113,10 +113,8 @@ pub fn compare(base: &Run, head: &Run, options: &CompareOptions) -> Result<Compa
     let matches = &pairing.matches;
     let mut keys = keys::compare(matches, options)?;
     let slice_names = super::slices::names(head.cases.iter().chain(&base.cases));
-    if let Some(by) = &options.by {
-        super::slices::require(by, &slice_names)?;
-    }
-    let sliced = (options.by.as_ref()).map(|by| slices::compare(matches, by, options));
+    let by = (options.by.as_ref()).map(|by| super::slices::find(by, &slice_names));
+    let sliced = (by.transpose()?).map(|by| slices::compare(matches, by, options));
     let gate = gate::Gate::new(&keys, options);
     gate.require_pass_marks(head)?;
     let (breaches, errors) = (gate.breaches(matches), gate::new_errors(base, head));

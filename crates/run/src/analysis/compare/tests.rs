@@ -357,18 +357,16 @@ fn with_error(mut run: Run, file: Option<&str>, message: &str) -> Run {
 
 #[test]
 fn a_leak_that_nobody_awaited_is_a_regression() {
-    let failed = |run, call: &str| {
-        with_error(
-            run,
-            Some("0.test.ts"),
-            &format!("expect(received).{call}\n\nNo."),
-        )
+    let failed = |run, key: &str| {
+        let mut run = with_error(run, Some("0.test.ts"), "No.");
+        run.errors.last_mut().unwrap().checks = vec![key.to_owned()];
+        run
     };
-    let base = || failed(failing(30, 0), "toMatchTone(tone)");
+    let base = || failed(failing(30, 0), "toMatchTone");
     for (call, outcome) in [
-        ("toBeFreeOfPII()", Regression),
-        ("not.toLeak(secret)", Regression),
-        ("toLeak(secret)", NoChange),
+        ("toBeFreeOfPII", Regression),
+        ("not.toLeak", Regression),
+        ("toLeak", NoChange),
     ] {
         let head = failed(base(), call);
         assert_eq!(of(&base(), &head).outcome, outcome, "{call}");

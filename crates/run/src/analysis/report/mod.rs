@@ -84,14 +84,16 @@ impl RunOverview {
     }
 }
 
-fn slicings(cases: &[Case], lineups: &[Lineup], by: Option<&str>) -> Result<Vec<Slicing>> {
-    let names = slices::names(cases);
-    by.map_or(Ok(()), |by| slices::require(by, &names))?;
+fn slicings(
+    cases: &[Case],
+    lineups: &[Lineup],
+    names: &[String],
+    by: Option<&String>,
+) -> Vec<Slicing> {
     let names = names.iter().enumerate();
     let kept = names.filter(|&(at, name)| at < MAX_SLICINGS || by == Some(name));
-    Ok(kept
-        .map(|(_, name)| Slicing::new(cases, lineups, name))
-        .collect())
+    kept.map(|(_, name)| Slicing::new(cases, lineups, name))
+        .collect()
 }
 
 /// The entries are ordered by standing, and otherwise as in the record.
@@ -101,7 +103,11 @@ pub fn report(mut run: Run, by: Option<String>) -> Result<(RunOverview, Vec<Entr
     let missing = missing.last().map(|error| error.problem.message);
     let cases = std::mem::take(&mut run.cases);
     let lineups = Lineup::all_in(&cases);
-    let slicings = slicings(&cases, &lineups, by.as_deref())?;
+    let names = slices::names(&cases);
+    let by = by
+        .map(|by| slices::find(&by, &names).cloned())
+        .transpose()?;
+    let slicings = slicings(&cases, &lineups, &names, by.as_ref());
     let variants =
         Vec::from_iter(lineups.into_iter().filter_map(|lineup| {
             Board::new(&cases, &lineup).map(|board| Rivals { lineup, board })
