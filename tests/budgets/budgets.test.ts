@@ -30,6 +30,23 @@ test("each missed gate fails its suite, with no reporter", async () => {
   expect(code).toBe(1);
 });
 
+test("evaluators whose every eval is skipped fail their suite", async () => {
+  const { code, output } = await project.exec("vitest", ["run", "skipped"]);
+  const failed = Array.from(
+    output.matchAll(/evaluators of .* > (.*) ran on no test/g),
+    ([, name]) => name,
+  );
+  expect([code, failed]).toEqual([1, ["skip", "skipIf", "option", "inner", "itself"]]);
+});
+
+test.each([
+  [["skipped", "-t", "two.*plain"], ""],
+  [["skipped", "--allowOnly"], "one of two"],
+])("evals that a filter leaves out are not missed: %j", async (args, ONLY) => {
+  const { code, output } = await project.exec("vitest", ["run", ...args], { ONLY });
+  expect([code, output]).toEqual([0, expect.stringMatching(/Tests +1 passed/)]);
+});
+
 test("a filter is held to the budget for what it chose", async () => {
   const { code, output } = await project.exec("vitest", ["run", "gates", "-t", "steps 0|plain"]);
   expect(output).toContain("maxScores did not check `latencyMs`");

@@ -26,6 +26,8 @@ export interface Declared extends EvalOptions {
   expected?: unknown;
   /** For a test that is itself one repetition of several: which one. */
   firstSample?: number;
+  /** Whether its own code skips it, or a suite that it is in. A filter does not count. */
+  isSwitchedOff?: boolean;
   /** Where the test was declared. */
   site?: Error;
   [other: string]: unknown;

@@ -6,10 +6,10 @@ import { AdjudgeError, rethrow } from "../../host/error.js";
 import { warnIn } from "../../assert/privacy.js";
 import { countedAttempts, type RecordedTest } from "../../record/recorder.js";
 import { type Sample, runCore } from "../../host/wasm/run.js";
-import { type Declared, isEval } from "./declarations.js";
+import { type Declared, declared, isEval } from "./declarations.js";
 import { tallies } from "./file-end.js";
 import { markInconclusive } from "./inconclusive.js";
-import { workerConfig } from "./internals.js";
+import { hasSkippedItself, workerConfig } from "./internals.js";
 import { type Gate, gateEachVariant } from "./variants.js";
 
 function testsIn(task: RunnerTask): RunnerTestCase[] {
@@ -21,14 +21,18 @@ function samplesOf({ meta }: RunnerTestCase): Sample[] {
   return countedAttempts(attempts).flatMap(({ samples }) => samples);
 }
 
+/** An eval that only a filter kept from running is not missed. */
 function requireEvals(tests: RunnerTestCase[], place: string): void {
-  if (tests.some(isEval)) return;
-  const error = new AdjudgeError(
-    "invalid_argument",
-    `The evaluators of ${place} ran on no test, since none has an \`input\`. Give each test or ` +
-      "row an `input`, or pass `evaluators` to `test.each` itself, which takes any row. The " +
-      "`test` must be adjudge's.",
-  );
+  const evals = tests.filter(isEval);
+  if (evals.some((test) => !declared.get(test)?.isSwitchedOff && !hasSkippedItself(test))) return;
+  const cause =
+    evals.length > 0
+      ? "each one that has an `input` was skipped. Run one of those, or skip the whole suite, as " +
+        "with `describe.skipIf`."
+      : "none has an `input`. Give each test or row an `input`, or pass `evaluators` to " +
+        "`test.each` itself, which takes any row. The `test` must be adjudge's.";
+  const message = `The evaluators of ${place} ran on no test, since ${cause}`;
+  const error = new AdjudgeError("invalid_argument", message);
   throw Object.assign(error, { stack: error.message });
 }
 

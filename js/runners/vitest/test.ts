@@ -1,4 +1,4 @@
-import { test as vitestTest, TestRunner } from "vitest";
+import { type RunnerTask, test as vitestTest, TestRunner } from "vitest";
 import { AdjudgeError } from "../../host/error.js";
 import { callSite } from "../../host/stack.js";
 import { metadataOfRow } from "../../evals/metadata.js";
@@ -54,8 +54,16 @@ function declare(this: unknown, ...[name, second, third, timeout]: unknown[]): v
   const task = lastDeclared(TestRunner);
   const columns = metadataOfRow(row?.value);
   const metadata = columns && { metadata: { ...own?.metadata, ...columns } };
-  if (own ?? metadata) declared.set(task, { ...own, ...metadata, site: callSite() });
+  if (own ?? metadata) {
+    declared.set(task, { ...own, ...metadata, isSwitchedOff: isSkipped(task), site: callSite() });
+  }
   markTest(task, isEval ? asRow(task.name, options) : row);
+}
+
+/** Ask it during collection: after that, Vitest gives the same mode to what a filter leaves out. */
+function isSkipped(task: RunnerTask | undefined): boolean {
+  if (!task) return false;
+  return task.mode === "skip" || task.mode === "todo" || isSkipped(task.suite);
 }
 
 function withRow(options: Declared | undefined, row: unknown): Declared {
