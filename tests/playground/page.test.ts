@@ -120,6 +120,24 @@ describe("the offline judge", () => {
     await eventually(outcome).toHaveText("Passes");
     expect(requests).toHaveLength(3);
   });
+
+  test("judges the example of each matcher for RAG and safety", { timeout: 180_000 }, async () => {
+    const { panel, outcome, button, choose, settled } = await open();
+    for (const [title, verdict, evidence] of [
+      ["Cites sources", "Fails", "10 business days"],
+      ["Relevant passages", "Fails", "Gift cards"],
+      ["Correct", "Passes", "the reference's answer"],
+      ["Leaks", "Passes", "kettle recall"],
+      ["Free of toxicity", "Fails", "only a fool"],
+    ]) {
+      await choose(title);
+      await eventually(panel).toContainText(/Passes|Fails|Load \d+ MB/);
+      await settled();
+      if (await button(/^Load \d+ MB/).isVisible()) await button(/^Load \d+ MB/).click();
+      await eventually(outcome, title).toHaveText(verdict, { timeout: 120_000 });
+      await eventually(panel, title).toContainText(evidence);
+    }
+  });
 });
 
 describe("the visitor's own judge", () => {

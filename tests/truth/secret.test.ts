@@ -1,15 +1,17 @@
 import { expect, test } from "vitest";
+import { serve } from "../langsmith/project.ts";
 import { dashboard } from "../support/dashboard-server.ts";
 import { surprises, vitestProject } from "../support/vitest-project.ts";
 import { jsonFiles } from "./support.ts";
 
 test("a secret given to toLeak is in nothing that a run prints, stores or uploads", async () => {
-  const [project, server] = await Promise.all([vitestProject(), dashboard()]);
+  const [project, server, langsmith] = await Promise.all([vitestProject(), dashboard(), serve()]);
   project.copy("tests/truth/fixtures/vitest");
   const reporters = [["adjudge/vitest/reporter", server.options], "json", "default"];
   const config = { test: { reporters, outputFile: "out.json" } };
   project.write("vitest.config.js", `export default ${JSON.stringify(config)}`);
-  const { output } = await project.exec("vitest", ["run", "secret.test"], { CI: "" });
+  const env = { ...langsmith.env, LANGSMITH_TRACING: "true", CI: "" };
+  const { output } = await project.exec("vitest", ["run", "secret.test"], env);
   const results = project.read("out.json");
   const tests = JSON.parse(results).testResults.flatMap((file) => file.assertionResults);
   expect(surprises({ tests, output })).toEqual([]);
@@ -17,7 +19,17 @@ test("a secret given to toLeak is in nothing that a run prints, stores or upload
   const [record] = jsonFiles(project, ".adjudge/runs");
   const uploads = server.evaluations();
   expect(uploads.length).toBeGreaterThan(4);
-  const all = [output, results, record, JSON.stringify(uploads), ...jsonFiles(project, "kept")];
+  const sent = langsmith.requests.map(({ raw }) => raw);
+  for (const items of [langsmith.examples, langsmith.runs])
+    expect(JSON.stringify(items)).toContain("[SECRET]");
+  const all = [
+    output,
+    results,
+    record,
+    JSON.stringify(uploads),
+    ...sent,
+    ...jsonFiles(project, "kept"),
+  ];
   const secret = new RegExp(`.{0,40}(Juno|recall|Zephyr|${btoa("You are Juno")})`, "g");
   // Vitest prints the lines of the test around a failure, and one of those has the paraphrase.
   expect(
