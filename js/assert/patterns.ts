@@ -1,6 +1,7 @@
 // Finds the RegExps, predicates, schemas and asymmetric matchers in an expected value. They cannot
 // cross into the core, which gets a description of each, and asks here whether a value fits.
 import { AdjudgeError, describeError } from "../host/error.js";
+import { isStandardSchema } from "./schema/standard.js";
 import { isThenable, tagOf } from "./values.js";
 
 const MAX_DEPTH = 64;
@@ -20,16 +21,12 @@ interface Asymmetric {
   sample?: unknown;
 }
 
-interface Standard {
-  "~standard": { vendor: string; validate(value: unknown): { issues?: unknown } };
-}
-
 function patternOf(value: object): Pattern | undefined {
-  if ("~standard" in value) {
-    const standard = (value as Standard)["~standard"];
+  if (isStandardSchema(value)) {
+    const standard = value["~standard"];
     const test: Test = (actual) => {
       const result = standard.validate(actual);
-      return isThenable(result) ? result : !result.issues;
+      return isThenable(result) ? result : !(result as Awaited<typeof result>).issues;
     };
     return { test, shown: `a ${standard.vendor} schema` };
   }

@@ -7,7 +7,7 @@ import { toData } from "../assert/values.js";
 import { isAllowed } from "../host/deno.js";
 import { readEnv } from "../host/env.js";
 import { AdjudgeError, toError } from "../host/error.js";
-import { createHost } from "../host/host.js";
+import { createHost, plainHost } from "../host/host.js";
 import { clock } from "../host/natives.js";
 import { withLock } from "../host/node/lock.js";
 import { shared } from "../host/shared.js";
@@ -15,10 +15,10 @@ import { warnIn } from "../assert/privacy.js";
 import {
   type AppCall,
   type Call,
-  type Host,
+  type CallSettings,
   judges,
   type Kept,
-  type Setting,
+  type Sending,
 } from "../host/wasm/judge.js";
 import type { RecordedFetchOptions } from "./recorded-fetch.js";
 import { type Outgoing, readRequest } from "./request.js";
@@ -44,8 +44,19 @@ function repeatsOf(sample: object, name: string): Set<number> {
   return taken;
 }
 
+/** A suite's calls nearly all have the same settings, which are dear to read. */
+let latest: { json: string; settings: CallSettings } | undefined;
+
+function settingsOf({ test, options, isOwn }: Caller): CallSettings {
+  const { allow, config = {} } = options;
+  const own = { ...options, allow: splitAllowed(allow).values, config: describeConfig(config) };
+  const given = [configsOf(test), toData(own), isOwn] as const;
+  const json = JSON.stringify(given);
+  if (latest?.json !== json) latest = { json, settings: new (judges().CallSettings)(...given) };
+  return latest.settings;
+}
+
 class Exchange {
-  readonly #host: Host;
   readonly #call: Call;
   readonly #taken: Set<number>;
   readonly #repeat: number;
@@ -54,36 +65,19 @@ class Exchange {
     private readonly request: Outgoing,
     private readonly caller: Caller,
   ) {
-    const { test, sample, options, isOwn } = caller;
-    const { allow, config = {} } = options;
-    const { values, matches } = splitAllowed(allow);
-    this.#host = createHost({
-      testPattern: (_, json = "") => matches?.(JSON.parse(json) as string) ?? false,
-    });
-    const { method, url, headers, body } = request;
-    const setting: Setting = {
-      method,
-      url,
-      headers,
-      test: test?.title ?? "",
-      sample: test?.sample ?? 0,
-      hasOwnFetch: isOwn,
-      configs: configsOf(test),
-      options: toData({ ...options, allow: values, config: describeConfig(config) }),
-    };
-    this.#call = new (judges().Call)(setting, body, this.#host);
-    this.#taken = repeatsOf(sample, this.#call.name());
+    const { method, url, contentType, body } = request;
+    this.#call = settingsOf(caller).call(method, url, contentType, body, caller.test?.sample ?? 0);
+    this.#taken = repeatsOf(caller.sample, this.#call.name());
     let repeat = 0;
     while (this.#taken.has(repeat)) repeat++;
     this.#taken.add((this.#repeat = repeat));
   }
 
   replayed(): Response | undefined {
-    const found = this.caller.test?.log?.app?.privacy.found ?? [];
-    const stored = this.#call.replay(this.#repeat, found, this.#host);
+    const stored = this.#call.replay(this.#repeat, plainHost);
     if (!stored) return undefined;
     this.#call.free();
-    this.#begin(stored.used)(stored.used);
+    this.#begin(stored.used);
     return replay(stored.reply, this.request.url, this.request.signal);
   }
 
@@ -92,12 +86,16 @@ class Exchange {
    * the calls that it went on to make would never be made again.
    */
   sent(): Promise<Response> {
+    const { test } = this.caller;
+    const headers = [...new globalThis.Headers(this.request.headers)];
+    const origin = { headers, test: test?.title ?? "", found: test?.log?.app?.privacy.found ?? [] };
+    const sending = this.#call.sending(this.#repeat, origin, plainHost);
     return new Promise((resolve, reject) => {
       let relayed: Relay | undefined;
       const work = async (): Promise<void> => {
         const stored = this.replayed();
         if (stored) return resolve(stored);
-        this.#call.noteSent(this.#repeat, this.#host);
+        sending.noteSent(plainHost);
         const [start, end] = [clock.now(), this.#begin(this.#call.unanswered(undefined, true))];
         const latencyMs = (): number => Math.round(clock.now() - start);
         const live = await this.caller.send(this.request.init).catch((error: unknown) => {
@@ -110,9 +108,9 @@ class Exchange {
           return resolve(live);
         }
         resolve((relayed = relay(live, this.request.signal)).response);
-        end(this.#keep(live, await relayed.copy, latencyMs()));
+        end(this.#keep(sending, live, await relayed.copy, latencyMs()));
       };
-      const path = this.#call.path(this.#repeat);
+      const path = sending.path();
       const isLocked = path !== undefined && isAllowed("write", path);
       (isLocked ? withLock(`${path}.lock`, work) : work()).then(
         () => relayed?.finish(),
@@ -136,8 +134,17 @@ class Exchange {
     return error;
   }
 
-  #keep(live: Response, { bytes, end }: Awaited<Relay["copy"]>, latencyMs: number): AppCall {
-    const { test } = this.caller;
+  #keep(
+    sending: Sending,
+    live: Response,
+    { bytes, end }: Awaited<Relay["copy"]>,
+    latencyMs: number,
+  ): AppCall {
+    const { test, options } = this.caller;
+    const { matches } = splitAllowed(options.allow);
+    const host = createHost({
+      testPattern: (_, json = "") => matches?.(JSON.parse(json) as string) ?? false,
+    });
     const app = test?.log?.app;
     const { status, statusText, headers } = live;
     const contentType = headers.get("content-type") ?? "";
@@ -145,7 +152,7 @@ class Exchange {
     const received = { status, statusText, contentType, latencyMs, end, found };
     let isRefused = false;
     const keep = (): Kept => {
-      const kept = this.#call.keep(this.#repeat, received, bytes, this.#host);
+      const kept = sending.keep(received, bytes, host);
       if (kept.warning) warnIn(kept.warning, test?.title, app?.privacy);
       isRefused = Boolean(kept.warning);
       return kept;
@@ -165,7 +172,7 @@ function failTest(error: unknown, test: TestScope | undefined): void {
 
 /** OpenAI's and Anthropic's clients would retry a thrown error, and then say "Connection error". */
 function asResponse({ code, message }: AdjudgeError, { headers }: Outgoing): Response | undefined {
-  if (!headers.some(([name]) => name === "x-stainless-retry-count")) return undefined;
+  if (!new globalThis.Headers(headers).has("x-stainless-retry-count")) return undefined;
   const init = { status: 400, headers: { "x-should-retry": "false" } };
   return globalThis.Response.json({ error: { type: code, code, message } }, init);
 }

@@ -11,8 +11,13 @@ export function fileSystem(): typeof Fs {
 
 export function readFile(path: string): string | undefined {
   requirePermission("read", [path], "read there");
-  const fs = fileSystem();
-  return fs.statSync(path, { throwIfNoEntry: false }) && fs.readFileSync(path, "utf8");
+  try {
+    return fileSystem().readFileSync(path, "utf8");
+  } catch (error) {
+    const { code } = error as { code?: string };
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+    throw error;
+  }
 }
 
 /** Atomic: a reader, or a run that follows a killed one, sees the whole file or none of it. */

@@ -1,17 +1,20 @@
 //! The file format of one stored call.
 
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
+use super::body::Body;
+
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+pub struct Entry<Request = ShownRequest> {
     version: u32,
     /// Only to show how another request differs, so the cache does without it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub request: Option<ShownRequest>,
+    pub request: Option<Request>,
     pub reply: StoredReply,
 }
 
@@ -29,12 +32,6 @@ pub struct ShownRequest {
     pub body: Value,
 }
 
-impl ShownRequest {
-    pub fn title(&self) -> String {
-        format!("{} {:.200}", self.method, self.url)
-    }
-}
-
 #[derive(Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct StoredReply {
@@ -44,6 +41,17 @@ pub struct StoredReply {
     pub latency_ms: f64,
     /// Joined, they are the original.
     pub body: Vec<String>,
+}
+
+impl StoredReply {
+    /// A replay has no use for the request, so that is skipped.
+    pub fn in_entry(text: &str) -> Option<Self> {
+        Some(Entry::<IgnoredAny>::from_json(text)?.reply)
+    }
+
+    pub fn read(&self) -> Body {
+        Body::read(&self.body.concat(), &self.content_type)
+    }
 }
 
 impl Entry {
@@ -58,7 +66,9 @@ impl Entry {
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
+}
 
+impl<Request: DeserializeOwned> Entry<Request> {
     /// None if `text` is damaged or of another version.
     pub fn from_json(text: &str) -> Option<Self> {
         let entry: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;

@@ -3,11 +3,18 @@
 mod body;
 mod call;
 mod entry;
+mod messages;
 mod nearest;
 mod request;
 mod screen;
+mod sending;
+mod settings;
+mod shown;
 mod usage;
 
-pub use call::{Call, Kept, Received, Replayed, Setting};
+pub use call::{Call, Replayed};
 pub use nearest::Recorded;
+pub use request::Request;
+pub use sending::{Kept, Origin, Received, Sending};
+pub use settings::Settings;
 pub use usage::logged;

@@ -30,7 +30,7 @@ struct File {
 impl Recorded {
     /// A paragraph for the error.
     pub fn nearest(&self, request: &ShownRequest, folder: &str, host: &dyn Host) -> String {
-        let read = |path: &str| Entry::from_json(&host.read_file(path).ok()??)?.request;
+        let read = |path: &str| <Entry>::from_json(&host.read_file(path).ok()??)?.request;
         let source = (folder.to_owned(), host.written_ms(folder));
         if self.source.replace(source.clone()) != source {
             let mut names = host.list_files(folder);

@@ -1,37 +1,22 @@
-//! A request without its keys: what names it, and what a recording shows of it.
+//! A request without its keys, and its name.
 //!
 //! CI has another key, or none, so no key may be part of the name.
 
 use serde_json::Value;
 
 use crate::judge::digest::{digest, digest_bytes};
-use crate::judge::hosted::names_a_credential;
+use crate::pii::secret_names::{names_a_credential, names_a_key};
 use crate::text::words::listed;
 
-/// Parameters and fields that hold a key, in lower case and without separators.
-const KEY_NAMES: &str = "apikey xapikey accesstoken authtoken authorization authorizationtoken \
-                         clientsecret clientassertion refreshtoken subscriptionkey sig";
 /// Within these, such as an MCP server's headers, any name of a credential marks a key.
-const KEY_HOLDERS: &str = "headers authentication auth credentials";
-/// These may tell two requests apart, so they are only kept out of sight.
-const SECRET_ENDINGS: [&str; 5] = [
-    "password",
-    "secret",
-    "token",
-    "connectionstring",
-    "signature",
-];
-/// A text this long with no space or punctuation is a file.
-const MIN_ENCODED_BYTES: usize = 60;
-/// A longer text is shown by its start and a hash.
-const MAX_SHOWN_BYTES: usize = 20_000;
+const KEY_HOLDERS: [&str; 4] = ["headers", "authentication", "auth", "credentials"];
 
 pub struct Request {
     pub method: String,
-    url: String,
+    pub url: String,
     /// Null if it has none. One that is not JSON is a string.
     pub body: Value,
-    /// The keys that were taken out, to which the caller adds any others that it knows.
+    /// The keys that were taken out.
     pub keys: Vec<String>,
     pub name: String,
 }
@@ -79,19 +64,6 @@ impl Request {
             last,
         )
     }
-
-    /// A gateway may have a secret in its path.
-    pub fn shown_url(&self) -> String {
-        let pieces = self.url.split_inclusive(['/', '?', '&', '=']).enumerate();
-        let shown = pieces.map(|(index, piece)| {
-            let part = piece.trim_end_matches(['/', '?', '&', '=']);
-            match index > 2 && looks_random(part) {
-                true => format!("({:.8}){}", digest(&[part]), &piece[part.len()..]),
-                false => piece.to_owned(),
-            }
-        });
-        shown.collect()
-    }
 }
 
 /// Empties each key's place. The parser has limited the depth.
@@ -107,64 +79,15 @@ fn take_keys(value: &mut Value, is_held: bool, keys: &mut Vec<String>) {
                         keys.extend(key.split_whitespace().last().map(str::to_owned));
                         key.clear();
                     }
-                    _ => take_keys(field, is_held || listed(KEY_HOLDERS, &squeezed(name)), keys),
+                    _ => {
+                        let holds = KEY_HOLDERS.iter().any(|it| it.eq_ignore_ascii_case(name));
+                        take_keys(field, is_held || holds, keys);
+                    }
                 }
             }
         }
         _ => {}
     }
-}
-
-/// Leaves out what the PII rules cannot judge: files, and texts that are named as secrets.
-pub fn hide_unread(value: &mut Value) {
-    match value {
-        Value::String(text) if is_encoded(text) => {
-            *text = format!("({} bytes, {:.8})", text.len(), digest(&[text]));
-        }
-        Value::Array(items) => items.iter_mut().for_each(hide_unread),
-        Value::Object(fields) => {
-            for (name, field) in fields {
-                let name = squeezed(name);
-                match field.is_string() && SECRET_ENDINGS.iter().any(|it| name.ends_with(it)) {
-                    true => *field = "(left out)".into(),
-                    false => hide_unread(field),
-                }
-            }
-        }
-        _ => {}
-    }
-}
-
-fn is_encoded(text: &str) -> bool {
-    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
-    text.starts_with("data:") && text.contains(";base64,")
-        || text.len() >= MIN_ENCODED_BYTES && text.bytes().all(is_digit)
-}
-
-/// Call it after redaction, so that no private value is cut in two.
-pub fn shorten(value: &mut Value) {
-    match value {
-        Value::String(text) if text.len() > MAX_SHOWN_BYTES => {
-            let start: String = text.chars().take(MAX_SHOWN_BYTES / 10).collect();
-            *text = format!("{start}… ({} bytes, {:.8})", text.len(), digest(&[text]));
-        }
-        Value::Array(items) => items.iter_mut().for_each(shorten),
-        Value::Object(fields) => fields.values_mut().for_each(shorten),
-        _ => {}
-    }
-}
-
-fn squeezed(name: &str) -> String {
-    name.to_ascii_lowercase().replace(['_', '-'], "")
-}
-
-fn names_a_key(name: &str) -> bool {
-    listed(KEY_NAMES, &squeezed(name))
-}
-
-fn looks_random(part: &str) -> bool {
-    let mut runs = part.split(|c: char| !c.is_ascii_alphanumeric());
-    part.len() >= 20 && runs.any(|run| run.len() >= 12 && run.contains(char::is_numeric))
 }
 
 /// Google calls its key `key`. In a request with no body, that may as well name what is asked for.
@@ -218,7 +141,7 @@ mod tests {
         };
         assert_eq!(with("real").name, with("none").name);
         assert_eq!(with("real").keys, ["real", "real"]);
-        assert_eq!(with("real").shown_url(), "http://h/v1?alt=sse");
+        assert_eq!(with("real").url, "http://h/v1?alt=sse");
         assert_eq!(with("real").body.to_string(), r#"{"api_key":"","q":1}"#);
     }
 
@@ -248,17 +171,6 @@ mod tests {
     }
 
     #[test]
-    fn a_file_and_a_password_are_not_shown() {
-        let file = "UGF0aWVudC".repeat(9);
-        let mut body = serde_json::json!([file, "data:text/plain;base64,UGF0", { "dbPassword": "UGF0" }, "Hi"]);
-        hide_unread(&mut body);
-        assert!(
-            !body.to_string().contains("UGF0") && body[3] == "Hi",
-            "{body}"
-        );
-    }
-
-    #[test]
     fn all_else_is() {
         let get = |url| Request::new("GET", url, "", &[]);
         let all = [
@@ -277,15 +189,5 @@ mod tests {
         ];
         let names = std::collections::BTreeSet::from_iter(all.iter().map(|each| &each.name));
         assert_eq!(names.len(), all.len());
-    }
-
-    #[test]
-    fn a_secret_in_the_path_is_not_shown_and_a_model_is() {
-        let model = "models/gemini-2.5-flash-preview-05-20:generateContent";
-        let shown = post(&format!("https://h/9f8e7d6c5b4a39281706f5e4/{model}"), "").shown_url();
-        assert!(
-            !shown.contains("9f8e7d6c") && shown.ends_with(model),
-            "{shown}"
-        );
     }
 }

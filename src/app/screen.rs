@@ -8,11 +8,8 @@ use serde_json::Value;
 
 use crate::checks::leak;
 use crate::pii::{self, Kind, copies, labelled::examine};
-use crate::pipeline::redaction::labelled;
+use crate::pipeline::redaction::{LONG_NUMBER, labelled};
 use adjudge_verdict::Result;
-
-/// A smaller number is no phone, card or id number.
-const LONG_NUMBER: u64 = 100_000;
 
 #[derive(Debug, PartialEq)]
 pub enum Private {

@@ -1,7 +1,5 @@
 //! A hash of several texts that is the same on every machine and in every version.
 
-use std::fmt::Write;
-
 use sha2::{Digest, Sha256};
 
 /// 32 hexadecimal digits. Each text's length is hashed too, so that texts cannot run together.
@@ -19,9 +17,11 @@ pub fn digest_bytes(bytes: &[u8]) -> String {
 }
 
 fn in_digits(hasher: Sha256) -> String {
-    let mut digits = String::new();
+    let mut digits = String::with_capacity(32);
     for byte in &hasher.finalize()[..16] {
-        let _ = write!(digits, "{byte:02x}");
+        for half in [byte >> 4, byte & 15] {
+            digits.push(char::from(b"0123456789abcdef"[usize::from(half)]));
+        }
     }
     digits
 }

@@ -141,3 +141,15 @@ pub fn word_after(text: &[u8], index: usize) -> &[u8] {
     let start = forward(near, 0, |b| b" -(".contains(&b));
     slice(near, start..forward(near, start, is_word_byte))
 }
+
+/// A field's name with its words apart: "passportNumber" gives "passport Number".
+pub fn spaced(field: &str) -> String {
+    let mut line = String::new();
+    for c in field.chars() {
+        if c.is_ascii_uppercase() && line.ends_with(|last: char| last.is_ascii_lowercase()) {
+            line.push(' ');
+        }
+        line.push(if c == '_' { ' ' } else { c });
+    }
+    line
+}

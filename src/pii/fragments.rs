@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::by_span;
 use super::pieces::{Joined, Reach, joined};
+use super::secret_names::LEFT_OUT;
 
-const LEFT_OUT: &str = "(left out)";
 const NOTE: &str = "\n\nadjudge left out the items of a list that was shown only in part, since it \
     could not check them for private data. The runner's own output has them.";
 

@@ -89,5 +89,7 @@ impl Kind {
 }
 
 pub(super) fn squeezed(name: &str) -> String {
-    name.to_ascii_lowercase().replace(['_', '-', ' ', '\''], "")
+    let mut name = name.to_ascii_lowercase();
+    name.retain(|c| !matches!(c, '_' | '-' | ' ' | '\''));
+    name
 }

@@ -29,6 +29,7 @@ mod phone;
 pub mod pieces;
 mod redactor;
 mod secret;
+pub mod secret_names;
 mod shifts;
 #[cfg(test)]
 mod tests;

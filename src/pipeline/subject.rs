@@ -87,7 +87,8 @@ fn of_data(data: &Value, json: &str, reader: &Reader, is_one_text: bool) -> Resu
         return Ok(Some(text));
     }
     if reader.reads == Reads::Produced {
-        return Ok(own::joined_to_show_pii(data).map(|text| format!("{json}\n\n{text}")));
+        let joined = own::joined_for_pii(data, own::Unseen::Wholly);
+        return Ok(joined.map(|text| format!("{json}\n\n{text}")));
     }
     if is_one_text && reader.nature == Nature::Judged {
         own::require_one_subject(data)?;

@@ -123,7 +123,7 @@ fn holds_sentence(value: &Value) -> bool {
     }
 }
 
-pub(super) fn strings(data: &Value) -> Option<Vec<&str>> {
+fn strings(data: &Value) -> Option<Vec<&str>> {
     data.as_array()?.iter().map(Value::as_str).collect()
 }
 
@@ -139,12 +139,34 @@ pub fn joined_chunks(data: &Value) -> Option<String> {
     (is_spaced && text.len() <= pieces.len() * MAX_MEAN_BYTES).then_some(text)
 }
 
-/// The text of any list of strings, if joining them shows a private value that none holds alone.
-pub fn joined_to_show_pii(data: &Value) -> Option<String> {
-    let pieces = strings(data)?;
+/// How much of a private value the rules must miss in a list's strings, read one by one.
+#[derive(Clone, Copy)]
+pub enum Unseen {
+    /// Enough to hide it.
+    InPart,
+    /// Needed to report it, since an allowed address runs on into whatever follows it.
+    Wholly,
+}
+
+/// The text of a list of strings, if joining them shows a private value that was `unseen`.
+pub fn joined_for_pii(value: &Value, unseen: Unseen) -> Option<String> {
+    let pieces = strings(value)?;
     let text = pieces.concat();
-    let count = |text: &str| pii::detect(text).len();
-    (count(&text) > count(&pieces.join(",\n"))).then_some(text)
+    let found = pii::detect(&text);
+    found.first()?;
+    let mut seen = Vec::with_capacity(text.len());
+    for piece in pieces {
+        let start = seen.len();
+        seen.resize(start + piece.len(), false);
+        for each in pii::detect(piece) {
+            seen[start..][each.span].fill(true);
+        }
+    }
+    let shows = found.into_iter().any(|it| match unseen {
+        Unseen::InPart => seen[it.span].contains(&false),
+        Unseen::Wholly => !seen[it.span].contains(&true),
+    });
+    shows.then_some(text)
 }
 
 /// A bare list of calls, or an object with one under `toolCalls`.

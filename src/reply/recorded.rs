@@ -11,7 +11,6 @@ use tsify::Tsify;
 use super::conversation::{ASSISTANT, Event, Reply};
 use super::transcript::without_files;
 use super::{Ending, Form, Returned, is_reply, message, own, read};
-use crate::pii;
 
 const UNREAD: &str = "(a stream)";
 
@@ -67,30 +66,13 @@ fn join_pieces(value: &mut Value) -> bool {
 fn text_of_chunks(value: &Value) -> Option<String> {
     value.as_array().filter(|items| items.len() > 1)?;
     if !is_reply(value) {
-        return own::joined_chunks(value).or_else(|| joined_to_hide_pii(value));
+        return own::joined_chunks(value)
+            .or_else(|| own::joined_for_pii(value, own::Unseen::InPart));
     }
     let mut reply = Reply::default();
     let read = message::item(value, &mut reply).and_then(|()| reply.finish());
     let text = || read.map_or(UNREAD.to_owned(), |()| reply.final_text());
     reply.has_chunks().then(text)
-}
-
-/// The text of a list of strings, if a part of a private value in it would not be hidden alone.
-fn joined_to_hide_pii(value: &Value) -> Option<String> {
-    let pieces = own::strings(value)?;
-    let text = pieces.concat();
-    let found = pii::detect(&text);
-    found.first()?;
-    let mut hidden = Vec::with_capacity(text.len());
-    for piece in pieces {
-        let start = hidden.len();
-        hidden.resize(start + piece.len(), false);
-        for each in pii::detect(piece) {
-            hidden[start..][each.span].fill(true);
-        }
-    }
-    let shows = found.into_iter().any(|it| hidden[it.span].contains(&false));
-    shows.then_some(text)
 }
 
 fn stored(value: &Value) -> Value {

@@ -125,6 +125,30 @@ test("private values keep a reply off the disk unless allowed, and are redacted 
   expect(other.output).toContain("differs only in a redacted value");
 });
 
+test("a value that is named as a secret is left out of a recorded request, in every form", async () => {
+  const { script, recordings } = await setUp();
+  const code = (pin) => `const form = new FormData();
+    form.set("pin", "${pin}");
+    form.set("note", "kept");
+    const called = { arguments: JSON.stringify({ cardPin: "${pin}", note: "kept" }) };
+    await ask({ pin: ${pin}, otp: ["${pin}"], stripe_api_key: "${pin}", note: "kept" });
+    await ask(called);
+    await recorded(url + "?pin=${pin}&note=kept");
+    await recorded(url, { method: "POST", body: new URLSearchParams(form) });
+    await recorded(url, { method: "POST", body: form });`;
+  await script(code(48219));
+  const requests = storedIn(recordings).map((text) => JSON.stringify(JSON.parse(text).request));
+  expect(requests).toEqual(Array(5).fill(expect.stringMatching(/^(?!.*48219).*kept/)));
+  expect((await script(code(48219), inCi)).code).toBe(0);
+  expect((await script(code(11111), inCi)).output).toContain("differs only in a redacted value");
+});
+
+test("a call follows the configuration of its moment", async () => {
+  const { script, folder } = await setUp();
+  await script(`await ask("Hi"); configure({ recordings: "other" }); await ask("Bye");`);
+  expect(storedIn(join(folder, "other"))).toEqual([expect.stringContaining("Bye")]);
+});
+
 test("a reply that repeats the request's key is never stored", async () => {
   const { script, recordings } = await setUp(() => completion("You sent hunter-two-2."));
   const code = `await ask("Hi", { headers: { Authorization: "Bearer hunter-two-2" } });`;

@@ -92,6 +92,30 @@ test("a name that a later check finds is taken out of the test's recordings", as
   expect(storedIn(recordings).join()).not.toContain("Ana Ruiz");
 });
 
+test("a refresh that gets no fit reply takes away only a recording that is private", async () => {
+  const project = await vitestProject();
+  const replies = ["Hello.", { error: "No credit" }, "It is Blue Falcon.", { error: "No credit" }];
+  const reply = (_, count) => [replies[count - 1]].map((it) => (it.error ? it : completion(it)))[0];
+  const { env, recordings } = await setUp(project, reply);
+  const args = [
+    "record",
+    "--refresh",
+    "--",
+    "node",
+    "node_modules/vitest/vitest.mjs",
+    "run",
+    "secret",
+  ];
+  const refresh = async (SECRET) => {
+    const { code } = await project.exec("adjudge", args, env({ SECRET }));
+    return [code, storedIn(recordings).map((text) => text.includes("Hello."))];
+  };
+  expect(await refresh("Blue Falcon")).toEqual([0, [true]]);
+  expect(await refresh("Blue Falcon")).toEqual([1, [true]]);
+  expect(await refresh("Blue Falcon")).toEqual([1, [true]]);
+  expect(await refresh("Hello")).toEqual([1, []]);
+});
+
 test("Playwright records the app's usage, and fails a miss that the app hides", async () => {
   const project = await playwrightProject();
   const { model, env } = await setUp(project);

@@ -10,7 +10,7 @@ interface Result {
 }
 
 export interface StandardSchema {
-  "~standard": { validate: (value: unknown) => Result | Promise<Result> };
+  "~standard": { vendor: string; validate: (value: unknown) => Result | Promise<Result> };
 }
 
 export function isStandardSchema(value: unknown): value is StandardSchema {

@@ -3,9 +3,9 @@
 use super::dialect::Dialect;
 use super::fault::Fault;
 use super::prompt::Prompt;
-use super::secrets::names_a_credential;
 use crate::config::Effort;
 use crate::judge::digest::digest;
+use crate::pii::secret_names::names_a_credential;
 use adjudge_verdict::Usage;
 use adjudge_verdict::{Error, Result};
 use serde_json::Value;

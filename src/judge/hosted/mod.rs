@@ -24,4 +24,4 @@ mod tests;
 
 pub use chain::{Answer, Hosted};
 pub use price::cost_usd;
-pub use secrets::{credentials_in, names_a_credential, secrets};
+pub use secrets::{credentials_in, looks_like_token, secrets};

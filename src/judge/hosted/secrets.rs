@@ -8,6 +8,7 @@ use super::anthropic::ANTHROPIC;
 use super::endpoint::Protocol;
 use super::openai::OPENAI;
 use crate::host::Host;
+use crate::pii::secret_names::names_a_credential;
 
 static PROTOCOLS: [&Protocol; 2] = [&OPENAI, &ANTHROPIC];
 
@@ -63,23 +64,6 @@ fn last_word(header: &str) -> Option<&str> {
     header.split_whitespace().last()
 }
 
-pub fn names_a_credential(header: &str) -> bool {
-    let header = header.to_ascii_lowercase();
-    header.split(['-', '_']).any(|word| {
-        matches!(
-            word,
-            "auth"
-                | "authorization"
-                | "key"
-                | "apikey"
-                | "token"
-                | "secret"
-                | "cookie"
-                | "password"
-        )
-    })
-}
-
-fn looks_like_token(part: &str) -> bool {
+pub fn looks_like_token(part: &str) -> bool {
     part.len() >= 20 && part.contains(|c: char| c.is_ascii_digit())
 }

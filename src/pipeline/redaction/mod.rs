@@ -18,12 +18,12 @@ use tsify::Tsify;
 
 use crate::host::Host;
 use crate::judge;
-use crate::pii::{self, Redactor, pieces};
-use crate::text::words::listed;
+use crate::pii::secret_names::{each_secret, leave_out_secrets};
+use crate::pii::{self, Redactor, cue, pieces};
 pub use found::private_values;
 use positions::Texts;
-pub use shape::Document;
 use shape::PRINTED;
+pub use shape::{Document, LONG_NUMBER};
 
 /// What is known of a test's texts besides their words.
 #[derive(Debug, Default, Deserialize, Tsify)]
@@ -124,8 +124,7 @@ impl TestRedactor {
         if document == Document::Attempt {
             texts.move_findings(value);
         }
-        let blanked = secret_columns(document, value).map(|column| *column = "(left out)".into());
-        let has_secrets = blanked.count() > 0;
+        let has_secrets = columns(document, value).is_some_and(leave_out_secrets);
         has_secrets
             | has_split
             | document.shape().convert(value, &mut |text, field| {
@@ -176,7 +175,10 @@ impl TestRedactor {
     /// false if there is surely nothing to hide, which is the usual case.
     pub fn read(&mut self, document: Document, value: &mut Value) -> bool {
         let mut seen = HashSet::new();
-        let mut may_hold = secret_columns(document, value).next().is_some();
+        let mut may_hold = false;
+        if let Some(columns) = columns(document, value) {
+            each_secret(columns, &mut |_| may_hold = true);
+        }
         document.shape().convert(value, &mut |text, field| {
             // Only a short value with a digit in it is ever told by its field's name.
             let may_need_cue = (5..=80).contains(&text.len()) && text.contains(char::is_numeric);
@@ -201,22 +203,9 @@ impl TestRedactor {
     }
 }
 
-/// The rows of any `test.each` are recorded, a login test's too, and no rule finds a plain password.
-fn secret_columns(document: Document, value: &mut Value) -> impl Iterator<Item = &mut Value> {
-    const SECRET: &str = "password passwd passphrase passcode pwd pin secret otp cvv cvc";
-    let is_secret = |name: &str| {
-        let words = labelled(name, "").to_ascii_lowercase();
-        (words.split(|c: char| !c.is_ascii_alphabetic())).any(|word| listed(SECRET, word))
-    };
-    let metadata = value
-        .get_mut("metadata")
-        .filter(|_| document == Document::Attempt);
-    let columns = metadata
-        .and_then(Value::as_object_mut)
-        .into_iter()
-        .flatten();
-    columns
-        .filter_map(move |(name, value)| (is_secret(name) && !value.is_boolean()).then_some(value))
+/// The rows of any `test.each` are recorded, a login test's too.
+fn columns(document: Document, value: &mut Value) -> Option<&mut Value> {
+    (value.get_mut("metadata")).filter(|_| document == Document::Attempt)
 }
 
 fn changed(text: &str, shown: String) -> Option<String> {
@@ -225,14 +214,7 @@ fn changed(text: &str, shown: String) -> Option<String> {
 
 /// As in "passport Number: X4401927".
 pub(crate) fn labelled(field: &str, text: &str) -> String {
-    let mut line = String::new();
-    for c in field.chars() {
-        if c.is_ascii_uppercase() && line.ends_with(|last: char| last.is_ascii_lowercase()) {
-            line.push(' ');
-        }
-        line.push(if c == '_' { ' ' } else { c });
-    }
-    line + ": " + text
+    cue::spaced(field) + ": " + text
 }
 
 fn renumbered(text: &str, placeholders: &HashMap<String, String>) -> String {

@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 /// A number this long may be a phone, card or id number.
-const LONG_NUMBER: u64 = 100_000;
+pub const LONG_NUMBER: u64 = 100_000;
 
 /// Of a list, it is the shape of each item.
 pub enum Shape {

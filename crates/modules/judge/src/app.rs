@@ -1,6 +1,8 @@
 //! The exports behind `recordedFetch` and `logUsage`.
 
-use adjudge::app::{self, Recorded};
+use std::rc::Rc;
+
+use adjudge::app::{self, Recorded, Request};
 use adjudge::wasm::JsHost;
 use adjudge_bridge::{from_js, read_directly, respond, to_js};
 use wasm_bindgen::prelude::*;
@@ -10,37 +12,43 @@ thread_local! {
 }
 
 #[wasm_bindgen]
-pub struct Call(app::Call);
+pub struct CallSettings(Rc<app::Settings>);
+
+#[wasm_bindgen]
+impl CallSettings {
+    #[wasm_bindgen(constructor)]
+    pub fn new(configs: JsValue, options: JsValue, has_own_fetch: bool) -> Result<Self, JsValue> {
+        let read = |configs| app::Settings::new(configs, read_directly(options)?, has_own_fetch);
+        let settings = read_directly(configs).and_then(read);
+        Ok(Self(Rc::new(settings.map_err(|error| to_js(&error))?)))
+    }
+
+    pub fn call(
+        &self,
+        method: &str,
+        url: &str,
+        content_type: &str,
+        body: &[u8],
+        sample: u32,
+    ) -> Result<Call, JsValue> {
+        let request = Request::new(method, url, content_type, body);
+        let call = app::Call::new(Rc::clone(&self.0), request, sample);
+        Ok(Call(Rc::new(call.map_err(|error| to_js(&error))?)))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Call(Rc<app::Call>);
 
 #[wasm_bindgen]
 impl Call {
-    #[wasm_bindgen(constructor)]
-    pub fn new(
-        #[wasm_bindgen(unchecked_param_type = "Setting")] setting: JsValue,
-        body: &[u8],
-        host: &JsHost,
-    ) -> Result<Self, JsValue> {
-        let call = read_directly(setting).and_then(|setting| app::Call::new(setting, body, host));
-        call.map(Self).map_err(|error| to_js(&error))
-    }
-
     pub fn name(&self) -> String {
         self.0.name.clone()
     }
 
-    pub fn path(&self, repeat: u32) -> Option<String> {
-        self.0.path(repeat)
-    }
-
     #[wasm_bindgen(unchecked_return_type = "Replayed | null")]
-    pub fn replay(
-        &self,
-        repeat: u32,
-        #[wasm_bindgen(unchecked_param_type = "[string, string][]")] found: JsValue,
-        host: &JsHost,
-    ) -> Result<JsValue, JsValue> {
-        let replay = |found: Vec<_>| RECORDED.with(|all| self.0.replay(repeat, &found, all, host));
-        respond(read_directly(found).and_then(replay))
+    pub fn replay(&self, repeat: u32, host: &JsHost) -> Result<JsValue, JsValue> {
+        respond(self.0.replay(repeat, host))
     }
 
     #[wasm_bindgen(unchecked_return_type = "AppCall")]
@@ -48,20 +56,41 @@ impl Call {
         to_js(&self.0.unanswered(latency_ms, may_use_tokens))
     }
 
+    pub fn sending(
+        &self,
+        repeat: u32,
+        #[wasm_bindgen(unchecked_param_type = "Origin")] origin: JsValue,
+        host: &JsHost,
+    ) -> Result<Sending, JsValue> {
+        let sending = read_directly(origin).and_then(|origin| {
+            RECORDED.with(|all| app::Sending::new(Rc::clone(&self.0), repeat, &origin, all, host))
+        });
+        sending.map(Sending).map_err(|error| to_js(&error))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Sending(app::Sending);
+
+#[wasm_bindgen]
+impl Sending {
+    pub fn path(&self) -> Option<String> {
+        self.0.path()
+    }
+
     #[wasm_bindgen(js_name = noteSent)]
-    pub fn note_sent(&self, repeat: u32, host: &JsHost) -> Result<(), JsValue> {
-        respond(self.0.note_sent(repeat, host)).map(drop)
+    pub fn note_sent(&self, host: &JsHost) -> Result<(), JsValue> {
+        respond(self.0.note_sent(host)).map(drop)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Kept")]
     pub fn keep(
         &self,
-        repeat: u32,
         #[wasm_bindgen(unchecked_param_type = "Received")] received: JsValue,
         body: &[u8],
         host: &JsHost,
     ) -> Result<JsValue, JsValue> {
-        respond(from_js(received).and_then(|received| self.0.keep(repeat, received, body, host)))
+        respond(from_js(received).and_then(|received| self.0.keep(received, body, host)))
     }
 }
 
