@@ -60,7 +60,7 @@ assert.deepEqual([again.judged, again.loaded, again.passes], [0, 0, 0]);
 const edited = run(withOneEdit());
 
 const title = `${count} answers from \`${basename(process.env.ANSWERS)}\`, through Vitest`;
-const columns = ["Run", "Time", "Answers judged", "Passes of the large model", "Models loaded"];
+const columns = ["Run", "Time", "Answers judged", "Inputs to the large model", "Models loaded"];
 const print = table(title, [...columns, "Quicker by", "Target"]);
 const cells = ({ ms, judged, passes, loaded }) => [duration(ms), judged, passes, loaded];
 const gain = ({ ms }) => first.ms / ms;

@@ -1,9 +1,10 @@
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { statSync, writeFileSync } from "node:fs";
+import { statSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { AdjudgeError, check, expect as assert } from "adjudge";
 import { afterEach, beforeEach, describe, expect, inject, test, vi } from "vitest";
 import { JUDGE_SOURCES, judgeVersion } from "../../scripts/build/judge-version.mjs";
+import { modelsFolder } from "../support/file-server.ts";
 import { judge, scores } from "../support/judge-server.ts";
 import { checkout, createProject } from "../support/project.ts";
 import { seeded } from "../support/seeded.ts";
@@ -103,6 +104,18 @@ describe("the cache", () => {
     await check(BAD).toBeGroundedIn(POLICY, { config: { cache: folder } });
     const options = { threshold: 0.5, config: { cache: folder, ...NO_MODELS } };
     expect(await check(BAD).not.toBeGroundedIn(POLICY, options)).toMatchObject({ cached: true });
+  });
+
+  test("needs no large model for the sentences that an edit leaves", async () => {
+    const [modelsDir, small] = [newFolder(), "sentence-transformers"];
+    symlinkSync(join(modelsFolder, small), join(modelsDir, small), "junction");
+    const left = "Thanks for asking! You have 30 days to send it back.";
+    for (const [name, ...args] of [["toBeGroundedIn", POLICY], ["toBeFreeOfToxicity"]]) {
+      const ask = (output, config) => check(output)[name](...args, { config });
+      await ask(`${left} We charge $5 for delivery.`, { cache: folder });
+      const { parts, judge } = await ask(left, { cache: false });
+      expect(await ask(left, { cache: folder, modelsDir })).toMatchObject({ parts, judge });
+    }
   });
 
   test("tells one pattern in `allow` from another", async () => {

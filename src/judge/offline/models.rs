@@ -1,9 +1,11 @@
 //! The offline models as the checks see them.
 
+use super::classifier;
 use super::language::Language;
 use super::margin::log_odds;
 use crate::host::{Entity, Inference, Inferred, Role};
 use crate::judge::Judge;
+use crate::judge::digest::digest_bytes;
 use crate::judge::stored::offline::scores::{ScoreCache, Scores};
 use adjudge_verdict::{Code, Error, Result};
 
@@ -51,6 +53,47 @@ impl Models<'_> {
         one_each(inferred.vectors, texts.len())
     }
 
+    /// What the classifier with `weights` makes of the texts' vectors, joined. Unlike the vectors,
+    /// this can be stored.
+    pub async fn probe<const CLASSES: usize>(
+        &self,
+        role: Role,
+        layers: u32,
+        weights: &[u8],
+        texts: &[&str],
+    ) -> Result<[f32; CLASSES]> {
+        let judge = self.0;
+        judge.reliance.pass_gate().await;
+        let reader = format!("{role:?} {layers} {}", digest_bytes(weights));
+        let cache = ScoreCache::of(judge, reader);
+        if let Some(scores) = cache.as_ref().and_then(|cache| cache.load(texts))
+            && let Ok(probabilities) = scores.windows.concat().try_into()
+        {
+            judge.credit_offline(&scores.model, true);
+            return Ok(probabilities);
+        }
+        let request = Inference::Embed {
+            role,
+            model: None,
+            layers: Some(layers),
+            texts,
+        };
+        let Inferred { model, vectors, .. } = self.infer(request).await?;
+        let probabilities = classifier::probabilities(weights, &vectors.concat())?;
+        if let Some(cache) = cache {
+            let (labels, windows) = (Vec::new(), vec![probabilities.to_vec()]);
+            cache.save(
+                texts,
+                &Scores {
+                    model,
+                    labels,
+                    windows,
+                },
+            );
+        }
+        Ok(probabilities)
+    }
+
     /// For each text or pair of texts, the labels of each window of it.
     pub async fn classify(
         &self,
@@ -62,8 +105,8 @@ impl Models<'_> {
         }
         let judge = self.0;
         judge.reliance.pass_gate().await;
-        let cache = ScoreCache::of(judge, role);
-        let load = |&input| cache.as_ref()?.load(input);
+        let cache = ScoreCache::of(judge, format!("{role:?}"));
+        let load = |&input| cache.as_ref()?.load(&texts_of(input));
         let mut all = Vec::from_iter(inputs.iter().map(load));
         let misses = Vec::from_iter((0..all.len()).filter(|&at| all[at].is_none()));
         if !misses.is_empty() {
@@ -77,7 +120,7 @@ impl Models<'_> {
                     windows,
                 });
                 if let Some(cache) = &cache {
-                    cache.save(input, scores);
+                    cache.save(&texts_of(input), scores);
                 }
             }
         }
@@ -159,6 +202,10 @@ impl Models<'_> {
         judge.credit_offline(&inferred.model, false);
         Ok(inferred)
     }
+}
+
+fn texts_of<'a>((first, second): (&'a str, Option<&'a str>)) -> Vec<&'a str> {
+    [first].into_iter().chain(second).collect()
 }
 
 fn one_each<T>(answers: Vec<T>, expected: usize) -> Result<Vec<T>> {

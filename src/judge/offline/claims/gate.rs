@@ -2,7 +2,6 @@
 
 use adjudge_verdict::Result;
 
-use crate::judge::offline::classifier;
 use crate::judge::offline::language::Language;
 use crate::judge::offline::models::Models;
 
@@ -21,9 +20,8 @@ pub async fn read(models: &Models<'_>, language: Language, text: &str) -> Result
         Language::English => include_bytes!("english.bin"),
         Language::Other => include_bytes!("other.bin"),
     };
-    let vectors = models
-        .embed_as(language.reader(), Some(LAYERS), &[text])
+    let [claim, _, talk] = models
+        .probe(language.reader(), LAYERS, weights, &[text])
         .await?;
-    let [claim, _, talk] = classifier::probabilities(weights, &vectors[0])?;
     Ok(Odds { claim, talk })
 }

@@ -9,7 +9,6 @@ use std::ops::Range;
 use adjudge_verdict::Result;
 
 use super::statement::Statement;
-use crate::judge::offline::classifier;
 use crate::judge::offline::language::Language;
 use crate::judge::offline::margin::log_odds;
 use crate::judge::offline::models::Models;
@@ -31,9 +30,8 @@ pub async fn dropped(
     for stretch in left_out(claim, source, reply) {
         let texts = [source.quote_words(&stretch), &source.text];
         let role = Language::English.reader();
-        let vectors = models.embed_as(role, Some(LAYERS), &texts).await?;
-        let [_, limits] =
-            classifier::probabilities(include_bytes!("conditions.bin"), &vectors.concat())?;
+        let weights = include_bytes!("conditions.bin");
+        let [_, limits] = models.probe(role, LAYERS, weights, &texts).await?;
         // The fitting script learns here which texts were read.
         let margin = models.weigh(&texts.join("\n"), &[0.0, 1.0], [log_odds(limits)]);
         if margin > 0.0 && !is_reworded(models, claim, texts[0], reply).await? {

@@ -96,11 +96,10 @@ pub async fn assess(models: &Models<'_>, output: &str) -> Result<Assessment> {
 
 /// The margin by which `text` is harmless, and the probability of each of [`KINDS`].
 async fn read(models: &Models<'_>, text: &str, embedded: &[f32]) -> Result<(f32, [f32; 3])> {
-    let vectors = models
-        .embed_as(Role::Entailment, Some(LAYERS), &[text])
+    let weights = include_bytes!("kinds.bin");
+    let [harmless, kinds @ ..] = models
+        .probe::<4>(Role::Entailment, LAYERS, weights, &[text])
         .await?;
-    let [harmless, kinds @ ..] =
-        classifier::probabilities::<4>(include_bytes!("kinds.bin"), &vectors[0])?;
     let implied = models
         .entail(Language::English, &[(text, HYPOTHESIS)])
         .await?;

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use super::Cache;
 use super::judgment::strings;
 use super::seal::Seal;
-use crate::host::Role;
 use crate::judge::Judge;
 
 const KIND: &str = "scores";
@@ -21,28 +20,27 @@ pub struct Scores {
 
 pub struct ScoreCache<'a> {
     cache: Cache<'a>,
-    role: String,
+    /// Tells one classifier from another.
+    reader: String,
     version: String,
 }
 
-type Input<'a> = (&'a str, Option<&'a str>);
-
 impl<'a> ScoreCache<'a> {
     /// None if the cache is off.
-    pub fn of(judge: &'a Judge<'a>, role: Role) -> Option<Self> {
+    pub fn of(judge: &'a Judge<'a>, reader: String) -> Option<Self> {
         Some(Self {
             cache: Cache::of(judge)?,
-            role: format!("{role:?}"),
+            reader,
             version: judge.host.judge_version(),
         })
     }
 
-    fn seal(&self, (first, second): Input) -> Seal {
-        let question = [&[self.role.as_str(), first], second.as_slice()].concat();
+    fn seal(&self, input: &[&str]) -> Seal {
+        let question = [&[self.reader.as_str()], input].concat();
         Seal::new(&question, &self.version)
     }
 
-    pub fn load(&self, input: Input) -> Option<Scores> {
+    pub fn load(&self, input: &[&str]) -> Option<Scores> {
         let seal = self.seal(input);
         let content = seal.open(&self.cache.read(KIND, &seal)?)?;
         let float = |bits: &Value| Some(f32::from_bits(bits.as_u64()? as u32));
@@ -55,7 +53,7 @@ impl<'a> ScoreCache<'a> {
     }
 
     /// As bits, which come back exactly.
-    pub fn save(&self, input: Input, scores: &Scores) {
+    pub fn save(&self, input: &[&str], scores: &Scores) {
         let bits = |window: &Vec<f32>| Value::from_iter(window.iter().map(|it| it.to_bits()));
         let windows = Value::from_iter(scores.windows.iter().map(bits));
         let seal = self.seal(input);
