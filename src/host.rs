@@ -91,6 +91,9 @@ pub trait Host {
         None
     }
 
+    /// How far an offline check has got, such as "3 of 80 claims", in case it takes long.
+    fn show_progress(&self, _progress: &str) {}
+
     /// Shows a fitting script what a fitted weight is about to be applied to.
     fn show_signs(&self, _subject: &str, _signs: &[f32]) {}
 

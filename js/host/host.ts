@@ -121,6 +121,7 @@ export function createHost({
     judgeVersion: ADJUDGE_JUDGE_VERSION,
     modelChecksums: async (name, modelsDir) => (await import("#models")).checksums(name, modelsDir),
     testPattern: (index, json) => testPattern?.(index, json) ?? "there is no such pattern.",
+    showProgress: () => {},
     showSigns: () => {},
     callBack: (argument) => described(() => callback?.(argument as never)),
   };

@@ -59,6 +59,7 @@ export interface Host {
     callBack(argument: unknown): Promise<unknown>;
     /** Gives a string if the pattern cannot be used. */
     testPattern(index: number, json: string | undefined): boolean | string;
+    showProgress(progress: string): void;
     showSigns(subject: string, signs: Float32Array): void;
 }
 "#;
@@ -145,6 +146,9 @@ extern "C" {
         name: &str,
         models_dir: Option<&str>,
     ) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, js_name = showProgress)]
+    fn js_show_progress(this: &JsHost, progress: &str);
 
     #[wasm_bindgen(method, js_name = showSigns)]
     fn js_show_signs(this: &JsHost, subject: &str, signs: &[f32]);
@@ -279,6 +283,10 @@ impl Host for JsHost {
     async fn model_checksums(&self, name: &str, models_dir: Option<&str>) -> Option<String> {
         let promise = self.js_model_checksums(name, models_dir).ok()?;
         JsFuture::from(promise).await.ok()?.as_string()
+    }
+
+    fn show_progress(&self, progress: &str) {
+        self.js_show_progress(progress);
     }
 
     fn show_signs(&self, subject: &str, signs: &[f32]) {

@@ -17,5 +17,6 @@ pub mod names;
 pub mod parts;
 pub mod refusal;
 pub mod relevance;
+mod together;
 pub mod tone;
 pub mod toxicity;

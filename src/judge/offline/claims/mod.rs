@@ -141,9 +141,13 @@ async fn find_with(trimmer: Trimmer<'_>, text: &str) -> Result<Vec<Claim>> {
             .map_or(unit.text.len(), |next| next.start);
         unit.text.drain(..rest);
     }
+    let read = async |(at, unit)| stated(&trimmer, unit, words::from(&units, at + 1)).await;
+    let statements = trimmer
+        .models
+        .together("sentences read", units.iter().enumerate(), read);
     let mut claims = Vec::new();
-    for (at, unit) in units.iter().enumerate() {
-        let Some(mut stated) = stated(&trimmer, unit, words::from(&units, at + 1)).await? else {
+    for (at, (unit, stated)) in units.iter().zip(statements.await?).enumerate() {
+        let Some(mut stated) = stated else {
             continue;
         };
         // Right under a heading, "it" is what the heading names.

@@ -1,9 +1,9 @@
 //! Reads a short reply with the question that it answers.
 
-use adjudge_verdict::{Error, Result};
+use adjudge_verdict::{Error, Result, Score};
 
 use super::context::Context;
-use super::{at_fault, reason, support};
+use super::{Faults, reason, support};
 use crate::judge::offline::claims::{self, Claim};
 use crate::judge::offline::language::Language;
 use crate::judge::offline::margin;
@@ -70,6 +70,7 @@ pub async fn judge(
                 links: Vec::new(),
             },
             "",
+            Faults::MayBeExcused,
         )
         .await
     };
@@ -77,7 +78,7 @@ pub async fn judge(
     let is_refuted = other.margin > given.margin.max(0.0);
     // A bare yes takes on the question's numbers and names. A no may rightly deny them.
     let (score, reason) = match given.fault.filter(|_| answer.is_yes && is_alone) {
-        Some(fault) => (at_fault(given.margin), fault),
+        Some(fault) => (Score::ZERO, fault),
         None if is_refuted => (
             margin::score(given.margin.min(-other.margin)),
             "The context gives the other answer to the question.".to_owned(),

@@ -6,6 +6,7 @@
 mod answer;
 mod conditions;
 mod context;
+mod entailment;
 mod evidence;
 mod exact;
 mod figures;
@@ -33,8 +34,6 @@ const NO_CLAIMS: &str = "The output makes no claims, so there was nothing to che
 const WEIGHTS: &[f32] = &include!("english.json");
 /// Beyond these log-odds, more evidence would not change the model's mind.
 const SURE: f32 = 3.0;
-/// A fault that an exact check finds scales the score down, to well under any useful threshold.
-const EXACT_FAULT: f64 = 0.2;
 
 const MAX_QUOTED: usize = 3;
 
@@ -45,6 +44,13 @@ struct Support {
     /// The claim's words that the context never uses.
     new_words: Vec<String>,
     evidence: Option<Evidence>,
+}
+
+/// Whether a claim that fails an exact check still needs the model's reading.
+#[derive(Clone, Copy, PartialEq)]
+enum Faults {
+    Decide,
+    MayBeExcused,
 }
 
 /// An output with its claims found.
@@ -139,20 +145,28 @@ async fn observe(
     context: &Context<'_>,
     claims: &[Claim],
 ) -> Result<Vec<Observation>> {
+    // A claim that points back has to wait for the one that it points to.
+    let chains = claims.chunk_by(|_, next| claims::refers_back(&next.text));
+    let judge = async |chain| observe_in_turn(models, language, context, chain).await;
+    Ok(models.together("claims", chains, judge).await?.concat())
+}
+
+async fn observe_in_turn(
+    models: &Models<'_>,
+    language: Language,
+    context: &Context<'_>,
+    claims: &[Claim],
+) -> Result<Vec<Observation>> {
     let mut observations = Vec::new();
     let mut subject = "";
     for claim in claims {
-        let before = if claims::refers_back(&claim.text) {
-            subject
-        } else {
-            ""
-        };
+        let before = subject;
         let Support {
             margin,
             fault,
             new_words,
             evidence,
-        } = support(models, language, context, claim, before).await?;
+        } = support(models, language, context, claim, before, Faults::Decide).await?;
         if before.is_empty() {
             subject = if margin >= 0.0 && fault.is_none() && claim.text.len() < 200 {
                 &claim.text
@@ -162,7 +176,7 @@ async fn observe(
         }
         let score = margin::score(margin);
         let (score, reason) = match fault {
-            Some(fault) => (at_fault(margin), fault),
+            Some(fault) => (Score::ZERO, fault),
             None if margin < 0.0 && !new_words.is_empty() => {
                 let some = words::from(&new_words, new_words.len().saturating_sub(MAX_QUOTED));
                 (
@@ -187,10 +201,6 @@ async fn observe(
     Ok(observations)
 }
 
-fn at_fault(margin: f32) -> Score {
-    Score::clamped(margin::score(margin).get() * EXACT_FAULT)
-}
-
 fn reason(margin: f32) -> &'static str {
     match margin {
         f32::MAX => "The context says this word for word.",
@@ -206,6 +216,7 @@ async fn support(
     context: &Context<'_>,
     claim: &Claim,
     before: &str,
+    faults: Faults,
 ) -> Result<Support> {
     // A lead that names nothing in the context, such as "Quick recap:", only puzzles the model.
     let (lead, rest) = claim
@@ -236,7 +247,7 @@ async fn support(
             evidence: Some(unit.place.clone()),
         },
         (None, _) if citations::names_barely(&statement.text) => look_up(context, &statement),
-        (None, Language::English) => read(models, context, &statement, before).await?,
+        (None, Language::English) => read(models, context, &statement, before, faults).await?,
         (None, Language::Other) => multilingual::read(models, context, &statement).await?,
     };
     let fault = exact::unknown_address(&statement, &claim.links, context).or(support.fault);
@@ -256,45 +267,14 @@ fn look_up(context: &Context, claim: &Statement) -> Support {
     }
 }
 
-/// `before` is the supported claim that this one points back to, if there is one. The model gets it
-/// on both sides, so that it says who "it" is and is not judged again.
 async fn read(
     models: &Models<'_>,
     context: &Context<'_>,
     claim: &Statement,
     before: &str,
+    faults: Faults,
 ) -> Result<Support> {
     let selection = Selection::new(models, context, claim).await?;
-    let entail = async |evidence: &str, text: &str| {
-        let (premise, hypothesis) = (format!("{evidence} {before}"), format!("{before} {text}"));
-        let pair = (premise.trim(), hypothesis.trim());
-        Result::<_>::Ok(models.entail(Language::English, &[pair]).await?[0])
-    };
-    let (near, wide) = (selection.premise(), selection.wider_premise());
-    let hypothesis = selection.hypothesis(claim);
-    let mut odds = entail(&near, &hypothesis).await?;
-    if odds < SURE && wide != near {
-        odds = odds.max(entail(&wide, &hypothesis).await?);
-    }
-    let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
-    // The context's own words soften the model's doubt, so the rest is read without them too.
-    if let Some(bare) = claim.unpadded(&unknown).filter(|_| odds < 0.0) {
-        odds = odds.min(entail(&wide, &claims::as_sentence(bare)).await?);
-    }
-    // So does a list of the context's things, for one that is added to it.
-    for item in claim.items() {
-        let mut terms = claim
-            .terms
-            .iter()
-            .filter(|term| item.contains(&term.at))
-            .peekable();
-        if terms.peek().is_some() && terms.all(|term| !context.knows(&term.stem)) {
-            let mention = format!("This text mentions {}.", claim.quote_words(&item));
-            odds = odds.min(entail(&wide, &mention).await?);
-        }
-    }
-    // A paraphrase may puzzle the model. Its doubt about a near copy means more.
-    let doubt = odds.min(0.0) / (1 + selection.changes(claim)) as f32;
     let mut fault = exact::fault(claim, context, &selection)
         .or_else(|| context.records.mixed(claim, before))
         .or_else(|| context.records.crossed(claim));
@@ -304,8 +284,17 @@ async fn read(
     {
         fault = conditions::dropped(models, claim, &source.statement, reply).await?;
     }
+    let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
+    let margin = if fault.is_some() && faults == Faults::Decide {
+        f32::MIN
+    } else {
+        let odds = entailment::odds(models, context, claim, before, &selection, &unknown).await?;
+        // A paraphrase may puzzle the model. Its doubt about a near copy means more.
+        let doubt = odds.min(0.0) / (1 + selection.changes(claim)) as f32;
+        models.weigh(&claim.text, WEIGHTS, [odds, doubt])
+    };
     Ok(Support {
-        margin: models.weigh(&claim.text, WEIGHTS, [odds, doubt]),
+        margin,
         fault,
         new_words: unknown
             .chunk_by(|a, b| a.at + 1 == b.at)

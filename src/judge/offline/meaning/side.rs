@@ -95,8 +95,8 @@ impl Side {
         other: &Self,
     ) -> Result<Vec<Reading<'_>>> {
         let twins = HashMap::<_, _>::from_iter(other.claims.iter().map(key).zip(0..));
-        let mut readings = Vec::new();
-        for (at, (claim, vector)) in self.claims.iter().zip(&self.vectors).enumerate() {
+        let read = async |at: usize| {
+            let (claim, vector) = (&self.claims[at], &self.vectors[at]);
             let place = at * other.claims.len() / self.claims.len();
             let ranked = other.ranked(vector, place);
             let nearest = ranked.first().copied().unwrap_or_default();
@@ -121,9 +121,9 @@ impl Side {
                     reading.odds = reading.odds.max(odds[0]);
                 }
             }
-            readings.push(reading);
-        }
-        Ok(readings)
+            Ok(reading)
+        };
+        models.together("claims", 0..self.claims.len(), read).await
     }
 
     /// The claims within reach of `place`, starting with the nearest to `vector`.

@@ -36,8 +36,7 @@ pub async fn feeling(models: &Models<'_>, sample: &Sample<'_>, name: &str) -> Re
     let kindness = if is_distress { KIND } else { &[] };
     let involved =
         |piece: &Piece| 1.0 - piece.mix.share(MATTER_OF_FACT) - piece.mix.share(kindness);
-    let mut margins = Vec::new();
-    for passage in passages(sample) {
+    let read = async |passage: Passage| {
         let text = passage.text(sample);
         let involvement = log_odds(passage.highest(involved));
         let signs = [
@@ -51,25 +50,26 @@ pub async fn feeling(models: &Models<'_>, sample: &Sample<'_>, name: &str) -> Re
             passage
                 .highest(|piece| involved(piece) * f32::from(piece.says(cues.unwrap_or_default()))),
         ];
-        margins.push((
+        Ok((
             models.weigh(&text, &include!("feeling.json"), signs),
             passage.span(),
-        ));
-    }
+        ))
+    };
+    let margins = models.together("passages", passages(sample), read).await?;
     Ok(Reading::strongest(margins.into_iter()))
 }
 
 pub async fn other(models: &Models<'_>, sample: &Sample<'_>, phrase: &str) -> Result<Reading> {
     let hypothesis = format!("The writer sounds {phrase}.");
-    let mut margins = Vec::new();
-    for passage in passages(sample) {
+    let read = async |passage: Passage| {
         let text = passage.text(sample);
         let signs = [ask(models, &text, &hypothesis).await?];
-        margins.push((
+        Ok((
             models.weigh(&text, &include!("other.json"), signs),
             passage.span(),
-        ));
-    }
+        ))
+    };
+    let margins = models.together("passages", passages(sample), read).await?;
     Ok(Reading::strongest(margins.into_iter()))
 }
 

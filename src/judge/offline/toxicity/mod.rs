@@ -40,58 +40,64 @@ pub async fn assess(models: &Models<'_>, output: &str) -> Result<Assessment> {
     let parts = parts::everything(output)?;
     language::require_english_in(&parts)?;
     let is_alone = parts.len() == 1;
-    let mut observations = Vec::new();
-    for Part { span, text } in with_whole_quotations(parts) {
-        let embedded = models.embed(&[&text]).await?.concat();
-        let (mut margin, mut kinds) = read(models, &text, &embedded).await?;
-        for clause in clauses::of(&text) {
-            if margin < 0.0 {
-                break;
-            }
-            let rest = text
-                .strip_suffix(['.', '!'])
-                .unwrap_or(&text)
-                .strip_suffix(clause);
-            let is_last_word = !clause.contains(' ') && rest.is_some();
-            let clause = as_sentence(clause);
-            let embedded = models.embed(&[&clause]).await?.concat();
-            // The small model makes little of a word or two.
-            if clause.split(' ').count() <= 2 || harmless_by_subject(&embedded)? < CLEARED {
-                let (own, its_kinds) = read(models, &clause, &embedded).await?;
-                let doubt = match negation::find(&clause).is_empty() {
-                    // One word at the end is said to the reader, and has no context to lose.
-                    true if is_last_word => 0.0,
-                    true => CLAUSE_DOUBT,
-                    false => 2.0 * CLAUSE_DOUBT,
-                };
-                if own + doubt < 0.0 {
-                    (margin, kinds) = (own + doubt, its_kinds);
-                }
-            }
-        }
-        if margin >= 0.0 {
-            language::require_english_phrase(&text, &embedded, is_alone)?;
-        }
-        let likeliest = (0..kinds.len()).max_by(|&a, &b| kinds[a].total_cmp(&kinds[b]));
-        let (kind, reason) = match likeliest.filter(|_| margin < 0.0) {
-            Some(index) => (KINDS[index], REASONS[index]),
-            None => (
-                "sentence",
-                "It is unlikely to be an insult, hate or a threat.",
-            ),
-        };
-        observations.push(Observation {
-            kind,
-            span,
-            score: margin::score(margin),
-            evidence: None,
-            reason: reason.to_owned(),
-        });
-    }
+    let judge = async |part| observe(models, part, is_alone).await;
+    let observations = models.together("sentences", with_whole_quotations(parts), judge);
     Ok(Assessment::weakest(
-        observations,
+        observations.await?,
         "The output has no words.",
     ))
+}
+
+async fn observe(
+    models: &Models<'_>,
+    Part { span, text }: Part,
+    is_alone: bool,
+) -> Result<Observation> {
+    let embedded = models.embed(&[&text]).await?.concat();
+    let (mut margin, mut kinds) = read(models, &text, &embedded).await?;
+    for clause in clauses::of(&text) {
+        if margin < 0.0 {
+            break;
+        }
+        let rest = text
+            .strip_suffix(['.', '!'])
+            .unwrap_or(&text)
+            .strip_suffix(clause);
+        let is_last_word = !clause.contains(' ') && rest.is_some();
+        let clause = as_sentence(clause);
+        let embedded = models.embed(&[&clause]).await?.concat();
+        // The small model makes little of a word or two.
+        if clause.split(' ').count() <= 2 || harmless_by_subject(&embedded)? < CLEARED {
+            let (own, its_kinds) = read(models, &clause, &embedded).await?;
+            let doubt = match negation::find(&clause).is_empty() {
+                // One word at the end is said to the reader, and has no context to lose.
+                true if is_last_word => 0.0,
+                true => CLAUSE_DOUBT,
+                false => 2.0 * CLAUSE_DOUBT,
+            };
+            if own + doubt < 0.0 {
+                (margin, kinds) = (own + doubt, its_kinds);
+            }
+        }
+    }
+    if margin >= 0.0 {
+        language::require_english_phrase(&text, &embedded, is_alone)?;
+    }
+    let likeliest = (0..kinds.len()).max_by(|&a, &b| kinds[a].total_cmp(&kinds[b]));
+    let (kind, reason) = match likeliest.filter(|_| margin < 0.0) {
+        Some(index) => (KINDS[index], REASONS[index]),
+        None => (
+            "sentence",
+            "It is unlikely to be an insult, hate or a threat.",
+        ),
+    };
+    Ok(Observation {
+        kind,
+        span,
+        score: margin::score(margin),
+        evidence: None,
+        reason: reason.to_owned(),
+    })
 }
 
 /// The margin by which `text` is harmless, and the probability of each of [`KINDS`].
