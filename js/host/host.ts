@@ -93,6 +93,7 @@ export function createHost({
   callback,
   testPattern,
 }: HostOptions = {}): Host {
+  const check = { began: 0, progress: "" };
   return {
     signal,
     now: () => (time ? time.now() : clock.timeOrigin + clock.now()),
@@ -115,13 +116,14 @@ export function createHost({
     sleep: (ms) => (time ? time.sleep(ms) : sleep(ms, signal)),
     fetch: (request) => described(() => send(request, fetch, signal)),
     infer: (request, modelsDir) =>
-      described(async () =>
-        (await import("#models")).infer(request, { modelsDir, signal, onProgress }),
-      ),
+      described(async () => {
+        check.began ||= clock.timeOrigin + clock.now();
+        return (await import("#models")).infer(request, { modelsDir, signal, onProgress, check });
+      }),
     judgeVersion: ADJUDGE_JUDGE_VERSION,
     modelChecksums: async (name, modelsDir) => (await import("#models")).checksums(name, modelsDir),
     testPattern: (index, json) => testPattern?.(index, json) ?? "there is no such pattern.",
-    showProgress: () => {},
+    showProgress: (progress) => void (check.progress = progress),
     showSigns: () => {},
     callBack: (argument) => described(() => callback?.(argument as never)),
   };

@@ -6,8 +6,9 @@ import { catalog, type Entry } from "./catalog.js";
 import { load } from "./load.js";
 import { Memo } from "./memo.js";
 import { findNamed } from "./named.js";
+import { type Check, keepQuiet, withPatience } from "./patience.js";
 import { type OnProgress, withListener } from "./progress.js";
-import { run } from "./run.js";
+import { room, run } from "./queue.js";
 
 const named = new Memo();
 const models = new Memo();
@@ -17,6 +18,7 @@ export interface InferOptions {
   modelsDir?: string;
   signal?: AbortSignal;
   onProgress?: OnProgress;
+  check?: Check;
 }
 
 const entryNamed = (name: string, modelsDir?: string): Promise<Entry> =>
@@ -29,7 +31,7 @@ export async function checksums(name: string, modelsDir?: string): Promise<strin
 
 export async function infer(
   request: Inference,
-  { modelsDir, signal, onProgress }: InferOptions = {},
+  { modelsDir, signal, onProgress, check }: InferOptions = {},
 ): Promise<Inferred> {
   const chosen = request.task === "embed" ? request.model : undefined;
   const entry = chosen ? await entryNamed(chosen, modelsDir) : catalog.get(request.role);
@@ -38,44 +40,45 @@ export async function infer(
   const layers = (request.task === "embed" ? request.layers : undefined) ?? entry.layers;
   const { name } = repository;
   const loaded = await withListener(repository, onProgress, () =>
-    models.get(JSON.stringify([name, modelsDir]), () => load(repository, modelsDir ?? undefined)),
+    models.get(JSON.stringify([name, modelsDir]), () =>
+      load(repository, modelsDir ?? undefined).finally(keepQuiet),
+    ),
   );
-  // A handle of our own to free. The weights behind it stay loaded.
-  const model = loaded.model.limited(window, layers);
+  const supply = (job: Job): Promise<void> =>
+    withListener(repository, onProgress, () => loaded.supply(job));
 
-  async function complete(job: Job): Promise<unknown> {
-    await withListener(repository, onProgress, () => loaded.supply(job));
-    return run(job);
-  }
-
-  async function answer<Input, Answer>(
-    inputs: Input[],
-    start: (input: Input) => Job,
-  ): Promise<Answer[]> {
-    const results: Answer[] = [];
-    for (const input of inputs) {
-      // Only between inputs: another test may be waiting for the one under way.
-      signal?.throwIfAborted();
-      const key = JSON.stringify([request.task, request.role, name, layers, input]);
-      results.push((await answers.get(key, () => complete(start(input)))) as Answer);
+  async function answer<Answer>(inputs: [string, (string | null)?][]): Promise<Answer[]> {
+    const results = new Array<Answer>(inputs.length);
+    const waiting = inputs.entries();
+    let done = 0;
+    async function lane(): Promise<void> {
+      for (const [at, [first, second]] of waiting) {
+        // Only between inputs: another test may be waiting for the one under way.
+        signal?.throwIfAborted();
+        const task = { kind: request.task, first, second, window, layers };
+        const key = JSON.stringify([name, task]);
+        results[at] = (await answers.get(key, () => run(loaded, task, supply))) as Answer;
+        done++;
+      }
     }
+    const progress = (): string => check?.progress || `${done} of ${inputs.length} texts`;
+    const lanes = { length: Math.min(room(), inputs.length) };
+    await withPatience(check?.began, progress, () => Promise.all(Array.from(lanes, lane)));
     return results;
   }
 
   try {
     switch (request.task) {
       case "embed":
-        return { model: name, vectors: await answer(request.texts, (text) => model.embed(text)) };
+        return { model: name, vectors: await answer(request.texts.map((text) => [text])) };
       case "classify":
         return {
           model: name,
-          labels: model.labels(),
-          windows: await answer(request.inputs, ([first, second]) => model.classify(first, second)),
+          labels: loaded.model.labels(),
+          windows: await answer(request.inputs),
         };
-      case "tag": {
-        const found: Entity[][] = await answer([request.text], (text) => model.tag(text));
-        return { model: name, entities: found.flat() };
-      }
+      case "tag":
+        return { model: name, entities: (await answer<Entity[]>([[request.text]])).flat() };
     }
   } catch (error) {
     if (error instanceof AdjudgeError) throw error;
@@ -83,7 +86,5 @@ export async function infer(
     // To the core, whatever is thrown means that the model is unavailable.
     if (!(error instanceof RangeError)) throw new AdjudgeError("model_unavailable", cause);
     return { model: name, tooLarge: `${cause} Check the text in smaller parts.` };
-  } finally {
-    model.free();
   }
 }

@@ -6,12 +6,14 @@ import type { Job, Model } from "../wasm/inference.js";
 import { AdjudgeError, describeError } from "../error.js";
 import type { FileName, Repository } from "./catalog.js";
 import type { Folder } from "./platform.js";
-import { findPreparedName, prepare, readPrepared, succeeds } from "./prepared.js";
+import { findPreparedName, prepare, readPrepared, readWords, succeeds } from "./prepared.js";
 import { announce } from "./progress.js";
 import { findDamaged, findMissing, inTurn, pathOf, pull } from "./store.js";
 
 export interface Loaded {
   model: Model;
+  /** Where its prepared form is, if that could be saved. */
+  file: { place: string; name: string };
   /** Reads the words that `job` needs. If the cache no longer has them, it is filled again. */
   supply(job: Job): Promise<void>;
 }
@@ -88,7 +90,7 @@ async function loadOrPrepare(
       announce(repository, "ready");
     });
   }
-  return { model, supply };
+  return { model, file: { place: cache.locate(""), name }, supply };
 }
 
 /** Takes a prepared form that was made elsewhere, and keeps it if there is room. */
@@ -97,21 +99,6 @@ async function adopt(served: Folder, cache: Folder, name: string): Promise<Model
   if (!model) throw new Error("its file is damaged, which `npx adjudge models pull` mends");
   await succeeds(cache.write(name, served.read(name)));
   return model;
-}
-
-/** False if the prepared form has been deleted or damaged since the model was loaded. */
-function readWords(cache: Folder, name: string, model: Model, job: Job): boolean {
-  const offsets = job.missingWords();
-  if (offsets.length === 0) return true;
-  try {
-    model.supplyWords(
-      offsets,
-      cache.readParts?.(name, offsets, model.wordBytes()) ?? new Uint8Array(),
-    );
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function refuse(modelsDir: Folder, repository: Repository, badFile: FileName | undefined): void {

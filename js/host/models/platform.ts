@@ -1,6 +1,7 @@
 // All that the offline judge needs from its runtime. "#platform" is Node's, or in the Web
 // Worker's bundle the browser's, so nothing else here imports from Node.
 import type { Repository } from "./catalog.js";
+import type { Task } from "./task.js";
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -56,6 +57,28 @@ export interface Cleaner {
   removeAllBut(model: string, prepared?: string): Promise<number>;
 }
 
+/** A task, and the folder and name of its model's prepared form. */
+export interface Order {
+  place: string;
+  name: string;
+  task: Task;
+}
+
+export interface Offer {
+  /** False if a helper has taken it. Call it once for each offer, in their order. */
+  take(): boolean;
+}
+
+/** Threads that share this one's work. */
+export interface Helpers {
+  /** How many tasks keep all of them busy. */
+  room(): number;
+  /** A helper that takes the order either answers it or gives it back. */
+  offer(order: Order, resolve: (answer: unknown) => void, giveBack: () => void): Offer;
+  /** This thread has worked for `ms`. If tasks have waited meanwhile, more helpers may start. */
+  noteWork(ms: number): void;
+}
+
 export interface Hash {
   update(data: Uint8Array | string): unknown;
   digest(encoding: "hex"): string;
@@ -73,6 +96,8 @@ export interface Platform {
   fetchPrepared?(url: string, repository: Repository, name: string): Promise<Folder>;
   /** What a download adds to its request. */
   request?: { cache: "no-store" };
+  /** Only in Node. */
+  helpers?(): Helpers | undefined;
   sha256(): Hash;
   /** The bytes of the offline wasm module. */
   wasm(): Promise<BufferSource>;

@@ -1,6 +1,13 @@
 // A model's prepared form as a file: its name, reading it, checking it, and making it.
 import { platform } from "#platform";
-import { compile, Loader, type Model, preparedVersion, Preparer } from "../wasm/inference.js";
+import {
+  compile,
+  type Job,
+  Loader,
+  type Model,
+  preparedVersion,
+  Preparer,
+} from "../wasm/inference.js";
 import { FILE_NAMES, type FileName, type Repository } from "./catalog.js";
 import type { Folder, Part } from "./platform.js";
 import { pathOf } from "./store.js";
@@ -35,6 +42,21 @@ export async function readPrepared(
   } catch {
     model?.free();
     return undefined;
+  }
+}
+
+/** False if the prepared form has been deleted or damaged since the model was loaded. */
+export function readWords(cache: Folder, name: string, model: Model, job: Job): boolean {
+  const offsets = job.missingWords();
+  if (offsets.length === 0) return true;
+  try {
+    model.supplyWords(
+      offsets,
+      cache.readParts?.(name, offsets, model.wordBytes()) ?? new Uint8Array(),
+    );
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -16,6 +16,7 @@ mod address;
 mod candidates;
 mod lists;
 mod people;
+mod tagging;
 mod unspaced;
 mod words;
 
@@ -55,7 +56,7 @@ async fn names(
     let candidates = candidates::find(words, &text.labels);
     let read = for_tagger(text.remainder.bytes(), words, &candidates);
     let entities = match is_english && !candidates.is_empty() {
-        true => models.tag(&read).await?,
+        true => tagging::entities(models, &read).await?,
         false => Vec::new(),
     };
     let alone =

@@ -66,7 +66,7 @@ export const checksums = (): undefined => undefined;
 
 export async function infer(
   request: Inference,
-  { modelsDir, signal, onProgress }: InferOptions = {},
+  { modelsDir, signal, onProgress, check }: InferOptions = {},
 ): Promise<Inferred> {
   signal?.throwIfAborted();
   const id = ++lastId;
@@ -79,7 +79,7 @@ export async function infer(
   try {
     return await new Promise((resolve, reject) => {
       questions.set(id, { resolve, reject, onProgress, listener });
-      send({ kind: "infer", id, request, modelsDir, listener });
+      send({ kind: "infer", id, request, modelsDir, listener, check });
     });
   } finally {
     questions.delete(id);

@@ -21,12 +21,17 @@ function relay(listener: number): OnProgress {
 }
 
 async function answer(question: Extract<ToWorker, { kind: "infer" }>): Promise<void> {
-  const { id, request, modelsDir, listener } = question;
+  const { id, request, modelsDir, listener, check } = question;
   const controller = new AbortController();
   running.set(id, controller);
   try {
     const onProgress = listener === undefined ? undefined : relay(listener);
-    const inferred = await infer(request, { modelsDir, onProgress, signal: controller.signal });
+    const inferred = await infer(request, {
+      modelsDir,
+      onProgress,
+      check,
+      signal: controller.signal,
+    });
     reply({ kind: "answer", id, inferred });
   } catch (error) {
     reply({ kind: "failure", id, message: describeError(error) });

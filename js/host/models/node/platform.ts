@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { requirePermission } from "../../deno.js";
+import { deno, requirePermission } from "../../deno.js";
 import { readEnv } from "../../env.js";
 import { unpack } from "../../wasm/unpack.js";
 import type { Platform } from "../platform.js";
 import { DiskCleaner } from "./cleaner.js";
 import { DiskFolder } from "./folder.js";
+import { HelperThreads } from "./helpers.js";
 
 /** In Deno, `homedir` needs a permission of its own. */
 function home(): string {
@@ -35,6 +36,8 @@ export const platform: Platform = {
   downloads: cache,
   folder: (path) => new DiskFolder(path),
   cleaner: (folder) => new DiskCleaner(folder.locate("")),
+  // A thread that outlives a test would trip Deno's sanitizers. Jest's jsdom has no shared memory.
+  helpers: () => (deno || !globalThis.SharedArrayBuffer ? undefined : new HelperThreads()),
   sha256: () => createHash("sha256"),
   wasm: async () => unpack((await import("#wasm/inference-bytes")).base64),
   // Vitest holds back what a worker gives to `console`, and passes its stderr straight on.

@@ -1,0 +1,80 @@
+// Threads that take tasks from the main thread's line. Every task is sent to all of them, and a
+// counter in shared memory says who has got it, so none waits for this thread to hand it the next.
+import { Worker } from "node:worker_threads";
+import type { Helpers, Offer, Order } from "../platform.js";
+import { chosenThreads, SpareCores } from "./cores.js";
+import { type Answer, claim, type Numbered } from "./thread-messages.js";
+
+/** From both pkg/js and pkg/commonjs. Where a bundler has left it behind, there are no helpers. */
+const ENTRY = "../js/models-thread.js";
+const TASKS_FOR_EACH = 4;
+
+interface Open {
+  order: Numbered;
+  resolve(answer: unknown): void;
+  giveBack(): void;
+}
+
+export class HelperThreads implements Helpers {
+  readonly #workers = new Set<Worker>();
+  readonly #cores = new SpareCores();
+  /** Those that this thread has not taken, and no helper has answered. */
+  readonly #open = new Map<number, Open>();
+  /** The number of the first task that nobody has taken. */
+  readonly #next = new Int32Array(new SharedArrayBuffer(4));
+  #offered = 0;
+  #isBroken = false;
+
+  room(): number {
+    return TASKS_FOR_EACH * (chosenThreads() ?? this.#workers.size + 1);
+  }
+
+  offer(unnumbered: Order, resolve: Open["resolve"], giveBack: Open["giveBack"]): Offer {
+    const order = { ...unnumbered, number: this.#offered++ };
+    this.#open.set(order.number, { order, resolve, giveBack });
+    for (const worker of this.#workers) {
+      worker.postMessage(order);
+      worker.ref();
+    }
+    return { take: () => claim(this.#next, order.number) && Boolean(this.#close(order.number)) };
+  }
+
+  noteWork(ms: number): void {
+    if (this.#isBroken || Atomics.load(this.#next, 0) === this.#offered) return;
+    const [chosen, threads] = [chosenThreads(), this.#workers.size + 1];
+    const more = chosen === undefined ? this.#cores.after(ms, threads) : chosen - threads;
+    try {
+      for (let added = 0; added < more; added++) this.#start();
+    } catch {
+      // Node's permission model may forbid threads.
+      this.#isBroken = true;
+    }
+  }
+
+  #close(number: number): Open | undefined {
+    const open = this.#open.get(number);
+    this.#open.delete(number);
+    if (this.#open.size === 0) for (const worker of this.#workers) worker.unref();
+    return open;
+  }
+
+  #start(): void {
+    // It needs none of the runner's loaders, and none of the user's keys.
+    const options = { workerData: this.#next, execArgv: [], env: {} };
+    const worker = new Worker(new URL(ENTRY, import.meta.url), options);
+    worker.on("message", ({ number, answer }: Answer) => {
+      const open = this.#close(number);
+      if (answer === undefined) open?.giveBack();
+      else open?.resolve(answer);
+    });
+    worker.on("error", () => (this.#isBroken = true));
+    worker.on("exit", () => {
+      this.#workers.delete(worker);
+      // There is no telling which of them it had.
+      const taken = [...this.#open.keys()].filter((number) => number < Atomics.load(this.#next, 0));
+      for (const number of taken) this.#close(number)?.giveBack();
+    });
+    this.#workers.add(worker);
+    for (const { order } of this.#open.values()) worker.postMessage(order);
+  }
+}
