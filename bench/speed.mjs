@@ -16,11 +16,12 @@ const SECTIONS = [
   "inference",
   "grounding",
   "rerun",
+  "threads",
   "workers",
   "load",
   "replay",
 ];
-const NEED_MODELS = ["inference", "grounding", "rerun", "workers"];
+const NEED_MODELS = ["inference", "grounding", "rerun", "threads", "workers"];
 
 /** Inside the checkout, so that the peers among its development dependencies resolve. */
 const project = join(root, "target/bench/project");
@@ -50,7 +51,7 @@ const answers = values.answers
 
 // A key in the shell would swap the offline judge for a paid one.
 const hosted =
-  /^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|LLMASSERT|ADJUDGE_DASHBOARD)_|^ADJUDGE_(JUDGE|DEBUG)$/;
+  /^(OPENAI|ANTHROPIC|LANGSMITH|LANGCHAIN|LLMASSERT|ADJUDGE_DASHBOARD)_|^ADJUDGE_(JUDGE|DEBUG|THREADS)$/;
 const inherited = Object.entries(process.env).filter(([name]) => !hosted.test(name));
 const env = { ...Object.fromEntries(inherited), ONLY: values.only, ANSWERS: answers };
 const node = (args, output) =>

@@ -1,26 +1,15 @@
-// Whole `toBeGroundedIn` assertions with the offline judge, in units of one pass by the peer.
+// Whole `toBeGroundedIn` assertions with the offline judge on one thread, in units of one pass by the peer.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { check, configure, expect } from "adjudge";
+import { answersName, sampleAnswers } from "./answers.mjs";
 import { atMost, cpuMsOf, duration, leastOf, median, table, times } from "./measure.mjs";
 import { openPeer, someWords } from "./onnx.mjs";
 
 const ANSWERS = 21;
 
+process.env.ADJUDGE_THREADS = "1";
 configure({ cache: false });
-
-/** One answer for each context, spread over the file, so that no context is already embedded. */
-function sampleAnswers(file) {
-  const rows = readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
-  const distinct = [...new Map(rows.map((row) => [String(row.context), row])).values()];
-  const count = Math.min(ANSWERS, distinct.length);
-  return Array.from(
-    { length: count },
-    (_, at) => distinct[Math.floor((at * distinct.length) / count)],
-  );
-}
 
 const fact = (item) =>
   `Item ${item} ships from warehouse ${item % 7} within ${(item % 9) + 2} days.`;
@@ -34,14 +23,14 @@ await ground(100, catalogue(100, 20));
 const peer = await openPeer("fp32");
 const [ours, passes] = [[], []];
 const delay = monitorEventLoopDelay({ resolution: 1 });
-for (const [at, { output, context }] of sampleAnswers(process.env.ANSWERS).entries()) {
+for (const [at, { output, context }] of sampleAnswers(ANSWERS).entries()) {
   passes.push(await cpuMsOf(() => peer(someWords(126, at))));
   const judge = async () => assert((await check(output).toBeGroundedIn(context)).score !== null);
   ours.push(await cpuMsOf(judge));
 }
 const ratio = median(ours) / Math.min(...passes);
 print(
-  `Median of ${ours.length} answers from \`${basename(process.env.ANSWERS)}\``,
+  `Median of ${ours.length} answers from ${answersName}`,
   duration(median(ours)),
   `${times(ratio)} the peer's fp32 pass of 128 tokens`,
   atMost(ratio, 20),

@@ -20,13 +20,18 @@ function entail(words) {
   return infer({ role: "entailment", task: "classify", inputs: [pair] });
 }
 
-const peers = { fp32: await openPeer("fp32"), int8: await openPeer("int8") };
+const peers = {
+  fp32: await openPeer("fp32"),
+  int8: await openPeer("int8"),
+  nativeFp32: await openPeer("fp32", true),
+  nativeInt8: await openPeer("int8", true),
+};
 const print = table("One pass of a model", ["Pass", "adjudge", "Against", "Ratio", "Target"]);
 
 for (const [tokens, rounds] of Object.entries(ROUNDS)) {
   const words = (round) => someWords(tokens - 2, round);
-  const contenders = [embed, peers.fp32, peers.int8, entail, tag];
-  const [ms, fp32, int8, entailment, names] = await leastOf(
+  const contenders = [embed, ...Object.values(peers), entail, tag];
+  const [ms, fp32, int8, nativeFp32, nativeInt8, entailment, names] = await leastOf(
     rounds,
     contenders.map((run) => (round) => cpuMsOf(() => run(words(round)))),
   );
@@ -37,12 +42,14 @@ for (const [tokens, rounds] of Object.entries(ROUNDS)) {
     print(
       `Embedding, ${tokens} tokens`,
       duration(ms),
-      `${duration(peerMs)} (onnxruntime-web, ${peer})`,
+      `${duration(peerMs)} (${peer})`,
       `${times(peerMs / ms)} the speed`,
       goal,
     );
-  embedding("fp32", fp32, atLeast(fp32 / ms, 1));
-  embedding("int8", int8, "");
+  embedding("onnxruntime-web, fp32", fp32, atLeast(fp32 / ms, 1));
+  embedding("onnxruntime-web, int8", int8, tokens === "128" ? atLeast(int8 / ms, 1.3) : "");
+  embedding("native onnxruntime, fp32", nativeFp32, "");
+  embedding("native onnxruntime, int8", nativeInt8, "");
   const other = (name, otherMs, goal) =>
     print(name, duration(otherMs), "Our embedding", `${times(otherMs / ms)} the time`, goal);
   other(`Entailment, ${tokens} tokens`, entailment, atMost(entailment / ms, 3));

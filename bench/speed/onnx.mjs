@@ -1,9 +1,11 @@
-// The inference peer: what transformers.js runs in a browser, on one thread.
+// The inference peers, on one thread: what transformers.js runs in a browser, and in Node.
 import { readFileSync } from "node:fs";
-import { env, InferenceSession, Tensor } from "onnxruntime-web";
+import * as native from "onnxruntime-node";
+import * as web from "onnxruntime-web";
 import { seeded, WORDS } from "./distance-texts.mjs";
 
-env.wasm.numThreads = 1;
+web.env.wasm.numThreads = 1;
+const NATIVE_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1 };
 
 const FILES = { fp32: "model.onnx", int8: "model_quantized.onnx" };
 const { vocab } = JSON.parse(readFileSync("../tokenizer.json", "utf8")).model;
@@ -16,8 +18,10 @@ export function someWords(count, seed) {
 }
 
 /** Gives a function from words to their embedding: the sum over tokens, not normalized. */
-export async function openPeer(precision) {
-  const session = await InferenceSession.create(readFileSync(`../onnx/${FILES[precision]}`));
+export async function openPeer(precision, isNative = false) {
+  const [{ InferenceSession, Tensor }, options] = isNative ? [native, NATIVE_OPTIONS] : [web, {}];
+  const model = readFileSync(`../onnx/${FILES[precision]}`);
+  const session = await InferenceSession.create(model, options);
   return async (words) => {
     const ids = ["[CLS]", ...words, "[SEP]"].map((word) => BigInt(vocab[word]));
     const tensor = (map) => new Tensor("int64", BigInt64Array.from(ids, map), [1, ids.length]);

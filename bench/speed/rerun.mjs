@@ -1,20 +1,15 @@
 // A file of grounding assertions under Vitest: its first run, a rerun, and a run after one edit.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
+import { answersName, sampleAnswers } from "./answers.mjs";
 import { atLeast, duration, leastOf, table, times } from "./measure.mjs";
 import { suiteOf } from "./run-vitest.mjs";
 
-const COUNT = Number(process.env.RERUN_ANSWERS ?? 30);
 const [cache, answers, log] = ["cache", "answers.json", "log"].map((it) => resolve(`rerun-${it}`));
 
-const all = readFileSync(process.env.ANSWERS, "utf8").trim().split("\n").map(JSON.parse);
-const distinct = [...new Map(all.map((row) => [String(row.context), row])).values()];
-const count = Math.min(COUNT, distinct.length);
-const rows = Array.from(
-  { length: count },
-  (_, at) => distinct[Math.floor((at * distinct.length) / count)],
-);
+const rows = sampleAnswers(30);
+const count = rows.length;
 
 const suite = suiteOf([
   `import { appendFileSync, readFileSync } from "node:fs";
@@ -59,7 +54,7 @@ assert.deepEqual([again.judged, again.loaded, again.passes], [0, 0, 0]);
 [again.ms] = await leastOf(2, [suite]);
 const edited = run(withOneEdit());
 
-const title = `${count} answers from \`${basename(process.env.ANSWERS)}\`, through Vitest`;
+const title = `${count} answers from ${answersName}, through Vitest`;
 const columns = ["Run", "Time", "Answers judged", "Inputs to the large model", "Models loaded"];
 const print = table(title, [...columns, "Quicker by", "Target"]);
 const cells = ({ ms, judged, passes, loaded }) => [duration(ms), judged, passes, loaded];

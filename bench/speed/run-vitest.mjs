@@ -11,9 +11,10 @@ export function suiteOf(sources, flags = []) {
   // Without one, Vitest would take the checkout's.
   writeFileSync(join(folder, "vitest.config.js"), "export default {};");
   sources.forEach((source, at) => writeFileSync(join(folder, `${at}.test.js`), source));
-  return () => {
+  return (env) => {
     const start = performance.now();
-    execFileSync(process.execPath, [vitest, "run", ...flags], { cwd: folder, encoding: "utf8" });
+    const options = { cwd: folder, encoding: "utf8", env: { ...process.env, ...env } };
+    execFileSync(process.execPath, [vitest, "run", ...flags], options);
     return performance.now() - start;
   };
 }

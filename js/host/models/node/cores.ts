@@ -3,6 +3,7 @@
 import { availableParallelism, cpus, freemem } from "node:os";
 import { readEnv } from "../../env.js";
 import { AdjudgeError } from "../../error.js";
+import { plainHost } from "../../host.js";
 import { clock } from "../../natives.js";
 
 /** A reply seldom has enough claims to keep more busy. */
@@ -11,8 +12,11 @@ const MOST = 64;
 /** Each helper holds the models' weights. */
 const BYTES_FOR_EACH = 500e6;
 /** Work that waits for less than twice this is over before a helper would be ready. */
-const FIRST_LOOK_MS = 200;
-const LONGEST_LOOK_MS = 10_000;
+const LOOK_EVERY_MS = 200;
+/** A worker that is between two files, or two checks, will want its core again. */
+const RECENT_MS = 10_000;
+const SEAT_VARIABLES = ["VITEST_POOL_ID", "TEST_PARALLEL_INDEX", "JEST_WORKER_ID"];
+const TOPIC = "threads";
 
 /** The number of threads that the user has asked for. */
 export function chosenThreads(): number | undefined {
@@ -29,25 +33,40 @@ function sample(): { at: number; busyMs: number } {
   return { at: clock.now(), busyMs };
 }
 
+/** A runner gives this number to one worker at a time. */
+const seat = (): string | undefined => SEAT_VARIABLES.map(readEnv).find(Boolean);
+
+/** How many of the run's workers have had tasks waiting of late, with this one. */
+function busyWorkers(): number {
+  const [ours, now] = [seat(), Math.round(clock.timeOrigin + clock.now())];
+  if (!ours) return 1;
+  plainHost.post(TOPIC, `${ours} ${now}`);
+  const posts = plainHost
+    .posts(TOPIC)
+    .split("\n")
+    .map((line) => line.split(" "));
+  const recent = posts.filter(([isOurs, , at]) => isOurs === "1" && now - Number(at) < RECENT_MS);
+  return new Set([ours, ...recent.map(([, theirs]) => theirs)]).size;
+}
+
 export class SpareCores {
   #last: ReturnType<typeof sample> | undefined;
   #waitedMs = 0;
-  #lookEveryMs = FIRST_LOOK_MS;
 
   /** How many to add to `threads`, now that tasks have waited for another `ms`. */
   after(ms: number, threads: number): number {
-    const allowed = Math.min(availableParallelism(), USUAL_MOST) - threads;
     this.#waitedMs += ms;
-    if (allowed <= 0 || this.#waitedMs < this.#lookEveryMs) return 0;
-    const [before, now] = [this.#last, sample()];
-    [this.#last, this.#waitedMs] = [now, 0];
+    if (this.#waitedMs < LOOK_EVERY_MS) return 0;
+    this.#waitedMs = 0;
+    const cores = availableParallelism();
+    const allowed = Math.min(Math.floor(cores / busyWorkers()), USUAL_MOST) - threads;
+    const [before, now] = [this.#last, allowed > 0 ? sample() : undefined];
+    this.#last = now;
     // Some sandboxes report no use at all, which says nothing of what is spare.
-    if (!before || now.busyMs === before.busyMs) return 0;
-    const spare = availableParallelism() - (now.busyMs - before.busyMs) / (now.at - before.at);
+    if (!before || !now || now.busyMs === before.busyMs) return 0;
+    const spare = cores - (now.busyMs - before.busyMs) / (now.at - before.at);
     const fitting = Math.floor((process.availableMemory?.() ?? freemem()) / BYTES_FOR_EACH) - 1;
-    // Other workers see the same idle cores, so each takes only half of them at a time.
-    const more = Math.max(0, Math.min(Math.ceil(Math.round(spare) / 2), allowed, fitting));
-    if (more === 0) this.#lookEveryMs = Math.min(2 * this.#lookEveryMs, LONGEST_LOOK_MS);
-    return more;
+    // Other processes see the same idle cores, so each takes only half of them at a time.
+    return Math.min(Math.ceil(Math.round(spare) / 2), allowed, fitting);
   }
 }

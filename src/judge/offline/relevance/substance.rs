@@ -7,7 +7,6 @@ use adjudge_verdict::Result;
 
 use super::Sentence;
 use crate::host::Role;
-use crate::judge::offline::classifier::probabilities;
 use crate::judge::offline::models::Models;
 
 /// Tells a fact, a title and a notice apart. `training/relevance-kinds.mjs` fits it.
@@ -16,11 +15,12 @@ const LAYERS: u32 = 6;
 
 /// The sentences that state something, each with the titles before it, which say what it is about.
 pub async fn of<'a>(models: &Models<'_>, stretch: &[&'a Sentence]) -> Result<Vec<&'a Sentence>> {
-    let texts = Vec::from_iter(stretch.iter().map(|sentence| sentence.text.as_str()));
-    let vectors = (models.embed_as(Role::Entailment, Some(LAYERS), &texts)).await?;
+    let read = async |sentence: &&Sentence| {
+        (models.probe(Role::Entailment, LAYERS, KINDS, &[&sentence.text])).await
+    };
+    let kinds = models.together("sentences", stretch, read).await?;
     let (mut kept, mut titles) = (Vec::new(), Vec::new());
-    for (&sentence, vector) in stretch.iter().zip(vectors) {
-        let [fact, title, notice] = probabilities(KINDS, &vector)?;
+    for (&sentence, [fact, title, notice]) in stretch.iter().zip(kinds) {
         if sentence.is_code || fact > title + notice {
             kept.append(&mut titles);
             kept.push(sentence);

@@ -79,8 +79,8 @@ pub async fn bluntness(models: &Models<'_>, sample: &Sample<'_>) -> Result<Readi
     for passage in passages(sample) {
         let text = passage.text(sample);
         if text.contains('?') {
-            let vectors = models.embed_as(Role::Tone, Some(LAYERS), &[&text]).await?;
-            let [_, blunt] = classifier::probabilities(include_bytes!("blunt.bin"), &vectors[0])?;
+            let weights = include_bytes!("blunt.bin");
+            let [_, blunt] = models.probe(Role::Tone, LAYERS, weights, &[&text]).await?;
             margins.push((log_odds(blunt), passage.span()));
         }
     }
