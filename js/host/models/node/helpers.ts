@@ -41,12 +41,12 @@ export class HelperThreads implements Helpers {
 
   noteWork(ms: number): void {
     if (this.#isBroken || Atomics.load(this.#next, 0) === this.#offered) return;
-    const [chosen, threads] = [chosenThreads(), this.#workers.size + 1];
-    const more = chosen === undefined ? this.#cores.after(ms, threads) : chosen - threads;
     try {
+      const [chosen, threads] = [chosenThreads(), this.#workers.size + 1];
+      const more = chosen === undefined ? this.#cores.after(ms, threads) : chosen - threads;
       for (let added = 0; added < more; added++) this.#start();
     } catch {
-      // Node's permission model may forbid threads.
+      // Node's permission model may forbid threads, or the file that workers share.
       this.#isBroken = true;
     }
   }
