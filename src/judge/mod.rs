@@ -26,7 +26,7 @@ pub use hosted::{Hosted, cost_usd, secrets};
 use hosted::{price, selection};
 pub use memory::Memory;
 use reliance::Reliance;
-pub use trail::{FailureReason, Trail};
+pub use trail::Trail;
 
 /// The fix for anything that the offline judge cannot do.
 pub const HOW_TO_HOST: &str = "Set OPENAI_API_KEY or ANTHROPIC_API_KEY for a hosted judge, \

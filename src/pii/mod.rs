@@ -38,7 +38,7 @@ use std::ops::Range;
 
 pub use allow::AllowList;
 use census::Census;
-pub use fold::{Folded, OPAQUE, is_unspaced};
+pub use fold::{Folded, OPAQUE};
 pub use kind::Kind;
 pub use measure::is_measure;
 pub use order::by_span;

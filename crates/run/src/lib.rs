@@ -5,6 +5,7 @@
 
 pub mod analysis;
 pub mod dashboard;
+mod digest;
 pub mod init;
 pub mod options;
 pub mod record;

@@ -13,6 +13,7 @@ use super::redact::{self, Redact};
 use super::validate::{self, Issue};
 use super::wire::Evaluation;
 use super::{Cases, Counts, StoredParts, parts};
+use crate::digest::digest;
 use crate::record::{Case, Run};
 use crate::upload::ingest::fit;
 use adjudge_verdict::Result;
@@ -86,7 +87,7 @@ impl Batch {
     pub fn of_checks(json: &str) -> Result<Self, Vec<Issue>> {
         let payload = validate::checks(json)?;
         let (head, first) = (payload.head(), validate::first_position(&payload));
-        let hashed = |it: Evaluation| (redact::digest(&it.test_identity()), it);
+        let hashed = |it: Evaluation| (digest(&it.test_identity()), it);
         Ok(Self {
             project_slug: payload.project_slug,
             head,
@@ -104,7 +105,7 @@ impl Batch {
             head,
             first: Some(first),
             expected: Some(total),
-            items: Items::Cases(cases.map(|it| (redact::digest(&it.id), it)).collect()),
+            items: Items::Cases(cases.map(|it| (digest(&it.id), it)).collect()),
         })
     }
 
@@ -126,7 +127,7 @@ impl Batch {
             Items::Cases(all) => (false, all.len()),
             Items::Evaluations(all) => (true, all.len()),
         };
-        let lineage = |key| redact::digest(&fit::json(&(key, &branch, checks_only)));
+        let lineage = |key| digest(&fit::json(&(key, &branch, checks_only)));
         BatchInfo {
             project_slug: self.project_slug.clone(),
             id: head.id.clone(),

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 
 use super::validate::timestamp;
 use super::wire::Evaluation;
+use crate::digest::digest;
 use crate::record::{Case, Run};
 use crate::upload::ingest::{fit, limits};
 use adjudge_verdict::{Error, Result};
@@ -65,11 +65,6 @@ pub fn evaluation(evaluation: &mut Evaluation, redact: Redact) -> Result<()> {
     }
     (texts.into_iter().zip(hidden)).for_each(|(text, hidden)| *text = hidden);
     Ok(())
-}
-
-pub fn digest(text: &str) -> String {
-    let bytes = Sha256::digest(text);
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A field that is added to the record later is redacted until it is listed as safe.

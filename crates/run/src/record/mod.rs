@@ -18,7 +18,7 @@ mod run;
 mod sample;
 pub mod store;
 
-pub use adjudge_verdict::{Citation, Finding, Outcome, ReplyStep, Spent, ToolStep, Usage, Verdict};
+pub use adjudge_verdict::{Citation, Finding, Outcome, ReplyStep, Spent, Usage, Verdict};
 pub use app::AppCost;
 pub use case::{Case, Cost, Identity, PassRate, Status, Variant, of_variant};
 pub use measure::names_measure;

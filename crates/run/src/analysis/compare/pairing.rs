@@ -8,8 +8,8 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
+use crate::digest::digest;
 use crate::record::{Case, Identity, Run, Status};
 
 /// One test, where each run has it.
@@ -228,8 +228,7 @@ fn shown(case: &Case) -> Value {
 fn first_id(case: &Case) -> String {
     let project = case.project.as_deref().unwrap_or_default();
     let place = json!([project, case.file, case.suite, case.name]);
-    let digest = Sha256::digest(format!("{place}0"));
-    String::from_iter(digest[..8].iter().map(|byte| format!("{byte:02x}")))
+    digest(&format!("{place}0"))[..16].to_owned()
 }
 
 /// For each test of one variant, its place among the tests of `others`.

@@ -6,6 +6,8 @@ use adjudge_verdict::options::read;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::analysis::compare::mean;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Min,
@@ -42,13 +44,12 @@ impl Statistic {
 
     /// A percentile is by nearest rank: the least score that this share of them does not exceed.
     pub fn of(self, mut scores: Vec<f64>) -> Option<f64> {
-        let count = scores.len() as f64;
         let Self::Percentile(share) = self else {
-            return (count > 0.0).then(|| scores.iter().sum::<f64>() / count);
+            return mean(&scores);
         };
         scores.sort_by(f64::total_cmp);
         // 99.9% of 1,000 is a hair over 999 in binary.
-        let rank = (share * count / 100.0 - 1e-9).ceil() as usize;
+        let rank = (share * scores.len() as f64 / 100.0 - 1e-9).ceil() as usize;
         scores.get(rank.saturating_sub(1)).copied()
     }
 

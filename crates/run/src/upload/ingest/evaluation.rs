@@ -12,6 +12,7 @@ use crate::record::{
     Assertion, Case, Feedback, FeedbackScore, Finding, Outcome, Sample, SampleStatus, Verdict,
     of_variant,
 };
+use crate::upload::without_nulls;
 
 /// Leaves room in a request for the run's own fields.
 const MAX_BYTES: usize = 900_000;
@@ -183,13 +184,4 @@ fn as_text(value: &Value) -> String {
     let texts: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
     let texts = texts.filter(|texts| !texts.is_empty());
     texts.map_or_else(|| value.to_string(), |texts| texts.join("\n\n"))
-}
-
-/// The format refuses a null where a field is optional.
-pub fn without_nulls(object: Value) -> Map<String, Value> {
-    let Value::Object(mut fields) = object else {
-        return Map::new();
-    };
-    fields.retain(|_, value| !value.is_null());
-    fields
 }

@@ -6,11 +6,12 @@ use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 
-use super::evaluation::{self, was_rate_limited, without_nulls};
+use super::evaluation::{self, was_rate_limited};
 use super::{Level, MAX_BYTES, MAX_EVALUATIONS, Notice, fit, limits};
 use crate::analysis::result::RunTotals;
 use crate::analysis::summary::counted;
 use crate::record::{Case, Run, Status, Verdict};
+use crate::upload::without_nulls;
 
 /// More than a batch's id and the punctuation around the evaluations take.
 const FRAME_BYTES: usize = 200;

@@ -87,7 +87,7 @@ impl Example {
         let head =
             json!({ "created_at": created_at, "metadata": self.metadata, "split": self.split });
         let parts = [
-            ("", &without_nulls(head)),
+            ("", &without_nulls(head).into()),
             (".inputs", &self.inputs),
             (".outputs", &self.outputs),
         ]

@@ -71,7 +71,7 @@ pub fn of(sample: &Sample, passed: bool, root: &Value, experiment_id: &str) -> V
             .or(details["run_id"].as_str());
         let target = target.filter(|&id| root["id"] != id);
         let (score, value) = score_and_value(&feedback);
-        without_nulls(json!({
+        let fields = without_nulls(json!({
             "id": ids::named(&format!("{} {index}", root["id"])),
             "run_id": target.or(root["id"].as_str()),
             "trace_id": target.is_none().then_some(&root["id"]),
@@ -85,8 +85,8 @@ pub fn of(sample: &Sample, passed: bool, root: &Value, experiment_id: &str) -> V
             "feedback_source": source(&feedback, &details),
             // LangSmith's SDK sends this one field in camel case.
             "feedbackConfig": details["feedbackConfig"],
-        }))
-        .to_string()
+        }));
+        Value::from(fields).to_string()
     };
     let assertions = sample.assertions.iter().filter_map(of_assertion);
     let all = sample.feedback.iter().cloned().chain(assertions);

@@ -5,9 +5,10 @@
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use tsify::Tsify;
 use uuid::{Builder, Uuid};
+
+use crate::digest::digest;
 
 /// Equal for values that JavaScript would call the same JSON, whatever the order of their keys.
 pub fn content_hash(value: &Value) -> String {
@@ -24,10 +25,7 @@ pub fn content_hash(value: &Value) -> String {
             .to_owned(),
         other => other.to_string(),
     };
-    Sha256::digest(text)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    digest(&text)
 }
 
 /// The same id for the same name, so that sending something twice stores it once.

@@ -14,6 +14,8 @@ pub mod switches;
 
 use serde_json::{Value, json};
 
+use super::without_nulls;
+
 /// LangSmith takes only objects as inputs and outputs, so any other value goes under `name`.
 fn as_object(value: Option<&Value>, name: &str) -> Value {
     match value {
@@ -21,12 +23,4 @@ fn as_object(value: Option<&Value>, name: &str) -> Value {
         Some(object @ Value::Object(_)) => object.clone(),
         Some(other) => json!({ name: other }),
     }
-}
-
-/// Leaves out an object's fields that have no value.
-fn without_nulls(mut payload: Value) -> Value {
-    if let Value::Object(fields) = &mut payload {
-        fields.retain(|_, value| !value.is_null());
-    }
-    payload
 }

@@ -105,7 +105,7 @@ fn publish(mut run: Value, project: &str, hidden: Hidden) -> String {
     if hidden.outputs {
         run["events"] = Value::Null;
     }
-    without_nulls(run).to_string()
+    Value::from(without_nulls(run)).to_string()
 }
 
 fn batches(runs: &[String]) -> Vec<String> {
