@@ -27,6 +27,7 @@ export interface Matcher<Arguments extends unknown[] = never[], Sync extends boo
   plan: (output: string, ...args: Arguments) => Plan;
   /** The texts among the arguments that nothing may show. They go in the check's field `secret`. */
   secrets?: (args: unknown[]) => string[];
+  hasTwoMeanings?: boolean;
 }
 
 /** A matcher that may ask a judge, and so must be awaited. */
@@ -41,4 +42,9 @@ export function defineSyncMatcher<Arguments extends unknown[]>(
   plan: (output: string, ...args: Arguments) => Plan,
 ): Matcher<Arguments, true> {
   return { sync: true, plan };
+}
+
+/** Marks a matcher whose `threshold` is a least similarity, but in LangSmith a greatest distance. */
+export function withTwoMeanings<Marked extends Matcher>(matcher: Marked): Marked {
+  return { ...matcher, hasTwoMeanings: true };
 }

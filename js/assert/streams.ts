@@ -27,7 +27,7 @@ export function streamLimits(
   // The core refuses a wrong one, once it is asked.
   const isUsable = typeof timeout === "number" && timeout > 0;
   return {
-    limitMs: isUsable ? Math.min(timeout, 2 ** 31 - 1) : DEFAULT_TIMEOUT_MS,
+    limitMs: isUsable ? Math.min(timeout, natives.LONGEST_TIMER_MS) : DEFAULT_TIMEOUT_MS,
     signal: scope.signal,
   };
 }

@@ -1,4 +1,5 @@
 // Calls users' evaluators, and turns what they return into feedback.
+import { throwAll } from "../assert/pending.js";
 import { AdjudgeError, describeError, rethrow } from "../host/error.js";
 import { shared } from "../host/shared.js";
 import { isThenable, toData } from "../assert/values.js";
@@ -204,8 +205,7 @@ export async function runEvaluators(
       errors.push(...refusedOutage(run.value.feedback));
     } else errors.push(run.reason);
   }
-  if (errors.length > 1) throw new AggregateError(errors, errors.map(String).join("\n\n"));
-  if (errors.length === 1) throw errors[0];
+  throwAll(errors);
 }
 
 /**

@@ -1,10 +1,11 @@
 // What a test says about itself beyond its example: its `metadata`, and its row's other columns.
+import { tagOf } from "../assert/values.js";
+
 export type Metadata = Record<string, unknown>;
 
 const OWN_MEANING = new Set(["id", "input", "expected", "evaluators"]);
 
-export const isMetadata = (value: unknown): value is Metadata =>
-  Object.prototype.toString.call(value) === "[object Object]";
+export const isMetadata = (value: unknown): value is Metadata => tagOf(value) === "Object";
 
 const isLabel = (value: unknown): boolean => /^(string|number|boolean)$/.test(typeof value);
 

@@ -9,7 +9,7 @@ const SLOTS = 256;
 const SLOT_BYTES = 256;
 const STALE_MS = 300_000;
 
-const now = (): number => Math.round(clock.timeOrigin + clock.now());
+const now = (): number => Math.round(clock.sinceEpoch());
 
 /** FNV-1a. */
 function hash(text: string): number {

@@ -96,7 +96,7 @@ export function createHost({
   const check = { began: 0, progress: "" };
   return {
     signal,
-    now: () => (time ? time.now() : clock.timeOrigin + clock.now()),
+    now: () => (time ? time.now() : clock.sinceEpoch()),
     env: readEnv,
     envValues,
     mayReadEnv: (name) => isAllowed("env", name),
@@ -117,7 +117,7 @@ export function createHost({
     fetch: (request) => described(() => send(request, fetch, signal)),
     infer: (request, modelsDir) =>
       described(async () => {
-        check.began ||= clock.timeOrigin + clock.now();
+        check.began ||= clock.sinceEpoch();
         return (await import("#models")).infer(request, { modelsDir, signal, onProgress, check });
       }),
     judgeVersion: ADJUDGE_JUDGE_VERSION,

@@ -5,9 +5,17 @@ export const setTimeout = globalThis.setTimeout.bind(globalThis);
 export const clearTimeout = globalThis.clearTimeout.bind(globalThis);
 export const AbortController = globalThis.AbortController;
 
+/** A timer of more than this fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const now = performance.now.bind(performance);
+const { timeOrigin } = performance;
+
 export const clock = {
-  now: performance.now.bind(performance),
-  timeOrigin: performance.timeOrigin,
+  now,
+  timeOrigin,
+  /** As `Date.now`, but it never runs backwards. */
+  sinceEpoch: (): number => timeOrigin + now(),
 };
 
 /** Browsers hold nested timers back by 4 ms, and by far more in a background tab. */

@@ -19,7 +19,7 @@ import type { Snapshots } from "./snapshot.js";
 /** Fields of a check that its matcher works out for the core. The user gave no such argument. */
 const INTERNAL = new Set(["replaced", "scale", "prose", "patterns"]);
 
-const isSame = (a: unknown, b: unknown): boolean =>
+export const isSame = (a: unknown, b: unknown): boolean =>
   a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
 
 export class SampleLog {

@@ -1,5 +1,6 @@
 // Copies users' values as plain JSON. No value may throw or be too large to send, since a runner
 // would then lose the test's result.
+import { tagOf } from "../assert/values.js";
 
 /** In characters. The first is also the default limit on a judge's input. */
 const VALUE_LIMIT = 500_000;
@@ -73,8 +74,7 @@ export class Snapshots {
 
   #object(value: object): unknown {
     if (Array.isArray(value)) return this.#list(value);
-    // Unlike `instanceof`, the tag holds across realms.
-    const tag = Object.prototype.toString.call(value).slice(8, -1);
+    const tag = tagOf(value);
     if (ArrayBuffer.isView(value)) return `[${tag} of ${value.byteLength} bytes]`;
     if (tag === "Set") return this.#list([...(value as Set<unknown>)]);
     if (tag === "Map") return this.#copy(Object.fromEntries(value as Map<string, unknown>));

@@ -1,10 +1,10 @@
 // Keeps the time that a Jest test spends in line for a judge off its timeout. Jest's timer cannot
 // be paused, so the test gets the longest one there is, and runs under a timer of ours.
 import type { AsyncLocalStorage } from "node:async_hooks";
+import { isThenable } from "../assert/values.js";
+import { LONGEST_TIMER_MS } from "../host/natives.js";
 import { shared } from "../host/shared.js";
 import { Deadline } from "./deadline.js";
-
-export const NO_TIME_LIMIT = 2 ** 31 - 1;
 
 type Done = (error?: unknown) => void;
 type Body = (this: unknown, done?: Done) => unknown;
@@ -50,15 +50,15 @@ export function takeOverTimeout(test: JestTest, defaultMs: number): () => void {
     return run(this, done);
   };
   const withResult: Body = function () {
-    const result = run(this) as PromiseLike<unknown> | undefined;
-    if (typeof result?.then !== "function") return result;
+    const result = run(this);
+    if (!isThenable(result)) return result;
     return Promise.race([result, new Promise((_, reject) => (fail = reject))]).finally(stop);
   };
   const stop = (): void => {
     fail = undefined;
     deadline.pause();
   };
-  Object.assign(test, { fn: body.length > 0 ? withDone : withResult, timeout: NO_TIME_LIMIT });
+  Object.assign(test, { fn: body.length > 0 ? withDone : withResult, timeout: LONGEST_TIMER_MS });
   return () => {
     stop();
     Object.assign(test, { fn: body, timeout });

@@ -6,10 +6,10 @@ import { settleLeftovers } from "../assert/leftovers.js";
 import { closeScope, openTestFile, processScope } from "../assert/process-scope.js";
 import type { Adapter, TestScope } from "../assert/scope.js";
 import { readEnv } from "../host/env.js";
-import { nextTurn } from "../host/natives.js";
+import { LONGEST_TIMER_MS, nextTurn } from "../host/natives.js";
 import { shared } from "../host/shared.js";
 import { callSite } from "../host/stack.js";
-import { currentDeadline, type JestTest, NO_TIME_LIMIT, takeOverTimeout } from "./jest-timeout.js";
+import { currentDeadline, type JestTest, takeOverTimeout } from "./jest-timeout.js";
 
 interface RunState {
   unhandledErrors: unknown[];
@@ -129,8 +129,8 @@ export function hookIntoJest(): void {
   globals.afterEach(() => {
     endBody(run?.currentlyRunningTest);
     return drain();
-  }, NO_TIME_LIMIT);
-  globals.afterAll?.(() => awaitLeftovers().then(endFile), NO_TIME_LIMIT);
+  }, LONGEST_TIMER_MS);
+  globals.afterAll?.(() => awaitLeftovers().then(endFile), LONGEST_TIMER_MS);
 }
 
 function hold<T>(assertion: Promise<T>): Promise<T> {

@@ -1,6 +1,6 @@
 import type { EditCheck } from "../../host/wasm/core.js";
 import { planEdits } from "../distance.js";
-import { defineSyncMatcher, type MatcherOptions } from "../matcher.js";
+import { defineSyncMatcher, type MatcherOptions, withTwoMeanings } from "../matcher.js";
 
 export interface RelativeCloseOptions
   extends MatcherOptions, Pick<EditCheck, "minSimilarity" | "maxDistance"> {
@@ -15,7 +15,8 @@ export interface RelativeCloseOptions
  * @example
  * expect(reply).toBeRelativeCloseTo("Your parcel is on its way.", { threshold: 0.9 });
  */
-export const toBeRelativeCloseTo = defineSyncMatcher(
-  (output: string, expected: string, options?: RelativeCloseOptions) =>
+export const toBeRelativeCloseTo = withTwoMeanings(
+  defineSyncMatcher((output: string, expected: string, options?: RelativeCloseOptions) =>
     planEdits("relative", output, expected, options),
+  ),
 );

@@ -1,5 +1,5 @@
 import type { SemanticCloseCheck } from "../../host/wasm/core.js";
-import { defineMatcher, type MatcherOptions } from "../matcher.js";
+import { defineMatcher, type MatcherOptions, withTwoMeanings } from "../matcher.js";
 import { toText } from "../values.js";
 
 type Embed = (text: string) => ArrayLike<number> | Promise<ArrayLike<number>>;
@@ -28,8 +28,8 @@ async function embed(embeddings: Embeddings, text: string): Promise<number[]> {
  * @example
  * await expect(reply).toBeSemanticCloseTo("Your parcel is on its way.");
  */
-export const toBeSemanticCloseTo = defineMatcher(
-  (output: string, expected: string, options?: SemanticCloseOptions) => {
+export const toBeSemanticCloseTo = withTwoMeanings(
+  defineMatcher((output: string, expected: string, options?: SemanticCloseOptions) => {
     const embeddings = options?.embeddings;
     return {
       check: { kind: "semanticClose", output, reference: toText(expected, "expected text") },
@@ -40,5 +40,5 @@ export const toBeSemanticCloseTo = defineMatcher(
         embeddings &&
         ((texts: string[]) => Promise.all(texts.map((text) => embed(embeddings, text)))),
     };
-  },
+  }),
 );

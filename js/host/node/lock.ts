@@ -52,7 +52,7 @@ async function acquire(path: string, onWait: () => void): Promise<true> {
 
 async function beat(path: string, finished: AbortSignal): Promise<void> {
   while (!finished.aborted) {
-    const seconds = (clock.timeOrigin + clock.now()) / 1000;
+    const seconds = clock.sinceEpoch() / 1000;
     await fileSystem().promises.utimes(path, seconds, seconds).catch(ignore);
     await sleep(HEARTBEAT_MS, finished);
   }

@@ -4,6 +4,7 @@ import type { Privacy } from "../../assert/privacy.js";
 import type { Tally, Verdict } from "../../host/wasm/core.js";
 import type { AppLog, Call, Witness } from "../../assert/scope.js";
 import { type RecordedAttempt, TestRecorder } from "../../record/recorder.js";
+import { isSame } from "../../record/sample-log.js";
 
 /** Playwright's reporters hide a name that starts with an underscore. */
 export const RECORD_ATTACHMENT = "_adjudge-record";
@@ -98,8 +99,4 @@ export class Attachments {
   #attach(name: string, body: string): Promise<void> {
     return this.info.attach(name, { body, contentType: "application/json" });
   }
-}
-
-function isSame(a: unknown, b: unknown): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }

@@ -25,7 +25,7 @@ export interface LLMAssertOptions {
   settle: SettleOptions;
 }
 
-export class PlaywrightAttempt implements TestScope {
+class PlaywrightAttempt implements TestScope {
   readonly log: Attachments;
   readonly failures: Failures;
   thresholds: TestScope["thresholds"];

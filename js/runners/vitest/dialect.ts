@@ -3,6 +3,7 @@
 // entry, and takes the meaning of the test that it is used in.
 import { chai } from "vitest";
 import { LANGSMITH } from "../../assert/extend.js";
+import type { Matcher } from "../../assert/matcher.js";
 import * as matchers from "../../assert/matchers/index.js";
 import { AdjudgeError } from "../../host/error.js";
 import { shared } from "../../host/shared.js";
@@ -22,8 +23,8 @@ export const NO_DIALECT: Dialect = {};
 
 const FLAG = "adjudge-dialect";
 
-/** Their `threshold` is a least similarity for us, and a greatest distance for LangSmith. */
-const TWO_MEANINGS = ["toBeRelativeCloseTo", "toBeSemanticCloseTo"];
+const hasTwoMeanings = (name: string): boolean =>
+  (matchers as Record<string, Matcher>)[name]?.hasTwoMeanings ?? false;
 
 const state = shared("vitest.dialects", () => ({
   hasLangsmith: false,
@@ -43,7 +44,7 @@ function hasThreshold(options: unknown): options is { threshold: number } {
 /** For a call that has no dialect. */
 export function requireOneMeaning(name: string, args: unknown[]): void {
   const [, options] = args;
-  if (!state.hasLangsmith || !TWO_MEANINGS.includes(name) || !hasThreshold(options)) return;
+  if (!state.hasLangsmith || !hasTwoMeanings(name) || !hasThreshold(options)) return;
   if (args.at(-1) === LANGSMITH || state.meantAsOurs.has(options)) return;
   const { threshold } = options;
   throw new AdjudgeError(
@@ -65,7 +66,7 @@ export function speaking<T extends object>(expect: T, dialect: Dialect): T {
       if (name === "soft" || name === "poll" || name === "not") return speaking(member, dialect);
       if (typeof name !== "string" || !(name in matchers)) return member;
       if (dialect.langsmith) return (...args: unknown[]) => member(...args, LANGSMITH);
-      if (!TWO_MEANINGS.includes(name)) return member;
+      if (!hasTwoMeanings(name)) return member;
       return (expected: unknown, ...rest: unknown[]) => {
         if (hasThreshold(rest[0])) state.meantAsOurs.add((rest[0] = { ...rest[0] }));
         return member(expected, ...rest);

@@ -17,6 +17,7 @@ import {
   atWorkerEnd,
   endWorkerFixtures,
   hookAfterFiles,
+  isVmPool,
   lastAfterFile,
   provided,
   usersModules,
@@ -63,7 +64,7 @@ async function finishFile(file: Vitest.RunnerTestFile, isLast = false): Promise<
   const forgotten = await settle();
   if (isLast) forgotten.push(...(await tearDownWorker()), ...(await settle()));
   // There each file has its own copy of adjudge, and its worker's fixtures have ended with it.
-  if (workerConfig()?.pool.startsWith("vm")) stopFollowing();
+  if (isVmPool()) stopFollowing();
   return [...forgotten, ...tellOutages(file)];
 }
 

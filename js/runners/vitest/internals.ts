@@ -37,6 +37,11 @@ export function workerConfig(): WorkerState["config"] | undefined {
   return worker()?.config;
 }
 
+/** Whether each test file runs in a sandbox of its own, inside a worker that outlives it. */
+export function isVmPool(): boolean {
+  return workerConfig()?.pool.startsWith("vm") ?? false;
+}
+
 /** The task that started last, which under concurrency may not be the caller's. */
 export function latestTask(): RunnerTask | undefined {
   return worker()?.current;
@@ -68,7 +73,7 @@ export function usersModules(): string[] {
 
 /** What `listener` throws is a teardown error. A `vm` pool would keep each file's sandbox for it. */
 export function atWorkerEnd(listener: () => unknown): void {
-  if (!workerConfig()?.pool.startsWith("vm")) worker()?.onCleanup?.(listener);
+  if (!isVmPool()) worker()?.onCleanup?.(listener);
 }
 
 /** Nothing exports the set of those listeners, but it shows itself when one is added. */

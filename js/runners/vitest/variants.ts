@@ -1,5 +1,6 @@
 // Declares one suite for each variant, inside a suite that holds them all, and gates each apart.
 import type { RunnerTestCase, RunnerTestSuite } from "vitest";
+import { tagOf } from "../../assert/values.js";
 import { AdjudgeError } from "../../host/error.js";
 import { type VariantLevel, variantName } from "../../record/cases.js";
 import { variantLevels } from "./internals.js";
@@ -14,7 +15,7 @@ function refuse(problem: string): never {
 
 /** No message quotes a value, which may hold a key. */
 function entriesOf([table, ...others]: unknown[]): [string, unknown][] {
-  const kind = Object.prototype.toString.call(table).slice(8, -1);
+  const kind = tagOf(table);
   if (kind !== "Object" && kind !== "Module") {
     refuse(`got ${kind.toLowerCase()}, and needs an object that names each variant`);
   }

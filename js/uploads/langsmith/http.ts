@@ -69,7 +69,7 @@ export function httpApi({ url, platformUrl, v2Url, headers, problem }: Connectio
     const address = `${platformUrl}/datasets/${example.dataset_id}/examples`;
     return send(method, address, body, contentType);
   }
-  const now = (): string => new Date(clock.timeOrigin + clock.now()).toISOString();
+  const now = (): string => new Date(clock.sinceEpoch()).toISOString();
 
   return {
     url,

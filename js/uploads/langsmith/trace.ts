@@ -4,6 +4,7 @@
 // Ours looks like LangSmith's `RunTree` but sends nothing, so steps are redacted and uploaded with
 // their test, and those of a retried attempt are dropped.
 import type { AsyncLocalStorage } from "node:async_hooks";
+import { isThenable } from "../../assert/values.js";
 import { clock } from "../../host/natives.js";
 import { Snapshots } from "../../record/snapshot.js";
 import { runCore } from "../../host/wasm/run.js";
@@ -17,10 +18,8 @@ const POSITION = [
   ...["run_type", "start_time", "end_time"],
 ];
 
-const now = (): number => clock.timeOrigin + clock.now();
-
 /** The runs of one sample, by id. LangChain's tracer takes it for a `Client`, and adds its own. */
-export class Trace {
+class Trace {
   /** Tells it from a `Client`, also for another copy of adjudge. */
   readonly collectsSteps = true;
   readonly runs = new Map<unknown, Fields>();
@@ -95,7 +94,7 @@ export class Step {
     config: StepConfig,
     readonly parent_run?: Step,
   ) {
-    const [at, random] = [now(), crypto.getRandomValues(new Uint8Array(10))];
+    const [at, random] = [clock.sinceEpoch(), crypto.getRandomValues(new Uint8Array(10))];
     const iso = new Date(at).toISOString();
     const start = runCore().langsmithRunStart(at, iso, random, parent_run?.dotted_order);
     ({ id: this.id, startTime: this.start_time, dottedOrder: this.dotted_order } = start);
@@ -125,21 +124,19 @@ export class Step {
 
   addEvent(event: string | Fields): void {
     const fields = typeof event === "string" ? { name: "event", message: event } : event;
-    (this.events ??= []).push({ time: new Date(now()).toISOString(), ...fields });
+    (this.events ??= []).push({ time: new Date(clock.sinceEpoch()).toISOString(), ...fields });
   }
 
   end(outputs?: unknown, error?: unknown): Promise<void> {
     this.outputs ??= outputs;
     this.error ??= error;
-    this.end_time ??= Math.ceil(now());
+    this.end_time ??= Math.ceil(clock.sinceEpoch());
     return Promise.resolve();
   }
 
   async postRun(): Promise<void> {
     // An asynchronous `processInputs` leaves a promise here.
-    if (typeof (this.inputs as Fields | undefined)?.then === "function") {
-      this.inputs = await this.inputs;
-    }
+    if (isThenable(this.inputs)) this.inputs = await this.inputs;
     return this.client.createRun(this);
   }
 
