@@ -13,7 +13,6 @@ const { timeOrigin } = performance;
 
 export const clock = {
   now,
-  timeOrigin,
   /** As `Date.now`, but it never runs backwards. */
   sinceEpoch: (): number => timeOrigin + now(),
 };

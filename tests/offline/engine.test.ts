@@ -132,6 +132,19 @@ describe("sharing a process", () => {
     await expect(infer(request, { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
   });
 
+  test("a stopped test's task is dropped, unless another test waits for it", async () => {
+    const [request, stop] = [{ task: "embed", role: "embedding" }, new AbortController()];
+    const [own, shared] = ["own", "shared"].map((it) => [`${it} ${FILLER.repeat(60)}`]);
+    await embed("loaded");
+    const stopped = [own, shared].map((texts) =>
+      infer({ ...request, texts }, { signal: stop.signal }).catch((error) => error.message),
+    );
+    const waiting = infer({ ...request, texts: shared });
+    setImmediate(() => stop.abort());
+    expect(await Promise.all(stopped)).toEqual(Array(2).fill(expect.stringContaining("aborted")));
+    expect((await waiting).vectors[0]).toHaveLength(384);
+  });
+
   test("a text is embedded once", async () => {
     const [[first], [second]] = await Promise.all([embed("only once"), embed("only once")]);
     expect(second).toBe(first);

@@ -31,6 +31,18 @@ test("a named model judges both semantic matchers, in any language", async () =>
   expect((await check(spanish(30)).toSemanticMatch(spanish(90), { config })).score).toBe(0);
 });
 
+test("two folders' models of one name give their own answers", async () => {
+  const other = mkdtempSync(join(inject("scratch"), "models-"));
+  mkdirSync(join(other, "acme"));
+  const reranker = join(modelsFolder, "cross-encoder/ms-marco-MiniLM-L6-v2");
+  symlinkSync(reranker, join(other, "acme/mine"), "junction");
+  const score = async (config) =>
+    (await check("Your parcel is on its way.").toBeSemanticCloseTo("Cats sleep.", { config }))
+      .score;
+  expect(await score({ ...config, modelsDir: other, cache: false })).toBeGreaterThan(0.5);
+  expect(await score({ ...config, cache: false })).toBeLessThan(0.2);
+});
+
 test.each([
   { embeddingModel: "acme/mine" },
   { modelsDir, embeddingModel: "acme/other" },

@@ -185,6 +185,7 @@ describe("the cache", () => {
     expect(weightRequests()).toBe(1 + damages.length);
 
     writeFileSync(preparedFile(), "");
+    writeFileSync(cached("downloaded-by-adjudge"), "");
     writeFileSync(cached("model.safetensors"), flipLastByte(weights));
     expect(await embed()).toEqual(first);
     expect(weightRequests()).toBe(2 + damages.length);
@@ -260,10 +261,13 @@ describe("published files in the cache", () => {
     for (const name in contents) writeFileSync(join(folder, name), contents[name]);
   }
 
-  /** As earlier versions left it. Nothing may be downloaded afterwards. */
+  /** As a run that was killed before it had removed them leaves it. */
+  const unfinished = { ...files, "downloaded-by-adjudge": "" };
+
+  /** Nothing may be downloaded afterwards. */
   async function fillWithBothForms() {
     const first = await embed();
-    put(cached());
+    put(cached(), unfinished);
     vi.stubEnv("HF_HUB_OFFLINE", "1");
     return first;
   }
@@ -277,7 +281,7 @@ describe("published files in the cache", () => {
     const first = await fillWithBothForms();
     const prepared = readFileSync(preparedFile());
     for (const found of [prepared, flipLastByte(prepared), ""]) {
-      put(cached());
+      put(cached(), unfinished);
       writeFileSync(preparedFile(), found);
       expect(await embed()).toEqual(first);
       expectOnlyWholeFiles();
@@ -340,6 +344,7 @@ describe("published files in the cache", () => {
 
   test.each([
     ["were copied there", () => put(cached())],
+    ["were copied beside a prepared form", () => embed().then(() => put(cached()))],
     ["came from `pull --dir`", pullInto],
     ["came from `pull --dir` after a test", () => embed().then(pullInto)],
     ["have served as modelsDir", () => fillWithBothForms().then(() => embed(join(root, "cache")))],
@@ -359,7 +364,7 @@ describe("published files in the cache", () => {
         await embed(join(root, "cache/inside"));
       },
     ],
-    ["are in a clone", () => fillWithBothForms().then(() => mkdirSync(cached(".git")))],
+    ["are in a clone", () => put(cached(), { ...files, [OLDER]: "", ".git": "" })],
   ])("stay if they %s", async (_, arrange) => {
     await arrange();
     vi.stubEnv("HF_HUB_OFFLINE", "1");

@@ -206,6 +206,7 @@ describe("recordings", () => {
     expect(stored()).toEqual(["<<<<<<< HEAD"]);
     await expect(close({ ...config, ...NO_MODELS })).rejects.toMatchObject({
       code: "model_unavailable",
+      message: expect.stringMatching(/another version.*adjudge record/),
     });
   });
 });

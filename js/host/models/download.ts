@@ -3,14 +3,13 @@ import { platform } from "#platform";
 import { requireHost } from "../deno.js";
 import { readEnv } from "../env.js";
 import { describeError } from "../error.js";
-import { AbortController, clearTimeout, setTimeout } from "../natives.js";
+import { AbortController, clearTimeout, setTimeout, LONGEST_TIMER_MS } from "../natives.js";
 import { fetch } from "../network.js";
 import type { FileName, Repository } from "./catalog.js";
 import type { Source } from "./hub.js";
 import type { Chunks } from "./platform.js";
 
 const DEFAULT_STALL_SECONDS = 30;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const MAX_RESUMPTIONS = 200;
 
 /**

@@ -8,7 +8,8 @@ import { Memo } from "./memo.js";
 import { findNamed } from "./named.js";
 import { type Check, keepQuiet, withPatience } from "./patience.js";
 import { type OnProgress, withListener } from "./progress.js";
-import { room, run } from "./queue.js";
+import { Dropped, room, run } from "./queue.js";
+import type { Task } from "./task.js";
 
 const named = new Memo();
 const models = new Memo();
@@ -47,17 +48,26 @@ export async function infer(
   const supply = (job: Job): Promise<void> =>
     withListener(repository, onProgress, () => loaded.supply(job));
 
+  async function one(task: Task): Promise<unknown> {
+    signal?.throwIfAborted();
+    // The file's name has the model's checksums, which tell apart two of one name.
+    const key = JSON.stringify([loaded.file.name, task]);
+    try {
+      return await answers.get(key, () => run(loaded, task, { supply, signal, check }));
+    } catch (error) {
+      // The test that was stopped may be another, which had asked for the same.
+      if (error instanceof Dropped) return one(task);
+      throw error;
+    }
+  }
+
   async function answer<Answer>(inputs: [string, (string | null)?][]): Promise<Answer[]> {
     const results = new Array<Answer>(inputs.length);
     const waiting = inputs.entries();
     let done = 0;
     async function lane(): Promise<void> {
       for (const [at, [first, second]] of waiting) {
-        // Only between inputs: another test may be waiting for the one under way.
-        signal?.throwIfAborted();
-        const task = { kind: request.task, first, second, window, layers };
-        const key = JSON.stringify([name, task]);
-        results[at] = (await answers.get(key, () => run(loaded, task, supply))) as Answer;
+        results[at] = (await one({ kind: request.task, first, second, window, layers })) as Answer;
         done++;
       }
     }

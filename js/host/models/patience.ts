@@ -11,25 +11,23 @@ export interface Check {
   progress: string;
 }
 
-const now = (): number => clock.timeOrigin + clock.now();
-
 let quietUntil = 0;
 
 /** For when something else has just shown that the process is alive, such as a download. */
 export function keepQuiet(): void {
-  quietUntil = now() + LINE_EVERY_MS;
+  quietUntil = clock.sinceEpoch() + LINE_EVERY_MS;
 }
 
 /** However many checks are waiting, the process prints one line at a time. */
 export async function withPatience<T>(
-  began = now(),
+  began = clock.sinceEpoch(),
   progress: () => string,
   work: () => Promise<T>,
 ): Promise<T> {
-  const due = (): number => Math.max(quietUntil, began + LINE_EVERY_MS) - now();
+  const due = (): number => Math.max(quietUntil, began + LINE_EVERY_MS) - clock.sinceEpoch();
   function speak(): void {
     if (due() <= 0) {
-      const seconds = Math.round((now() - began) / 1_000);
+      const seconds = Math.round((clock.sinceEpoch() - began) / 1_000);
       platform.report(`an offline check is still running after ${seconds} s: ${progress()}`);
       keepQuiet();
     }

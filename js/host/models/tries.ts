@@ -40,7 +40,7 @@ export async function trySources(
       const [retryAfter, rateLimit] = ["retry-after", "ratelimit"].map((name) =>
         headers?.get(name),
       );
-      const now = clock.timeOrigin + clock.now();
+      const now = clock.sinceEpoch();
       const waitMs =
         fault === "limited"
           ? rateLimitWait(limits++, limitedMs, retryAfter, rateLimit, now)

@@ -18,7 +18,15 @@ const KEEP = "keep-published-files";
 const OTHER_TOOLS = [".git", ".gitattributes", ".cache"];
 
 const isPublished = (file: string): boolean => (FILE_NAMES as readonly string[]).includes(file);
-const isMark = (file: string): boolean => file === DOWNLOADED || PREPARED.test(file);
+/** Earlier versions left no mark but their prepared forms. */
+const EARLIER = /^prepared-v[12]-/;
+
+/** Whatever came after a later prepared form, with no mark, is not ours. */
+function isMarked(files: string[]): boolean {
+  const prepared = files.filter((file) => PREPARED.test(file));
+  const isEarlier = prepared.length > 0 && prepared.every((file) => EARLIER.test(file));
+  return files.includes(DOWNLOADED) || isEarlier;
+}
 
 function isPart(file: string): boolean {
   const target = file.replace(PART, "");
@@ -30,8 +38,9 @@ export class DiskCleaner implements Cleaner {
 
   async noteOwner(model: string, wasDownloaded: boolean): Promise<void> {
     const files = await this.#list(model);
-    if (wasDownloaded) await this.#mark(join(this.root, model), DOWNLOADED);
-    else if (files.includes(WEIGHTS) && !files.some(isMark)) {
+    const areOurs = wasDownloaded || (await this.#published(model, files)).length > 0;
+    if (areOurs) await this.#mark(join(this.root, model), DOWNLOADED);
+    else if (files.includes(WEIGHTS) && !isMarked(files)) {
       await this.#mark(join(this.root, model), KEEP);
     }
   }
@@ -42,7 +51,7 @@ export class DiskCleaner implements Cleaner {
     if (!paths?.[1].startsWith(paths[0] + sep)) return;
     const folder = dirname(paths[1]);
     const files = await readdir(folder).catch((): string[] => []);
-    if (files.some(isMark) && !files.includes(KEEP)) await this.#mark(folder, KEEP);
+    if (isMarked(files) && !files.includes(KEEP)) await this.#mark(folder, KEEP);
   }
 
   async hasSpare(model: string): Promise<boolean> {
@@ -80,11 +89,11 @@ export class DiskCleaner implements Cleaner {
   /** Those that are ours. */
   async #published(model: string, files: string[]): Promise<string[]> {
     const published = files.filter(isPublished);
-    if (published.length === 0 || files.includes(KEEP) || !files.some(isMark)) return [];
+    if (published.length === 0 || files.includes(KEEP) || !isMarked(files)) return [];
     const folder = join(this.root, model);
     if (files.includes(DOWNLOADED)) return published;
     try {
-      // Earlier versions left no mark but the prepared form. They made no links.
+      // Earlier versions made no links.
       const paths = [dirname(folder), folder, ...published.map((file) => join(folder, file))];
       const stats = await Promise.all(paths.map((path) => lstat(path)));
       const isLinked = stats.some((it) => it.isSymbolicLink());

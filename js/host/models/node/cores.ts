@@ -38,7 +38,7 @@ const seat = (): string | undefined => SEAT_VARIABLES.map(readEnv).find(Boolean)
 
 /** How many of the run's workers have had tasks waiting of late, with this one. */
 function busyWorkers(): number {
-  const [ours, now] = [seat(), Math.round(clock.timeOrigin + clock.now())];
+  const [ours, now] = [seat(), Math.round(clock.sinceEpoch())];
   if (!ours) return 1;
   plainHost.post(TOPIC, `${ours} ${now}`);
   const posts = plainHost

@@ -64,6 +64,7 @@ pub async fn assess(
         (Ok(_), Some(recording)) => recording.report_missed(&shelf.seals[0])?,
         (Err(_), Some(recording)) if reliance.has_failure.get() => {
             recording.report_missed(&shelf.seals[0])?;
+            return assessed.map_err(|halt| recording.explain(halt));
         }
         _ => {}
     }

@@ -6,9 +6,9 @@
 use std::cell::Cell;
 
 use super::seal::Seal;
-use crate::judge::Judge;
 use crate::judge::hosted::selection;
 use crate::judge::stored::recordings::{self, Mode};
+use crate::judge::{Halt, Judge};
 use adjudge_verdict::{Code, Result};
 
 pub struct Recording<'a> {
@@ -66,14 +66,7 @@ impl<'a> Recording<'a> {
         let (host, path, folder) = (self.judge.host, self.path(seal), self.folder);
         match self.mode {
             Mode::Replay => {
-                let state = match self.is_stale.get() {
-                    true => "is damaged or from another version of adjudge",
-                    false => "is missing or cannot be read",
-                };
-                self.judge.warn_once(format!(
-                    "A recording of the offline judge in {folder} {state}, so the check was judged \
-                     without it. Run `npx adjudge record -- npm test`, and commit the files."
-                ));
+                self.judge.warn_once(self.why_unused());
             }
             Mode::Add if host.write_file(&path, file).is_ok() => {}
             Mode::Add => self.judge.warn_once(format!(
@@ -87,6 +80,29 @@ impl<'a> Recording<'a> {
             }
         }
         Ok(())
+    }
+
+    /// For a check that had to be judged in CI, where there may be no model.
+    pub fn explain(&self, halt: Halt) -> Halt {
+        match halt {
+            Halt::Error(mut error) if self.mode == Mode::Replay => {
+                error.message = format!("{}\n{}", self.why_unused(), error.message);
+                Halt::Error(error)
+            }
+            halt => halt,
+        }
+    }
+
+    fn why_unused(&self) -> String {
+        let state = match self.is_stale.get() {
+            true => "is damaged or from another version of adjudge",
+            false => "is missing or cannot be read",
+        };
+        format!(
+            "A recording of the offline judge in {} {state}, so the check needed the models. \
+             Run `npx adjudge record -- npm test`, and commit the files.",
+            self.folder
+        )
     }
 
     pub fn report_missed(&self, seal: &Seal) -> Result<()> {
