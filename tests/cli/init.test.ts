@@ -82,8 +82,18 @@ test.each([
   ],
 ])("%s gets a test that it runs", async (_, files, passed) => {
   const { said, output } = await initAndFollow(await runtimesProject({ own: true }), files);
-  expect(said).toContain("Reports and evals need Vitest or Playwright");
+  expect(said).toContain("evals need Vitest");
   expect(output).toMatch(passed);
+});
+
+test("Vitest joins Jest, and each runs only its own test", async () => {
+  const project = await runtimesProject({ own: true });
+  project.write("package.json", '{ "scripts": { "test": "jest" } }');
+  await project.exec("adjudge", ["init"]);
+  const { output } = await project.exec("adjudge", ["init", "--runner", "vitest"]);
+  expect(output).toContain("Wrote a first test, evals/adjudge.eval.js");
+  expect((await project.exec("vitest", ["run"])).output).toContain("Test Files  1 passed (1)");
+  expect((await project.exec("jest", [])).output).toContain("Test Suites: 1 passed, 1 total");
 });
 
 test("a config that is not UTF-8 stays as it is, and the lines to add are printed", async () => {

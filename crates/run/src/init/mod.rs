@@ -25,6 +25,9 @@ use project::Project;
 use reporter::Defaults;
 use runner::Runner;
 
+/// For the first test. A later one is used where another file has the earlier.
+const NAMES: [&str; 3] = ["adjudge", "adjudge-2", "adjudge-3"];
+
 #[derive(Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct InitOptions {
@@ -76,7 +79,7 @@ pub fn plan(files: &dyn Files, options: &InitOptions) -> Result<InitPlan> {
     let chosen = match options.runner {
         Some(runner) => vec![runner],
         None if found.is_empty() => vec![Runner::Vitest],
-        None => found.clone(),
+        None => found,
     };
     let mut planner = Planner {
         project,
@@ -93,13 +96,13 @@ pub fn plan(files: &dyn Files, options: &InitOptions) -> Result<InitPlan> {
             .push(planner.manager.install(project, "adjudge"));
     }
     for &runner in &chosen {
-        planner.set_up(runner, found.iter().copied().find(|&other| other != runner));
+        planner.set_up(runner);
     }
     Ok(planner.finish())
 }
 
 impl Planner<'_> {
-    fn set_up(&mut self, runner: Runner, other: Option<Runner>) {
+    fn set_up(&mut self, runner: Runner) {
         self.done.push(format!("{}:", runner.name()));
         self.install(runner);
         if runner == Runner::Vitest && matches!(self.vitest_version(), Some(..4)) {
@@ -109,18 +112,50 @@ impl Planner<'_> {
         if runner.has_reporter() {
             self.add_reporter(runner);
         }
-        let path = self.add_test(runner, other);
-        self.next
-            .push(self.manager.test(runner, self.project, &path));
-        if runner.has_reporter() {
+        if runner == Runner::Vitest {
+            self.mention_root_config();
+        }
+        if let Some(path) = self.add_test(runner) {
             self.next
-                .push(self.manager.report(&search::root(runner, self.project)));
-        } else {
+                .push(self.manager.test(runner, self.project, &path));
+            if runner.has_reporter() {
+                self.next
+                    .push(self.manager.report(&search::root(runner, self.project)));
+            }
+        }
+        if !runner.has_reporter() {
             self.notes.push(
-                "Reports and evals need Vitest or Playwright. For those, run this again with \
-                 `--runner vitest`."
+                "Reports need Vitest or Playwright, and evals need Vitest. For both, run this \
+                 again with `--runner vitest`."
                     .to_owned(),
             );
+        }
+    }
+
+    /// Whether Vitest is new here, and gets a config that keeps it to files of its own.
+    fn keeps_to_evals(&self, runner: Runner) -> bool {
+        runner == Runner::Vitest
+            && !runner.is_used_in(self.project)
+            && runner.config(self.project).is_none()
+            && !runner.others(self.project).is_empty()
+    }
+
+    /// Vitest ignores the reporters of a project that it runs from a workspace's root.
+    fn mention_root_config(&mut self) {
+        let names = |stem| project::EXTENSIONS.map(|it| format!("../{stem}.{it}"));
+        let names = runner::VITEST_CONFIGS.map(names).concat();
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        let Some(path) = self.project.find_upwards(&names) else {
+            return;
+        };
+        let source = self.project.files.read(&path).unwrap_or_default();
+        let file = tokens::read(&source).unwrap_or_default();
+        if tokens::count(&file, "projects") > 0 && !reporter::is_in(&file) {
+            self.notes.push(format!(
+                "{path} has `projects`, and a run from its folder uses only its own reporters. \
+                 For such a run, add the reporter there too:\n\n  {}",
+                reporter::lines(Runner::Vitest)
+            ));
         }
     }
 
@@ -155,8 +190,8 @@ impl Planner<'_> {
         self.plan.writes.push(InitWrite { path, text, is_new });
     }
 
-    /// The name and text of a config that changes nothing.
-    fn empty_config(&self, runner: Runner) -> (String, Option<String>) {
+    /// The name and text of a config that has no reporter yet.
+    fn new_config(&self, runner: Runner) -> (String, Option<String>) {
         let (stem, from) = match runner {
             Runner::Playwright => ("playwright", "@playwright/test"),
             _ => ("vitest", "vitest/config"),
@@ -167,8 +202,15 @@ impl Planner<'_> {
         } else {
             "js"
         };
+        let fields = match self.keeps_to_evals(runner) {
+            true => format!(
+                "\n  test: {{\n    include: [\"{}\"],\n  }},\n",
+                search::EVALS
+            ),
+            false => String::new(),
+        };
         let text = format!(
-            "import {{ defineConfig }} from \"{from}\";\n\nexport default defineConfig({{}});\n"
+            "import {{ defineConfig }} from \"{from}\";\n\nexport default defineConfig({{{fields}}});\n"
         );
         (format!("{stem}.config.{module}{language}"), Some(text))
     }
@@ -178,7 +220,7 @@ impl Planner<'_> {
         let existing = runner.config(project);
         let (path, source) = match &existing {
             Some(path) => (path.clone(), project.files.read(path)),
-            None => self.empty_config(runner),
+            None => self.new_config(runner),
         };
         let source = source.unwrap_or_default();
         let defaults = match self.vitest_version() >= Some(5) {
@@ -217,25 +259,49 @@ impl Planner<'_> {
         }
     }
 
-    /// Gives the path of the test to run.
-    fn add_test(&mut self, runner: Runner, other: Option<Runner>) -> String {
+    /// A path that is free, or holds the first test, and whether the runner is known to find it.
+    fn place_test(&self, runner: Runner) -> Option<(String, bool)> {
+        let project = self.project;
+        let own = match self.keeps_to_evals(runner) {
+            true => search::of_evals(),
+            false => search::of(runner, project),
+        };
+        let others = runner.others(project).into_iter();
+        let theirs = Vec::from_iter(others.flat_map(|other| search::of(other, project)));
+        let is_free = |path: &str| match project.files.exists(path) {
+            true => project.files.read(path) == Some(runner.first_test(project, path)),
+            false => self.plan.writes.iter().all(|it| it.path != path),
+        };
+        let places = NAMES.map(|name| place::choose(runner, project, &own, &theirs, name));
+        places.into_iter().find(|(path, _)| is_free(path))
+    }
+
+    /// Gives the path of the test to run, if there is one.
+    fn add_test(&mut self, runner: Runner) -> Option<String> {
         let project = self.project;
         let imports_us = |text: &str| text.contains("\"adjudge") || text.contains("'adjudge");
         if let Some((path, _)) = runner.tests(project).find(|(_, text)| imports_us(text)) {
             self.done.push(format!("  {path} uses adjudge already."));
-            return path.clone();
+            return Some(path.clone());
         }
-        let theirs = other
-            .map(|other| search::of(other, project))
-            .unwrap_or_default();
-        let (path, is_found) =
-            place::choose(runner, project, &search::of(runner, project), &theirs);
-        if project.files.exists(&path) || self.plan.writes.iter().any(|it| it.path == path) {
+        let Some((path, is_found)) = self.place_test(runner) else {
+            self.done
+                .push("  Wrote no first test, since other files have its names.".to_owned());
+            return None;
+        };
+        if project.files.exists(&path) {
             self.done.push(format!("  {path} is there already."));
-            return path;
+            return Some(path);
+        }
+        if !self.is_apart(runner, &path) {
+            self.done.push("  Wrote no first test.".to_owned());
+            return None;
         }
         self.done.push(format!("  Wrote a first test, {path}."));
         self.write(&path, runner.first_test(project, &path), true);
+        if self.keeps_to_evals(runner) {
+            self.notes.push("Vitest runs only the `.eval` files in evals/, so it leaves your other tests alone.".to_owned());
+        }
         if !is_found {
             self.notes.push(format!(
                 "Your config does not say plainly where {} looks for tests. If it does not find \
@@ -243,13 +309,29 @@ impl Planner<'_> {
                 runner.name()
             ));
         }
-        if let Some(other) = other.filter(|_| place::is_found(&theirs, &path)) {
-            self.notes.push(format!(
-                "{} will find {path} too, and cannot run it. Leave it out in that runner's config.",
-                other.name()
-            ));
+        Some(path)
+    }
+
+    /// Whether no other runner is known to find `path`. Says what to do about those that may.
+    fn is_apart(&mut self, runner: Runner, path: &str) -> bool {
+        let mut is_apart = true;
+        for other in runner.others(self.project) {
+            let theirs = search::of(other, self.project);
+            let (name, how) = (other.name(), other.how_to_skip(self.project, path));
+            if place::is_found(&theirs, path) {
+                is_apart = false;
+                self.notes.push(format!(
+                    "{name} would find {path} too, and cannot run it. First {how}, and then run \
+                     this again."
+                ));
+            } else if theirs.is_empty() {
+                self.notes.push(format!(
+                    "Your config does not say plainly where {name} looks for tests. If it finds \
+                     {path}, which it cannot run, {how}."
+                ));
+            }
         }
-        path
+        is_apart
     }
 
     fn finish(mut self) -> InitPlan {
@@ -260,7 +342,11 @@ impl Planner<'_> {
             self.options.download
         );
         let next = format!("Next, run:\n\n  {}", self.next.join("\n  "));
-        let paragraphs = [vec![self.done.join("\n")], self.notes, vec![next, download]];
+        let end = match self.next.is_empty() {
+            true => Vec::new(),
+            false => vec![next, download],
+        };
+        let paragraphs = [vec![self.done.join("\n")], self.notes, end];
         self.plan.text = paragraphs.concat().join("\n\n");
         self.plan
     }

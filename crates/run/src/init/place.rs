@@ -5,8 +5,6 @@ use super::project::{self, EXTENSIONS, Project};
 use super::runner::Runner;
 use super::search::Search;
 
-const NAME: &str = "adjudge";
-
 pub fn is_found(searches: &[Search], path: &str) -> bool {
     searches.iter().any(|search| search.finds(path))
 }
@@ -33,6 +31,7 @@ pub fn choose(
     project: &Project,
     own: &[Search],
     others: &[Search],
+    name: &str,
 ) -> (String, bool) {
     let extensions = extensions(runner, project);
     let mark = if runner == Runner::Playwright {
@@ -40,18 +39,18 @@ pub fn choose(
     } else {
         "test"
     };
-    let usual = |folder: &str| join(folder, &format!("{NAME}.{mark}.{}", extensions[0]));
+    let usual = |folder: &str| join(folder, &format!("{name}.{mark}.{}", extensions[0]));
     let beside = runner.tests(project).filter_map(|(path, _)| {
         let suffix = project::test_suffix(path)?.trim_end_matches('x');
-        Some(join(glob::folder_of(path), &format!("{NAME}{suffix}")))
+        Some(join(glob::folder_of(path), &format!("{name}{suffix}")))
     });
     let mut paths = Vec::from_iter(beside);
     let fallback = paths.first().cloned().unwrap_or_else(|| usual("tests"));
     for search in own {
         let is_top = search.folder.is_empty() || runner == Runner::Vitest;
-        let folder = |name| {
+        let folder = |inner| {
             if is_top {
-                join(&search.folder, name)
+                join(&search.folder, inner)
             } else {
                 search.folder.clone()
             }
@@ -61,7 +60,7 @@ pub fn choose(
         } else {
             "tests"
         })));
-        let examples = Vec::from_iter(search.include.iter().map(|form| glob::example(form, NAME)));
+        let examples = Vec::from_iter(search.include.iter().map(|form| glob::example(form, name)));
         for extension in extensions {
             let ending = format!(".{extension}");
             paths.extend(examples.iter().filter(|it| it.ends_with(&ending)).cloned());
@@ -69,7 +68,7 @@ pub fn choose(
         paths.push(usual(&search.folder));
     }
     let is_ours =
-        |path: &&String| path.contains(NAME) && !path.starts_with("..") && !path.contains('?');
+        |path: &&String| path.contains(name) && !path.starts_with("..") && !path.contains('?');
     let mut found = paths
         .iter()
         .filter(is_ours)

@@ -33,7 +33,44 @@ impl Runner {
         found
     }
 
-    fn is_used_in(self, project: &Project) -> bool {
+    /// The project's other runners.
+    pub fn others(self, project: &Project) -> Vec<Self> {
+        let all = [
+            Self::Vitest,
+            Self::Playwright,
+            Self::Jest,
+            Self::Deno,
+            Self::Node,
+        ];
+        Vec::from_iter(
+            all.into_iter()
+                .filter(|&it| it != self && it.is_used_in(project)),
+        )
+    }
+
+    /// How to keep it from running the file at `path`.
+    pub fn how_to_skip(self, project: &Project, path: &str) -> String {
+        let (setting, usual) = match self {
+            Self::Vitest => ("test.exclude", "vitest.config.mjs"),
+            Self::Playwright => ("testIgnore", "playwright.config.js"),
+            Self::Jest => ("testPathIgnorePatterns", "jest.config.js"),
+            Self::Deno => ("test.exclude", "deno.json"),
+            Self::Node => {
+                return format!(
+                    "give `node --test` a pattern that leaves out {path}, in package.json"
+                );
+            }
+        };
+        let file = self.config(project).unwrap_or_else(|| usual.to_owned());
+        // Vitest's list replaces its default, which leaves out node_modules.
+        let beside = match self {
+            Self::Vitest => ", beside `...configDefaults.exclude`",
+            _ => "",
+        };
+        format!("add \"{path}\" to `{setting}` in {file}{beside}")
+    }
+
+    pub fn is_used_in(self, project: &Project) -> bool {
         let has_config = |stem| project.first_file("", &[stem]).is_some();
         self.package()
             .is_some_and(|name| project.dependency(name).is_some())
@@ -114,18 +151,25 @@ impl Runner {
 
     /// The path and text of the tests that the project has for it.
     pub fn tests<'a>(self, project: &'a Project) -> impl Iterator<Item = &'a (String, String)> {
+        // Vitest and Jest have globals, so their tests may import nothing.
+        let has_globals = match self {
+            Self::Vitest => !Self::Jest.is_used_in(project),
+            Self::Jest => self.is_used_in(project) || !Self::Vitest.is_used_in(project),
+            _ => false,
+        };
         project.tests.iter().filter(move |(_, text)| {
             let signs = [
                 (Self::Playwright, "@playwright/test"),
                 (Self::Playwright, "adjudge/playwright"),
                 (Self::Node, "node:test"),
                 (Self::Deno, "Deno.test"),
+                (Self::Jest, "@jest/globals"),
                 (Self::Vitest, "vitest"),
+                (Self::Vitest, "adjudge/langsmith"),
             ];
-            // Vitest and Jest have globals, so their tests may import nothing.
             match signs.iter().find(|(_, sign)| text.contains(sign)) {
                 Some(&(runner, _)) => runner == self,
-                None => matches!(self, Self::Vitest | Self::Jest),
+                None => has_globals,
             }
         })
     }

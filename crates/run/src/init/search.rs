@@ -7,8 +7,11 @@ use super::runner::{Runner, VITEST_CONFIGS};
 use super::tokens;
 
 const TESTS: &str = "**/*.{test,spec}.?(c|m)[jt]s?(x)";
+const JEST_TESTS: [&str; 2] = [TESTS, "**/__tests__/**/*.?(c|m)[jt]s?(x)"];
 /// Jest 29 finds no `.cjs` or `.mjs` file.
-const JEST_TESTS: &str = "**/*.{test,spec}.[jt]s?(x)";
+const OLD_JEST_TESTS: [&str; 2] = ["**/*.{test,spec}.[jt]s?(x)", "**/__tests__/**/*.[jt]s?(x)"];
+/// For a Vitest that joins another runner. No runner finds these by default.
+pub const EVALS: &str = "evals/**/*.eval.?(c|m)[jt]s?(x)";
 const MAX_PROJECTS: usize = 20;
 
 /// One project of a runner. The patterns are [`glob::forms`], from the project's folder.
@@ -83,12 +86,19 @@ pub fn of(runner: Runner, project: &Project) -> Vec<Search> {
     let searches = reading(project, path.as_deref(), |config| match runner {
         Runner::Vitest => vitest(project, config),
         Runner::Playwright => playwright(folder, config),
-        Runner::Jest if path.as_deref() == Some("package.json") => jest("", config.field("jest")),
-        Runner::Jest => jest(folder, config),
+        Runner::Jest if path.as_deref() == Some("package.json") => {
+            jest(project, "", config.field("jest"))
+        }
+        Runner::Jest => jest(project, folder, config),
         Runner::Node => node(project),
         Runner::Deno => deno(config),
     });
     searches.unwrap_or_default()
+}
+
+/// Where Vitest looks with a config that has only [`EVALS`].
+pub fn of_evals() -> Vec<Search> {
+    Vec::from_iter(Search::new(String::new(), &[EVALS.to_owned()], &[]))
 }
 
 fn each_project<'a>(projects: Field<'a>) -> Option<Vec<Field<'a>>> {
@@ -191,11 +201,15 @@ fn playwright(folder: &str, config: Field) -> Option<Vec<Search>> {
     )
 }
 
-fn jest(folder: &str, config: Field) -> Option<Vec<Search>> {
+fn jest(project: &Project, folder: &str, config: Field) -> Option<Vec<Search>> {
     let is_absent = |name| matches!(config.field(name), Field::Absent);
     (is_absent("testRegex") && is_absent("projects")).then_some(())?;
     let root = join(folder, &config.field("rootDir").string("")?);
-    let patterns = config.field("testMatch").strings(&[JEST_TESTS])?;
+    let is_old = project
+        .version_of("jest")
+        .is_some_and(|it| it.starts_with('2'));
+    let default = if is_old { OLD_JEST_TESTS } else { JEST_TESTS };
+    let patterns = config.field("testMatch").strings(&default)?;
     let ignored = anywhere(
         config
             .field("testPathIgnorePatterns")

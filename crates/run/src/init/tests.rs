@@ -243,17 +243,64 @@ fn keeps_two_runners_tests_apart_or_says_that_it_cannot() {
     let paths = Vec::from_iter(plan.writes.iter().map(|write| &write.path));
     assert_eq!(
         paths,
-        [
-            "vitest.config.mjs",
-            "adjudge.test.js",
-            playwright.0,
-            "tests/adjudge.spec.js"
-        ]
+        ["vitest.config.mjs", "adjudge.test.js", playwright.0]
     );
+    let advice = r#"add "tests/adjudge.spec.js" to `test.exclude` in vitest.config.mjs"#;
+    assert!(plan.text.contains(advice), "{}", plan.text);
+    let followed = (
+        "vitest.config.mjs",
+        "export default { test: { exclude: ['tests/adjudge.spec.js'] } }",
+    );
+    assert_eq!(
+        test_path(both, &[playwright, followed]),
+        "tests/adjudge.spec.js"
+    );
+}
+
+#[test]
+fn a_vitest_that_joins_jest_takes_none_of_its_tests_and_gives_it_none() {
+    let options = InitOptions {
+        runner: Some(Runner::Vitest),
+        ..options()
+    };
+    let jests = ("tests/adjudge.test.js", "require('adjudge')");
+    let plan = run_with(&options, JEST, &[jests]);
+    assert!(plan.writes[0].text.contains(search::EVALS));
+    assert!(
+        plan.text.contains("vitest run evals/adjudge.eval.js"),
+        "{}",
+        plan.text
+    );
+
+    let vite = ("vite.config.js", "export default {}");
+    let plan = run_with(&options, JEST, &[jests, vite]);
+    assert_eq!(plan.writes.len(), 1);
     assert!(
         plan.text
-            .contains("Vitest will find tests/adjudge.spec.js too")
+            .contains("`testPathIgnorePatterns` in jest.config.js")
     );
+    assert!(!plan.text.contains("vitest run"));
+    let plan = run_with(&options, &JEST.replace("30", "29"), &[vite]);
+    assert_eq!(plan.writes[1].path, "adjudge.test.mjs");
+}
+
+#[test]
+fn takes_another_name_where_an_unrelated_file_has_the_first() {
+    let plan = run(VITEST, &[("tests/adjudge.test.js", "test()")]);
+    assert_eq!(plan.writes[1].path, "tests/adjudge-2.test.js");
+    assert!(plan.text.contains("vitest run tests/adjudge-2.test.js"));
+}
+
+#[test]
+fn says_that_a_workspaces_root_needs_the_reporter_too() {
+    let is_said = |test: &str| {
+        let config = format!("export default {{ test: {{ {test} }} }}");
+        let text = run(VITEST, &[("../../vitest.config.ts", &config)]).text;
+        text.contains("../../vitest.config.ts has `projects`")
+    };
+    assert!(is_said("projects: ['packages/*']"));
+    assert!(!is_said("projects, reporters: ['adjudge/vitest/reporter']"));
+    assert!(!is_said("globals: true"));
 }
 
 #[test]
