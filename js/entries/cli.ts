@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { describeError } from "../host/error.js";
 
 interface Command {
@@ -54,7 +55,7 @@ const commands = new Map<string, Command>(
 
 function usage(): string {
   const lines = [...commands].map(([name, { summary }]) => `  ${name.padEnd(12)}${summary}`);
-  return ["Usage: adjudge COMMAND", "", ...lines].join("\n");
+  return ["Usage: adjudge COMMAND", "       adjudge --version", "", ...lines].join("\n");
 }
 
 async function main([name = "--help", ...args]: string[]): Promise<number> {
@@ -62,6 +63,11 @@ async function main([name = "--help", ...args]: string[]): Promise<number> {
   if (command) return (await command.load())(args);
   if (["--help", "-h", "help"].includes(name)) {
     console.log(usage());
+    return 0;
+  }
+  if (["--version", "-v", "version"].includes(name)) {
+    const manifest = createRequire(import.meta.url)("adjudge/package.json") as { version: string };
+    console.log(manifest.version);
     return 0;
   }
   console.error(`adjudge: there is no command ${JSON.stringify(name)}.\n\n${usage()}`);
