@@ -41,6 +41,12 @@ describe("thresholds", () => {
   });
 });
 
+test.each([undefined, null])("a context that is %s is called so", async (context) => {
+  const words = `The context cannot be checked: it is ${context}.`;
+  await expect(async () => check("Hi.").toBeGroundedIn(context)).rejects.toThrow(words);
+  await expect(async () => check("Hi.").toCiteSources(context)).rejects.toThrow(words);
+});
+
 describe("the output", () => {
   test.each([
     [0, "0"],

@@ -78,6 +78,27 @@ const INFERRED = [
     'test.each([] as Record<string, string>[])("", { evaluators: [({ §input }) => 1] }, () => 1)',
     "input: any",
   ],
+  ['test("", { input, evaluators: [({ §output }) => 1] }, () => ask(input))', "answer: string"],
+  [
+    'test<typeof input, number>("", { input, evaluators: [({ §output }) => 1] }, (it) => it.q.length)',
+    "output: number",
+  ],
+  [
+    'type Row = { input: typeof input }; test.each([] as Row[])("", { evaluators: [({ §output }) => 1] }, (row: Row) => ask(row.input))',
+    "answer: string",
+  ],
+  [
+    'test.each([{ input }])<number>("", { evaluators: [({ §output }) => 1] }, (row) => row.input.q.length)',
+    "output: number",
+  ],
+  [
+    'describe("", () => {}, {} as object); describe("", { enableTestTracking: false, §timeout: 1 }, () => {})',
+    "number",
+  ],
+  [
+    'for (const §it of [[{ id: 1 }], new Map(), input]) expect("").toBeGroundedIn(it); expect("").toBeGroundedIn({ a: 1 })',
+    "q: string",
+  ],
   ['asEvaluator.toAnswer(({ §input }) => "")', "any"],
 ];
 
@@ -102,6 +123,12 @@ const WRONG = [
   'describe("", { minScores: { §exact: "1" } }, () => {})',
   'describe.skip("", () => {}, { §repetitions: "3" })',
   'describe.variants({ a: 1 })("", { §minScores: 1 }, () => {})',
+  'describe("", { §minScore: { a: 1 } }, () => {})',
+  'describe("", { §timeot: 5 }, () => {})',
+  'describe("", () => {}, { evaluators: [], §thresholds: {} })',
+  'describe.variants({ a: 1 })("", { §evaluator: [] }, () => {})',
+  'const later = ask(input); expect("").toBeGroundedIn(§later)',
+  'const later = ask(input); inPlaywright("").toCiteSources(§later)',
   'ls.test("", { inputs: {}, config: { §repetitions: "3" } }, () => {})',
 ];
 

@@ -19,6 +19,8 @@ export interface EvalOptions<Input = never, Output = never, Expected = never> {
   datasetName?: string;
   /** The LangSmith project that holds the run. */
   projectName?: string;
+  /** Turns uploads to LangSmith on or off. */
+  enableTestTracking?: boolean;
 }
 
 export interface Declared extends EvalOptions {

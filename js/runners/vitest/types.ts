@@ -19,9 +19,7 @@ export interface EvalParams<Input = any, Output = any, Expected = Output>
   expected?: Expected;
 }
 
-export interface SuiteConfig extends EvalOptions<any, any, any>, ScoreGates, vitest.SuiteOptions {
-  [other: string]: unknown;
-}
+export interface SuiteConfig extends EvalOptions<any, any, any>, ScoreGates, vitest.SuiteOptions {}
 
 type RowOptions<Row, Output> = OwnOptions &
   EvalOptions<

@@ -1,7 +1,6 @@
 //! Checks the options of tests, suites and evaluators.
 //!
-//! Runners add options of their own, so an unknown name is refused only when it looks like a slip
-//! for one of ours, or belongs to the other API, where thresholds mean the opposite.
+//! An unknown name is refused, since it may be a gate that the user believes to be in force.
 
 use adjudge_verdict::options::{nearest, read};
 use adjudge_verdict::printable;
@@ -13,7 +12,8 @@ use adjudge_verdict::{Error, Result};
 
 const MAX_REPETITIONS: f64 = 10_000.0;
 
-const OURS: [&str; 11] = [
+const OURS: [&str; 13] = [
+    "id",
     "input",
     "expected",
     "evaluators",
@@ -25,6 +25,33 @@ const OURS: [&str; 11] = [
     "client",
     "datasetName",
     "projectName",
+    "enableTestTracking",
+];
+
+/// Those of every Vitest that is supported.
+const VITESTS: [&str; 12] = [
+    "timeout",
+    "retry",
+    "repeats",
+    "concurrent",
+    "sequential",
+    "shuffle",
+    "skip",
+    "only",
+    "todo",
+    "fails",
+    "tags",
+    "meta",
+];
+
+/// What `adjudge/langsmith` hands on.
+const INTERNAL: [&str; 6] = [
+    "adjudgeDialect",
+    "adjudgeTemplate",
+    "firstSample",
+    "langsmithExample",
+    "langsmithExperiment",
+    "langsmithRun",
 ];
 
 #[derive(Deserialize)]
@@ -78,9 +105,19 @@ fn name_problem(name: &str, is_suite: bool) -> Option<String> {
         "minScores" | "maxScores" if !is_suite => Some(format!(
             "`{name}` is about the scores of several tests. Set it on `describe`."
         )),
-        _ if OURS.contains(&name) => None,
-        _ => nearest(name, &OURS)
-            .map(|near| format!("Unknown option `{name}`. Did you mean `{near}`?")),
+        _ if [&OURS[..], &VITESTS, &INTERNAL].concat().contains(&name) => None,
+        _ => Some(format!(
+            "Unknown option `{name}`. {}",
+            advice(name, is_suite)
+        )),
+    }
+}
+
+fn advice(name: &str, is_suite: bool) -> String {
+    match nearest(name, &[&OURS[..], &VITESTS].concat()) {
+        Some(near) => format!("Did you mean `{near}`?"),
+        None if is_suite => "A suite's gates are `minScores` and `maxScores`, and data of your own goes in `metadata`.".to_owned(),
+        None => "Data of your own goes in `metadata`.".to_owned(),
     }
 }
 
