@@ -50,6 +50,7 @@ function prepare(call: Call, plan: Plan, scope: Scope, witness?: Witness): [Requ
     remote: scope.thresholds?.[check.kind],
     forms: Object.fromEntries(values.map(([field, value]) => [field, formOf(value)])),
     implicit: call.implicit,
+    input: typeof call.input === "string" ? call.input : undefined,
   }) as Request;
   const inline = (request.options as { config?: unknown } | undefined)?.config;
   const layers = inline ? [...request.configs, inline] : request.configs;

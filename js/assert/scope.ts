@@ -21,6 +21,8 @@ export interface Call {
   isCheck?: boolean;
   /** Whether the value is whatever an eval returned, and not one that the user chose. */
   implicit?: boolean;
+  /** The input of the eval whose output this is. */
+  input?: unknown;
 }
 
 /** Follows one call to its end. */

@@ -61,7 +61,8 @@ function make(
     const evaluator = (example: EvaluatorArguments): Verdict | Promise<Verdict> => {
       const args = derive(given, example);
       const received = pick ? pick(example) : (example.output as unknown);
-      return runInTest({ name, matcher, received, args, negated, implicit: !pick }, verdictOf);
+      const call = { name, matcher, received, args, negated, implicit: !pick };
+      return runInTest({ ...call, input: example.input }, verdictOf);
     };
     Object.defineProperty(evaluator, "name", { value: name });
     const { secrets } = matcher;

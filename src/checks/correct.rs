@@ -33,7 +33,7 @@ Scale:
 pub struct CorrectCheck {
     output: String,
     reference: String,
-    /// By default, what the user said last in a chat.
+    /// By default, what the user said last in a chat, or else the eval's input.
     #[serde(default)]
     question: Option<String>,
 }

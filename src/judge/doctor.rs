@@ -87,6 +87,7 @@ pub async fn trial(config: Value, host: &dyn Host, memory: &Memory) -> Diagnosis
         remote: None,
         forms: Default::default(),
         implicit: false,
+        input: None,
         sample: 0,
         failed: None,
         langsmith: false,

@@ -38,6 +38,9 @@ pub struct Request {
     /// Whether the output is whatever an eval returned, and not a value that the user chose.
     #[serde(default)]
     pub implicit: bool,
+    /// The eval's input, if it is a text. It is the question where nothing else gives one.
+    #[serde(default)]
+    pub input: Option<String>,
     /// Which repetition of its test this is, from 0. Each is judged and cached on its own.
     #[serde(default)]
     pub sample: u32,
@@ -125,6 +128,10 @@ pub fn read_check(registry: Registry, request: &mut Request) -> Result<Assertion
             fields.clone()
         };
         fields.insert("output".to_owned(), std::mem::take(&mut view.text).into());
+        // Grounding takes no `question`, and its recordings are named by a chat's own.
+        if view.question.is_empty() && reader.options.contains(&"question") {
+            view.question = request.input.as_deref().unwrap_or("").trim().to_owned();
+        }
         let mut check = (reader.read)(Value::Object(fields))?;
         check.learn(&mut view);
         parts.push(Part { check, view });

@@ -51,6 +51,15 @@ describe(`evals in ${VITEST}`, () => {
     ]);
   });
 
+  test("toBeCorrect as an evaluator takes the input for its question", () => {
+    const { feedback } = sample("an input as the question");
+    expect(feedback.map(({ key, verdict }) => [key, verdict.pass])).toEqual([
+      ["right", true],
+      ["wrong", false],
+      ["asked otherwise", false],
+    ]);
+  });
+
   test("a matcher as an evaluator judges the field that it picks, under its own name", () => {
     expect(
       sample("a picked field").feedback.map(({ key, verdict }) => [key, verdict.pass]),

@@ -2,7 +2,7 @@ import { AdjudgeError } from "../../host/error.js";
 import { defineMatcher, type MatcherOptions } from "../matcher.js";
 
 export interface CorrectOptions extends MatcherOptions {
-  /** What was asked. Default: the user's last message, if the value under test is a chat. */
+  /** What was asked. Default: the user's last message in a chat, or else an eval's input. */
   question?: string;
 }
 
