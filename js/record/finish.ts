@@ -52,9 +52,9 @@ function redactor(keepPii: boolean): Redact {
     redactData(new Snapshots().take(value), { configs, hints }) as T;
 }
 
-/** Across the wasm boundary, a field that is `undefined` would read as the user's `null`. */
-function defined<T extends object>(value: T): T {
-  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
+/** The core refuses half a surrogate pair, which a file's or a project's name may hold. */
+function wellFormed(json: string): string {
+  return json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape));
 }
 
 function build(report: RunReport, { root, options }: Finish): RunRecord {
@@ -77,8 +77,7 @@ function build(report: RunReport, { root, options }: Finish): RunRecord {
     cases: [],
   });
   for (const [test, ids] of identify([...tests])) {
-    const [draft, superseded] = toCase(ids, test, redact, root);
-    record.add(defined(draft), superseded);
+    record.add(wellFormed(JSON.stringify(toCase(ids, test, redact, root))));
   }
   return record;
 }

@@ -14,6 +14,7 @@ use crate::judge::offline::{grounding, language, parts};
 use crate::judge::{Chosen, Halt, Judge};
 use crate::pipeline::assessment::Assessment;
 use crate::text::document;
+use crate::text::quote::Source;
 use adjudge_verdict::Error;
 use adjudge_verdict::{Finding, Score, Verdict};
 
@@ -108,7 +109,8 @@ pub async fn support(
     let (text, passages) = (texts[0], &texts[1..]);
     let assessment = match (judge.choose()?, claims) {
         (Chosen::Hosted(hosted), claims) => {
-            hosted::ask(judge, &hosted, text, claims, passages).await?
+            let sources = Vec::from_iter(passages.iter().map(|text| Source::new(text)));
+            hosted::ask(judge, &hosted, text, claims, &Vec::from_iter(&sources)).await?
         }
         (Chosen::Offline(models), Claims::Find { question }) => {
             let language = language::of(&texts)?;

@@ -7,6 +7,7 @@ pub mod citations;
 mod delimited;
 pub mod difference;
 pub mod document;
+mod entries;
 pub mod json;
 mod markdown;
 pub mod marks;

@@ -3,6 +3,7 @@
 //! Judges change case, spacing and punctuation when they quote, and drop or alter the odd word.
 //! Those slips are forgiven. A changed number or negation is not a slip: it is made-up evidence.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::{negation, quantities};
@@ -19,18 +20,20 @@ struct Word {
     must_match: bool,
 }
 
-/// A text prepared for many searches.
+/// A text for many searches. The first one prepares it.
 pub struct Source<'a> {
-    text: &'a str,
-    words: Vec<Word>,
+    pub text: &'a str,
+    words: OnceCell<Vec<Word>>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            words: words(text),
-        }
+        let words = OnceCell::new();
+        Self { text, words }
+    }
+
+    fn words(&self) -> &[Word] {
+        self.words.get_or_init(|| words(self.text))
     }
 
     /// The bytes of the source that `quote` stands for.
@@ -39,7 +42,7 @@ impl<'a> Source<'a> {
         let found = self
             .find_exact(&wanted)
             .or_else(|| self.find_loose(&wanted))?;
-        let found = self.words.get(found)?;
+        let found = self.words().get(found)?;
         let span = found.first()?.span.start..found.last()?.span.end;
         Some(self.with_punctuation(span, quote.trim()))
     }
@@ -58,7 +61,7 @@ impl<'a> Source<'a> {
 
     fn find_exact(&self, wanted: &[Word]) -> Option<Range<usize>> {
         let same = |window: &[Word]| window.iter().zip(wanted).all(|(a, b)| a.folded == b.folded);
-        let start = self.words.windows(wanted.len().max(1)).position(same)?;
+        let start = self.words().windows(wanted.len().max(1)).position(same)?;
         Some(start..start + wanted.len())
     }
 
@@ -76,7 +79,7 @@ impl<'a> Source<'a> {
             column.push((column[row].0 + cost, 0));
         }
         let mut best: Option<(usize, Range<usize>)> = None;
-        for (index, word) in self.words.iter().enumerate() {
+        for (index, word) in self.words().iter().enumerate() {
             let skip = slip(word);
             let mut diagonal = std::mem::replace(&mut column[0], (0, index + 1));
             for (row, other) in wanted.iter().enumerate() {

@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
+use super::entries;
+
 /// A run of letters and digits. "don't", "1,500" and "3:30" are one word each.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Word {
@@ -29,9 +31,8 @@ impl Word {
         if base.len() > LONGEST_STEMMED {
             return base.to_owned();
         }
-        let regular = IRREGULAR
-            .split_ascii_whitespace()
-            .find_map(|pair| pair.strip_prefix(base)?.strip_prefix(':'));
+        let regular = entries::after(IRREGULAR, base, u8::is_ascii_whitespace)
+            .find_map(|rest| rest.strip_prefix(':')?.split_ascii_whitespace().next());
         Stemmer::create(Algorithm::English)
             .stem(regular.unwrap_or(base))
             .into_owned()
@@ -115,22 +116,24 @@ pub fn slice<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
 
 /// Whether `word` is in `list`, whose entries are separated by white space.
 pub fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
+    let mut rests = entries::after(list, word, u8::is_ascii_whitespace);
+    rests.any(|rest| rest.as_bytes().first().is_none_or(u8::is_ascii_whitespace))
 }
 
 /// The length in words of the first of `phrases` that `words` starts with.
 ///
 /// Phrases are separated by "|" or by line breaks.
 pub fn starts_with(words: &[Word], phrases: &str) -> Option<usize> {
-    phrases
-        .split(['|', '\n'])
-        .filter(|phrase| !phrase.is_empty())
-        .find_map(|phrase| {
-            let mut words = words.iter();
-            phrase.split(' ').try_fold(0, |length, wanted| {
-                (words.next()?.text == wanted).then_some(length + 1)
-            })
+    let (first, others) = words.split_first()?;
+    entries::after(phrases, &first.text, |byte| matches!(byte, b'|' | b'\n')).find_map(|rest| {
+        let mut wanted = rest.split(['|', '\n']).next()?.split(' ');
+        // Anything before the first space is the rest of a longer word.
+        wanted.next().filter(|more| more.is_empty())?;
+        let mut others = others.iter();
+        wanted.try_fold(1, |length, wanted| {
+            (others.next()?.text == wanted).then_some(length + 1)
         })
+    })
 }
 
 /// Whether one of `phrases`, separated by "|", occurs in `words`.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use async_trait::async_trait;
-use js_sys::{Array, Promise};
+use js_sys::{Array, Float32Array, Object, Promise, Reflect};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
@@ -273,7 +273,9 @@ impl Host for JsHost {
         request: Inference<'_>,
         models_dir: Option<&str>,
     ) -> Result<Inferred, String> {
-        settle(self.js_infer(to_js(&request), models_dir)).await
+        let promise = self.js_infer(to_js(&request), models_dir);
+        let answer = JsFuture::from(promise.map_err(describe)?).await;
+        read_inferred(answer.map_err(describe)?)
     }
 
     fn judge_version(&self) -> String {
@@ -314,6 +316,21 @@ extern "C" {
 /// The host throws an error of the platform's, or rejects with a description.
 fn describe(thrown: JsValue) -> String {
     stringify(&thrown)
+}
+
+/// Vectors are copied whole, since serde would call into JavaScript for each of their numbers.
+fn read_inferred(answer: JsValue) -> Result<Inferred, String> {
+    let (rest, key) = (
+        Object::assign(&Object::new(), answer.unchecked_ref()),
+        "vectors".into(),
+    );
+    let lists = Reflect::get(&rest, &key).map_err(describe)?;
+    Reflect::delete_property(&rest, &key).map_err(describe)?;
+    let mut inferred: Inferred = from_js(rest.into()).map_err(|error| error.message)?;
+    if let Some(lists) = lists.dyn_ref::<Array>() {
+        inferred.vectors = Vec::from_iter(lists.iter().map(|it| Float32Array::new(&it).to_vec()));
+    }
+    Ok(inferred)
 }
 
 async fn settle<T: DeserializeOwned>(call: Result<Promise, JsValue>) -> Result<T, String> {

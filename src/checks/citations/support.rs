@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use crate::checks::grounded::{self, Claims, hosted};
+use crate::checks::grounded::{Claims, hosted};
 use crate::judge::offline::models::Models;
 use crate::judge::offline::{grounding, language};
 use crate::judge::{Chosen, Halt, Hosted, Judge};
 use crate::pipeline::assessment::Observation;
 use crate::text::document::Unit;
+use crate::text::quote::Source;
 
 pub struct Support<'a> {
     judge: &'a Judge<'a>,
@@ -18,7 +19,7 @@ pub struct Support<'a> {
 }
 
 enum Reader<'a> {
-    Hosted(Hosted<'a>),
+    Hosted(Hosted<'a>, Vec<Source<'a>>),
     Offline(Models<'a>, grounding::Reply<'a>),
 }
 
@@ -30,7 +31,9 @@ impl<'a> Support<'a> {
         passages: &'a [&'a str],
     ) -> Result<Self, Halt> {
         let reader = match judge.choose()? {
-            Chosen::Hosted(hosted) => Reader::Hosted(hosted),
+            Chosen::Hosted(hosted) => {
+                Reader::Hosted(hosted, passages.iter().map(|it| Source::new(it)).collect())
+            }
             Chosen::Offline(models) => {
                 let language = language::of(&[&[text], passages].concat())?;
                 let reply = grounding::Reply::read(&models, language, text, judge.question());
@@ -54,13 +57,14 @@ impl<'a> Support<'a> {
     /// An observation for each claim among `units`. Both lists hold indices, in order.
     pub async fn of(&self, units: &[usize], cited: &[usize]) -> Result<Vec<Observation>, Halt> {
         let units = Vec::from_iter(units.iter().map(|&at| self.units[at].clone()));
-        let passages = Vec::from_iter(cited.iter().map(|&at| self.passages[at]));
         let observations = match &self.reader {
-            Reader::Hosted(judge) => {
+            Reader::Hosted(judge, sources) => {
+                let passages = Vec::from_iter(cited.iter().map(|&at| &sources[at]));
                 let asked = hosted::ask_about(self.judge, judge, self.text, &units, &passages);
                 asked.await?.observations
             }
             Reader::Offline(models, reply) => {
+                let passages = self.texts(cited);
                 let starts = |start| units.binary_search_by_key(&start, |unit| unit.span.start);
                 (reply.judge(models, &passages, |span| starts(span.start).is_ok())).await?
             }
@@ -74,10 +78,22 @@ impl<'a> Support<'a> {
         span: Range<usize>,
         cited: &[usize],
     ) -> Result<Vec<Observation>, Halt> {
-        let passages = Vec::from_iter(cited.iter().map(|&at| self.passages[at].to_owned()));
-        let claim = Claims::Given(vec![span]);
-        let assessment = grounded::support(self.judge, self.text, claim, &passages).await?;
-        Ok(renumbered(assessment.observations, cited))
+        let observations = match &self.reader {
+            Reader::Hosted(judge, sources) => {
+                let passages = Vec::from_iter(cited.iter().map(|&at| &sources[at]));
+                let claim = Claims::Given(vec![span]);
+                let asked = hosted::ask(self.judge, judge, self.text, claim, &passages);
+                asked.await?.observations
+            }
+            Reader::Offline(models, reply) => {
+                (reply.judge_given(models, &self.texts(cited), &span)).await?
+            }
+        };
+        Ok(renumbered(observations, cited))
+    }
+
+    fn texts(&self, cited: &[usize]) -> Vec<&'a str> {
+        cited.iter().map(|&at| self.passages[at]).collect()
     }
 }
 

@@ -80,9 +80,9 @@ pub async fn ask(
     hosted: &Hosted<'_>,
     output: &str,
     claims: Claims<'_>,
-    passages: &[&str],
+    passages: &[&Source<'_>],
 ) -> Result<Assessment, Halt> {
-    let mut texts: Vec<_> = passages.iter().map(|&text| ("passage", text)).collect();
+    let mut texts: Vec<_> = passages.iter().map(|it| ("passage", it.text)).collect();
     texts.push(("output", output));
     let batches: Vec<Batch> = match &claims {
         Claims::Given(spans) => {
@@ -116,10 +116,10 @@ pub async fn ask_about(
     hosted: &Hosted<'_>,
     output: &str,
     units: &[Unit],
-    passages: &[&str],
+    passages: &[&Source<'_>],
 ) -> Result<Assessment, Halt> {
     let spans = format!("{:?}", Batch::of_units(units).sentences);
-    let mut texts: Vec<_> = passages.iter().map(|&text| ("passage", text)).collect();
+    let mut texts: Vec<_> = passages.iter().map(|it| ("passage", it.text)).collect();
     texts.extend([("output", output), ("sentences", &spans)]);
     let batches = Vec::from_iter(units.chunks(SENTENCES_PER_REQUEST).map(Batch::of_units));
     let question = hosted.question("groundedInPart", &texts);
@@ -133,16 +133,15 @@ async fn rule(
     output: &str,
     batches: &[Batch],
     are_claims: bool,
-    passages: &[&str],
+    passages: &[&Source<'_>],
 ) -> Result<Assessment, Halt> {
     if batches.is_empty() {
         return Ok(Assessment::weakest(Vec::new(), NO_CLAIMS));
     }
-    let sources: Vec<Source> = passages.iter().map(|text| Source::new(text)).collect();
     let has_halted = Cell::new(false);
     let rule = async |(index, batch): (usize, &Batch)| {
         let read =
-            |reply: &Value| read_rulings(reply, output, &batch.sentences, are_claims, &sources);
+            |reply: &Value| read_rulings(reply, output, &batch.sentences, are_claims, passages);
         let prompt = prompt(hosted.background(), output, batch, passages);
         let about = format!("{} {:?}", question.name, batch.sentences);
         let answer = hosted.consult(&about, &prompt, &read).await;
@@ -208,7 +207,7 @@ fn prompt<'a>(
     background: &'a str,
     output: &'a str,
     batch: &'a Batch,
-    passages: &[&'a str],
+    passages: &[&Source<'a>],
 ) -> Prompt<'a> {
     let names = |name: &str, count: usize| -> Vec<String> {
         (1..=count)
@@ -217,7 +216,7 @@ fn prompt<'a>(
     };
     let passage_names = names("passage", passages.len());
     let shared: Vec<_> = (passage_names.iter().map(String::as_str))
-        .zip(passages.iter().copied())
+        .zip(passages.iter().map(|it| it.text))
         .collect();
     let shown = surroundings(output, &batch.sentences);
     let mut own = Vec::new();
@@ -247,7 +246,7 @@ fn read_rulings(
     output: &str,
     batch: &[Range<usize>],
     are_claims: bool,
-    sources: &[Source],
+    sources: &[&Source],
 ) -> Result<Assessment, Unusable> {
     let rulings = reply["claims"]
         .as_array()
@@ -312,7 +311,7 @@ fn read_ruling(
     ruling: &Value,
     claim: &str,
     span: Range<usize>,
-    sources: &[Source],
+    sources: &[&Source],
 ) -> Result<Observation, Unusable> {
     let (mut score, mut reason) = (reply::score(ruling)?, reply::explanation(ruling));
     let quotes = match &ruling["evidence"] {
@@ -348,7 +347,7 @@ fn read_ruling(
     })
 }
 
-fn locate(quote: &str, sources: &[Source]) -> Option<Evidence> {
+fn locate(quote: &str, sources: &[&Source]) -> Option<Evidence> {
     let mut sources = sources.iter().enumerate();
     sources.find_map(|(passage, source)| {
         Some(Evidence {

@@ -217,6 +217,10 @@ fn scale(word: &str) -> Option<f64> {
 
 /// The index of `word` in a list whose entries are separated by spaces.
 pub fn position(list: &str, word: &str) -> Option<f64> {
+    // Few words are in it, and this is the quicker way to tell.
+    if !crate::text::words::listed(list, word) {
+        return None;
+    }
     list.split(' ')
         .position(|entry| entry == word)
         .map(|index| index as f64)

@@ -64,18 +64,14 @@ impl RunRecord {
         from_js(run).map(Self).map_err(|error| to_js(&error))
     }
 
-    /// `superseded` are the samples of earlier attempts.
-    pub fn add(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Case")] case: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "Sample[]")] superseded: JsValue,
-    ) -> Result<(), JsValue> {
-        respond(from_js(case).and_then(|mut case: Case| {
-            case.complete(from_js(superseded)?);
-            self.0.cases.push(case);
-            Ok(())
-        }))
-        .map(drop)
+    /// `json` is a case and the samples of its earlier attempts. Text crosses far quicker than
+    /// objects do.
+    pub fn add(&mut self, json: &str) -> Result<(), JsValue> {
+        let (mut case, superseded): (Case, _) = serde_json::from_str(json)
+            .map_err(|error| to_js(&Error::invalid(error.to_string())))?;
+        case.complete(superseded);
+        self.0.cases.push(case);
+        Ok(())
     }
 
     /// Call it after the last case. `merged` are the shards that the runner has merged itself.

@@ -1,11 +1,13 @@
 //! The context, cut into units of evidence and indexed by word.
 
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::forms::Forms;
 use super::records::Records;
 use super::statement::Statement;
-use crate::judge::offline::claims::{Claim, as_sentence};
+use crate::judge::offline::claims::as_sentence;
 use crate::pipeline::assessment::Evidence;
 use crate::text::document::{self, Kind, under};
 use crate::text::quantities::Quantity;
@@ -14,11 +16,12 @@ use crate::text::words::slice;
 
 /// A transcript may have no full stops, and a model reads short premises best.
 const MAX_UNIT_WORDS: usize = 60;
+const KEPT_CONTEXTS: usize = 16;
 
 pub struct Context<'a> {
-    pub passages: &'a [&'a str],
+    pub passages: Vec<&'a str>,
     /// Every claim of the reply that is being judged. Facts to cover are no reply.
-    pub reply: Option<Vec<Statement>>,
+    pub reply: Option<Rc<[Statement]>>,
     pub units: Vec<Unit>,
     pub records: Records,
     /// For each stem, the units that hold it, in order.
@@ -34,10 +37,31 @@ pub struct Unit {
     pub text: String,
     stands_alone: bool,
     pub is_datum: bool,
+    /// Its embedding, once a claim has needed it.
+    pub vector: OnceCell<Vec<f32>>,
+}
+
+/// The latest contexts, since the citations of one reply name the same passages again and again.
+#[derive(Default)]
+pub struct Contexts<'a>(RefCell<Vec<Rc<Context<'a>>>>);
+
+impl<'a> Contexts<'a> {
+    pub fn of(&self, passages: &[&'a str], reply: Option<&Rc<[Statement]>>) -> Rc<Context<'a>> {
+        let mut kept = self.0.borrow_mut();
+        let found = (kept.iter())
+            .position(|it| it.passages == passages && it.reply.is_some() == reply.is_some());
+        let context = match found {
+            Some(at) => kept.remove(at),
+            None => Rc::new(Context::new(passages, reply.cloned())),
+        };
+        kept.truncate(KEPT_CONTEXTS - 1);
+        kept.insert(0, Rc::clone(&context));
+        context
+    }
 }
 
 impl<'a> Context<'a> {
-    pub fn new(passages: &'a [&'a str], reply: Option<&[Claim]>) -> Self {
+    pub fn new(passages: &[&'a str], reply: Option<Rc<[Statement]>>) -> Self {
         let (mut units, mut records) = (Vec::new(), Records::default());
         for (index, passage) in passages.iter().enumerate() {
             for unit in document::units(passage) {
@@ -57,14 +81,8 @@ impl<'a> Context<'a> {
             forms.add(statement);
         }
         Context {
-            passages,
-            reply: reply.map(|claims| {
-                Vec::from_iter(
-                    claims
-                        .iter()
-                        .map(|claim| Statement::new(claim.text.clone())),
-                )
-            }),
+            passages: passages.to_vec(),
+            reply,
             units,
             records,
             places,
@@ -151,6 +169,7 @@ fn parts(passage: usize, unit: &document::Unit) -> impl Iterator<Item = Unit> {
             stands_alone: unit.kind == Kind::Sentence,
             is_datum: unit.kind == Kind::Datum,
             lead: unit.lead.clone(),
+            vector: OnceCell::new(),
             text,
         })
 }

@@ -267,14 +267,16 @@ async fn similarities(
         candidates.truncate(SOME_EMBEDDED);
     }
     let units = candidates.iter().filter_map(|&at| context.units.get(at));
-    let texts: Vec<_> = units
-        .map(|unit| unit.statement.text.as_str())
-        .chain([claim.text.as_str()])
-        .collect();
+    let new = Vec::from_iter(units.clone().filter(|unit| unit.vector.get().is_none()));
+    let texts = new.iter().map(|unit| unit.statement.text.as_str());
+    let texts = Vec::from_iter(texts.chain([claim.text.as_str()]));
     let mut vectors = models.embed(&texts).await?;
     let (ours, mut similarities) = (vectors.pop().unwrap_or_default(), vec![0.0; shares.len()]);
-    for (at, vector) in candidates.into_iter().zip(&vectors) {
-        similarities[at] = cosine(vector, &ours);
+    for (unit, vector) in new.into_iter().zip(vectors) {
+        unit.vector.get_or_init(|| vector);
+    }
+    for (&at, unit) in candidates.iter().zip(units) {
+        similarities[at] = (unit.vector.get()).map_or(0.0, |vector| cosine(vector, &ours));
     }
     Ok(similarities)
 }

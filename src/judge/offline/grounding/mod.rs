@@ -16,10 +16,11 @@ mod records;
 mod statement;
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use adjudge_verdict::{Error, Result, Score};
 
-use self::context::Context;
+use self::context::{Context, Contexts};
 use self::evidence::Selection;
 use self::statement::Statement;
 use super::claims::{self, Claim};
@@ -59,7 +60,12 @@ pub struct Reply<'a> {
     output: &'a str,
     /// What it answers. May be empty.
     question: &'a str,
+    /// The sentence that opens it with a yes or a no.
+    answer: Option<Range<usize>>,
     claims: Vec<Claim>,
+    /// One for each claim.
+    statements: Rc<[Statement]>,
+    contexts: Contexts<'a>,
 }
 
 impl<'a> Reply<'a> {
@@ -75,12 +81,17 @@ impl<'a> Reply<'a> {
             ));
         }
         let mut claims = claims::find(models, language, output).await?;
+        let answer = claims::opening_answer(output).map(|answer| answer.span);
         // Green with nothing checked is the worst mistake, so it takes more to be sure of that.
-        if claims.is_empty() && claims::opening_answer(output).is_none() {
+        if claims.is_empty() && answer.is_none() {
             claims = claims::find_doubtful(models, language, output).await?;
         }
         answer::complete(&mut claims, question);
+        let statements = claims.iter().map(|it| Statement::new(it.text.clone()));
         Ok(Self {
+            statements: statements.collect(),
+            contexts: Contexts::default(),
+            answer,
             language,
             output,
             question,
@@ -92,7 +103,7 @@ impl<'a> Reply<'a> {
     pub async fn judge(
         &self,
         models: &Models<'_>,
-        passages: &[&str],
+        passages: &[&'a str],
         is_chosen: impl Fn(&Range<usize>) -> bool,
     ) -> Result<Vec<Observation>> {
         let Self {
@@ -100,19 +111,33 @@ impl<'a> Reply<'a> {
             output,
             question,
             ref claims,
+            ..
         } = *self;
-        let context = Context::new(passages, Some(claims));
+        let context = self.contexts.of(passages, Some(&self.statements));
         let mut observations = Vec::new();
-        if claims::opening_answer(output).is_some_and(|answer| is_chosen(&answer.span)) {
+        if self.answer.as_ref().is_some_and(&is_chosen) {
             let is_alone = claims.is_empty();
             observations.extend(
                 answer::judge(models, language, &context, output, question, is_alone).await?,
             );
         }
-        for run in claims.split(|claim| !is_chosen(&claim.span)) {
+        let runs = claims.split(|claim| !is_chosen(&claim.span));
+        for run in runs.filter(|run| !run.is_empty()) {
             observations.extend(observe(models, language, &context, run).await?);
         }
         Ok(observations)
+    }
+
+    /// Judges `span` as a claim, whatever was found in it.
+    pub async fn judge_given(
+        &self,
+        models: &Models<'_>,
+        passages: &[&'a str],
+        span: &Range<usize>,
+    ) -> Result<Vec<Observation>> {
+        let claims = Vec::from_iter(Claim::given(self.output, span));
+        let context = self.contexts.of(passages, None);
+        observe(models, self.language, &context, &claims).await
     }
 }
 
