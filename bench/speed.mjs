@@ -11,6 +11,7 @@ const SECTIONS = [
   "distance",
   "limits",
   "matchers",
+  "record",
   "startup",
   "size",
   "inference",

@@ -45,13 +45,17 @@ export async function embed(role, layers, texts) {
   return (await infer({ task: "embed", model: null, layers, texts, role })).vectors;
 }
 
+/** The verdict of a matcher, with `parts` in place of the host's own. */
+export async function judgeWith(parts, name, received, ...args) {
+  // A replayed verdict asks no model and weighs nothing.
+  const scope = { configs: [{ cache: false }], adaptHost: (host) => ({ ...host, ...parts }) };
+  const call = { name, matcher: engine.matchers[name], received, args, negated: false };
+  return engine.evaluate(call, scope, ({ verdict }) => verdict);
+}
+
 /** The verdict of a matcher, and what `Models::weigh` was given on the way. */
 export async function judge(name, received, ...args) {
   const weighed = [];
   const showSigns = (subject, signs) => weighed.push({ subject, signs: [...signs] });
-  const adaptHost = (host) => ({ ...host, infer, showSigns });
-  // A replayed verdict weighs nothing.
-  const scope = { configs: [{ cache: false }], adaptHost };
-  const call = { name, matcher: engine.matchers[name], received, args, negated: false };
-  return { verdict: await engine.evaluate(call, scope, ({ verdict }) => verdict), weighed };
+  return { verdict: await judgeWith({ infer, showSigns }, name, received, ...args), weighed };
 }
