@@ -1,3 +1,4 @@
+import { AdjudgeError } from "../host/error.js";
 import { nextTurn } from "../host/natives.js";
 import { shared } from "../host/shared.js";
 
@@ -59,8 +60,11 @@ export class Pending {
     return [...this.#unfinished].some(({ seen }) => seen);
   }
 
-  /** Waits for every assertion, and gives the failures of those that nobody awaited. */
-  async forgotten(): Promise<unknown[]> {
+  /**
+   * Waits for every assertion, and gives the failures of those that nobody awaited. `reported` has
+   * the test's errors as text, since an app may let through one that `recordedFetch` also left here.
+   */
+  async forgotten(reported: (string | undefined)[] = []): Promise<unknown[]> {
     const forgotten: unknown[] = [];
     while (this.#assertions.length > 0) {
       for (const { watched, errors } of this.#assertions.splice(0)) {
@@ -71,11 +75,11 @@ export class Pending {
       await nextTurn();
     }
     open.delete(this);
-    return forgotten;
+    return forgotten.filter((it) => !(it instanceof AdjudgeError && reported.includes(`${it}`)));
   }
 
-  async settle(): Promise<void> {
-    throwAll(await this.forgotten());
+  async settle(reported?: (string | undefined)[]): Promise<void> {
+    throwAll(await this.forgotten(reported));
   }
 }
 

@@ -62,6 +62,33 @@ test("a budget holds the calls' sums, and fails on one that is partly unknown", 
   ]);
 });
 
+test("gates name the missing recording that ended every test, and each test has it once", async () => {
+  const project = await vitestProject();
+  const { env } = await setUp(project);
+  const args = [
+    "run",
+    "unrecorded.test",
+    "--reporter=default",
+    "--reporter=adjudge/vitest/reporter",
+  ];
+  const { output } = await project.exec("vitest", args, env({ CI: "true" }));
+  expect(output.match(/^(minScores|maxScores|The first error): .*/gm)).toEqual([
+    "minScores: `accuracy` has no scores. Every test ended in an error.",
+    "maxScores: `costUsd` has no scores. Every test ended in an error.",
+    expect.stringContaining("has no recording"),
+  ]);
+  expect((await latestRun(project)).cases.map(({ errors }) => errors.length)).toEqual([1, 1]);
+});
+
+test("Playwright gives a miss that the app lets through once", async () => {
+  const project = await playwrightProject();
+  const { env } = await setUp(project);
+  const args = ["test", "unrecorded.spec", "--reporter=line,adjudge/playwright/json-reporter"];
+  await project.exec("playwright", args, env({ CI: "true" }));
+  const [{ errors }] = (await latestRun(project)).cases;
+  expect(errors).toMatchObject([{ message: expect.stringContaining("has no recording") }]);
+});
+
 test("a budget counts each of the app's calls for its own test, or fails", async () => {
   const project = await vitestProject();
   const reply = (_, count) =>

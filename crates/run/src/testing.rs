@@ -33,6 +33,13 @@ pub fn case(file: &str, scores: &[Option<f64>]) -> Case {
     }
 }
 
+pub fn judged_by(judge: &str) -> Case {
+    let mut test = case("a", &[Some(0.9)]);
+    let verdict = test.samples[0].assertions[0].verdict.as_mut();
+    verdict.unwrap().judge = judge.into();
+    test
+}
+
 pub fn run(cases: Vec<Case>) -> Run {
     Run {
         version: VERSION,

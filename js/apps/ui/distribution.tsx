@@ -1,6 +1,6 @@
 // A histogram. It is made of elements and not drawn, so that each bar can be a labelled button.
 import type { VNode } from "preact";
-import { count, counted, measure } from "./format.js";
+import { count, counted, measure, measureBeside } from "./format.js";
 
 export interface Bin {
   from: number;
@@ -65,7 +65,7 @@ export function Distribution(props: DistributionProps): VNode {
     <div class="distribution" role="toolbar" aria-label={label}>
       <div class="bars">{bins.map(bar)}</div>
       <div class="axis" aria-hidden="true">
-        <span>{measure(bins[0]?.from)}</span>
+        <span>{measureBeside(bins[0]?.from, bins.at(-1)?.to)}</span>
         <span>{measure(bins.at(-1)?.to)}</span>
       </div>
     </div>

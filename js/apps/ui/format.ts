@@ -18,13 +18,19 @@ export function figure(value: number | null | undefined): string {
   if (value === null || value === undefined) return NONE;
   const size = Math.abs(value);
   if (size >= 1e9) return value.toExponential(2);
-  return size >= 100 ? count(Math.round(value)) : value.toFixed(2);
+  if (size >= 100 || (size > 1 && Number.isInteger(value))) return count(Math.round(value));
+  return value.toFixed(size > 10 ? 1 : 2);
 }
 
 /** For a value that matters even when small, such as a standard error or a price. */
 export function measure(value: number | null | undefined): string {
   if (!value || Math.abs(value) >= 0.1) return figure(value);
   return Math.abs(value) < 1e-9 ? value.toPrecision(1) : small.format(value);
+}
+
+/** A value that goes with `other`, as its error or its axis does. Beside a count, none is "0". */
+export function measureBeside(value: number | undefined, other = 0): string {
+  return value === 0 && Math.abs(other) > 1 ? "0" : measure(value);
 }
 
 /** With as many digits as tell `score` from `threshold`, so 0.699 never fails as "0.70". */

@@ -114,7 +114,8 @@ class PlaywrightAttempt implements TestScope {
 
   async #settle(): Promise<void> {
     if (["timedOut", "interrupted"].includes(this.info.status ?? "")) this.#stopped.abort();
-    const settled = this.#pending.settle().finally(() => {
+    const reported = this.info.errors.map(({ message }) => message);
+    const settled = this.#pending.settle(reported).finally(() => {
       if (!this.log.flushesAtTeardown) this.log.privacy.release();
     });
     pauseTimeoutDuring(this.info, settled);

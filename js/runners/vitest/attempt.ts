@@ -157,8 +157,10 @@ export class Attempt implements EvalScope {
 
   /** After the test's hooks, which may assert too. Gives the failures that nobody awaited. */
   async close(): Promise<unknown[]> {
+    const errors = this.task.result?.errors?.slice(this.#earlierErrors) ?? [];
+    const reported = errors.map(({ name, message }) => `${name}: ${message}`);
     // The errors of a skipped test are dropped, so those are left for the end of the file.
-    const forgotten = hasSkippedItself(this.task) ? [] : await this.pending.forgotten();
+    const forgotten = hasSkippedItself(this.task) ? [] : await this.pending.forgotten(reported);
     this.closed = true;
     return forgotten;
   }

@@ -51,7 +51,9 @@ async function check(
   const filtered = ran.length < tests.length && Boolean(testNamePattern ?? tagsFilter?.length);
   const scores = ran.map((test) => JSON.stringify(samplesOf(test)));
   const limits = toData({ minScores, maxScores });
-  const { failure, warning, inconclusive } = runCore().checkGates(limits, scores, filtered);
+  const allFailed = ran.every(({ result }) => result?.state === "fail");
+  const shortfall = runCore().checkGates(limits, scores, filtered, allFailed);
+  const { failure, warning, inconclusive } = shortfall;
   if (warning) warnIn(warning, place);
   for (const line of inconclusive) {
     warnIn(`adjudge: ${line}`, place);

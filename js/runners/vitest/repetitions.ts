@@ -34,7 +34,7 @@ async function errorsOf(sample: Attempt, body: Body, runner: internals.Runner): 
     if (thrown.length > 0) controller.abort(thrown[0]);
   });
   sample.closed = true;
-  return [...takeSoftErrors(), ...thrown];
+  return [...takeSoftErrors(), ...new Set(thrown)];
 }
 
 export async function runRepetitions(

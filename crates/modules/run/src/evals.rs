@@ -57,13 +57,14 @@ pub fn check_gates(
     options: JsValue,
     tests: Vec<String>,
     filtered: bool,
+    all_failed: bool,
 ) -> Result<JsValue, JsValue> {
     let parse = |json: String| serde_json::from_str(&json);
     let tests: serde_json::Result<Vec<Vec<Sample>>> = tests.into_iter().map(parse).collect();
     let tests = tests.map_err(|error| Error::invalid(error.to_string()));
     respond(tests.and_then(|tests| {
         let gates = limits::read_gates(&from_js(options)?).map_err(Error::invalid)?;
-        Ok(gates::check(&gates, tests, filtered))
+        Ok(gates::check(&gates, tests, filtered, all_failed))
     }))
 }
 

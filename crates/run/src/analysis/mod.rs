@@ -5,6 +5,7 @@ pub mod calibrate;
 pub mod compare;
 pub mod evals;
 mod grid;
+mod judges;
 pub mod numbers;
 pub mod report;
 pub mod result;

@@ -23,11 +23,14 @@ impl Scale {
         means: impl IntoIterator<Item = f64>,
         changes: impl IntoIterator<Item = f64>,
     ) -> Self {
+        let means = Vec::from_iter(means);
+        let is_whole = means.iter().all(|mean| mean.fract() == 0.0);
         let sizes = means.into_iter().map(f64::abs).filter(|&size| size > 0.0);
         let range = (f64::INFINITY, 0.0_f64);
         let (least, most) = sizes.fold(range, |(low, high), it| (low.min(it), high.max(it)));
         let places = match most {
             _ if most >= 100.0 => 0,
+            _ if most > 10.0 => usize::from(!is_whole),
             _ if most >= 0.01 || most == 0.0 => 3,
             _ => first_place(least.max(most / 100.0)) + 1,
         };
@@ -113,6 +116,8 @@ mod tests {
             (0.75, "0.750"),
             (0.00004, "0.000040"),
             (0.001, "0.0010"),
+            (65.0, "65"),
+            (62.333, "62.3"),
             (123.44, "123"),
             (2000.0, "2,000"),
             (-1234567.8, "-1,234,568"),

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::record::{Outcome, Sample, Verdict, share_of};
+use crate::record::{Outcome, Sample, Verdict, names_measure, share_of};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -37,6 +37,13 @@ pub struct KeyStats {
     pub is_share: bool,
     #[serde(skip)]
     pub scores: Vec<f64>,
+}
+
+impl KeyStats {
+    /// Whether it is a latency, a number of tokens or a cost. Views list those after the checks.
+    pub fn is_usage(&self) -> bool {
+        self.lower_is_better && names_measure(&self.key)
+    }
 }
 
 #[derive(Default)]

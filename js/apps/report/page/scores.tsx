@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import type { KeyDistribution, RunOverview } from "../../../host/wasm/run.js";
 import { Capped, Facts } from "../../ui/blocks.js";
 import { Distribution } from "../../ui/distribution.js";
-import { count, counted, measure, ofVariant } from "../../ui/format.js";
+import { count, counted, measure, measureBeside, ofVariant } from "../../ui/format.js";
 import { Text, visible } from "../../ui/text.js";
 import { NOTHING, type Steering } from "./view.js";
 
@@ -29,7 +29,9 @@ function Key(props: KeyDistribution & Steering & { hasVariants: boolean }): VNod
           <Text>{name}</Text>
         </code>
         <b>{measure(mean)}</b>
-        {standardError !== undefined && <span class="muted small">± {measure(standardError)}</span>}
+        {standardError !== undefined && (
+          <span class="muted small">± {measureBeside(standardError, mean)}</span>
+        )}
       </div>
       <Facts items={facts} />
       {bins.length > 0 && (

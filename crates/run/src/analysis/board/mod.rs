@@ -33,7 +33,7 @@ pub struct Board {
     pub suite: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<String>,
-    /// The pass rate, then the keys by name.
+    /// The pass rate, then the keys by name, with usage last.
     pub keys: Vec<BoardKey>,
     /// How many keys with fewer scores are left out.
     pub more_keys: usize,
@@ -161,18 +161,19 @@ impl Board {
 
 /// Where there are too many, those with the most scores, and the number of the others.
 fn keys_of(lines: &[Measured]) -> (Vec<BoardKey>, usize) {
-    let mut keys = BTreeMap::<&str, (usize, bool)>::new();
+    let mut keys = BTreeMap::<&str, (usize, bool, bool)>::new();
     for stats in lines.iter().flat_map(|line| line.stats.values()) {
-        let (count, is_lower) = keys.entry(&stats.key).or_default();
+        let (count, is_lower, is_usage) = keys.entry(&stats.key).or_default();
         (*count, *is_lower) = (*count + stats.count, *is_lower || stats.lower_is_better);
+        *is_usage |= stats.is_usage();
     }
     let mut keys = Vec::from_iter(keys);
     let more = keys.len().saturating_sub(MAX_KEYS);
-    keys.sort_by_key(|&(_, (count, _))| Reverse(count));
+    keys.sort_by_key(|&(_, (count, ..))| Reverse(count));
     keys.truncate(MAX_KEYS);
-    keys.sort_unstable();
-    let keys = [(PASS_RATE, (0, false))].into_iter().chain(keys);
-    let keys = keys.map(|(key, (_, lower_is_better))| BoardKey {
+    keys.sort_by_key(|&(key, (.., is_usage))| (is_usage, key));
+    let keys = [(PASS_RATE, (0, false, false))].into_iter().chain(keys);
+    let keys = keys.map(|(key, (_, lower_is_better, _))| BoardKey {
         key: key.into(),
         lower_is_better,
     });

@@ -57,6 +57,13 @@ impl Check<'_> {
         self.verdict.is_some_and(|it| it.outcome == outcome)
     }
 
+    pub fn matcher(&self) -> Option<&str> {
+        match self.source {
+            Source::Assertion(each) => Some(&each.matcher),
+            Source::Feedback(each) => each.matcher.as_deref(),
+        }
+    }
+
     pub fn is_lower_better(&self) -> bool {
         match self.source {
             Source::Assertion(each) => each.negated,

@@ -8,8 +8,9 @@ use distrs::StudentsT;
 
 use super::scores::mean;
 
-/// `binary` means that every score was 0 or 1. Needs two cases.
-pub fn of_mean(changes: &[f64], binary: bool) -> Option<(f64, f64)> {
+/// `binary` means that every score was 0 or 1, and `bounded` that each lay in that range. Needs
+/// two cases.
+pub fn of_mean(changes: &[f64], binary: bool, bounded: bool) -> Option<(f64, f64)> {
     let observed = mean(changes).filter(|_| changes.len() > 1)?;
     let changed = changes.iter().filter(|&&change| change != 0.0).count();
     let largest = changes.iter().fold(0.0, |most, each| each.abs().max(most));
@@ -21,7 +22,7 @@ pub fn of_mean(changes: &[f64], binary: bool) -> Option<(f64, f64)> {
     let (centre, count) = (mean(&padded)?, padded.len() as f64);
     let squares: f64 = padded.iter().map(|each| (each - centre).powi(2)).sum();
     let reach = StudentsT::ppf(0.975, count - 1.0) * (squares / (count - 1.0) / count).sqrt();
-    let bound = if binary { 1.0 } else { f64::INFINITY };
+    let bound = if bounded { 1.0 } else { f64::INFINITY };
     let (low, high) = ((centre - reach).max(-bound), (centre + reach).min(bound));
     (reach.is_finite()).then_some((low.min(observed), high.max(observed)))
 }
@@ -32,9 +33,16 @@ mod tests {
 
     #[test]
     fn is_the_textbook_t_interval() {
-        let (low, high) = of_mean(&[1.0, 2.0, 3.0, 4.0, 5.0], false).unwrap();
+        let (low, high) = of_mean(&[1.0, 2.0, 3.0, 4.0, 5.0], false, false).unwrap();
         assert!((low - 1.0368).abs() < 1e-3 && (high - 4.9632).abs() < 1e-3);
-        assert_eq!(of_mean(&[1.0], false), None);
+        assert_eq!(of_mean(&[1.0], false, false), None);
+    }
+
+    #[test]
+    fn shares_differ_by_at_most_one() {
+        let changes = [-0.9, 0.0, -0.1];
+        assert!(of_mean(&changes, false, false).unwrap().0 < -1.0);
+        assert_eq!(of_mean(&changes, false, true).unwrap().0, -1.0);
     }
 
     #[test]
@@ -43,7 +51,7 @@ mod tests {
         for (cases, chance) in [(10, 0.1), (30, 0.05), (100, 0.02), (100, 0.3)] {
             let covered = (0..500).filter(|_| {
                 let changes = (0..cases).map(|_| -f64::from(random.f64() < chance));
-                let (low, high) = of_mean(&Vec::from_iter(changes), true).unwrap();
+                let (low, high) = of_mean(&Vec::from_iter(changes), true, true).unwrap();
                 (low..=high).contains(&-chance)
             });
             assert!(covered.count() >= 465, "{cases} cases");

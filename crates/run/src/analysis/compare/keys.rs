@@ -264,7 +264,7 @@ fn measure(key: String, series: &Series) -> (KeyChange, SignFlip) {
         base: mean(&column(|pair| pair.base)),
         head: mean(&column(|pair| pair.head)),
         change: mean(&changes),
-        interval: interval::of_mean(&changes, !series.graded),
+        interval: interval::of_mean(&changes, !series.graded, !series.unbounded),
         p_value: (!changes.is_empty()).then_some(test.p_value),
         result: KeyResult::NotCompared,
         base_judges: series.base_judges.iter().map(|&name| name.into()).collect(),

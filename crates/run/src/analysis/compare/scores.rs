@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cases::passes;
 use super::checks::{self, Source};
 use super::pairing::{Match, ran};
+use crate::analysis::judges;
 use crate::record::{Case, Outcome, Status};
 
 pub struct Pair<'a> {
@@ -63,7 +64,9 @@ fn read(case: &Case) -> BTreeMap<String, Reading<'_>> {
                 if let Some(score) = check.score.filter(|_| !is_outage) {
                     let verdict = check.verdict;
                     scores.push(score);
-                    reading.judges.extend(verdict.map(|each| &*each.judge));
+                    let matcher = check.matcher();
+                    let judge = verdict.map(|each| judges::identity(&each.judge, matcher));
+                    reading.judges.extend(judge);
                     reading.threshold = reading.threshold.or(verdict.map(|each| each.threshold));
                 }
             }

@@ -1,7 +1,7 @@
 use super::ComparisonOutcome::*;
 use super::*;
 use crate::record::{Case, Outcome, PassRate, RunError, SampleStatus, Status};
-use crate::testing::{case, run};
+use crate::testing::{case, judged_by, run};
 
 fn suite(count: usize, score: impl Fn(usize) -> Option<f64>) -> Run {
     let cases = (0..count).map(|at| case(&format!("{at}.test.ts"), &[score(at)]));
@@ -158,6 +158,30 @@ fn says_what_else_changed() {
     let notes = notes(&base, &head);
     assert!(notes.contains("toMatchTone (was small-model; now large-model)"));
     assert!(notes.contains("threshold changed") && notes.contains("changed in 20 paired cases"));
+}
+
+#[test]
+fn only_another_setup_is_another_judge() {
+    for (matcher, names, expected) in [
+        ("toBeGroundedIn", ["offline (a, b)", "offline (a)"], false),
+        ("toBeGroundedIn", ["offline (a)", "rules"], false),
+        ("toBeGroundedIn", ["large-model", "offline (a)"], true),
+        ("toBeRefusal", ["large-model", "rules"], true),
+        (
+            "toBeSemanticCloseTo",
+            ["offline (a)", "offline (mine)"],
+            true,
+        ),
+        ("toBeFreeOfPII", ["offline (a)", "rules"], true),
+    ] {
+        let [base, head] = names.map(|name| {
+            let mut test = judged_by(name);
+            test.samples[0].assertions[0].matcher = matcher.into();
+            run(vec![test])
+        });
+        let has_changed = notes(&base, &head).contains("The judge changed");
+        assert_eq!(has_changed, expected, "{matcher} {names:?}");
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use tsify::Tsify;
 use super::limits::{Gate, Side, Statistic};
 use super::{beside, decimals, is_mostly_unchecked};
 use crate::analysis::stats::{self, KeyStats};
+use crate::analysis::summary::one_line;
 use crate::record::{Outcome, Sample, direction, names_measure};
 
 /// The rounding in a sum must not decide a mean that is exactly at its limit.
@@ -31,14 +32,20 @@ enum Miss {
     Inconclusive(String),
 }
 
-/// `tests` holds each test's samples.
-pub fn check(gates: &[Gate], mut tests: Vec<Vec<Sample>>, filtered: bool) -> Shortfall {
+/// `tests` holds each test's samples. A test that failed early may have none.
+pub fn check(
+    gates: &[Gate],
+    mut tests: Vec<Vec<Sample>>,
+    filtered: bool,
+    all_failed: bool,
+) -> Shortfall {
     tests.iter_mut().flatten().for_each(Sample::measure_calls);
     let conflicts = direction::settle(tests.iter_mut().flatten());
     let stats = stats::by_key(tests.iter().map(Vec::as_slice));
     let mut verdicts = tests.iter().flatten().flat_map(Sample::verdicts);
     let outages_fail = verdicts.any(|it| it.outcome == Outcome::Inconclusive && !it.pass);
     let (mut failures, mut warnings, mut inconclusive) = (Vec::new(), Vec::new(), Vec::new());
+    let mut cause = None;
     for gate in gates {
         let (option, key) = (gate.side.option(), &gate.key);
         let unmeasured = || tests.iter().flatten().find_map(|it| it.unmeasured(key));
@@ -52,6 +59,10 @@ pub fn check(gates: &[Gate], mut tests: Vec<Vec<Sample>>, filtered: bool) -> Sho
                 ));
                 continue;
             }
+            (None, _) if all_failed => {
+                cause = cause.or_else(|| first_error(&tests));
+                vec![Miss::Failed(unreached(key, &stats))]
+            }
             (None, _) => vec![Miss::Failed(missing(key, &stats))],
         };
         for miss in misses {
@@ -63,6 +74,7 @@ pub fn check(gates: &[Gate], mut tests: Vec<Vec<Sample>>, filtered: bool) -> Sho
             lines.dedup();
         }
     }
+    failures.extend(cause);
     let join = |lines: Vec<String>| (!lines.is_empty()).then(|| printable(&lines.join("\n")));
     Shortfall {
         failure: join(failures),
@@ -133,6 +145,19 @@ fn figures(statistic: Statistic, stats: &KeyStats) -> String {
     figures
 }
 
+fn first_error(tests: &[Vec<Sample>]) -> Option<String> {
+    let error = tests.iter().flatten().find_map(|it| it.error.as_ref())?;
+    let line = one_line(error.message.trim().lines().next()?, 200);
+    Some(format!("The first error: {line}"))
+}
+
+fn unreached(key: &str, stats: &[KeyStats]) -> String {
+    let known = Vec::from_iter(stats.iter().map(|each| &*each.key));
+    let hint = nearest(key, &known).map(|near| format!(" Did you mean `{near}`?"));
+    let hint = hint.unwrap_or_default();
+    format!("`{key}` has no scores. Every test ended in an error.{hint}")
+}
+
 fn missing(key: &str, stats: &[KeyStats]) -> String {
     let known: Vec<&str> = stats.iter().map(|each| &*each.key).collect();
     let hint = match nearest(key, &known) {
@@ -159,7 +184,12 @@ mod tests {
     use crate::testing::case;
 
     fn gated(options: Value, samples: Vec<Sample>, filtered: bool) -> Shortfall {
-        check(&read_gates(&options).unwrap(), vec![samples], filtered)
+        check(
+            &read_gates(&options).unwrap(),
+            vec![samples],
+            filtered,
+            false,
+        )
     }
 
     fn failure(scores: &[Option<f64>], key: &str, minimum: f64, filtered: bool) -> Option<String> {

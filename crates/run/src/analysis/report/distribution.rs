@@ -3,6 +3,7 @@
 //! A test counts once, by its mean, so a bar holds exactly the tests that selecting it lists.
 //! Each variant has its own bars, on the scale of all.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::Serialize;
@@ -10,7 +11,6 @@ use tsify::Tsify;
 
 use super::entry::{Entry, EntryScore};
 use crate::analysis::stats::KeyStats;
-use crate::record::names_measure;
 
 const BINS: usize = 10;
 
@@ -33,7 +33,7 @@ pub struct ScoreBin {
     pub low: usize,
 }
 
-/// Also tells each entry its bars. Keys with the most failures come first.
+/// Also tells each entry its bars.
 pub fn distribute(
     keys: impl Iterator<Item = (Option<String>, KeyStats)>,
     entries: &mut [Entry],
@@ -53,7 +53,7 @@ pub fn distribute(
         let scores = by_key.remove(&(variant.clone(), stats.key.clone()));
         let (low, high) = ranges.get(&stats.key).copied().unwrap_or_default();
         // The scale is 0 to 1, widened for feedback that lies outside it. A cost ends at its greatest.
-        let is_measure = high > 0.0 && stats.lower_is_better && names_measure(&stats.key);
+        let is_measure = high > 0.0 && stats.is_usage();
         let high = if is_measure { high } else { high.max(1.0) };
         let bins = bins(scores.unwrap_or_default(), low, high);
         KeyDistribution {
@@ -62,9 +62,23 @@ pub fn distribute(
             bins,
         }
     }));
-    keys.sort_by(|a, b| a.stats.key.cmp(&b.stats.key));
-    keys.sort_by_key(|key| std::cmp::Reverse(key.bins.iter().map(|b| b.failed).sum::<usize>()));
+    order(&mut keys);
     keys
+}
+
+/// By failures, then by low scores, with usage last. The variants of a key stay together.
+fn order(keys: &mut [KeyDistribution]) {
+    let mut troubles = HashMap::<String, (usize, usize)>::new();
+    for key in keys.iter() {
+        let (failed, low) = troubles.entry(key.stats.key.clone()).or_default();
+        for bin in &key.bins {
+            (*failed, *low) = (*failed + bin.failed, *low + bin.low);
+        }
+    }
+    keys.sort_by_cached_key(|KeyDistribution { stats, .. }| {
+        let trouble = troubles.get(&stats.key).copied();
+        (Reverse(trouble), stats.is_usage(), stats.key.clone())
+    });
 }
 
 fn bins(scores: Vec<&mut EntryScore>, low: f64, high: f64) -> Vec<ScoreBin> {

@@ -46,8 +46,9 @@ impl Entry {
         let standing = Standing::of(&test);
         let failed = keys_that_failed(&test);
         let low = BTreeSet::from_iter(test.low_scores().map(|each| each.key.clone()));
-        let keys = stats::by_key([&test.samples[..]]).into_iter();
-        let scores = keys.map(|stats| EntryScore {
+        let mut keys = stats::by_key([&test.samples[..]]);
+        keys.sort_by_key(stats::KeyStats::is_usage);
+        let scores = keys.into_iter().map(|stats| EntryScore {
             failed: failed.binary_search(&stats.key).is_ok(),
             low: low.contains(&stats.key) && failed.binary_search(&stats.key).is_err(),
             key: stats.key,

@@ -16,7 +16,7 @@ use tsify::Tsify;
 
 use crate::analysis::board::{self, Board, Lineup, Slicing};
 use crate::analysis::result::{RunResult, RunTotals};
-use crate::analysis::{grouped, slices, stats, summary};
+use crate::analysis::{grouped, judges, slices, stats, summary};
 use crate::record::{AppCost, Case, Cost, Outcome, PassRate, Run};
 use adjudge_verdict::Result;
 use distribution::KeyDistribution;
@@ -120,11 +120,11 @@ pub fn report(mut run: Run, by: Option<String>) -> Result<(RunOverview, Vec<Entr
                 .map(move |key| (variant.map(String::from), key))
         })
         .unzip();
-    let verdicts = cases.iter().flat_map(Case::verdicts);
-    let (unsure, given): (Vec<_>, Vec<_>) =
-        verdicts.partition(|verdict| verdict.outcome == Outcome::Inconclusive);
-    let outages = tally(unsure.iter().map(|verdict| verdict.cause()));
-    let judges = tally(given.iter().map(|verdict| verdict.judge.as_str()));
+    let verdicts = || cases.iter().flat_map(Case::verdicts);
+    let unsure = verdicts().filter(|verdict| verdict.outcome == Outcome::Inconclusive);
+    let outages = tally(unsure.map(|verdict| verdict.cause()));
+    let judges = judges::of(verdicts()).into_iter();
+    let judges = Vec::from_iter(judges.map(|judge| (judge.full_name(), judge.verdicts.len())));
     let cost = cases.iter().map(|case| case.cost).sum();
     let app_cost = AppCost::sum(cases.iter().filter_map(|case| case.app_cost));
 

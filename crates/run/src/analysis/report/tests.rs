@@ -1,6 +1,6 @@
 use super::*;
 use crate::record::{Problem, Status};
-use crate::testing::{case, run};
+use crate::testing::{case, judged_by, run};
 
 fn failed(file: &str, message: &str) -> Case {
     let mut test = case(file, &[Some(0.1)]);
@@ -59,4 +59,28 @@ fn every_test_is_in_the_one_bar_that_holds_its_score() {
             assert!((bin.from..=bin.to).contains(&score.mean.unwrap()));
         }
     }
+}
+
+#[test]
+fn failures_and_low_scores_come_first_and_usage_last() {
+    let mut test = failed("a", "no");
+    let scores = serde_json::json!([
+        { "key": "costUsd", "score": 0.01 },
+        { "key": "fluent", "score": 1 },
+        { "key": "inputTokens", "score": 65 },
+        { "key": "warm", "score": 0.1 },
+    ]);
+    test.samples[0].feedback = serde_json::from_value(scores).unwrap();
+    let (overview, _) = reported(run(vec![test]));
+    let keys = Vec::from_iter(overview.keys.iter().map(|it| &*it.stats.key));
+    assert_eq!(
+        keys,
+        ["toMatchTone", "warm", "fluent", "costUsd", "inputTokens"]
+    );
+}
+
+#[test]
+fn the_offline_judge_is_listed_once() {
+    let (overview, _) = reported(run(["offline (b, a)", "offline (a)"].map(judged_by).into()));
+    assert_eq!(overview.judges, [("offline (a, b)".into(), 2)]);
 }

@@ -14,11 +14,12 @@ use adjudge_verdict::printable;
 
 use crate::analysis::numbers::percent;
 use crate::analysis::result::{RunTotals, Standing};
-use crate::analysis::{board, stats};
+use crate::analysis::{board, judges, stats};
 use crate::record::{AppCost, Case, Cost, Outcome, Run, Verdict};
 
 const MAX_NAMES: usize = 5;
 const MAX_TESTS: usize = 3;
+const MODELS_A_LINE: usize = 3;
 
 /// `notes` are further labelled lines, such as where the record is.
 pub fn summarize(run: &Run, notes: &[(String, String)]) -> String {
@@ -166,31 +167,38 @@ fn by_cause(run: &Run, noun: &str, causes_of: impl Fn(&Case) -> Vec<&str>) -> Ve
 }
 
 pub(crate) fn judges<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Vec<String> {
-    let mut judges = BTreeMap::<&str, Vec<&Verdict>>::new();
-    for verdict in verdicts.filter(|verdict| verdict.outcome != Outcome::Inconclusive) {
-        judges.entry(&verdict.judge).or_default().push(verdict);
-    }
-    let mut judges = Vec::from_iter(judges);
-    judges.sort_by_key(|(_, verdicts)| Reverse(verdicts.len()));
-    let lines = judges.iter().map(|(judge, verdicts)| {
-        let count = |is: fn(&Verdict) -> bool| verdicts.iter().filter(|each| is(each)).count();
-        let mut parts = vec![counted(verdicts.len(), "verdict")];
+    let all = judges::of(verdicts);
+    let more = all.len().saturating_sub(MAX_NAMES);
+    let mut lines = Vec::new();
+    for judge in all.iter().take(MAX_NAMES) {
+        let count = |is: fn(&Verdict) -> bool| judge.verdicts.iter().filter(|it| is(it)).count();
+        let mut parts = vec![counted(judge.verdicts.len(), "verdict")];
         parts.extend(nonzero(&[
             (count(|verdict| verdict.fallback_used), "as fallback"),
             (count(|verdict| verdict.cached), "replayed with no request"),
         ]));
-        format!("{}: {}", one_line(judge, 80), parts.join(", "))
-    });
-    first(lines, MAX_NAMES)
+        lines.push(format!(
+            "{}: {}",
+            one_line(judge.name, 80),
+            parts.join(", ")
+        ));
+        let models = first(judge.models.iter().map(|it| one_line(it, 45)), MAX_NAMES);
+        let rows = models.chunks(MODELS_A_LINE);
+        lines.extend(rows.map(|row| format!("  {}", one_line(&row.join(", "), 100))));
+    }
+    lines.extend((more > 0).then(|| format!("and {more} more")));
+    lines
 }
 
 fn app_cost(run: &Run) -> Option<String> {
     let app = AppCost::sum(run.cases.iter().filter_map(|case| case.app_cost))?;
-    let mut parts = vec![format!(
-        "{} for {}",
-        cost(app.cost, "call")?,
-        counted(app.calls as usize, "call")
-    )];
+    let (amount, calls) = (cost(app.cost, "call")?, counted(app.calls as usize, "call"));
+    // The amount already counts the calls that have no price.
+    let mut parts = vec![match app.cost.unpriced {
+        0 => format!("{amount} for {calls}"),
+        unpriced if unpriced == app.calls => amount,
+        _ => format!("{amount}, {calls} in all"),
+    }];
     parts.extend(nonzero(&[(app.replayed as usize, "replayed at no cost")]));
     Some(parts.join(", "))
 }

@@ -13,7 +13,7 @@ pub fn table(mut keys: Vec<KeyStats>) -> Vec<String> {
     let more = keys.len().saturating_sub(MAX_KEYS);
     keys.sort_by_key(|key| Reverse(key.count + key.inconclusive));
     keys.truncate(MAX_KEYS);
-    keys.sort_by(|a, b| a.key.cmp(&b.key));
+    keys.sort_by(|a, b| (a.is_usage(), &a.key).cmp(&(b.is_usage(), &b.key)));
     let names: Vec<_> = keys.iter().map(|key| one_line(&key.key, 40)).collect();
     let Some(width) = names.iter().map(|name| name.chars().count().max(3)).max() else {
         return Vec::new();

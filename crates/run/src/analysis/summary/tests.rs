@@ -1,6 +1,6 @@
 use super::summarize;
-use crate::record::{Cost, Feedback, FeedbackScore, PassRate, Problem};
-use crate::testing::{case, run};
+use crate::record::{AppCost, Cost, Feedback, FeedbackScore, PassRate, Problem};
+use crate::testing::{case, judged_by, run};
 
 #[test]
 fn gives_scores_then_inconclusives_judges_and_cost() {
@@ -103,4 +103,46 @@ fn stays_short_and_plain_whatever_the_cases_hold() {
             .lines()
             .all(|line| !line.trim_start().starts_with("::"))
     );
+}
+
+#[test]
+fn counts_the_apps_calls_once() {
+    for (usd, unpriced, expected) in [
+        (0.5, 0, "$0.5000 (9 tokens in, 3 out) for 4 calls"),
+        (0.0, 4, "unknown: no price for 4 calls (9 tokens in, 3 out)"),
+        (
+            0.5,
+            1,
+            "$0.5000, plus 1 call with no known price (9 tokens in, 3 out), 4 calls in all",
+        ),
+    ] {
+        let mut test = case("a", &[]);
+        let cost = Cost {
+            usd,
+            input_tokens: 9,
+            output_tokens: 3,
+            unpriced,
+        };
+        test.app_cost = Some(AppCost {
+            calls: 4,
+            replayed: 0,
+            cost,
+        });
+        let summary = summarize(&run(vec![test]), &[]);
+        assert!(
+            summary.ends_with(&format!("App cost      {expected}")),
+            "{summary}"
+        );
+    }
+}
+
+#[test]
+fn the_offline_judge_is_one_whatever_models_it_needed() {
+    let names = ["offline (b, a)", "rules", "offline (a, b)", "offline (c)"];
+    let summary = summarize(&run(names.map(judged_by).into()), &[]);
+    let expected = "
+  Judges        offline: 3 verdicts
+                  a, b, c
+                rules: 1 verdict";
+    assert!(summary.ends_with(expected), "{summary}");
 }
