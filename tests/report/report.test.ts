@@ -160,7 +160,7 @@ describe("the page", () => {
   test("a bar of a distribution lists its tests, which sort by score", async () => {
     await open();
     const bars = page.getByRole("toolbar", { name: "length" });
-    await bars.getByRole("button", { name: "0.00 to 6.00: 5 tests" }).press("ArrowRight");
+    await bars.getByRole("button", { name: "0 to 6: 5 tests" }).press("ArrowRight");
     await page.keyboard.press("Enter");
     await page.getByLabel("Order").selectOption("Highest score");
     await see(names()).toHaveText([11, 10, 9, 8, 7, 6].map((index) => `row ${index}`));

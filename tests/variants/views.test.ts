@@ -117,7 +117,7 @@ test.each(["report", "dashboard"])("the %s has variants side by side, and slices
   if (name === "report") {
     const file = join(project.folder, "report.html");
     const { stdout } = await adjudge(["report", runs.head.folder, "--by=topic", "-o", file]);
-    expect(lines(stdout)).toContain("billing | long | 10 | 100.0% | 0.000120 | 0.000 | 800");
+    expect(lines(stdout)).toContain("billing | long | 10 | 100.0% | 0.000 | 0.000120 | 800");
     await page.goto(pathToFileURL(file).href);
   } else {
     await page.goto(`${server.url}/projects/shop/runs/${runs.head.record.id}`);

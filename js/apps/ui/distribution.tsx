@@ -43,7 +43,7 @@ export function Distribution(props: DistributionProps): VNode {
     const failed = bin.failed ? `, ${count(bin.failed)} failed` : "";
     const { low = 0 } = bin;
     const lows = low ? `, ${count(low)} with a low score` : "";
-    const name = `${measure(bin.from)} to ${measure(bin.to)}: ${counted(bin.count, noun)}${failed}${lows}`;
+    const name = `${measureBeside(bin.from, bin.to)} to ${measure(bin.to)}: ${counted(bin.count, noun)}${failed}${lows}`;
     return (
       <button
         type="button"

@@ -4,7 +4,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { Entry, RunOverview } from "../../../host/wasm/run.js";
 import { EmptyState } from "../../ui/blocks.js";
 import { type Choice, Pager, SearchBox, Segmented, Select } from "../../ui/filters.js";
-import { count, counted, measure } from "../../ui/format.js";
+import { count, counted, measure, measureBeside } from "../../ui/format.js";
 import { type Row, rowsOf, SideBySide } from "./side-by-side.js";
 import { Text } from "../../ui/text.js";
 import { TestRow } from "./test-row.js";
@@ -156,7 +156,7 @@ export function Tests(props: TestsProps): VNode {
       <div class="section-head">
         <h2 class="grow" aria-live="polite">
           {loading ? "Loading…" : outcome ? `${outcome} tests` : counted(entries.length, "test")}
-          {bin && !loading && `, scoring ${measure(bin.from)} to ${measure(bin.to)}`}
+          {bin && !loading && `, scoring ${measureBeside(bin.from, bin.to)} to ${measure(bin.to)}`}
           {slice && !loading && <Text>{`, where ${slicing?.name} is ${slice.label}`}</Text>}
         </h2>
         {isFiltered && (
