@@ -21,7 +21,7 @@ import {
   type Sending,
 } from "../host/wasm/judge.js";
 import type { RecordedFetchOptions } from "./recorded-fetch.js";
-import { type Outgoing, readRequest } from "./request.js";
+import { headerLines, type Outgoing, readRequest } from "./request.js";
 import { type Relay, relay, replay } from "./response.js";
 
 export interface Caller {
@@ -65,8 +65,9 @@ class Exchange {
     private readonly request: Outgoing,
     private readonly caller: Caller,
   ) {
-    const { method, url, contentType, body } = request;
-    this.#call = settingsOf(caller).call(method, url, contentType, body, caller.test?.sample ?? 0);
+    const { method, url, body } = request;
+    const headers = headerLines(request.headers);
+    this.#call = settingsOf(caller).call(method, url, headers, body, caller.test?.sample ?? 0);
     this.#taken = repeatsOf(caller.sample, this.#call.name());
     let repeat = 0;
     while (this.#taken.has(repeat)) repeat++;

@@ -1,23 +1,19 @@
 // Reads the arguments of a `fetch`, and leaves them fit to be sent.
-import { tagOf } from "../assert/values.js";
 
 export interface Outgoing {
   method: string;
   url: string;
   headers: HeadersInit | undefined;
-  contentType: string;
   body: Uint8Array;
   signal: AbortSignal | undefined;
   /** A copy, with the bytes of a body that can be read only once. */
   init: RequestInit;
 }
 
-/** Most clients give a plain object, and a replay needs no other header. */
-function contentTypeIn(headers: HeadersInit = {}): string {
-  if (tagOf(headers) === "Headers") return (headers as Headers).get("content-type") ?? "";
-  if (Symbol.iterator in headers) return contentTypeIn(new globalThis.Headers(headers));
-  const name = Object.keys(headers).find((each) => each.toLowerCase() === "content-type");
-  return name ? String(headers[name]) : "";
+/** One on each line. Most clients give a plain object, and a `Headers` is dear to make. */
+export function headerLines(headers: HeadersInit = {}): string {
+  const pairs = Symbol.iterator in headers ? [...headers] : Object.entries(headers);
+  return pairs.map(([name, value]) => `${name}:${value}`).join("\n");
 }
 
 export async function readRequest(input: RequestInfo | URL, given: RequestInit): Promise<Outgoing> {
@@ -40,7 +36,6 @@ export async function readRequest(input: RequestInfo | URL, given: RequestInit):
     method: init.method ?? request?.method ?? "GET",
     url: new URL(request?.url ?? (input as string | URL), globalThis.location?.href).href,
     headers,
-    contentType: contentTypeIn(headers),
     body,
     signal: init.signal ?? request?.signal,
     init,

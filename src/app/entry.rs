@@ -29,6 +29,9 @@ pub struct ShownRequest {
     pub sample: u32,
     /// How many times the test had made this same request before.
     pub repeat: u32,
+    /// A short hash of the headers that are part of its name, if any is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub headers: Option<String>,
     pub body: Value,
 }
 

@@ -3,6 +3,7 @@
 mod body;
 mod call;
 mod entry;
+mod headers;
 mod messages;
 mod nearest;
 mod request;

@@ -28,8 +28,14 @@ struct File {
 }
 
 impl Recorded {
-    /// A paragraph for the error.
-    pub fn nearest(&self, request: &ShownRequest, folder: &str, host: &dyn Host) -> String {
+    /// A paragraph for the error. `headers` names those that are part of the request's name.
+    pub fn nearest(
+        &self,
+        request: &ShownRequest,
+        headers: &[&str],
+        folder: &str,
+        host: &dyn Host,
+    ) -> String {
         let read = |path: &str| <Entry>::from_json(&host.read_file(path).ok()??)?.request;
         let source = (folder.to_owned(), host.written_ms(folder));
         if self.source.replace(source.clone()) != source {
@@ -57,7 +63,7 @@ impl Recorded {
             Some((path, recorded)) => {
                 format!(
                     "The nearest recording is {path}.\n{}",
-                    differences(&recorded, request)
+                    differences(&recorded, request, headers)
                 )
             }
             None => format!("No call is recorded in {folder}."),
@@ -72,10 +78,12 @@ fn words(request: &ShownRequest) -> Vec<u64> {
         url,
         sample,
         repeat,
+        headers,
         body,
         ..
     } = request;
-    let text = format!("{method} {url} sample{sample} repeat{repeat} {body}");
+    let headers = headers.as_deref().unwrap_or_default();
+    let text = format!("{method} {url} sample{sample} repeat{repeat} {headers} {body}");
     let words = text
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty());
@@ -95,13 +103,23 @@ fn unshared(a: &[u64], b: &[u64]) -> usize {
     a.len() + b.len() - 2 * shared
 }
 
-fn differences(recorded: &ShownRequest, now: &ShownRequest) -> String {
+fn differences(recorded: &ShownRequest, now: &ShownRequest, headers: &[&str]) -> String {
     let parts = |it: &ShownRequest| json!({ "method": it.method, "url": it.url, "body": it.body });
     let mut found = Vec::new();
     compare(Some(&parts(recorded)), Some(&parts(now)), "", &mut found);
     if found.len() > MAX_DIFFERENCES {
         found.truncate(MAX_DIFFERENCES);
         found.push("  There are more differences.".to_owned());
+    }
+    if recorded.headers != now.headers {
+        found.push(match headers.is_empty() {
+            true => "  A header differs: the recorded request had one that this lacks.".to_owned(),
+            false => format!(
+                "  A header differs, or is missing. Those that count here are: {:.300}.\n  If one \
+                 changes on every run, add it in the function that you give recordedFetch as `fetch`.",
+                headers.join(", ")
+            ),
+        });
     }
     match () {
         () if !found.is_empty() => format!("\n{}", found.join("\n")),

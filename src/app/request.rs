@@ -4,6 +4,7 @@
 
 use serde_json::Value;
 
+use super::headers::Headers;
 use crate::judge::digest::{digest, digest_bytes};
 use crate::pii::secret_names::{names_a_credential, names_a_key};
 use crate::text::words::listed;
@@ -16,13 +17,17 @@ pub struct Request {
     pub url: String,
     /// Null if it has none. One that is not JSON is a string.
     pub body: Value,
+    pub(super) headers: Headers,
     /// The keys that were taken out.
     pub keys: Vec<String>,
     pub name: String,
 }
 
 impl Request {
-    pub fn new(method: &str, url: &str, content_type: &str, bytes: &[u8]) -> Self {
+    /// `headers` has one on each line.
+    pub fn new(method: &str, url: &str, headers: &str, bytes: &[u8]) -> Self {
+        let headers = Headers::new(headers);
+        let content_type = &headers.content_type;
         let method = method.to_ascii_uppercase();
         let mut keys = Vec::new();
         let url = without_keys(url, !bytes.is_empty(), &mut keys);
@@ -46,8 +51,13 @@ impl Request {
             true => digest(&[&body.to_string()]),
             false => digest_bytes(&bytes),
         };
+        let name = match headers.digest() {
+            Some(headers) => digest(&[&method, &url, &content, &headers]),
+            None => digest(&[&method, &url, &content]),
+        };
         Self {
-            name: digest(&[&method, &url, &content]),
+            name,
+            headers,
             method,
             url,
             body,
@@ -160,7 +170,7 @@ mod tests {
             Request::new(
                 "POST",
                 "http://h",
-                "application/x-www-form-urlencoded",
+                "content-type:application/x-www-form-urlencoded",
                 body.as_bytes(),
             )
         };

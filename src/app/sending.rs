@@ -23,7 +23,7 @@ use adjudge_verdict::{AppCall, CallSource, Error, Result};
 /// The kind and value of what the test's checks have found.
 type Found = [(String, String)];
 
-/// Where a call comes from. None of it is part of the call's name.
+/// Where a call comes from.
 #[derive(Deserialize, Tsify)]
 pub struct Origin {
     /// They are read for keys, and never stored.
@@ -92,7 +92,8 @@ impl Sending {
             && Mode::of(host)? == Mode::Replay
         {
             let request = sending.shown(&origin.found, host);
-            let nearest = recorded.nearest(&request, folder, host);
+            let headers = sending.call.request.headers.names();
+            let nearest = recorded.nearest(&request, &headers, folder, host);
             return Err(messages::missing(&request, &nearest));
         }
         Ok(sending)
@@ -217,6 +218,7 @@ impl Sending {
             test: self.test.clone(),
             sample: self.call.sample,
             repeat: self.repeat,
+            headers: request.headers.digest().map(|hash| format!("{hash:.4}")),
             body,
         }
     }

@@ -248,3 +248,32 @@ test("a damaged recording and a wrong option are errors", async () => {
   }
   expect(model.requests).toHaveLength(1);
 });
+
+test("a header that may change the reply has a reply of its own, and a miss names it", async () => {
+  const { script, recordings } = await setUp();
+  const as = (...all) => all.map((it) => `print(await ask("Hi", { headers: ${it} }));`).join("");
+  const [a, b] = [`{ "x-tenant": "acme", accept: "*/*" }`, `{ "x-tenant": "bolt", accept: "*/*" }`];
+  expect((await script(as(a))).printed).toEqual(["Reply 1"]);
+  expect((await script(as(b, "{}"))).printed).toEqual(["Reply 2", "Reply 3"]);
+  const respelt = `[["Accept", "*/*"], ["X-Tenant", " acme"]]`;
+  const { printed } = await script(as(`new Headers(${b})`, respelt), inCi);
+  expect(printed).toEqual(["Reply 2", "Reply 1"]);
+  expect(storedIn(recordings).join()).not.toMatch(/tenant|acme|bolt/i);
+  const { output } = await script(as(`{ "x-tenant": "core" }`), inCi);
+  expect(output).toMatch(/has no recording[^]*A header differs.*: x-tenant\./);
+});
+
+test("headers that differ between machines and tries are no part of a call's name", async () => {
+  const { script, model } = await setUp();
+  const names = `authorization x-api-key x-goog-api-key cookie openai-organization user-agent
+    x-stainless-os x-stainless-retry-count ai-o11y-region traceparent sentry-trace x-request-id
+    x-amzn-trace-id idempotency-key amz-sdk-invocation-id x-amz-date`.split(/\s+/);
+  const code = (value) => {
+    const headers = Object.fromEntries(names.map((name) => [name, value]));
+    return `print(await ask("Hi", ${JSON.stringify({ headers })}));`;
+  };
+  expect((await script(code("on-a-laptop"))).printed).toEqual(["Reply 1"]);
+  expect((await script(code("on-a-runner"), inCi)).printed).toEqual(["Reply 1"]);
+  expect((await script(`print(await ask("Hi"));`, inCi)).printed).toEqual(["Reply 1"]);
+  expect(model.requests).toHaveLength(1);
+});

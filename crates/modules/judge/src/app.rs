@@ -27,11 +27,11 @@ impl CallSettings {
         &self,
         method: &str,
         url: &str,
-        content_type: &str,
+        headers: &str,
         body: &[u8],
         sample: u32,
     ) -> Result<Call, JsValue> {
-        let request = Request::new(method, url, content_type, body);
+        let request = Request::new(method, url, headers, body);
         let call = app::Call::new(Rc::clone(&self.0), request, sample);
         Ok(Call(Rc::new(call.map_err(|error| to_js(&error))?)))
     }
