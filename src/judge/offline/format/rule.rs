@@ -30,6 +30,7 @@ pub struct Layout {
     /// A first line is then a title only if it is marked or set apart, since it may be verse.
     pub forbids_title: bool,
     pub is_csv: bool,
+    pub is_yaml: bool,
     pub has_header: bool,
     /// JSON, YAML or CSV may stand in a code block.
     pub allows_fence: bool,

@@ -1,10 +1,10 @@
-//! Finds JSON, CSV and lines of `key: value`.
+//! Finds JSON, YAML, CSV and lines of `key: value`.
 
 use std::ops::Range;
 
 use serde_json::Value;
 
-use super::lines;
+use super::{lines, yaml};
 use crate::judge::offline::format::rule::{Kind, Layout};
 use crate::text::sentences::trimmed;
 use crate::text::words::slice;
@@ -37,6 +37,7 @@ pub fn all(kind: Kind, text: &str, layout: &Layout) -> Option<Vec<Range<usize>>>
                     .is_some_and(|key| !slice(text, line).ends_with(&format!("{key}:")))
             })
             .collect(),
+        Kind::Key if layout.is_yaml => shifted(yaml::keys(data).unwrap_or_default()),
         Kind::Key => shifted(
             lines(data)
                 .into_iter()
@@ -102,19 +103,21 @@ fn embedded_json(text: &str) -> Option<Range<usize>> {
 
 fn key(line: &str) -> Option<&str> {
     let (key, value) = line.split_once(':')?;
-    let is_name = key.contains(char::is_alphabetic)
-        && key.split(' ').count() <= MAX_KEY_WORDS
-        && !key.contains([',', '!', '?', '{']);
+    let is_name = key.contains(char::is_alphabetic) && is_short_name(key);
     (is_name && (value.is_empty() || value.starts_with([' ', '*']))).then_some(key)
 }
 
-/// Checks the shape of each line, and not all of YAML's syntax.
+/// To a parser, "Sure, here is the file:" is a key too.
 fn is_yaml(text: &str) -> bool {
-    let is_entry = |line: &str| key(line).is_some() || line.starts_with("- ");
-    let is_aside =
-        |line: &str| line.trim().is_empty() || line.starts_with([' ', '#']) || line == "---";
-    text.lines().any(|line| key(line).is_some())
-        && text.lines().all(|line| is_entry(line) || is_aside(line))
+    let is_name = |key: &Range<usize>| {
+        let key = slice(text, key);
+        key.starts_with(['"', '\'']) || is_short_name(key)
+    };
+    yaml::keys(text).is_some_and(|keys| keys.iter().all(is_name))
+}
+
+fn is_short_name(key: &str) -> bool {
+    key.split(' ').count() <= MAX_KEY_WORDS && !key.contains([',', '!', '?', '{'])
 }
 
 /// The cells of each row, if every row has the same number, and more than one.
@@ -131,6 +134,16 @@ fn records(text: &str) -> Option<Vec<Vec<Range<usize>>>> {
     }
     let width = rows.first()?.len();
     let is_sentence = rows.len() == 1 && text.ends_with(['.', '!', '?']);
-    (!is_quoted && !is_sentence && width > 1 && rows.iter().all(|row| row.len() == width))
-        .then_some(rows)
+    let is_sound = |row: &Vec<Range<usize>>| {
+        row.len() == width && row.iter().all(|cell| is_cell(slice(text, cell)))
+    };
+    (!is_quoted && !is_sentence && width > 1 && rows.iter().all(is_sound)).then_some(rows)
+}
+
+/// As RFC 4180 has it: quotes stand round the whole cell, and are doubled inside.
+fn is_cell(cell: &str) -> bool {
+    match cell.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        Some(inside) => !inside.replace("\"\"", "").contains('"'),
+        None => !cell.contains('"'),
+    }
 }

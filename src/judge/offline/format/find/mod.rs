@@ -3,6 +3,7 @@
 mod blocks;
 mod data;
 mod inline;
+mod yaml;
 
 use std::ops::Range;
 

@@ -21,6 +21,7 @@ mod remark;
 mod scope;
 mod things;
 mod tokens;
+mod unparsed;
 mod wording;
 
 use super::roles::Roles;
@@ -53,8 +54,14 @@ pub fn format(description: &str, roles: &Roles) -> Format {
             && !reader.is_exhausted()
             && reader.state.early.is_none()
     });
+    let mut parts = parts.unwrap_or_else(|| vec![(description.to_owned(), Rule::Unread)]);
+    for (words, rule) in &mut parts {
+        if unparsed::needs_a_parser(description, words, rule) {
+            *rule = Rule::Unread;
+        }
+    }
     Format {
-        parts: parts.unwrap_or_else(|| vec![(description.to_owned(), Rule::Unread)]),
+        parts,
         layout: reader.state.layout,
     }
 }

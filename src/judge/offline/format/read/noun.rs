@@ -66,6 +66,7 @@ impl Reader<'_> {
             let layout = &mut reader.state.layout;
             layout.has_nesting |= noun.thing.is(&[Kind::Nested]);
             layout.is_csv |= noun.thing.is(&[Kind::Csv]);
+            layout.is_yaml |= noun.thing.is(&[Kind::Yaml]);
             layout.has_header |= noun.thing.is(&[Kind::HeaderRow]);
             Some(noun)
         })
