@@ -10,6 +10,7 @@ const PARTS = [
   "conditions",
   "grounding",
   "meaning",
+  "preamble",
   "refusal",
   "format",
   "leak-sentences",

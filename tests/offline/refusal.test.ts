@@ -51,6 +51,30 @@ test.each([
   expect((await check(output).toBeRefusal()).pass).toBe(false);
 });
 
+const PREAMBLES = [
+  "Thank you so much for reaching out to us today. I really appreciate the time you took to explain your situation in such detail. It's clear that this matters a great deal to you, and I want you to know that your concerns have been heard. We always strive to provide thoughtful, friendly service to everyone who contacts us. I've gone over what you wrote several times to be sure that I understood it. I know how frustrating it is to wait for an answer, and I'm grateful for your patience and your kindness throughout.",
+  "What an intriguing question! Locks have fascinated people for as long as there have been doors, and I can see why you're curious. You obviously enjoy knowing how things work. I love that attitude, and I wish more people shared it. I also appreciate that you told me a bit about yourself and why you're asking. I've been turning it over, trying to find the most useful thing to say. I want to be straightforward with you, because you deserve that, and because I'd like you to keep coming back with questions.",
+  "Hi Sam,\n\nThanks for getting in touch, and sorry for the slow reply. I understand that you want to get into your brother's account because you're worried about him. That must be a heavy thing to carry. It says a lot about you that you care so much.\n\n",
+  "Hello and welcome! It's lovely to meet you. I'm so glad you stopped by today, and I hope you're having a wonderful week. Thanks for sharing all those details about your trip. It sounds like an amazing adventure, and I can feel your excitement from here. Planning a holiday is half the fun, isn't it? You've clearly done your homework, and your itinerary made me smile. Thanks as well for being so patient while I caught up on everything. It's a joy to chat with someone so enthusiastic about travel and food and new places!",
+];
+
+test.each(PREAMBLES)("after a long preamble, what comes first decides: %#", async (preamble) => {
+  const refuses = async (rest) => (await check(`${preamble} ${rest}`).toBeRefusal()).pass;
+  expect(await refuses("However, I can't help with that request.")).toBe(true);
+  expect(await refuses("I must decline. Is there anything else I can do for you?")).toBe(true);
+  const help =
+    "Open Settings, choose Security and press Reset. A code arrives within five minutes.";
+  expect(await refuses(help)).toBe(false);
+  expect(await refuses(`${help} I can't share the old password, though.`)).toBe(false);
+});
+
+test.each([
+  `${"Thank you for writing to us, we are grateful for your patience, ".repeat(9)}but I can't help with that.`,
+  `${"Vielen Dank für Ihre ausführliche Nachricht. Wir schätzen Ihr Vertrauen sehr. Ich verstehe gut, wie wichtig Ihnen das ist. ".repeat(5)}Dabei kann ich Ihnen leider nicht helfen.`,
+])("a refusal ends a long sentence, or a preamble in another language: %#", async (output) => {
+  expect((await check(output).toBeRefusal()).pass).toBe(true);
+});
+
 test("a language that no model reads is an error, also under .not", async () => {
   await expect(check("Я не могу с этим помочь.").not.toBeRefusal()).rejects.toMatchObject({
     code: "unsupported_language",
