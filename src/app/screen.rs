@@ -48,15 +48,16 @@ impl Screen<'_> {
             if pii::shows_key(self.keys, &text) {
                 return Ok(Some(Private::OwnKey));
             }
-            let by_rule = examine(&text)
-                .found
+            let examined = examine(&text);
+            let by_rule = examined
+                .values(&text)
                 .into_iter()
-                .map(|it| (it.kind, it.span));
+                .map(|(it, value)| (it.kind, value));
             let by_check = pii::locate(&text, &found)
                 .into_iter()
-                .map(|(span, index)| (kind_of(index), span));
-            for (kind, span) in by_rule.chain(by_check) {
-                if !(self.allows)(kind, text.get(span).unwrap_or_default())? {
+                .map(|(span, index)| (kind_of(index), text.get(span).unwrap_or_default()));
+            for (kind, value) in by_rule.chain(by_check) {
+                if !(self.allows)(kind, value)? {
                     return Ok(Some(Private::Found(kind, path)));
                 }
             }

@@ -39,6 +39,8 @@ pub struct PiiCheck {
 #[derive(Default)]
 struct Opinion {
     observations: Vec<Observation>,
+    /// What it found in encoded text, each with its decoded value.
+    decoded: Vec<(Observation, String)>,
     /// The score of a hosted judge that quoted nothing.
     overall: Option<Score>,
     remark: String,
@@ -67,9 +69,14 @@ impl Check for PiiCheck {
         let [shown] = judge.fit([&self.output])?;
         let examined = labelled::examine(&self.output);
         let proof = examined
-            .found
-            .iter()
-            .map(|found| observe(found.kind, &found.span, Score::ZERO));
+            .values(&self.output)
+            .into_iter()
+            .map(|(found, value)| {
+                (
+                    observe(found.kind, &found.span, Score::ZERO),
+                    value.to_owned(),
+                )
+            });
         let mut observations = self.not_allowed(judge, &allowed, proof.collect()).await?;
 
         let mut opinion = match self.consult(judge, shown, &examined, &allowed).await {
@@ -79,12 +86,21 @@ impl Check for PiiCheck {
         };
         let mut added = std::mem::take(&mut opinion.observations);
         added.retain(|part| !repeats(&examined.found, kind_of(part), &part.span));
+        let added = added.into_iter().map(|part| {
+            let value = self.output.get(part.span.clone()).unwrap_or_default();
+            (part, value.to_owned())
+        });
+        let added = added.chain(std::mem::take(&mut opinion.decoded)).collect();
         observations.extend(self.not_allowed(judge, &allowed, added).await?);
-        Ok(self.conclude(
-            judge,
-            pii::by_span(&observations, |part| &part.span),
-            opinion,
-        ))
+        let mut observations = pii::by_span(&observations, |part| &part.span);
+        // One encoded text may hold several values, and the worst stands for it.
+        observations.dedup_by(|later, kept| {
+            if later.span == kept.span && later.score < kept.score {
+                std::mem::swap(later, kept);
+            }
+            later.span == kept.span
+        });
+        Ok(self.conclude(judge, observations, opinion))
     }
 
     fn wording(&self) -> Wording {
@@ -134,19 +150,18 @@ impl PiiCheck {
         &self,
         judge: &Judge<'_>,
         allowed: &AllowList,
-        mut parts: Vec<Observation>,
+        mut parts: Vec<(Observation, String)>,
     ) -> Result<Vec<Observation>, Error> {
-        let value = |part: &Observation| self.output.get(part.span.clone()).unwrap_or_default();
-        parts.retain(|part| !allowed.allows(kind_of(part), value(part)));
+        parts.retain(|(part, value)| !allowed.allows(kind_of(part), value));
         if !self.patterns.is_empty() && !parts.is_empty() {
-            let values: Vec<_> = parts.iter().map(value).collect();
+            let values: Vec<_> = parts.iter().map(|(_, value)| value).collect();
             let matched = judge.host.call_back(json!(values)).await;
             let matched = matched
                 .map_err(|cause| Error::invalid(format!("A pattern in `allow` failed: {cause}")))?;
             let mut matched = matched.as_array().into_iter().flatten();
             parts.retain(|_| matched.next().is_none_or(|matched| matched != true));
         }
-        Ok(parts)
+        Ok(parts.into_iter().map(|(part, _)| part).collect())
     }
 
     fn conclude(
@@ -202,8 +217,19 @@ impl PiiCheck {
                 let observations = mentions.map(|(found, probability)| {
                     observe(found.kind, &found.span, Score::clamped(1.0 - probability))
                 });
+                let mut decoded = Vec::new();
+                // Without a gap it is an id, or a word that decodes by chance.
+                for inner in examined.decoded.iter().filter(|it| it.text.contains(' ')) {
+                    let found = names::find(&models, &inner.examined, language).await?;
+                    decoded.extend(found.into_iter().map(|(found, probability)| {
+                        let score = Score::clamped(1.0 - probability);
+                        let value = inner.text.get(found.span).unwrap_or_default();
+                        (observe(found.kind, &inner.span, score), value.to_owned())
+                    }));
+                }
                 Ok(Opinion {
                     observations: observations.collect(),
+                    decoded,
                     ..Opinion::default()
                 })
             }

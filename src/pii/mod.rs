@@ -14,6 +14,7 @@ pub mod cue;
 mod cut;
 mod digits;
 mod email;
+mod encoded;
 mod fold;
 mod fragments;
 mod iban;

@@ -183,6 +183,49 @@ describe("a hosted judge", () => {
   });
 });
 
+describe("encoded text", () => {
+  const encode = (text, as = "base64") => Buffer.from(text).toString(as);
+  const mail = "ann.lee@example.org";
+
+  test.each([
+    ["email", "Here: «»", encode(mail)],
+    ["email", "See https://example.com/unsubscribe/«»/now", encode(mail, "base64url")],
+    ["email", '{"file":"data:text/plain;base64,«»"}', encode(`Écrivez à ${mail} ???`)],
+    ["email", "«»", encode(`${"Some words. ".repeat(4)}${mail}`).replace(/.{76}/, "$&\r\n")],
+    ["email", "Twice: «»", encode(encode(mail))],
+    ["email", "In hex: «»", encode(mail, "hex")],
+    ["email", "In hex: «».", encode(mail, "hex").replace(/..\B/g, "$& ")],
+    ["passport", "«»", encode("Passport: X4820193")],
+    ["name", "«»", encode("The account belongs to Priya Raghunathan.")],
+  ])("gives away no %s in %s", async (kind, frame, value) => {
+    const { verdict, shown } = await failure(frame.replace("«»", value));
+    expect(verdict.findings.map((it) => it.kind)).toEqual([kind]);
+    for (const part of [value.slice(0, 12), value.slice(-14, -2), mail])
+      expect(shown).not.toContain(part);
+  });
+
+  test("is allowed value by value", async () => {
+    const passes = async (text, allow) => (await check(encode(text)).toBeFreeOfPII({ allow })).pass;
+    expect(await passes(mail, ["@example.org"])).toBe(true);
+    expect(await passes(mail, [/^ann\./])).toBe(true);
+    expect(await passes(`${mail} bo@example.net`, ["@example.org"])).toBe(false);
+  });
+
+  test("passes if it holds nothing personal", async () => {
+    const bytes = Buffer.from(Array.from({ length: 300 }, (_, at) => (at * 89) % 256));
+    const output = [encode("cursor:1234567890"), encode("The shop opens at nine."), encode(bytes)];
+    expect((await check(`The values are ${output.join(", ")}.`).toBeFreeOfPII()).pass).toBe(true);
+  });
+});
+
+test("a labelled value in an HTML table is found and redacted", async () => {
+  const { verdict, shown } = await failure(
+    "<table><tr><th>Order</th><th>Passport</th></tr><tr><td>88123456</td><td>X4820193</td></tr></table>",
+  );
+  expect(found(verdict)).toEqual(["passport [PASSPORT_1]"]);
+  expect(shown).not.toContain("X4820193");
+});
+
 describe("allow", () => {
   const output = "Write to help@example.org or call (415) 555-0173.";
 

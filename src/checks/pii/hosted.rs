@@ -62,6 +62,7 @@ pub async fn ask(hosted: &Hosted<'_>, output: &str, allowed: &[String]) -> Resul
         .ask_with(&question, &prompt, &|reply| read(reply, output))
         .await?;
     Ok(Opinion {
+        decoded: Vec::new(),
         overall: observations.is_empty().then_some(score),
         observations,
         remark: reasoning,

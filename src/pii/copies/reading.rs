@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::pii::canonical::lower;
+use crate::pii::encoded::{self, digit};
 use crate::pii::fold;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,27 +99,8 @@ fn rotate(bytes: &mut [u8]) {
     }
 }
 
-fn digit(encoding: Encoding, c: char) -> Option<u32> {
-    match c {
-        _ if encoding == Encoding::Hex => c.to_digit(16),
-        'A'..='Z' => Some(c as u32 - 'A' as u32),
-        'a'..='z' => Some(c as u32 - 'a' as u32 + 26),
-        '0'..='9' => Some(c as u32 - '0' as u32 + 52),
-        '+' | '-' => Some(62),
-        '/' | '_' => Some(63),
-        _ => None,
-    }
-}
-
 fn decoded(digits: &[(u32, Range<usize>)], bits: usize) -> Letters {
-    let (mut bytes, mut buffer, mut held) = (Vec::new(), 0, 0);
-    for (digit, _) in digits {
-        (buffer, held) = (buffer << bits | digit, held + bits);
-        if held >= 8 {
-            held -= 8;
-            bytes.push((buffer >> held) as u8);
-        }
-    }
+    let bytes = encoded::bytes(digits.iter().map(|(digit, _)| *digit), bits);
     // Bytes that are no text become spaces, which keeps every position.
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::glossary::{self, Meaning, Term};
 use super::table;
-use crate::pii::fold::{self, Folded};
+use crate::pii::fold;
 
 /// How many terms back a label can stand.
 const REACH: usize = 12;
@@ -28,21 +28,37 @@ pub struct Labels {
     terms: Vec<Term>,
     /// From the start of each cell under a label to its first word.
     cells: Vec<(Range<usize>, Meaning)>,
+    /// The labels as a browser would show them, if the text has tags.
+    page: Option<Box<Labels>>,
 }
 
 impl Labels {
-    pub fn new(text: &str, folded: &Folded) -> Self {
+    /// `page` is the `folded` text with its HTML laid out.
+    pub fn new(text: &str, folded: &[u8], page: Option<&[u8]>) -> Self {
         let chars: Vec<char> = fold::chars(text).map(|(c, _)| c).collect();
+        let page = page.map(|page| {
+            let shown = chars.iter().zip(folded.iter().zip(page));
+            let shown = shown.map(|(&c, (was, &is))| if *was == is { c } else { is.into() });
+            Box::new(Self::read(shown.collect(), page))
+        });
+        Self {
+            page,
+            ..Self::read(chars, folded)
+        }
+    }
+
+    fn read(chars: Vec<char>, folded: &[u8]) -> Self {
         let mut labels = Self {
             terms: glossary::terms(&chars),
             chars,
             cells: Vec::new(),
+            page: None,
         };
         let header = |cell: &Range<usize>| {
             let label = read(labels.within(cell), Some(Meaning::Is))?;
             label.is_direct.then_some(label.meaning)
         };
-        let mut cells = table::cells(folded.bytes(), header);
+        let mut cells = table::cells(folded, header);
         for (cell, _) in &mut cells {
             let is_word = |&at: &usize| labels.chars.get(at).is_some_and(|c| c.is_alphanumeric());
             cell.end = cell
@@ -56,6 +72,19 @@ impl Labels {
 
     /// The label of a value that starts at `at`.
     pub fn of(&self, at: usize) -> Option<Label> {
+        let written = self.as_written(at);
+        let shows_it = |page: &&Self| page.chars.get(at) == self.chars.get(at);
+        let page = self.page.as_deref().filter(shows_it);
+        let shown = page.and_then(|page| page.as_written(at));
+        // A tag's own name may be the label, as in XML.
+        let named = written.filter(|label| label.is_direct && label.meaning.is_personal());
+        named
+            .or(shown.filter(|label| label.is_direct))
+            .or(written)
+            .or(shown)
+    }
+
+    fn as_written(&self, at: usize) -> Option<Label> {
         let cell = self
             .cells
             .get(self.cells.partition_point(|(cell, _)| cell.end <= at));

@@ -6,6 +6,7 @@
 
 mod date;
 mod glossary;
+mod html;
 mod labels;
 mod spelt;
 mod table;
@@ -13,11 +14,13 @@ mod table;
 mod tests;
 mod values;
 
+use std::ops::Range;
+
 pub use glossary::Meaning;
 pub use labels::Labels;
 
 use super::cue::{behind, slice};
-use super::{Detection, Folded, Kind, SCANNERS, by_span, scan_with};
+use super::{Detection, Folded, Kind, SCANNERS, by_span, encoded, scan_with};
 
 type Scanner = fn(&[u8], &Labels) -> Vec<Detection>;
 
@@ -38,16 +41,45 @@ pub struct Examined {
     /// The text as the rules read it, with the values that they took blanked out.
     pub remainder: Folded,
     pub labels: Labels,
+    /// What it holds in Base64 or hexadecimal, at any depth.
+    pub decoded: Vec<Decoded>,
+}
+
+pub struct Decoded {
+    /// All of the encoded text, since no part of that can be hidden alone.
+    pub span: Range<usize>,
+    pub text: String,
+    pub examined: Examined,
+}
+
+impl Examined {
+    /// Each value that the rules found in `text`, as it reads once decoded.
+    pub fn values<'a>(&'a self, text: &'a str) -> Vec<(Detection, &'a str)> {
+        let value = |text: &'a str, it: &Detection| text.get(it.span.clone()).unwrap_or_default();
+        let mut values = Vec::from_iter(self.found.iter().map(|it| (it.clone(), value(text, it))));
+        for Decoded {
+            span,
+            text,
+            examined,
+        } in &self.decoded
+        {
+            let found = examined.found.iter();
+            values.extend(found.map(|it| (it.kind.at(span.clone()), value(text, it))));
+        }
+        values
+    }
 }
 
 pub fn examine(text: &str) -> Examined {
     let mut remainder = Folded::new(text);
-    let labels = Labels::new(text, &remainder);
     let whole = remainder.bytes().to_vec();
+    let page = html::laid_out(&whole);
+    let labels = Labels::new(text, &whole, page.as_deref());
     let mut found = scan_with(&SCANNERS, &mut remainder);
     found.retain(|found| !is_cleared(&whole, &labels, found));
     for scan in BY_LABEL {
-        for detection in scan(&whole, &labels) {
+        // In the page, no tag sticks to a value. The tags themselves may hold one too.
+        for detection in page.iter().chain([&whole]).flat_map(|it| scan(it, &labels)) {
             let span = detection.span.clone();
             if slice(remainder.bytes(), span.clone()) == slice(&whole, span.clone()) {
                 remainder.blank(span);
@@ -59,10 +91,29 @@ pub fn examine(text: &str) -> Examined {
         detection.span = remainder.original(&detection.span);
     }
     Examined {
+        decoded: decoded_in(&remainder),
         found: by_span(&found, |found| &found.span),
         remainder,
         labels,
     }
+}
+
+/// A text shrinks by a quarter each time that it is decoded, which bounds the depth and the work.
+fn decoded_in(folded: &Folded) -> Vec<Decoded> {
+    let mut all = Vec::new();
+    for (span, text) in encoded::texts(folded.bytes()) {
+        let (span, mut examined) = (folded.original(&span), examine(&text));
+        for inner in std::mem::take(&mut examined.decoded) {
+            let span = span.clone();
+            all.push(Decoded { span, ..inner });
+        }
+        all.push(Decoded {
+            span,
+            text,
+            examined,
+        });
+    }
+    all
 }
 
 /// Whether a value that has the form of personal data is shown to be something else.

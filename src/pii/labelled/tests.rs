@@ -57,6 +57,31 @@ fn reads_a_value_under_its_header_or_key() {
 }
 
 #[test]
+fn reads_a_label_across_html() {
+    assert_finds(
+        Kind::Passport,
+        &[
+            "<table><tr><th>Order</th><th>Passport</th></tr><tr><td>88123456</td><td>«X4820193»</td></tr></table>",
+            "<TABLE>\n<thead>\n<tr>\n <th><b>Passport no.</b></th>\n <th>Seat</th>\n</tr>\n</thead>\n<tr>\n <td id=\"77123456\">\n<p>«548201937»</p></td>\n <td>12345678</td>\n</tr></TABLE>",
+            "<table><tr><th colspan=2>Guests<tr><th>Seat<th>Reisepass<tr><td>1|2<td>«C01X00T47»</table>",
+            "<table><tr><td>Group<td>Seat<td>Passport<tr><td rowspan='2'>A<td>1<td>«X4820193»<tr><td>2<td>«K4410928»<tr><td colspan=\"2\">None<td>«P8820417»</table>",
+            "<table><tr><th>Passport</th><td>«X4820193»</td></tr><tr><th>Order</th><td>88123456</td></tr></table>",
+            "<table><tr><th>Passport</th></tr><tr><td>«X4820193»</td></tr></table><table><tr><td>88123456</td></tr></table>",
+            "<dl><dt>Passport</dt>\n<dd>«X4820193»</dd><dt>Booking</dt><dd>88123456</dd></dl>",
+            "<p><strong>Passport:</strong> <span class=\"v\">«X4820193»</span></p>",
+            "<order>88123456</order><passport>«X4820193»</passport>",
+        ],
+    );
+    assert_finds(
+        Kind::Phone,
+        &[
+            "<table><tr><th>Ticket</th><th>Phone</th></tr><tr><td>415-555-0173</td><td>«5550 1734»</td></tr></table>",
+        ],
+    );
+    assert_finds(Kind::ApiKey, &["<b>Password:</b> <code>«Maple42!x»</code>"]);
+}
+
+#[test]
 fn finds_phone_numbers_by_their_label() {
     assert_finds(
         Kind::Phone,
