@@ -183,6 +183,15 @@ test.each([
   expect(() => loadDataset(workbook("sheets.xlsx"), { sheet })).toThrow(message);
 });
 
+test("the 0 that a library saves for a formula is refused, and a true 0 is not", () => {
+  const load = (sheet) => loadDataset(workbook("uncalculated.xlsx"), { sheet });
+  for (const sheet of ["Sum", "Date"]) {
+    expect(() => load(sheet)).toThrow(":2: column 2 has a formula with no saved result");
+  }
+  expect(load("Given").map((row) => row.expected)).toEqual(["4", "0"]);
+  expect(loadDataset(workbook("calculated.xlsx"))).toMatchObject([{ expected: "0" }]);
+});
+
 test("a column of questions is not passed over for another sheet, nor a heading read as a row", () => {
   expect(() => loadDataset(workbook("questions.xlsx"))).toThrow("Name one as `sheet`");
   expect(() => loadDataset(workbook("heading.xlsx"))).toThrow("one merged cell");

@@ -15,6 +15,8 @@ const MAX_MEGABYTES: usize = 200;
 /// Of the whole rectangle, blanks included.
 const MAX_CELLS: usize = 10_000_000;
 const DAY_MS: f64 = 86_400_000.0;
+const NO_RESULT: &str = "has a formula with no saved result. Open the file in a spreadsheet, \
+                         recalculate it and save it";
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -53,7 +55,7 @@ pub fn read(bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Record>, Fault> {
     let Some(name) = choose(&mut workbook, sheet)? else {
         return Ok(Vec::new());
     };
-    let mut cells = Cells::of(&mut workbook, &name)?;
+    let mut cells = Cells::of(&mut workbook, &name, awaits_calculation(bytes))?;
     let header = cells.first_wide_row();
     for merged in workbook.merge_cells_by_sheet_name(&name)? {
         cells.require_no_heading(merged, header)?;
@@ -75,6 +77,19 @@ fn require_sound(bytes: &[u8]) -> Result<(), Fault> {
         room = room.checked_sub(size).ok_or_else(too_large)?;
     }
     Ok(())
+}
+
+/// Whether the workbook says that its formulas were not calculated when it was saved.
+fn awaits_calculation(bytes: &[u8]) -> bool {
+    let settings = || {
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok()?;
+        let xml = io::read_to_string(archive.by_name("xl/workbook.xml").ok()?).ok()?;
+        let tag = xml.split_once("calcPr ")?.1.split_once('>')?.0;
+        let tag = tag.replace(['"', '\''], "");
+        Some(tag.replace("=true", "=1").replace("=false", "=0"))
+    };
+    let signs = ["fullCalcOnLoad=1", "calcOnSave=0", "calcCompleted=0"];
+    settings().is_some_and(|tag| signs.iter().any(|sign| tag.contains(sign)))
 }
 
 /// The sheet that was named, or else the only visible one that holds more than notes.
@@ -130,11 +145,17 @@ fn has_content(workbook: &mut Workbook, sheet: &str) -> Result<bool, Fault> {
 }
 
 impl Cells {
-    fn of(workbook: &mut Workbook, sheet: &str) -> Result<Self, Fault> {
+    fn of(workbook: &mut Workbook, sheet: &str, is_uncalculated: bool) -> Result<Self, Fault> {
         let mut cells = Self::default();
         let mut reader = workbook.worksheet_cells_reader(sheet)?;
         while let Some(cell) = reader.next_cell_with_formula_metadata()? {
-            let text = text(cell.value, cell.formula.is_some()).map_err(|problem| {
+            let lacks_result = cell.formula.is_some()
+                && (cell.value.is_empty() || is_uncalculated && is_placeholder(&cell.value));
+            let text = match lacks_result {
+                true => Err(NO_RESULT.to_owned()),
+                false => text(cell.value),
+            };
+            let text = text.map_err(|problem| {
                 let (row, column) = cell.pos;
                 Fault::at(
                     u64::from(row) + 1,
@@ -232,14 +253,17 @@ impl Cells {
     }
 }
 
-fn text(value: DataRef, is_formula: bool) -> Result<String, String> {
+/// What a library that cannot calculate saves as a formula's result. Any other was given to it.
+fn is_placeholder(value: &DataRef) -> bool {
+    match value {
+        DataRef::String(text) => text.is_empty() || text == "0",
+        DataRef::DateTime(moment) => moment.as_f64() == 0.0,
+        _ => matches!(value, DataRef::Int(0) | DataRef::Float(0.0)),
+    }
+}
+
+fn text(value: DataRef) -> Result<String, String> {
     Ok(match value {
-        DataRef::Empty if is_formula => {
-            return Err(
-                "has a formula with no saved result. Open the file in a spreadsheet and save it"
-                    .into(),
-            );
-        }
         DataRef::Error(error) => return Err(format!("has the error {error}. Mend its formula")),
         DataRef::Empty => String::new(),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text,
