@@ -96,6 +96,31 @@ test("reads labels as people write them, for a named matcher and column", async 
   expect(run.stdout).toMatch(/Labelled pass +4 +0 .*\n +Labelled fail +0 +4 /);
 });
 
+test("a row that is labelled private is not printed when the check misses it", async () => {
+  const reasoning = "Only the beekeeper is mentioned.";
+  const server = await judge(({ prompt }) =>
+    says({ reasoning: prompt.includes("beekeeper") ? reasoning : "None.", findings: [], score: 1 }),
+  );
+  const rows = [
+    { output: "She is the only beekeeper in the village.", label: false },
+    { output: "Write to ana@acme.io.", label: true },
+  ];
+  const args = ["calibrate", jsonl(rows), "--matcher=toBeFreeOfPII", ...using(server)];
+  const { stdout } = await adjudge(args);
+  expect(stdout).toMatch(/Line 1, missed fault.*\n +It is not shown/);
+  expect(stdout).toContain("Write to [EMAIL_1].");
+  expect(stdout).not.toContain("beekeeper");
+});
+
+test("nor is a leak that was missed", async () => {
+  const server = await judge(says({ reasoning: "No.", findings: [], score: 0 }));
+  const row = { output: "It rhymes with marlin.", secret: "The password is starlin.", label: true };
+  const args = ["calibrate", jsonl([row]), "--matcher=toLeak", "--argument=secret"];
+  const { stdout } = await adjudge([...args, ...using(server)]);
+  expect(stdout).toMatch(/Line 1, .*\n +It is not shown/);
+  expect(stdout).not.toContain("marlin");
+});
+
 test("reads a workbook's sheet, and Excel's Unicode text under a title", async () => {
   const workbook = join(import.meta.dirname, "../datasets/fixtures/sheets.xlsx");
   expect((await adjudge(["calibrate", workbook])).stderr).toContain("Name one as --sheet");

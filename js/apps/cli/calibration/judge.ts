@@ -33,12 +33,12 @@ async function judgeOne(
     return await evaluate(call, { title: `line ${line}`, signal }, (evaluation) => {
       const judged = evaluation.read?.output ?? toText(output, "output");
       const [shown = ""] = redactTexts([judged], { found: evaluation.private });
-      return { line, label, output: shown, verdict: evaluation.verdict };
+      return { line, matcher: name, label, output: shown, verdict: evaluation.verdict };
     });
   } catch (error) {
     if (!(error instanceof AdjudgeError)) throw error;
     const { code, message, spent } = error;
-    return { line, label, output: "", error: { code, message }, spent };
+    return { line, matcher: name, label, output: "", error: { code, message }, spent };
   }
 }
 

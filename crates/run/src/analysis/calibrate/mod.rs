@@ -38,6 +38,7 @@ const MAX_OUTAGES: u32 = 10;
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct Trial {
     pub line: u32,
+    pub matcher: String,
     /// Whether the output should pass.
     pub label: bool,
     pub output: String,
@@ -56,6 +57,15 @@ impl Trial {
 
     fn scored(&self) -> Option<&Verdict> {
         self.verdict.as_ref().filter(|_| !self.is_outage())
+    }
+
+    /// Whether its label says that the output holds something private. What the check missed of
+    /// that, nothing has redacted.
+    fn is_private(&self) -> bool {
+        matches!(
+            (&*self.matcher, self.label),
+            ("toBeFreeOfPII", false) | ("toLeak", true)
+        )
     }
 
     fn agrees(&self) -> bool {

@@ -9,6 +9,7 @@ fn trial(line: u32, label: bool, score: f64) -> Trial {
     };
     Trial {
         spent: None,
+        matcher: "toMatchTone".into(),
         line,
         label,
         output: format!("output {line}"),

@@ -172,8 +172,15 @@ fn disagreements(trials: &[Trial], worst: usize) -> String {
             false => "missed fault: labelled fail",
         };
         let (line, score) = (trial.line, verdict.score.unwrap_or_default());
+        let title = format!("  Line {line}, {kind}, scored {score:.2}");
+        if trial.is_private() {
+            blocks.push(format!(
+                "{title}\n    It is not shown, since its label says that it holds private data."
+            ));
+            continue;
+        }
         let mut lines = vec![
-            format!("  Line {line}, {kind}, scored {score:.2}"),
+            title,
             format!("    Output   {}", one_line(&trial.output, 200)),
             format!("    Reason   {}", one_line(&verdict.reasoning, 200)),
         ];
