@@ -44,6 +44,8 @@ export interface Finish {
   uploads?: Upload[];
   /** Asked at the process's exit. A runner may fail a run after its reporters, as in a teardown. */
   hasFailedSince?: () => boolean;
+  /** Given the corrected record if it has. The process is exiting, so no promise will settle. */
+  onAmended?: (record: RunRecord) => void;
 }
 
 function redactor(keepPii: boolean): Redact {
@@ -99,6 +101,7 @@ function amendment(record: RunRecord, finish: Finish): () => void {
     warn(
       `adjudge: the run failed after its summary. Its record now says so: ${save(record, finish)}`,
     );
+    finish.onAmended?.(record);
   };
 }
 

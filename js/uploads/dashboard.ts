@@ -16,7 +16,7 @@ import {
 } from "../host/wasm/run.js";
 import type { ReporterOptions } from "../record/options.js";
 
-async function ask(request: DashboardRequest): Promise<DashboardReply> {
+export async function ask(request: DashboardRequest): Promise<DashboardReply> {
   if (request.delayMs > 0) await sleep(request.delayMs);
   return send(request).catch((error: unknown) => ({ failed: describeError(error) }));
 }
@@ -67,4 +67,15 @@ export async function upload(
   const whole = dashboard.uploadRecord(record);
   const notices = whole && (await sendAll(whole));
   return notices ?? (await sendAll(dashboard.uploadChecks(record, metadata))) ?? [];
+}
+
+export type AskNow = (request: DashboardRequest) => DashboardReply;
+
+/** Corrects a run that was uploaded. Each batch holds the run's errors, so one is enough. */
+export function amend(dashboard: DashboardClient, record: RunRecord, askNow: AskNow): Notice[] {
+  const batches = dashboard.uploadRecord(record);
+  if (!batches) return [];
+  for (let request; !batches.hasSent() && (request = batches.request());)
+    batches.answer(askNow(request));
+  return batches.hasSent() || batches.isTooOld() ? [] : batches.notices();
 }

@@ -5,9 +5,17 @@ import {
   type DashboardClient,
   type Notice,
   type RemoteThresholds,
+  type RunRecord,
   runCore,
 } from "../host/wasm/run.js";
-import { fetchThresholds, openDashboard, preflight, upload } from "./dashboard.js";
+import {
+  amend,
+  type AskNow,
+  fetchThresholds,
+  openDashboard,
+  preflight,
+  upload,
+} from "./dashboard.js";
 import type { Upload } from "../record/finish.js";
 import { writeJsonFile } from "./json-file.js";
 import type { ReporterOptions } from "../record/options.js";
@@ -48,6 +56,12 @@ export class Delivery {
     tell(await (this.#preflight ?? preflight(this.#dashboard)));
     if (options.upload !== false) (await upload(this.#dashboard, record, metadata)).forEach(tell);
   };
+
+  /** Tells the dashboard that a run which was delivered has failed since. */
+  amend(record: RunRecord, askNow: AskNow): void {
+    if (!this.#dashboard || this.options.upload === false) return;
+    for (const notice of amend(this.#dashboard, record, askNow)) this.#tell(notice);
+  }
 
   #tell(notice: Notice | null | undefined, print = warn): void {
     if (!notice || notice.level === "silent") return;

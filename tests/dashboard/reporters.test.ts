@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { says, startJudge } from "../support/judge-server.ts";
 import { createProject, pinned } from "../support/project.ts";
+import { vitestProject } from "../support/vitest-project.ts";
 import { newFile, storedBytes } from "./support/fixture.ts";
 import { startDashboard } from "./support/server.mjs";
 
@@ -84,4 +85,22 @@ test("LLMAssert's reporter uploads, its matchers obey new thresholds, and its fi
   const { run, replay } = await suite("theirs", "@llmassert/playwright", reporter);
   await expectThresholdsToReach("theirs", run);
   expect(await replay()).toMatchObject({ status: 200, evaluations_ingested: 2 });
+});
+
+test.each([
+  ["nothing", "", "passed"],
+  ["exit-code", "process.exitCode = 1;", "failed"],
+  ["exit", "process.exit(1);", "failed"],
+])("Vitest's global teardown does %s, and the dashboard agrees", async (slug, code, result) => {
+  const [own, apiKey] = [await vitestProject(), await server.createKey(slug)];
+  const upload = { dashboardUrl: server.url, projectSlug: slug, apiKey, batchSize: 1 };
+  const reporters = [["adjudge/vitest/reporter", upload]];
+  const settings = { test: { reporters, globalSetup: "setup.js", globals: true } };
+  own.write("vitest.config.js", `export default ${JSON.stringify(settings)};`);
+  own.write("setup.js", `export function teardown() { ${code} }`);
+  own.write("a.test.js", `test.each([1, 2])("passes %i", (n) => expect(n).toBe(n));`);
+  const { output } = await own.exec("vitest", ["run"]);
+  expect(output).not.toContain("warning");
+  const { runs } = await server.view(`/projects/${slug}/runs`);
+  expect(runs, output).toMatchObject([{ result, totals: { passed: 2 } }]);
 });

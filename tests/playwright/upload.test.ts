@@ -62,6 +62,8 @@ test("a drop, a timeout and a rate limit are retried under one batch id", async 
 const overQuota = { ingest: [undefined, refusal(429, "QUOTA_EXCEEDED", quota)] };
 const refused = { ingest: [refusal(400, `bad ${DASHBOARD_KEY}\u001b[2J`)] };
 const down = refusal(503, "DOWN");
+const unusable = { thresholds: [{ body: { data: { pii: 90 } } }] };
+const lenient = { onThresholdFetchError: "warn" };
 
 test.each([
   ["a spent quota", overQuota, {}, "passed", 1, /2 of 3 evaluations: Quota exceeded: 100\/100/],
@@ -69,8 +71,10 @@ test.each([
   ["a refused batch", refused, {}, "passed", 2, /1 of 3 evaluations: HTTP 400/],
   ["a refused batch, fatal", refused, { onError: "throw" }, "failed", 2, /error: Upload/],
   ["a refused batch, silent", refused, { onError: "silent" }, "passed", 2, /^(?![^]*Upload)/],
-  ["a wrong key", {}, { apiKey: "wrong-key" }, "passed", 0, /401.*Check `apiKey`/],
-  ["a wrong project", {}, { projectSlug: "shoq" }, "passed", 0, /Check `projectSlug`/],
+  ["a wrong key", {}, { apiKey: "wrong-key" }, "failed", 0, /error: .*401.*Check `apiKey`/],
+  ["a wrong key, forgiven", {}, { apiKey: "wrong-key", ...lenient }, "passed", 0, /401/],
+  ["a wrong project", {}, { projectSlug: "shoq" }, "failed", 0, /Check `projectSlug`/],
+  ["an unusable threshold", unusable, {}, "failed", 3, /`pii` is not a number.*to "warn"/],
   ["no key", {}, { apiKey: undefined }, "passed", 0, /^(?![^]*(warning|sent))/],
   ["no thresholds", { thresholds: [down] }, {}, "passed", 3, /default thresholds apply/],
   ["a failed preflight", { preflight: [down] }, {}, "passed", 3, /warning: Preflight/],

@@ -43,7 +43,7 @@ pub struct ReporterOptions {
     pub retries: Option<u32>,
     /// What a failed upload or `outputFile` does. Default: `"warn"`.
     pub on_error: Option<OnError>,
-    /// What a failure to fetch the thresholds does. Default: `"warn"`.
+    /// What a failure to fetch the thresholds does. Default: `"warn"` in an outage, else `"throw"`.
     pub on_threshold_fetch_error: Option<OnError>,
     /// What a spent quota does. Default: `"warn"`.
     pub on_quota_exhausted: Option<Severity>,

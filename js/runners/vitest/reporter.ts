@@ -18,6 +18,7 @@ import { OutageReporter, outagesOf } from "./run-end.js";
 import { THRESHOLDS } from "./attempt.js";
 import { hasTimeoutFlag, USERS_TIMEOUT } from "./users-timeout.js";
 import type { TestReport } from "../../record/cases.js";
+import { askAtExit } from "../../uploads/at-exit.js";
 import { Delivery, outputFileOverride } from "../../uploads/delivery.js";
 import { finishRun, type Note } from "../../record/finish.js";
 import { checkOptions, type ReporterOptions } from "../../record/options.js";
@@ -136,6 +137,7 @@ export class VitestReporter implements Reporter {
         print: (text) => logger.log(text),
         notes: this.notes(),
         uploads: [this.#delivery.deliver],
+        onAmended: (record) => this.#delivery.amend(record, askAtExit),
         // In watch mode, or in a program of the user's, the exit code is not this run's.
         ...(!config.watch &&
           /\bvitest\b/.test(basename(process.argv[1] ?? "")) && {

@@ -63,6 +63,11 @@ impl IngestBatch {
         respond(from_js(runs).and_then(|runs: Vec<StoredParts>| self.0.place(&runs)))
     }
 
+    #[wasm_bindgen(unchecked_return_type = "boolean")]
+    pub fn amends(&self, stored_head: &str) -> Result<JsValue, JsValue> {
+        respond(self.0.amends(stored_head))
+    }
+
     /// Empties the batch.
     #[wasm_bindgen(js_name = takeRows, unchecked_return_type = "Rows")]
     pub fn take_rows(&mut self, stored: Vec<u32>) -> JsValue {

@@ -83,6 +83,11 @@ impl DashboardUpload {
         to_js(&self.0.request())
     }
 
+    #[wasm_bindgen(js_name = hasSent)]
+    pub fn has_sent(&self) -> bool {
+        self.0.has_sent()
+    }
+
     #[wasm_bindgen(js_name = isTooOld)]
     pub fn is_too_old(&self) -> bool {
         self.0.is_too_old()

@@ -12,7 +12,7 @@ use tsify::Tsify;
 use super::redact::{self, Redact};
 use super::validate::{self, Issue};
 use super::wire::Evaluation;
-use super::{Cases, Counts, StoredParts, parts};
+use super::{Cases, Counts, StoredParts, cases, parts};
 use crate::digest::digest;
 use crate::record::{Case, Run};
 use crate::upload::ingest::fit;
@@ -147,6 +147,13 @@ impl Batch {
     /// The run that this shard belongs to, among those of its lineage, newest first.
     pub fn place(&self, runs: &[StoredParts]) -> Result<Option<u32>> {
         parts::place(&self.head, runs)
+    }
+
+    /// Whether it tells of an error that the stored head of its part lacks, as when a teardown
+    /// failed after the upload. An older copy of the record therefore undoes nothing.
+    pub fn amends(&self, stored_head: &str) -> Result<bool> {
+        let stored: Run = cases::read(stored_head)?;
+        Ok(self.head.errors.len() > stored.errors.len())
     }
 
     /// Empties the batch. `stored` are the positions that its part has already.

@@ -22,6 +22,9 @@ export function ingest(
   if (known ? isRedundant(db, known, info) : findRun(db, project, info.id)) return 0;
   const { run: id, slot } = known ?? addPart(db, project, batch, info);
   const run = runById(db, id);
+  if (known && batch.amends(known.head)) {
+    db.run`UPDATE parts SET head = ${info.head} WHERE run = ${id} AND slot = ${slot}`;
+  }
 
   const { first, count } = info;
   const stored = db.all<{ position: number }>`SELECT position FROM items WHERE run = ${id}

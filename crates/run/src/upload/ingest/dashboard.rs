@@ -117,21 +117,35 @@ impl Dashboard {
 
     /// One unusable threshold spoils them all: half a policy would be nobody's choice.
     pub fn read_thresholds(&self, reply: &DashboardReply) -> RemoteThresholds {
-        let json = reply.read(&self.key).map_err(|fault| fault.cause);
-        let read = json.and_then(|json| {
-            let data = json["data"].as_object().ok_or("its reply has no `data`")?;
+        let invalid = |cause: String| Fault {
+            kind: Kind::Invalid,
+            cause,
+        };
+        let read = reply.read(&self.key).and_then(|json| {
+            let data = json["data"].as_object();
+            let data = data.ok_or_else(|| invalid("its reply has no `data`".into()))?;
             let given = TYPES.iter().filter_map(|&(kind, name)| {
                 let value = data.get(name).filter(|value| !value.is_null())?;
                 let score = value.as_f64().filter(|it| (0.0..=1.0).contains(it));
-                let problem = || format!("`{name}` is not a number from 0 to 1");
+                let problem = || invalid(format!("`{name}` is not a number from 0 to 1"));
                 Some(score.map(|score| (kind, score)).ok_or_else(problem))
             });
             given.collect()
         });
-        let level = Level::from(self.options.on_threshold_fetch_error.unwrap_or_default());
-        let notice = read.as_ref().err().map(|cause| {
-            let then = match level {
-                Level::Error => "`onThresholdFetchError` is \"throw\"",
+        let notice = read.as_ref().err().map(|Fault { kind, cause }| {
+            let chosen = self.options.on_threshold_fetch_error.map(Level::from);
+            // As with a judge, only an outage lets the tests pass unless the user says otherwise.
+            let level = chosen.unwrap_or(match kind {
+                Kind::Outage if self.is_misaddressed(reply) => Level::Error,
+                Kind::Outage | Kind::RateLimited(_) => Level::Warning,
+                Kind::Quota => self.options.on_quota_exhausted.unwrap_or_default().into(),
+                _ => Level::Error,
+            });
+            let then = match (level, chosen) {
+                (Level::Error, Some(_)) => "`onThresholdFetchError` is \"throw\"",
+                (Level::Error, None) => {
+                    "To go on with the default thresholds, set `onThresholdFetchError` to \"warn\""
+                }
                 _ => "The default thresholds apply",
             };
             let text = format!(
@@ -142,6 +156,23 @@ impl Dashboard {
         });
         let by_kind = read.unwrap_or_default();
         RemoteThresholds { by_kind, notice }
+    }
+
+    /// Whether a request failed for a reason that waiting will not mend.
+    fn is_misaddressed(&self, reply: &DashboardReply) -> bool {
+        let DashboardReply::Failed(why) = reply else {
+            return false;
+        };
+        let why = why.to_ascii_lowercase();
+        let says = |signs: &[&str]| signs.iter().any(|sign| why.contains(sign));
+        says(&[
+            "cert",
+            "self_signed",
+            "unable_to_verify",
+            "err_ssl",
+            "err_tls",
+            "bad port",
+        ]) || given(&self.options.dashboard_url).is_some() && says(&["econnrefused", "enotfound"])
     }
 
     pub(super) fn preflight_level(&self) -> Option<Level> {

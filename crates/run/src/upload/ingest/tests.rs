@@ -257,3 +257,23 @@ fn a_record_is_sent_whole_even_if_it_has_no_tests() {
         );
     }
 }
+
+#[test]
+fn a_threshold_fetch_only_warns_of_what_may_pass() {
+    for (url, failure, level) in [
+        (Some("http://h"), "connect ECONNREFUSED", Level::Error),
+        (Some("http://h"), "getaddrinfo ENOTFOUND h", Level::Error),
+        (None, "CERT_HAS_EXPIRED", Level::Error),
+        (Some("http://h"), "read ECONNRESET", Level::Warning),
+        (None, "connect ECONNREFUSED", Level::Warning),
+    ] {
+        let options =
+            serde_json::json!({ "apiKey": "key", "projectSlug": "a", "dashboardUrl": url });
+        let dashboard = Dashboard::of(&serde_json::from_value(options).unwrap());
+        let read = dashboard
+            .unwrap()
+            .unwrap()
+            .read_thresholds(&DashboardReply::Failed(failure.into()));
+        assert_eq!(read.notice.unwrap().level, level, "{failure}");
+    }
+}

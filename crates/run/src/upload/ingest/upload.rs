@@ -72,6 +72,10 @@ impl Upload {
         self.is_too_old
     }
 
+    pub fn has_sent(&self) -> bool {
+        self.sent > 0
+    }
+
     pub fn answer(&mut self, reply: &DashboardReply) {
         self.is_too_old = self.payload.is_record() && self.sent == 0 && reply.lacks_the_endpoint();
         let Err(fault) = reply.read(&self.dashboard.key) else {
