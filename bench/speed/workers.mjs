@@ -36,4 +36,4 @@ const print = table("Twenty files on four workers", ["Figure", "adjudge", "Targe
 print("The whole run", duration(wall), "");
 print("Loading the three models, for each file", duration(median(all("load"))), "");
 print("A file's four assertions, once loaded", duration(median(all("second"))), "");
-print("A worker's peak resident memory", megabytes(memory), atMost(memory, 450e6, megabytes));
+print("A worker's peak resident memory", megabytes(memory), atMost(memory, 400e6, megabytes));
