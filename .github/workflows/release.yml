@@ -36,11 +36,13 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-          registry-url: https://registry.npmjs.org
       - run: rustup default 1.95
       # A step of its own, so that the build never sees the token.
       - run: npm pack
-      - run: npm publish "./adjudge-${GITHUB_REF_NAME#v}.tgz" --tag "$CHANNEL"
+      - run: |
+          registry="$(npm config get registry)"
+          npm config set "${registry#https:}:_authToken" "$NODE_AUTH_TOKEN"
+          npm publish "./adjudge-${GITHUB_REF_NAME#v}.tgz" --tag "$CHANNEL"
         env:
           CHANNEL: ${{ contains(github.ref_name, '-') && 'next' || 'latest' }}
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
