@@ -11,8 +11,9 @@ export function isPlaywrightWorker(): boolean {
   return /[\\/]playwright[\\/]lib[\\/]/.test(entry ?? "");
 }
 
+/** npm starts it by a link in `.bin`. pnpm, Yarn and Windows start the script itself. */
 export function isPlaywrightCommand(): boolean {
-  return /[\\/]playwright(?:[\\/](?:test[\\/])?cli\.js)?$/.test(
+  return /[\\/]@?playwright(?:[\\/](?:test[\\/])?cli\.js)?$/.test(
     globalThis.process?.argv?.[1] ?? "",
   );
 }

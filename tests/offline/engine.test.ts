@@ -17,6 +17,8 @@ async function entities(text) {
   return found.map(({ label, start, end }) => `${label} ${Buffer.from(text).subarray(start, end)}`);
 }
 
+// A helper thread would finish a task that this one drops.
+process.env.ADJUDGE_THREADS = "1";
 afterEach(() => vi.useRealTimers());
 
 describe("embedding", () => {
