@@ -52,6 +52,9 @@ test("a judge that is set in the configuration needs only the network", async ()
   expect(await ask([HOSTED[1]], "toSemanticMatch", judge.options())).toBe("pass");
 });
 
+/** Other test files share this project, and so its cache of verdicts. */
+const AFRESH = { cache: false };
+
 test.for([
   ["a key might be hidden", ["-R"], "toSemanticMatch", {}, "--allow-env=OPENAI_API_KEY,"],
   [
@@ -69,8 +72,8 @@ test.for([
     "--allow-env",
   ],
   ["a base URL might be hidden", [], "toMatchTone", { openaiApiKey: "k-1" }, "OPENAI_BASE_URL"],
-  ["the models' place is hidden", ["-R"], "toBeSemanticCloseTo", {}, "--allow-env=ADJUDGE_"],
-  ["the models may not be read", ["-E"], "toBeSemanticCloseTo", {}, "--allow-read="],
+  ["the models' place is hidden", ["-R"], "toBeSemanticCloseTo", AFRESH, "--allow-env=ADJUDGE_"],
+  ["the models may not be read", ["-E"], "toBeSemanticCloseTo", AFRESH, "--allow-read="],
 ])("names the flag when %s", async ([, flags, matcher, config, flag]) => {
   const printed = await ask(flags, matcher, { config });
   expect(printed).toMatch(/^missing_permission: /);
@@ -88,7 +91,7 @@ test("a download names its flags, then works", async () => {
   onTestFinished(hub.close);
   const cache = mkdtempSync(join(inject("scratch"), "cache-"));
   const env = { HF_ENDPOINT: hub.url, ADJUDGE_CACHE_DIR: cache };
-  const options = { env, config: { cache: false } };
+  const options = { env, config: AFRESH };
   const run = (...flags) => ask(["-E", "-R", ...flags], "toBeSemanticCloseTo", options);
   expect(await run()).toContain(`--allow-write=${cache}`);
   expect(await run("-W")).toContain("--allow-net=127.0.0.1:");

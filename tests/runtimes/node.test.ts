@@ -55,7 +55,7 @@ test("each wasm module is loaded only when a check needs it", async () => {
     const { check } = await import("adjudge");
     check("kitten").toBeAbsoluteCloseTo("sitting");
     show();
-    await check("It is late.").toBeSemanticCloseTo("It is late now.");
+    await check("It is late.").toBeSemanticCloseTo("It is late now.", { config: { cache: false } });
     show();`;
   project.write("node/loading.js", script);
   const run = await project.run(process.execPath, ["node/loading.js"]);
