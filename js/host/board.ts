@@ -1,4 +1,4 @@
-// Where each worker on this machine posts its latest line about a judge, for the others to read.
+// Where each worker on this machine posts its latest line on a topic, for the others to read.
 // It is one file of fixed slots, so it never grows. Two writers that land on one slot only hide
 // each other's line for a moment.
 import { fileSystem } from "./files.js";
@@ -19,13 +19,14 @@ function hash(text: string): number {
 }
 
 export class Board {
-  readonly #path = temporaryPath("judges-1");
+  readonly #path: string;
   readonly #writer = String(crypto.getRandomValues(new Uint32Array(1)));
   /** Workers of one run have neighbouring numbers, and so different slots. */
   readonly #seat = process.pid + process.getBuiltinModule("node:worker_threads").threadId;
   readonly #run: string;
 
-  constructor(run: string) {
+  constructor(name: string, run: string) {
+    this.#path = temporaryPath(name);
     this.#run = String(hash(run));
   }
 

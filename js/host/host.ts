@@ -53,7 +53,7 @@ const runId = (): string => readEnv("ADJUDGE_RUN_ID") || runnerProcess();
 
 let board: Board | undefined;
 const sharedBoard = (): Board | undefined =>
-  isAlone() ? undefined : (board ??= new Board(runId()));
+  isAlone() ? undefined : (board ??= new Board("judges-1", runId()));
 
 const numbers = new WeakMap<Fetch, number>();
 let lastNumber = 0;

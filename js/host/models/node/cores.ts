@@ -1,10 +1,11 @@
 // How many more threads are worth starting. Only cores that would otherwise be idle count, so
 // workers that already fill the machine stay at one thread each.
 import { availableParallelism, cpus, freemem } from "node:os";
+import { Board } from "../../board.js";
 import { readEnv } from "../../env.js";
 import { AdjudgeError } from "../../error.js";
-import { plainHost } from "../../host.js";
 import { clock } from "../../natives.js";
+import { runnerProcess } from "../../runner-process.js";
 
 /** A reply seldom has enough claims to keep more busy. */
 const USUAL_MOST = 8;
@@ -36,13 +37,17 @@ function sample(): { at: number; busyMs: number } {
 /** A runner gives this number to one worker at a time. */
 const seat = (): string | undefined => SEAT_VARIABLES.map(readEnv).find(Boolean);
 
+let board: Board | undefined;
+
 /** How many of the run's workers have had tasks waiting of late, with this one. */
 function busyWorkers(): number {
   const [ours, now] = [seat(), Math.round(clock.sinceEpoch())];
   if (!ours) return 1;
-  plainHost.post(TOPIC, `${ours} ${now}`);
-  const posts = plainHost
-    .posts(TOPIC)
+  // Not the judges' board, where these frequent lines would overwrite theirs.
+  board ??= new Board("threads-1", runnerProcess());
+  board.post(TOPIC, `${ours} ${now}`);
+  const posts = board
+    .read(TOPIC)
     .split("\n")
     .map((line) => line.split(" "));
   const recent = posts.filter(([isOurs, , at]) => isOurs === "1" && now - Number(at) < RECENT_MS);
