@@ -1,5 +1,5 @@
 import js from "@eslint/js";
-import { defineConfig, globalIgnores } from "eslint/config";
+import { defineConfig, globalIgnores, includeIgnoreFile } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
@@ -37,7 +37,9 @@ const runnersApart = RUNNERS.map((runner) => {
 });
 
 export default defineConfig(
-  globalIgnores(["pkg", "target", "tests/released/*/"]),
+  // The tests write and delete there while ESLint walks the folders.
+  includeIgnoreFile(`${import.meta.dirname}/.gitignore`),
+  globalIgnores(["tests/released/*/"]),
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
