@@ -33,6 +33,7 @@ const sourceOf = ([head, subjects]) =>
   [head, ...calls(subjects).map(([subject, name]) => `${subject}.${name}();`)].join("\n");
 
 const EVALS = `import { asEvaluator, configure, describe, expect, test } from "adjudge/vitest";
+  import { type Evaluator, loadDataset } from "adjudge/vitest";
   import { expect as inPlaywright, test as playwright } from "adjudge/playwright";
   import * as ls from "adjudge/langsmith";
   declare function ask(input: { q: string }): Promise<{ answer: string }>;
@@ -100,6 +101,18 @@ const INFERRED = [
     "q: string",
   ],
   ['asEvaluator.toAnswer(({ §input }) => "")', "any"],
+  [
+    'test.each(loadDataset<typeof input>("a.csv"))("", { evaluators: [({ §output }) => 1] }, ask)',
+    "answer: string",
+  ],
+  [
+    'test.each([{ input }])("", { evaluators: [({ §output }) => 1] }, ({ input }: { input: { q: string } }) => ask(input))',
+    "answer: string",
+  ],
+  [
+    'const typed: Evaluator<any, { answer: string }> = () => 1; test("", { input, evaluators: [typed, ({ §output }) => 1] }, (it) => ask(it))',
+    "answer: string",
+  ],
 ];
 
 /** The one error must underline the word after the `§`. */
@@ -120,6 +133,7 @@ const WRONG = [
   'test.each([{ input }])("", { §evaluaters: [] }, (row) => ask(row.input))',
   'test.for([{ input }])("", { §repetitions: "3" }, (row) => ask(row.input))',
   'test("", { input, evaluators: [({ output }) => output.§text] }, ask)',
+  'const typed: Evaluator<any, number> = () => 1; test("", { input, evaluators: [typed] }, (it) => §it)',
   'describe("", { minScores: { §exact: "1" } }, () => {})',
   'describe.skip("", () => {}, { §repetitions: "3" })',
   'describe.variants({ a: 1 })("", { §minScores: 1 }, () => {})',
