@@ -3,10 +3,10 @@
 //! In `glossary.txt`, a hyphen stands for a space, dash, underscore, dot or apostrophe, or for
 //! nothing, so `date-of-birth` is also `dateOfBirth`. Case and accents don't matter.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::trie::{ROOT, Trie};
 use crate::pii::canonical::lower;
 use crate::pii::fold::{self, is_unspaced};
 
@@ -71,31 +71,30 @@ pub struct Term {
 /// A German compound means what its end does, if that is no shorter: "Kunden*passwort*".
 const COMPOUND_END: Range<usize> = 7..26;
 
-/// Every start of an entry is a key, so a search can stop as soon as nothing can match.
-static ENTRIES: LazyLock<HashMap<String, Option<Meaning>>> = LazyLock::new(|| {
+static ENTRIES: LazyLock<Trie<Meaning>> = LazyLock::new(|| {
     use Meaning::*;
     let meanings = [
         Phone, Card, Id, Health, Passport, Licence, Password, Pin, Birth, Bank, Account, Routing,
         Name, Person, Address, Product, Thing, Is, At, Of, Filler, And, Month, Unit,
     ];
-    let (mut entries, mut section) = (HashMap::new(), Word);
+    let (mut entries, mut section) = (Trie::new(), Word);
     for entry in include_str!("glossary.txt").split_whitespace() {
         let opens = |meaning: &Meaning| entry.eq_ignore_ascii_case(&format!("[{meaning:?}]"));
         if entry.starts_with('[') {
             section = meanings.into_iter().find(opens).unwrap_or(Word);
             continue;
         }
-        let key: String = fold::chars(entry).map(|(c, _)| lower(c)).collect();
+        // Folding is slow, and changes none of these.
+        let key: String = match entry.bytes().all(|c| matches!(c, b'a'..=b'z' | b'-')) {
+            true => entry.into(),
+            false => fold::chars(entry).map(|(c, _)| lower(c)).collect(),
+        };
         let is_noun = section.is_label() && key.len() > 3;
-        let inflected = ["s", "n"].map(|ending| is_noun.then(|| format!("{key}{ending}")));
-        for key in inflected.into_iter().flatten().chain([key]) {
-            for key in [key.replace('-', ""), key] {
-                for (end, _) in key.char_indices() {
-                    entries
-                        .entry(key.split_at(end).0.to_owned())
-                        .or_insert(None);
-                }
-                entries.insert(key, Some(section));
+        let joined = key.contains('-').then(|| key.replace('-', ""));
+        for key in joined.iter().chain([&key]) {
+            let end = entries.insert(ROOT, key, section);
+            for ending in ["s", "n"].into_iter().filter(|_| is_noun) {
+                entries.insert(end, ending, section);
             }
         }
     }
@@ -136,13 +135,15 @@ pub fn terms(chars: &[char]) -> Vec<Term> {
 
 /// The end and meaning of the longest entry that starts at `start`.
 fn entry_at(chars: &[char], start: usize) -> Option<(usize, Meaning)> {
-    let (mut key, mut longest) = (String::new(), None);
+    let (mut place, mut longest) = (ROOT, None);
     for (at, &c) in chars.iter().enumerate().skip(start) {
-        key.push(if " _'./".contains(c) { '-' } else { lower(c) });
-        match ENTRIES.get(&key) {
-            Some(&Some(meaning)) if ends_word(chars, at + 1) => longest = Some((at + 1, meaning)),
-            Some(_) => {}
-            None => break,
+        let c = if " _'./".contains(c) { '-' } else { lower(c) };
+        let Some(next) = ENTRIES.after(place, c) else {
+            break;
+        };
+        place = next;
+        if let Some(meaning) = ENTRIES.value(place).filter(|_| ends_word(chars, at + 1)) {
+            longest = Some((at + 1, meaning));
         }
     }
     longest

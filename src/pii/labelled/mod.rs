@@ -12,6 +12,7 @@ mod spelt;
 mod table;
 #[cfg(test)]
 mod tests;
+mod trie;
 mod values;
 
 use std::ops::Range;
