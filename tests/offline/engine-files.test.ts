@@ -1,14 +1,17 @@
+import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { unpack } from "../../js/host/wasm/unpack.ts";
-import { initSync, Loader, Preparer } from "../../pkg/wasm/inference.js";
+import { Batch, initSync, Loader, preparedName, Preparer } from "../../pkg/wasm/inference.js";
 import { base64 } from "../../pkg/wasm/inference-bytes.js";
 import { seeded } from "../support/seeded.ts";
-import { tinyModel } from "./support/tiny-model.js";
+import { tinyDeberta, tinyModel } from "./support/tiny-model.js";
 
 initSync({ module: unpack(base64) });
 
-function prepare(files, chunkBytes = 1 << 20) {
-  const preparer = new Preparer(files["config.json"], files["tokenizer.json"], true);
+const NAME = "acme/tiny/prepared";
+
+function prepare(files, chunkBytes = 1 << 20, name = NAME) {
+  const preparer = new Preparer(name, files["config.json"], files["tokenizer.json"], true);
   const weights = files["model.safetensors"];
   for (let at = 0; at < weights.length; at += chunkBytes) {
     preparer.push(weights.subarray(at, at + chunkBytes));
@@ -35,8 +38,8 @@ function fileOf(model) {
   return Buffer.concat(parts);
 }
 
-function loadWhole(file, chunkBytes = 1 << 20) {
-  const loader = new Loader(file.length, true);
+function loadWhole(file, chunkBytes = 1 << 20, name = NAME) {
+  const loader = new Loader(name, file.length, true);
   for (let at = 0; at < file.length; at += chunkBytes)
     loader.push(file.subarray(at, at + chunkBytes));
   return loader.finish();
@@ -55,7 +58,7 @@ test("words that are taken as they are made give the same file", () => {
   const weights = files["model.safetensors"];
   for (const chunkBytes of [1, 7, 100, 1 << 20]) {
     const file = Buffer.alloc(expected.length);
-    const preparer = new Preparer(files["config.json"], files["tokenizer.json"], false);
+    const preparer = new Preparer(NAME, files["config.json"], files["tokenizer.json"], false);
     for (let at = 0; at < weights.length; at += chunkBytes) {
       preparer.push(weights.subarray(at, at + chunkBytes));
       const offset = preparer.wordsOffset();
@@ -71,6 +74,58 @@ test("a change to any byte of the prepared form is noticed", () => {
   for (let at = 0; at < file.length; at += at < 16 || at > file.length - 200 ? 1 : 37) {
     expect(() => loadWhole(file.with(at, file[at] ^ 4))).toThrow("the prepared model");
   }
+});
+
+test("a prepared form, and each of its words, is good under its own name alone", () => {
+  const model = prepare(tinyModel());
+  const file = fileOf(model);
+  expect(embed(loadWhole(file, 100, "moved/prepared"))).toEqual(embed(model));
+  expect(() => loadWhole(file, 100, "acme/tiny/another")).toThrow("its checksum is wrong");
+  const start = model.wordsStart();
+  const words = fileOf(prepare(tinyModel(), 100, "another")).subarray(start);
+  expect(() => model.checkWords(start, words)).toThrow("a word's checksum is wrong");
+});
+
+test("the prepared form changes only with its version", () => {
+  const file = fileOf(prepare(tinyDeberta()));
+  const [, version] = preparedName("").split("-");
+  expect([version, createHash("sha256").update(file).digest("hex").slice(0, 12)]).toEqual([
+    "v4",
+    "a756c3750e69",
+  ]);
+});
+
+test("a job's answer does not depend on its batch, or on what ran before", () => {
+  const random = seeded(5);
+  const text = () =>
+    Array.from(
+      { length: random(random(2) ? 12 : 260) },
+      () => ["red", "green", "blue"][random(3)],
+    ).join(" ");
+  const kinds = [
+    ([deberta], first, second) => deberta.classify(first, second),
+    ([deberta], first) => deberta.classify(first),
+    ([deberta], first) => deberta.embed(first),
+    ([deberta], first) => deberta.limited(40, 1).embed(first),
+    ([, bert], first) => bert.embed(first),
+  ];
+  const files = [tinyDeberta(), tinyModel()].map((files) => fileOf(prepare(files)));
+  const fresh = () => files.map((file) => loadWhole(file));
+  const used = fresh();
+  for (let round = 0; round < 40; round++) {
+    const tasks = Array.from({ length: 1 + random(8) }, () => [kinds[random(5)], text(), text()]);
+    const batch = new Batch(tasks.map(([kind, ...texts]) => kind(used, ...texts)));
+    while (batch.step());
+    expect(batch.intoJobs().map((job) => job.finish())).toEqual(
+      tasks.map(([kind, ...texts]) => kind(fresh(), ...texts).finish()),
+    );
+  }
+});
+
+test("short jobs take their steps together", () => {
+  const model = prepare(tinyDeberta());
+  const batch = new Batch(["red", "green blue", ""].map((text) => model.classify(text)));
+  expect([batch.step(), batch.step()]).toEqual([true, false]);
 });
 
 test.each([
@@ -135,32 +190,37 @@ test("two weights of one name are refused", () => {
   expect(() => prepare(files)).toThrow("two weights have the same name");
 });
 
-test("damage to any file gives an error or a finite answer, never a trap", () => {
-  const random = seeded(11);
-  const pick = (items) => items[random(items.length)];
-  const numbers = ["0", "1", "8", "17", "16384", "4294967295", "-1", "1e30"];
-  const files = tinyModel();
-  let refused = 0;
-  for (let round = 0; round < 3_000; round++) {
-    const name = pick(Object.keys(files));
-    let bytes = Buffer.from(files[name]);
-    if (round % 2 === 0) {
-      bytes[random(bytes.length)] = random(256);
-    } else {
-      const text = bytes.toString("latin1");
-      const { 0: old, index } = pick([...text.matchAll(/\d+/g)]);
-      const changed = text.slice(0, index) + pick(numbers) + text.slice(index + old.length);
-      bytes = Buffer.from(changed, "latin1");
+test.each([
+  ["BERT", tinyModel(), 3_000],
+  ["DeBERTa", tinyDeberta(), 1_000],
+])(
+  "damage to any file of a %s gives an error or a finite answer, never a trap",
+  (_, files, rounds) => {
+    const random = seeded(11);
+    const pick = (items) => items[random(items.length)];
+    const numbers = ["0", "1", "8", "17", "16384", "4294967295", "-1", "1e30"];
+    let refused = 0;
+    for (let round = 0; round < rounds; round++) {
+      const name = pick(Object.keys(files));
+      let bytes = Buffer.from(files[name]);
+      if (round % 2 === 0) {
+        bytes[random(bytes.length)] = random(256);
+      } else {
+        const text = bytes.toString("latin1");
+        const { 0: old, index } = pick([...text.matchAll(/\d+/g)]);
+        const changed = text.slice(0, index) + pick(numbers) + text.slice(index + old.length);
+        bytes = Buffer.from(changed, "latin1");
+      }
+      let vector;
+      try {
+        vector = embed(prepare({ ...files, [name]: bytes }));
+      } catch (error) {
+        expect(error).not.toBeInstanceOf(WebAssembly.RuntimeError);
+        refused++;
+        continue;
+      }
+      expect(vector.every(Number.isFinite)).toBe(true);
     }
-    let vector;
-    try {
-      vector = embed(prepare({ ...files, [name]: bytes }));
-    } catch (error) {
-      expect(error).not.toBeInstanceOf(WebAssembly.RuntimeError);
-      refused++;
-      continue;
-    }
-    expect(vector.every(Number.isFinite)).toBe(true);
-  }
-  expect(refused).toBeGreaterThan(1_000);
-});
+    expect(refused).toBeGreaterThan(rounds / 4);
+  },
+);

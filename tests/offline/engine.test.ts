@@ -112,12 +112,13 @@ describe("tagging", () => {
 
 describe("sharing a process", () => {
   test("concurrent callers get the answers that they would get alone, under fake timers", async () => {
-    const pairs = [2, 12, 5].map((count) => [FILLER.repeat(count), "A parcel was sent."]);
+    const pairs = [2, 12, 5, 1, 3].map((count) => [FILLER.repeat(count), "A parcel was sent."]);
     vi.useFakeTimers();
     const together = await Promise.all(pairs.map((pair) => classify(pair)));
     // A space changes no token, but keeps the answer from being a remembered one.
-    const alone = await classify(...pairs.map(([premise, claim]) => [premise, `${claim} `]));
-    expect(together.map(({ windows }) => windows[0])).toEqual(alone.windows);
+    for (const [at, [premise, claim]] of pairs.entries()) {
+      expect(together[at]).toEqual(await classify([premise, `${claim} `]));
+    }
   });
 
   test("timers run during inference", async () => {
@@ -145,6 +146,18 @@ describe("sharing a process", () => {
     setImmediate(() => stop.abort());
     expect(await Promise.all(stopped)).toEqual(Array(2).fill(expect.stringContaining("aborted")));
     expect((await waiting).vectors[0]).toHaveLength(384);
+  });
+
+  test("a stopped test's task takes none of its batch with it", async () => {
+    const [request, stop] = [{ task: "embed", role: "embedding" }, new AbortController()];
+    await embed("loaded");
+    setImmediate(() => stop.abort());
+    const [stopped, other] = await Promise.allSettled([
+      infer({ ...request, texts: ["a stopped one"] }, { signal: stop.signal }),
+      infer({ ...request, texts: ["the one beside it"] }),
+    ]);
+    expect(stopped.reason.message).toContain("aborted");
+    expect(other.value.vectors).toEqual(await embed("the one beside it "));
   });
 
   test("a text is embedded once", async () => {

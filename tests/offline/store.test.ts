@@ -192,6 +192,19 @@ describe("the cache", () => {
     expectOnlyWholeFiles();
   });
 
+  test("does not take one model's prepared form for another's", async () => {
+    const first = await embed();
+    const own = preparedFile();
+    const dir = join(root, "models");
+    const other = tinyModel({ config: { layer_norm_eps: 0.5 } });
+    mkdirSync(join(dir, "acme/other"), { recursive: true });
+    for (const name in other) writeFileSync(join(dir, "acme/other", name), other[name]);
+    const { file } = await load({ ...repositoryOf(other), name: "acme/other" }, dir);
+    writeFileSync(own, readFileSync(join(file.place, file.name)));
+    expect(await embed()).toEqual(first);
+    expect(weightRequests()).toBe(2);
+  });
+
   test("keeps the word table, of which a model reads only the rows that a text needs", async () => {
     const first = await embed();
     const loaded = await load(repository);

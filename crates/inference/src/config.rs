@@ -1,6 +1,6 @@
 //! Reads `config.json`, and refuses any variant that the encoder would compute wrongly.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use serde::Deserialize;
 
@@ -50,13 +50,36 @@ fn default_epsilon() -> f32 {
     1e-12
 }
 
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::unreadable("config.json", cause)
+}
+
 impl Config {
     pub fn parse(json: &[u8]) -> Result<Self> {
-        let unreadable = |cause| Error::unreadable("config.json", cause);
-        let config: Self = serde_json::from_slice(json).map_err(unreadable)?;
-        config.check_sizes()?;
+        let config = Self::reread(json)?;
         config.check_variant(&serde_json::from_slice(json).map_err(unreadable)?)?;
         Ok(config)
+    }
+
+    /// For one that [`Config::parse`] has accepted before.
+    pub fn reread(json: &[u8]) -> Result<Self> {
+        let config: Self = serde_json::from_slice(json).map_err(unreadable)?;
+        config.check_sizes()?;
+        Ok(config)
+    }
+
+    /// DeBERTa's buckets for the distances within 64 tokens, in groups of eight.
+    pub fn near_groups(&self) -> Range<usize> {
+        if self.family != Family::Deberta {
+            return 0..0;
+        }
+        let zero = self.position_buckets / 8;
+        zero.saturating_sub(8)..(zero + 8).min(self.position_buckets.div_ceil(4))
+    }
+
+    /// For each layer and near group, the queries and keys of its eight buckets.
+    pub fn distances_shape(&self) -> [usize; 4] {
+        [self.layers, self.near_groups().len(), 2 * self.width, 8]
     }
 
     fn check_sizes(&self) -> Result<()> {
@@ -79,10 +102,7 @@ impl Config {
         {
             return Ok(());
         }
-        Err(Error::unreadable(
-            "config.json",
-            "its sizes are out of range",
-        ))
+        Err(unreadable("its sizes are out of range"))
     }
 
     fn check_variant(&self, json: &serde_json::Value) -> Result<()> {
@@ -111,10 +131,7 @@ impl Config {
             }
         }
         match expected.iter().find(|(key, value)| json[key] != *value) {
-            Some((key, value)) => Err(Error::unreadable(
-                "config.json",
-                format!("{key} must be {value}"),
-            )),
+            Some((key, value)) => Err(unreadable(format!("{key} must be {value}"))),
             None => Ok(()),
         }
     }

@@ -7,8 +7,9 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::{
-    Entity, Error, Model, Result, entities,
-    math::{Matrix, float},
+    Entity, Error, Model, Result, batch, entities,
+    math::{Rows, float},
+    network::Pass,
     text::{Sequence, Token},
 };
 
@@ -31,11 +32,13 @@ pub enum Output {
 }
 
 pub struct Job {
-    model: Model,
+    pub(crate) model: Model,
     goal: Goal,
     passes: Vec<Sequence>,
-    /// The next layer of the pass under way, and the states that enter it.
-    under_way: Option<(usize, Matrix)>,
+    /// The next layer of the pass under way.
+    layer: usize,
+    /// What enters that layer. Empty between passes.
+    states: Vec<f32>,
     /// For each finished pass, the head's rows, or for a vector the sum of its states.
     finished: Vec<Vec<Vec<f32>>>,
 }
@@ -46,7 +49,8 @@ impl Job {
             model: model.clone(),
             goal,
             passes,
-            under_way: None,
+            layer: 0,
+            states: Vec::new(),
             finished: Vec::new(),
         }
     }
@@ -57,36 +61,46 @@ impl Job {
         self.model.prepared().words.borrow().missing(ids)
     }
 
-    /// Runs one layer. False once there is nothing left that can be run.
-    pub fn step(&mut self) -> bool {
-        let Some(sequence) = self.passes.get(self.finished.len()) else {
-            return false;
-        };
-        let encoder = &self.model.encoder;
-        let first = || Some((0, encoder.look_up(sequence)?));
-        let Some((layer, states)) = self.under_way.take().or_else(first) else {
-            return false;
-        };
-        let is_last = layer + 1 == self.model.layers;
-        // A text's labels are read from its first token alone.
-        let only_first = is_last && matches!(self.goal, Goal::Labels);
-        let states =
-            encoder.run_layer(layer, &states, if only_first { 1 } else { states.height() });
-        if is_last {
-            self.finished.push(match self.goal {
-                Goal::Vector => vec![sum(&states)],
-                _ => self.model.head.apply(&states),
-            });
-        } else {
-            self.under_way = Some((layer + 1, states));
+    /// The layer that is to run next, and on what. `None` at the end, or if a word is missing.
+    pub(crate) fn next_layer(&mut self) -> Option<(usize, Pass)> {
+        let sequence = self.passes.get(self.finished.len())?;
+        if self.states.is_empty() {
+            let words = self.model.prepared().words.borrow();
+            self.states = self.model.encoder.look_up(sequence, &words)?.values;
         }
-        self.finished.len() < self.passes.len()
+        let tokens = sequence.ids.len();
+        // A text's labels are read from its first token alone.
+        let only_first = self.layer + 1 == self.model.layers && matches!(self.goal, Goal::Labels);
+        let wanted = if only_first { 1 } else { tokens };
+        Some((self.layer, Pass { tokens, wanted }))
+    }
+
+    pub(crate) fn states(&self) -> &[f32] {
+        &self.states
+    }
+
+    /// Takes what came out of the next layer.
+    pub(crate) fn advance(&mut self, states: Rows) {
+        self.layer = (self.layer + 1) % self.model.layers;
+        if self.layer > 0 {
+            self.states.copy_from_slice(states.values);
+            return;
+        }
+        self.states = Vec::new();
+        self.finished.push(match self.goal {
+            Goal::Vector => vec![sum(states)],
+            _ => self.model.head.apply(states),
+        });
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.finished.len() == self.passes.len()
     }
 
     /// Runs whatever is left, and gives the answer.
     pub fn finish(mut self) -> Result<Output> {
-        while self.step() {}
-        if self.finished.len() < self.passes.len() {
+        while batch::step(std::slice::from_mut(&mut self)) {}
+        if !self.is_finished() {
             return Err(Error::model("it was not given the words that it needs"));
         }
         if !self
@@ -113,7 +127,7 @@ impl Job {
     }
 }
 
-fn sum(states: &Matrix) -> Vec<f32> {
+fn sum(states: Rows) -> Vec<f32> {
     let mut sum = vec![0.0; states.columns];
     states.rows().for_each(|state| float::add(&mut sum, state));
     sum

@@ -4,14 +4,13 @@ use std::rc::Rc;
 
 use crate::{
     Error, Result,
-    config::Config,
     job::{Goal, Job},
     network::{
         Encoder,
         head::{Head, Task},
     },
     text::{Token, Tokenizer, windows},
-    weights::Prepared,
+    weights::{Prepared, Preparer},
 };
 
 /// Tokens that neighbouring windows share, so that a sentence or a name is whole in one of them.
@@ -25,6 +24,7 @@ const MIN_WINDOW: usize = 8;
 /// Cheap to clone: clones share their weights.
 #[derive(Clone)]
 pub struct Model {
+    prepared: Rc<Prepared>,
     pub(crate) encoder: Rc<Encoder>,
     pub(crate) head: Rc<Head>,
     tokenizer: Rc<Tokenizer>,
@@ -34,15 +34,23 @@ pub struct Model {
 }
 
 impl Model {
+    pub fn prepare(preparer: Preparer) -> Result<Self> {
+        let mut prepared = preparer.finish()?;
+        let distances = Encoder::read(&prepared)?.project_near_distances();
+        prepared.fill_distances(&distances)?;
+        Self::new(prepared)
+    }
+
     pub fn new(prepared: Prepared) -> Result<Self> {
-        let config = Config::parse(prepared.blob("config")?)?;
+        let config = &prepared.config;
         let model = Self {
-            head: Head::read(&prepared, &config)?.into(),
-            tokenizer: Tokenizer::read(&prepared, config.vocab_size)?.into(),
-            encoder: Encoder::read(prepared, &config)?.into(),
-            labels: config.id2label.into_values().collect(),
+            head: Head::read(&prepared)?.into(),
+            tokenizer: Tokenizer::read(&prepared)?.into(),
+            encoder: Encoder::read(&prepared)?.into(),
+            labels: config.id2label.values().cloned().collect(),
             window: config.positions,
             layers: config.layers,
+            prepared: prepared.into(),
         };
         model.limited(None, None)
     }
@@ -64,7 +72,7 @@ impl Model {
     }
 
     pub fn prepared(&self) -> &Prepared {
-        self.encoder.prepared()
+        &self.prepared
     }
 
     pub fn labels(&self) -> &[String] {

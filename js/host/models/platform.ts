@@ -71,12 +71,14 @@ export interface Offer {
 
 /** Threads that share this one's work. */
 export interface Helpers {
-  /** How many tasks keep all of them busy. */
-  room(): number;
+  /** How many there are, or soon will be, with this one. */
+  threads(): number;
+  /** Each thread's part of the tasks that nobody has taken. */
+  share(): number;
   /** A helper that takes the order either answers it or gives it back. */
   offer(order: Order, resolve: (answer: unknown) => void, giveBack: () => void): Offer;
-  /** This thread has worked for `ms`. If tasks have waited meanwhile, more helpers may start. */
-  noteWork(ms: number): void;
+  /** This thread has spent `ms` on `tasks`. If there was work to share, more may start. */
+  noteWork(ms: number, tasks: number): void;
 }
 
 export interface Hash {

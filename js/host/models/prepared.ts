@@ -1,11 +1,10 @@
 // A model's prepared form as a file: its name, reading it, checking it, and making it.
-import { platform } from "#platform";
 import {
   compile,
   type Job,
   Loader,
   type Model,
-  preparedVersion,
+  preparedName,
   Preparer,
 } from "../wasm/inference.js";
 import { FILE_NAMES, type FileName, type Repository } from "./catalog.js";
@@ -15,17 +14,14 @@ import { pathOf } from "./store.js";
 const CHUNK_BYTES = 1 << 20;
 const WORDS_AT_ONCE = 512;
 
-/** Named for what it was made from and how, so that versions of adjudge can share a cache. */
-export async function findPreparedName(repository: Repository): Promise<string> {
+export async function findPreparedName({ name, files }: Repository): Promise<string> {
   await compile();
-  const hash = platform.sha256();
-  for (const file of FILE_NAMES) hash.update(repository.files[file].sha256);
-  return `${repository.name}/prepared-v${preparedVersion()}-${hash.digest("hex").slice(0, 16)}`;
+  return `${name}/${preparedName(FILE_NAMES.map((file) => files[file].sha256).join())}`;
 }
 
 /**
- * Undefined if it is absent or damaged. The word table stays in a folder that can read parts, and
- * a row is checked when it is needed, or now with `whole`.
+ * Undefined if it is absent, damaged or another model's. The word table stays in a folder that can
+ * read parts, and a row is checked when it is needed, or now with `whole`.
  */
 export async function readPrepared(
   folder: Folder,
@@ -36,7 +32,7 @@ export async function readPrepared(
   if (size === undefined) return undefined;
   let model;
   try {
-    model = await feed(new Loader(size, !folder.readParts), folder.read(name));
+    model = await feed(new Loader(name, size, !folder.readParts), folder.read(name));
     if (whole) checkWords(folder, name, size, model);
     return model;
   } catch {
@@ -90,7 +86,7 @@ export async function prepare(
     return bytes;
   };
   const start = async (keepsWords: boolean): Promise<Preparer> =>
-    new Preparer(await whole("config.json"), await whole("tokenizer.json"), keepsWords);
+    new Preparer(name, await whole("config.json"), await whole("tokenizer.json"), keepsWords);
   const weights = (): AsyncIterable<Uint8Array> =>
     published.read(pathOf(repository, "model.safetensors"));
 

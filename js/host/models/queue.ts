@@ -1,11 +1,12 @@
 // The process's line of tasks. This thread works through it in slices, so that timers and the test
-// runner's messages keep flowing, and helper threads take from the same line.
+// runner's messages keep flowing, and helper threads take from the same line. Short tasks that wait
+// side by side are run as one batch.
 import { platform } from "#platform";
-import type { Job } from "../wasm/inference.js";
+import { Batch, type Job } from "../wasm/inference.js";
 import { clock, nextTurn } from "../natives.js";
 import type { Loaded } from "./load.js";
 import type { Offer } from "./platform.js";
-import { start, type Task } from "./task.js";
+import { areOneBatch, start, type Task, TASKS_FOR_EACH_THREAD } from "./task.js";
 
 const SLICE_MS = 10;
 /** After this long a job gives way to other checks, so that a huge text holds up none of them. */
@@ -21,72 +22,119 @@ export interface Asker {
 export class Dropped extends Error {}
 
 interface Ticket {
+  loaded: Loaded;
+  task: Task;
   asker: Asker;
-  begin(): Promise<Job>;
-  job?: Job;
   /** While the helpers may take it. */
   offer?: Offer;
   resolve: (answer: unknown) => void;
   reject: (error: unknown) => void;
 }
 
-const line = new Set<Ticket>();
+/** `batch` has a job for each ticket. */
+interface Begun {
+  tickets: Ticket[];
+  batch: Batch;
+}
+
+const line = new Set<Ticket | Begun>();
 const helpers = platform.helpers?.();
 let isWorking = false;
-let sliceEnd = 0;
 
 /** How many tasks it is worth having in line. */
-export const room = (): number => helpers?.room() ?? 1;
+export const room = (): number => TASKS_FOR_EACH_THREAD * (helpers?.threads() ?? 1);
 
 export function run(loaded: Loaded, task: Task, asker: Asker): Promise<unknown> {
-  async function begin(): Promise<Job> {
-    const job = start(loaded.model, task);
-    await asker.supply(job);
-    return job;
-  }
   return new Promise((resolve, reject) => {
-    const ticket: Ticket = { asker, begin, resolve, reject };
+    const ticket = { loaded, task, asker, resolve, reject };
     // Whatever stopped a helper, this thread meets it too, and can mend or explain it.
-    const giveBack = (): void => join({ asker, begin, resolve, reject });
-    ticket.offer = helpers?.offer({ ...loaded.file, task }, resolve, giveBack);
-    join(ticket);
+    const offer = helpers?.offer({ ...loaded.file, task }, resolve, () => join(ticket));
+    join({ ...ticket, offer });
   });
 }
 
-function join(ticket: Ticket): void {
-  line.add(ticket);
+function join(waiting: Ticket | Begun): void {
+  line.add(waiting);
   if (!isWorking) void work();
 }
 
 async function work(): Promise<void> {
   isWorking = true;
-  for (const ticket of line) {
-    line.delete(ticket);
-    if (!ticket.offer || ticket.offer.take()) await takeTurn(ticket).catch(ticket.reject);
+  while (line.size > 0) {
+    // Meanwhile the tasks that were asked for together all arrive.
+    await nextTurn();
+    const [first] = line;
+    const resumed = first && "batch" in first && line.delete(first) ? first : undefined;
+    const tickets = resumed?.tickets ?? take();
+    try {
+      if (tickets.length > 0) await takeTurn(resumed ?? (await begin(tickets)));
+    } catch (error) {
+      for (const { reject } of tickets) reject(error);
+    }
   }
   isWorking = false;
 }
 
-async function takeTurn(ticket: Ticket): Promise<void> {
-  const { signal, check } = ticket.asker;
+/** This thread's share, from the front of the line. */
+function take(): Ticket[] {
+  const share = helpers?.share() ?? Infinity;
+  const taken: Ticket[] = [];
+  for (const ticket of line) {
+    if ("batch" in ticket || !areOneBatch([...taken, ticket], share)) break;
+    line.delete(ticket);
+    if (!ticket.offer || ticket.offer.take()) taken.push(ticket);
+  }
+  return taken;
+}
+
+const isStopped = ({ asker }: Ticket): boolean => asker.signal?.aborted ?? false;
+
+/** A task that cannot begin fails alone. */
+async function begin(taken: Ticket[]): Promise<Begun> {
+  const jobs = new Map<Ticket, Job>();
+  for (const ticket of taken) {
+    let job;
+    try {
+      if (isStopped(ticket)) throw new Dropped();
+      job = start(ticket.loaded.model, ticket.task);
+      await ticket.asker.supply(job);
+      jobs.set(ticket, job);
+    } catch (error) {
+      job?.free();
+      ticket.reject(error);
+    }
+  }
+  return { tickets: [...jobs.keys()], batch: new Batch([...jobs.values()]) };
+}
+
+const checkOf = (waiting: Ticket | Begun): object | undefined =>
+  ("batch" in waiting ? waiting.tickets[0] : waiting)?.asker.check;
+
+async function takeTurn(begun: Begun): Promise<void> {
+  const { tickets, batch } = begun;
   const began = clock.now();
   const isTurnOver = (): boolean =>
-    clock.now() > began + TURN_MS && [...line].some(({ asker }) => asker.check !== check);
-  let { job } = ticket;
+    clock.now() > began + TURN_MS && [...line].some((other) => checkOf(other) !== checkOf(begun));
+  let sliceEnd = began + SLICE_MS;
   let isLeft;
   do {
     if (clock.now() >= sliceEnd) {
       await nextTurn();
       sliceEnd = clock.now() + SLICE_MS;
     }
-    if (signal?.aborted) {
-      job?.free();
+    if (tickets.every(isStopped)) {
+      batch.free();
       throw new Dropped();
     }
-    job ??= await ticket.begin();
-    isLeft = job.step();
+    isLeft = batch.step();
   } while (isLeft && !isTurnOver());
-  helpers?.noteWork(clock.now() - began);
-  if (isLeft) join({ ...ticket, job, offer: undefined });
-  else ticket.resolve(job.finish());
+  helpers?.noteWork(clock.now() - began, tickets.length);
+  if (isLeft) return join(begun);
+  for (const [at, job] of batch.intoJobs().entries()) {
+    try {
+      tickets[at]?.resolve(job.finish());
+    } catch (error) {
+      tickets[at]?.reject(error);
+    }
+  }
 }

@@ -5,8 +5,25 @@ const WIDTH = 16;
 const POSITIONS = 16;
 const WORDS = ["[UNK]", "[CLS]", "[SEP]", "red", "green", "blue"];
 
+const DEBERTA = {
+  model_type: "deberta-v2",
+  architectures: ["DebertaV2ForSequenceClassification"],
+  id2label: { 0: "yes", 1: "no" },
+  num_hidden_layers: 2,
+  max_position_embeddings: 200,
+  position_buckets: 78,
+  relative_attention: true,
+  share_att_key: true,
+  position_biased_input: false,
+  norm_rel_ebd: "layer_norm",
+  pos_att_type: "p2c|c2p",
+};
+
+/** A classifier of two layers, with room for far distances. */
+export const tinyDeberta = () => tinyModel({ config: DEBERTA, tensors: debertaShapes() });
+
 /** The three files of a one-layer BERT with seeded weights, a few kilobytes in all. */
-export function tinyModel({ config = {}, dtype = "F32" } = {}) {
+export function tinyModel({ config = {}, dtype = "F32", tensors = bertShapes() } = {}) {
   const fullConfig = {
     model_type: "bert",
     hidden_size: WIDTH,
@@ -29,7 +46,7 @@ export function tinyModel({ config = {}, dtype = "F32" } = {}) {
   return {
     "config.json": Buffer.from(JSON.stringify(fullConfig)),
     "tokenizer.json": Buffer.from(JSON.stringify(tokenizer)),
-    "model.safetensors": safetensors(shapes(), dtype),
+    "model.safetensors": safetensors(tensors, dtype),
   };
 }
 
@@ -42,24 +59,40 @@ export function repositoryOf(files: Record<string, Buffer>) {
   return { name: "acme/tiny", revision: "main", files: Object.fromEntries(described) };
 }
 
-function shapes() {
-  const inLayer = (name) => `encoder.layer.0.${name}`;
+const linear = (name, outputs = WIDTH) => [
+  [`${name}.weight`, [outputs, WIDTH]],
+  [`${name}.bias`, [outputs]],
+];
+const norm = (name) => ["weight", "bias"].map((part) => [`${name}.LayerNorm.${part}`, [WIDTH]]);
+
+function layer(index, suffix = "") {
+  const inLayer = (name) => `encoder.layer.${index}.${name}`;
   const linears = ["query", "key", "value"]
-    .map((name) => `attention.self.${name}`)
-    .concat("attention.output.dense", "intermediate.dense", "output.dense")
-    .map(inLayer);
-  const norms = ["attention.output", "output"]
-    .map(inLayer)
-    .concat("embeddings")
-    .map((name) => `${name}.LayerNorm`);
+    .map((name) => `attention.self.${name}${suffix}`)
+    .concat("attention.output.dense", "intermediate.dense", "output.dense");
   return [
-    ["embeddings.word_embeddings.weight", [WORDS.length, WIDTH]],
-    ["embeddings.position_embeddings.weight", [POSITIONS, WIDTH]],
-    ...linears.map((name) => [`${name}.weight`, [WIDTH, WIDTH]]),
-    ...norms.map((name) => [`${name}.weight`, [WIDTH]]),
-    ...[...linears, ...norms].map((name) => [`${name}.bias`, [WIDTH]]),
+    ...linears.flatMap((name) => linear(inLayer(name))),
+    ...["attention.output", "output"].map(inLayer).flatMap(norm),
   ];
 }
+
+const words = [["embeddings.word_embeddings.weight", [WORDS.length, WIDTH]], ...norm("embeddings")];
+
+const bertShapes = () => [
+  ...words,
+  ["embeddings.position_embeddings.weight", [POSITIONS, WIDTH]],
+  ...layer(0),
+];
+
+const debertaShapes = () => [
+  ...words,
+  ["encoder.rel_embeddings.weight", [2 * DEBERTA.position_buckets, WIDTH]],
+  ...norm("encoder"),
+  ...layer(0, "_proj"),
+  ...layer(1, "_proj"),
+  ...linear("pooler.dense"),
+  ...linear("classifier", 2),
+];
 
 /** Weights are eighths with three bits, which every float type holds exactly. */
 function safetensors(tensors, dtype) {

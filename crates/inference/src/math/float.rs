@@ -6,31 +6,42 @@ use std::ops::Range;
 use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
-use super::{Matrix, ROUNDER};
+use super::{ROUNDER, Rows};
 
 /// Eight rows of a matrix, turned so that each column's values lie together.
-pub type Turned = Vec<[f32; 8]>;
+pub type Turned = [[f32; 8]];
 
-/// `matrix` in groups of eight rows. A last group of fewer repeats one.
-#[inline(never)]
-pub fn turn(matrix: &Matrix) -> Vec<Turned> {
-    let group = |first: usize| {
-        let halves =
-            [first, first + 4].map(|first| matrix.band(first).map(|row| row.as_chunks().0));
-        let mut turned = vec![[0.0; 8]; matrix.columns];
-        for (at, out) in turned.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let [low, high] =
-                halves.map(|rows| f32x4::transpose(rows.map(|row| f32x4::from_array(row[at]))));
-            *out = [0, 1, 2, 3].map(|column| cast([low[column], high[column]]));
+/// `matrix` as one [`Turned`] after another. A last group of fewer rows repeats one.
+pub fn turn(matrix: Rows) -> Vec<[f32; 8]> {
+    let mut turned = vec![[0.0; 8]; matrix.height().div_ceil(8) * matrix.columns];
+    for (group, out) in turned.chunks_exact_mut(matrix.columns).enumerate() {
+        for half in 0..2 {
+            turn_band(matrix.band(8 * group + 4 * half), half, out);
         }
-        turned
-    };
-    (0..matrix.height()).step_by(8).map(group).collect()
+    }
+    turned
+}
+
+#[inline(never)]
+fn turn_band(band: [&[f32]; 4], half: usize, out: &mut Turned) {
+    let [a, b, c, d] = band.map(fours);
+    for (out, (((a, b), c), d)) in
+        (out.as_chunks_mut::<4>().0.iter_mut()).zip(a.zip(b).zip(c).zip(d))
+    {
+        for (out, column) in out.iter_mut().zip(f32x4::transpose([a, b, c, d])) {
+            out.as_chunks_mut().0[half] = column.to_array();
+        }
+    }
 }
 
 /// The dot product of each row of `band` with each row of `groups`, over `columns` alone.
 #[inline(never)]
-pub fn dots(band: [&[f32]; 4], groups: &[Turned], columns: &Range<usize>, out: &mut [Vec<f32>; 4]) {
+pub fn dots(
+    band: [&[f32]; 4],
+    groups: &[&Turned],
+    columns: &Range<usize>,
+    out: &mut [Vec<f32>; 4],
+) {
     let band = band.map(|row| &row[columns.clone()]);
     out.iter_mut().for_each(Vec::clear);
     for group in groups {
@@ -146,6 +157,7 @@ pub fn gelu(values: &mut [f32]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::Matrix;
 
     #[test]
     fn dots_agree_with_the_definition() {
@@ -155,7 +167,8 @@ mod tests {
             matrix.values.fill_with(|| rng.f32() - 0.5);
             let (band, columns) = (matrix.band(rng.usize(0..20)), rng.usize(0..8)..24);
             let mut out = Default::default();
-            dots(band, &turn(&matrix), &columns, &mut out);
+            let turned = turn(matrix.part(0..matrix.height()));
+            dots(band, &Vec::from_iter(turned.chunks(24)), &columns, &mut out);
             for (left, out) in band.iter().zip(out) {
                 assert_eq!(out.len(), matrix.height().next_multiple_of(8));
                 for (right, value) in matrix.rows().zip(out) {

@@ -27,21 +27,10 @@ pub struct Activations {
 }
 
 impl Activations {
-    #[inline(never)]
     pub fn new(matrix: &Matrix) -> Self {
         let mut values = vec![0; matrix.values.len()];
-        let mut scales = Vec::with_capacity(matrix.height());
-        for (row, out) in matrix.rows().zip(values.chunks_exact_mut(matrix.columns)) {
-            let (largest, total) = sizes(row);
-            let scale = (largest / strassen::MAX_VALUE).max(total / strassen::MAX_ROW_TOTAL);
-            let inverse = f32x8::splat(1.0 / scale);
-            for (eight, out) in row.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
-                let rounded: i32x8 = cast(f32x8::from_array(*eight) * inverse + ROUNDER);
-                *out = i16x8::from_i32x8_saturate(rounded - ROUNDER.to_bits().cast_signed())
-                    .to_array();
-            }
-            scales.push(scale);
-        }
+        let rows = matrix.rows().zip(values.chunks_exact_mut(matrix.columns));
+        let scales = rows.map(|(row, out)| quantise_token(row, out)).collect();
         Self {
             left: strassen::Left::new(&values, matrix.columns),
             scales,
@@ -64,7 +53,24 @@ impl Activations {
     }
 }
 
+/// Returns the scale that restores `row`.
+#[inline(never)]
+fn quantise_token(row: &[f32], out: &mut [i16]) -> f32 {
+    let (largest, total) = sizes(row);
+    let scale = (largest / strassen::MAX_VALUE).max(total / strassen::MAX_ROW_TOTAL);
+    let inverse = f32x8::splat(1.0 / scale);
+    // Even a row that is not a number stays in range, or it would spoil another job's beside it.
+    let most = i16x8::splat(strassen::MAX_VALUE as i16);
+    for (eight, out) in row.as_chunks().0.iter().zip(out.as_chunks_mut().0) {
+        let rounded: i32x8 = cast(f32x8::from_array(*eight) * inverse + ROUNDER);
+        let whole = i16x8::from_i32x8_saturate(rounded - ROUNDER.to_bits().cast_signed());
+        *out = whole.min(most).max(-most).to_array();
+    }
+    scale
+}
+
 /// The largest size in `row`, which is never zero, and the sum of its sizes.
+#[inline(never)]
 fn sizes(row: &[f32]) -> (f32, f32) {
     let (eights, rest) = row.as_chunks();
     let (mut largest, mut total) = (f32x8::splat(1e-30), f32x8::ZERO);
@@ -90,9 +96,8 @@ mod tests {
             .rows()
             .map(|row| quantise_weights(row, &mut bytes))
             .collect();
-        bytes
-            .chunks_mut(strassen::GROUP * weights.columns)
-            .for_each(strassen::arrange);
+        let groups = bytes.chunks(strassen::GROUP * weights.columns);
+        let bytes = Vec::from_iter(groups.flat_map(strassen::arrange));
         let bias = vec![1.0; scales.len()];
         Activations::new(input).multiply(bytemuck::cast_slice(&bytes), &scales, &bias)
     }
@@ -101,7 +106,7 @@ mod tests {
     fn agrees_with_floats_to_within_the_rounding_of_the_weights() {
         let mut rng = fastrand::Rng::with_seed(2);
         for _ in 0..50 {
-            let columns = 8 * rng.usize(1..6);
+            let columns = 16 * rng.usize(1..4);
             let mut input = Matrix::zeros(rng.usize(1..11), columns);
             let mut weights = Matrix::zeros(16 * rng.usize(1..4), columns);
             input.values.fill_with(|| rng.f32() - 0.5);
@@ -117,7 +122,7 @@ mod tests {
 
     #[test]
     fn the_largest_possible_sums_do_not_overflow() {
-        for columns in [8, 3072, 16_384] {
+        for columns in [16, 3072, 16_384] {
             let full = |rows, value| Matrix {
                 columns,
                 values: vec![value; rows * columns],
@@ -131,9 +136,22 @@ mod tests {
     }
 
     #[test]
+    fn a_row_that_is_not_a_number_spoils_no_other() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        let (mut input, mut weights) = (Matrix::zeros(2, 16), Matrix::zeros(16, 16));
+        input.values.fill_with(|| rng.f32() - 0.5);
+        weights.values.fill_with(|| rng.f32() - 0.5);
+        let expected = product(&input, &weights);
+        for bad in [f32::NAN, f32::INFINITY] {
+            input.values[..16].fill(bad);
+            assert_eq!(product(&input, &weights).row(1), expected.row(1));
+        }
+    }
+
+    #[test]
     fn a_row_of_zeros_gives_the_bias() {
         assert_eq!(
-            product(&Matrix::zeros(1, 8), &Matrix::zeros(16, 8)).values,
+            product(&Matrix::zeros(1, 16), &Matrix::zeros(16, 16)).values,
             [1.0; 16]
         );
     }

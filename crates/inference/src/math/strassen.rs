@@ -2,38 +2,59 @@
 //!
 //! The inner loop already keeps the processor's multipliers full, so the way to go faster is to
 //! multiply less. Both matrices are dealt into quarters, and seven products of sums of quarters
-//! take the place of eight. In integers that loses nothing, so one row never affects another.
+//! take the place of eight. Each of those uses Winograd's identity, which trades half of the
+//! multiplications for additions: `ax + by = (a + y)(b + x) - ab - xy`. The last two terms, the
+//! excess, each belong to one matrix alone, so they are found beforehand.
 //!
-//! Rows of the left matrix are dealt by ones, columns of both by twos, and outputs by eights.
+//! In integers all this loses nothing, so one row never affects another.
+//!
+//! Rows of the left matrix are dealt by ones, columns of both by halves, and outputs by eights.
 
-use bytemuck::cast;
-use wide::{i16x8, i32x4};
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
+use wide::{i16x8, i32x4, u64x2};
 
-/// The sum of two values must fit in 16 bits.
+/// The sum of two values and two weights must fit in 16 bits.
 pub const MAX_VALUE: f32 = 16_000.0;
 /// A row whose sizes add up to no more than this gives results that fit in 32 bits. Sums on the
 /// way there may wrap.
 pub const MAX_ROW_TOTAL: f32 = 16_000_000.0;
-/// The right matrix has a row for each output, in groups of this many.
+/// The right matrix has a row for each output, in groups of this many. Columns are a multiple too.
 pub const GROUP: usize = 16;
+/// What [`arrange`] adds for each row.
+pub const EXCESS_BYTES: usize = size_of::<Outputs>() / GROUP;
 
-/// Pairs of rows multiplied at once. With eight outputs that is eight sums, which fit in registers.
-const BAND: usize = 4;
+/// Pairs of rows multiplied at once. With more, x86 runs out of registers.
+const BAND: usize = 3;
 
-/// Two neighbouring values for each of a band's four, or for four outputs.
-type Pairs = i16x8;
-/// Eight outputs for each of a band's four.
+/// Four columns of each of a band's sums, as two pairs.
+type LeftStep = [[i32; 2]; BAND];
+/// The same two pairs of columns, for four outputs and four more.
+type RightStep = [[i16x8; 2]; 2];
+/// Eight outputs for each of a band's sums.
 type Tile = [[i32x4; 2]; BAND];
+/// A group's outputs for a pair of rows, by quarter.
+type Outputs = [[i32x4; 2]; 4];
 
-/// Puts a group of the right matrix's rows in the order that `multiply` reads: two values of each
-/// row in turn.
-pub fn arrange(group: &mut [u8]) {
-    let pairs = group.as_chunks_mut::<2>().0;
-    let rows = pairs.to_vec();
-    let length = rows.len() / GROUP;
-    for (at, out) in pairs.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-        *out = std::array::from_fn(|row| rows[row * length + at]);
+/// A group of the right matrix's rows as `multiply` reads it: two values of each row in turn, from
+/// one half and then the other, and last of all its excess.
+pub fn arrange(group: &[u8]) -> Vec<u8> {
+    let pairs = group.as_chunks::<2>().0;
+    let length = pairs.len() / GROUP;
+    let columns = (0..length / 2).flat_map(|at| [at, length / 2 + at]);
+    let mut arranged = Vec::with_capacity(group.len() + GROUP * EXCESS_BYTES);
+    for at in columns {
+        let turned: [_; GROUP] = std::array::from_fn(|row| pairs[row * length + at]);
+        arranged.extend_from_slice(turned.as_flattened());
     }
+    let steps = length / 4;
+    let mut sums = vec![RightStep::default(); 7 * steps];
+    sum_quarters(cast_slice(&arranged), &mut sums);
+    let mut tiles = [Tile::default(); 7];
+    for (right, out) in sums.chunks_exact(steps).zip(&mut tiles) {
+        tile::<1>(&vec![LeftStep::default(); steps], right, out);
+    }
+    arranged.extend(bytemuck::bytes_of(&outputs_of(&tiles, 0)));
+    arranged
 }
 
 /// The left matrix, as its seven sums of quarters.
@@ -41,73 +62,74 @@ pub struct Left {
     rows: usize,
     columns: usize,
     /// For each band, one sum after another.
-    sums: Vec<Pairs>,
+    sums: Vec<LeftStep>,
+    /// For each pair of rows, by quarter of its outputs.
+    excess: Vec<[i32x4; 4]>,
 }
 
 impl Left {
-    /// `values` has at least one row, and `columns` is a multiple of eight.
+    /// `values` has at least one row.
     pub fn new(values: &[i16], columns: usize) -> Self {
-        let (rows, steps) = (values.len() / columns, columns / 4);
-        let mut sums = vec![Pairs::ZERO; rows.div_ceil(2 * BAND) * 7 * steps];
-        for (band, sums) in sums.chunks_exact_mut(7 * steps).enumerate() {
-            // A last band of fewer rows repeats one, and drops the repeats.
-            let halves = [[0, 2, 4, 6], [1, 3, 5, 7]].map(|half| {
-                half.map(|row| {
-                    &values[(2 * BAND * band + row).min(rows - 1) * columns..][..columns]
-                })
-            });
-            for at in 0..steps / 2 {
-                let [upper, lower] = halves.map(|rows| -> [Pairs; 4] {
-                    cast(i32x4::transpose(
-                        rows.map(|row| cast(row.as_chunks::<8>().0[at])),
-                    ))
-                });
-                for step in 0..2 {
-                    let [a, b] = upper.as_chunks::<2>().0[step];
-                    let [c, d] = lower.as_chunks::<2>().0[step];
-                    let seven = [a + d, c + d, a, d, a + b, c - a, b - d];
-                    for (sum, value) in seven.into_iter().enumerate() {
-                        sums[sum * steps + 2 * at + step] = value;
-                    }
-                }
-            }
+        let (rows, steps) = (values.len() / columns, columns / 8);
+        let mut sums = vec![LeftStep::default(); rows.div_ceil(2 * BAND) * 7 * steps];
+        let mut excess = Vec::with_capacity(rows.div_ceil(2));
+        let zeros = vec![0; columns / 2];
+        for (pair, two_rows) in values.chunks(2 * columns).enumerate() {
+            let mut quarters = two_rows.chunks_exact(columns / 2);
+            let [a, b, c, d] = std::array::from_fn(|_| quarters.next().unwrap_or(&zeros));
+            let o = zeros.as_slice();
+            let terms = [
+                [a, d, o],
+                [c, d, o],
+                [a, o, o],
+                [d, o, o],
+                [a, b, o],
+                [c, o, a],
+                [b, o, d],
+            ];
+            let band = &mut sums[pair / BAND * 7 * steps..];
+            excess.push(combine(std::array::from_fn(|sum| {
+                write_sum(terms[sum], pair % BAND, &mut band[sum * steps..][..steps])
+            })));
         }
         Self {
             rows,
             columns,
             sums,
+            excess,
         }
     }
 
     /// Each row's dot product with each row of `right`, which is [`arrange`]d.
+    #[inline(never)]
     pub fn multiply(&self, right: &[i8]) -> Vec<i32> {
-        let (outputs, steps) = (right.len() / self.columns, self.columns / 4);
+        let (size, steps) = (GROUP * (self.columns + EXCESS_BYTES), self.columns / 8);
+        let outputs = right.len() / size * GROUP;
         let mut product = vec![0; self.rows.next_multiple_of(2) * outputs];
-        let mut sums = vec![[Pairs::ZERO; 2]; 7 * steps];
+        let mut sums = vec![RightStep::default(); 7 * steps];
         let mut tiles = [Tile::default(); 7];
-        let size = GROUP * self.columns;
-        let size_for_each_tile = size.div_ceil(self.sums.len() / steps);
-        for (group, weights) in right.chunks_exact(size).enumerate() {
+        for (group, arranged) in right.chunks_exact(size).enumerate() {
+            prefetch(arranged);
+            let (weights, excess) = arranged.split_at(GROUP * self.columns);
+            let right_excess: Outputs = pod_read_unaligned(cast_slice(excess));
             sum_quarters(weights, &mut sums);
-            let next = right.get((group + 1) * size..(group + 2) * size);
-            let mut ahead = next.unwrap_or_default().chunks(size_for_each_tile);
-            let bands = self.sums.chunks_exact(7 * steps);
-            for (left, out) in bands.zip(product.chunks_mut(2 * BAND * outputs)) {
-                let tile =
-                    [tile::<1>, tile::<2>, tile::<3>, tile::<4>][out.len() / outputs / 2 - 1];
+            let bands = self
+                .sums
+                .chunks_exact(7 * steps)
+                .zip(self.excess.chunks(BAND));
+            for ((left, excess), out) in bands.zip(product.chunks_mut(2 * BAND * outputs)) {
+                let tile = [tile::<1>, tile::<2>, tile::<3>][excess.len() - 1];
                 let operands = left.chunks_exact(steps).zip(sums.chunks_exact(steps));
                 for ((left, right), out) in operands.zip(&mut tiles) {
-                    prefetch(ahead.next().unwrap_or_default());
                     tile(left, right, out);
                 }
                 for (at, two_rows) in out.chunks_exact_mut(2 * outputs).enumerate() {
-                    let [[a, b, c, d], [e, f, g, h]] = [0, 1].map(|four| {
-                        let [p, q, r, s, t, u, v] = tiles.each_ref().map(|tile| tile[at][four]);
-                        [p + s - t + v, r + t, q + s, p - q + r + u]
-                    });
+                    let mut all = outputs_of(&tiles, at);
+                    for ((eight, right), left) in all.iter_mut().zip(right_excess).zip(excess[at]) {
+                        *eight = [0, 1].map(|four| eight[four] - right[four] - left);
+                    }
                     let groups = two_rows.as_chunks_mut::<GROUP>().0;
-                    groups[group] = cast([a, e, b, f]);
-                    groups[outputs / GROUP + group] = cast([c, g, d, h]);
+                    [groups[group], groups[outputs / GROUP + group]] = cast(all);
                 }
             }
         }
@@ -116,39 +138,67 @@ impl Left {
     }
 }
 
-/// Wasm has no such instruction, so this reads a byte of each cache line.
+/// The four quarters of the product, from the seven products of sums.
+fn combine([p, q, r, s, t, u, v]: [i32x4; 7]) -> [i32x4; 4] {
+    [p + s - t + v, r + t, q + s, p - q + r + u]
+}
+
+#[inline(never)]
+fn outputs_of(tiles: &[Tile; 7], pair: usize) -> Outputs {
+    let [low, high] = [0, 1].map(|four| combine(tiles.each_ref().map(|tile| tile[pair][four])));
+    [0, 1, 2, 3].map(|quarter| [low[quarter], high[quarter]])
+}
+
+/// Writes `a + b - c` as one pair's part of `out`, and returns its excess in every lane.
+#[inline(never)]
+fn write_sum(terms: [&[i16]; 3], pair: usize, out: &mut [LeftStep]) -> i32x4 {
+    let [a, b, c] = terms.map(|term| term.as_chunks::<8>().0);
+    let mut excess = i32x4::ZERO;
+    for (out, ((a, b), c)) in out
+        .as_chunks_mut::<2>()
+        .0
+        .iter_mut()
+        .zip(a.iter().zip(b).zip(c))
+    {
+        let sum = i16x8::from_array(*a) + i16x8::from_array(*b) - i16x8::from_array(*c);
+        excess += sum.dot(cast(cast::<_, u64x2>(sum) >> 32));
+        [out[0][pair], out[1][pair]] = cast(sum);
+    }
+    i32x4::splat(excess.to_array().into_iter().fold(0, i32::wrapping_add))
+}
+
+/// Wasm has no such instruction, so this reads a byte of each cache line. With no work in between,
+/// many are on their way from memory at once.
 fn prefetch(bytes: &[i8]) {
     std::hint::black_box(bytes.iter().step_by(64).fold(0, |any, byte| any | byte));
 }
 
 /// The seven sums of quarters of one group of the right matrix, one after another.
 #[inline(never)]
-fn sum_quarters(group: &[i8], sums: &mut [[Pairs; 2]]) {
-    let blocks: &[[[[i8; 8]; 2]; 4]] = bytemuck::cast_slice(group);
-    let mut sums = sums.chunks_exact_mut(blocks.len());
-    let mut sums: [_; 7] = std::array::from_fn(|_| sums.next().unwrap_or_default());
-    for (step, quarters) in blocks.iter().enumerate() {
+fn sum_quarters(group: &[i8], sums: &mut [RightStep]) {
+    let blocks: &[[[[i8; 8]; 2]; 4]] = cast_slice(group);
+    let mut sums = sums.as_flattened_mut().chunks_exact_mut(blocks.len());
+    let [p, q, r, s, t, u, v] =
+        std::array::from_fn(|_| &mut sums.next().unwrap_or_default()[..blocks.len()]);
+    for (at, quarters) in blocks.iter().enumerate() {
         for four in 0..2 {
             let [a, b, c, d] = quarters.each_ref().map(|quarter| widen(quarter[four]));
-            for (sum, value) in sums
-                .iter_mut()
-                .zip([a + d, a, b - d, c - a, d, a + b, c + d])
-            {
-                sum[step][four] = value;
-            }
+            (p[at][four], q[at][four], r[at][four]) = (a + d, a, b - d);
+            (s[at][four], t[at][four]) = (c - a, d);
+            (u[at][four], v[at][four]) = (a + b, c + d);
         }
     }
 }
 
+/// Leaves in the excess of both sides.
 #[inline(never)]
-fn tile<const ROWS: usize>(left: &[Pairs], right: &[[Pairs; 2]], out: &mut Tile) {
+fn tile<const ROWS: usize>(left: &[LeftStep], right: &[RightStep], out: &mut Tile) {
     let mut sums = [[i32x4::ZERO; 2]; ROWS];
-    let left: &[[i32; BAND]] = bytemuck::cast_slice(left);
-    for (pairs, [first, second]) in left.iter().zip(right) {
-        for (sum, pair) in sums.iter_mut().zip(pairs) {
-            let pair: Pairs = cast(i32x4::splat(*pair));
-            sum[0] += pair.dot(*first);
-            sum[1] += pair.dot(*second);
+    for (left, [x, y]) in left.iter().zip(right) {
+        for (sum, [a, b]) in sums.iter_mut().zip(left) {
+            let (a, b): (i16x8, i16x8) = (cast(i32x4::splat(*a)), cast(i32x4::splat(*b)));
+            sum[0] += (a + y[0]).dot(b + x[0]);
+            sum[1] += (a + y[1]).dot(b + x[1]);
         }
     }
     out[..ROWS].copy_from_slice(&sums);
@@ -176,7 +226,7 @@ mod tests {
         for round in 0..200 {
             let (rows, outputs) = (rng.usize(1..20), GROUP * rng.usize(1..4));
             // Now and then, the longest rows of extreme values that are allowed.
-            let (columns, extreme) = [(8 * rng.usize(1..6), false), (1000, true)][round % 20 / 19];
+            let (columns, extreme) = [(16 * rng.usize(1..4), false), (992, true)][round % 20 / 19];
             let mut draw = |limit: i16| match extreme {
                 true => limit * [1, 1, 1, -1][rng.usize(..4)],
                 false => rng.i16(-limit..=limit),
@@ -191,11 +241,10 @@ mod tests {
             };
             let expected =
                 (left.chunks(columns)).flat_map(|a| right.chunks(columns).map(|b| dot(a, b)));
-            let mut arranged = right.clone();
-            let groups = bytemuck::cast_slice_mut(&mut arranged).chunks_mut(GROUP * columns);
-            groups.for_each(arrange);
+            let groups = cast_slice(&right).chunks(GROUP * columns);
+            let arranged = Vec::from_iter(groups.flat_map(arrange));
             assert_eq!(
-                Left::new(&left, columns).multiply(&arranged),
+                Left::new(&left, columns).multiply(cast_slice(&arranged)),
                 Vec::from_iter(expected)
             );
         }

@@ -1,21 +1,21 @@
-//! Multi-head attention over one sequence. Nothing is batched, so there is no padding to mask.
+//! Multi-head attention over one sequence, so there is no padding to mask.
 
 use super::relative::Relative;
-use crate::math::{Matrix, float};
+use crate::math::{Rows, float};
 
+/// Writes a row of `attended` for each query.
 #[inline(never)]
 pub fn attend(
-    queries: &Matrix,
-    keys: &Matrix,
-    values: &Matrix,
+    [queries, keys, values]: [Rows; 3],
     heads: usize,
     relative: Option<&Relative>,
-) -> Matrix {
+    attended: &mut [f32],
+) {
     let (asking, tokens, head_width) = (queries.height(), keys.height(), keys.columns / heads);
     let terms = if relative.is_some() { 3 } else { 1 };
     let scale = 1.0 / ((head_width * terms) as f32).sqrt();
-    let mut attended = Matrix::zeros(asking, keys.columns);
     let turned_keys = float::turn(keys);
+    let turned_keys = Vec::from_iter(turned_keys.chunks(keys.columns));
     let mut scores = vec![<[Vec<f32>; 4]>::default(); asking.div_ceil(4)];
     let mut strip = Vec::with_capacity(tokens);
     for head in 0..heads {
@@ -33,7 +33,7 @@ pub fn attend(
         for eighth in columns.start / 8..columns.end / 8 {
             strip.clear();
             strip.extend(values.rows().map(|row| row.as_chunks::<8>().0[eighth]));
-            let bands = attended.values.chunks_mut(4 * keys.columns);
+            let bands = attended.chunks_mut(4 * keys.columns);
             for (scores, band) in scores.iter().zip(bands) {
                 let sums = float::weigh(scores.each_ref().map(Vec::as_slice), &strip);
                 for (row, sum) in band.chunks_exact_mut(keys.columns).zip(sums) {
@@ -42,5 +42,4 @@ pub fn attend(
             }
         }
     }
-    attended
 }

@@ -4,9 +4,9 @@
 
 use crate::{
     Error, Result,
-    config::{Config, Family},
-    math::{Matrix, float},
-    weights::Prepared,
+    config::Family,
+    math::{Matrix, Rows, float},
+    weights::{Prepared, Stored},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,12 +23,13 @@ pub struct Head {
 }
 
 struct Dense {
-    weights: Matrix,
-    bias: Vec<f32>,
+    weights: Matrix<Stored<f32>>,
+    bias: Stored<f32>,
 }
 
 impl Head {
-    pub fn read(prepared: &Prepared, config: &Config) -> Result<Self> {
+    pub fn read(prepared: &Prepared) -> Result<Self> {
+        let config = &prepared.config;
         let is = |suffix| {
             config
                 .architectures
@@ -73,7 +74,7 @@ impl Head {
 
     /// Label probabilities for each row of `states`. None if the model only embeds.
     #[inline(never)]
-    pub fn apply(&self, states: &Matrix) -> Vec<Vec<f32>> {
+    pub fn apply(&self, states: Rows) -> Vec<Vec<f32>> {
         let Some((classifier, poolers)) = self.dense.split_last() else {
             return Vec::new();
         };
@@ -99,7 +100,7 @@ impl Head {
 
 impl Dense {
     fn apply(&self, input: &[f32]) -> Vec<f32> {
-        let outputs = self.weights.rows().zip(&self.bias);
+        let outputs = self.weights.rows().zip(self.bias.iter());
         outputs
             .map(|(row, bias)| float::dot(row, input) + bias)
             .collect()

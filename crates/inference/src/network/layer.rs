@@ -8,10 +8,17 @@ use super::{
 };
 use crate::{
     Result,
-    config::{Config, Family},
+    config::Family,
     math::{Matrix, float, integer::Activations},
-    weights::{Prepared, Quantised},
+    weights::{Prepared, Stored},
 };
+
+/// One sequence among the rows that enter a layer.
+pub struct Pass {
+    pub tokens: usize,
+    /// How many of its first tokens are to come out. They attend to all of them.
+    pub wanted: usize,
+}
 
 pub struct Layer {
     heads: usize,
@@ -28,7 +35,8 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub fn read(prepared: &Prepared, config: &Config, index: usize) -> Result<Self> {
+    pub fn read(prepared: &Prepared, index: usize) -> Result<Self> {
+        let config = &prepared.config;
         let (stack, names) = names(config.family);
         let [
             query,
@@ -47,50 +55,61 @@ impl Layer {
             key: Linear::read(prepared, &key, width, width)?,
             value: Linear::read(prepared, &value, width, width)?,
             mix: Linear::read(prepared, &mix, width, width)?,
-            mixed_norm: Norm::read(prepared, config, &mixed_norm)?,
+            mixed_norm: Norm::read(prepared, &mixed_norm)?,
             expand: Linear::read(prepared, &expand, width, inner)?,
             contract: Linear::read(prepared, &contract, inner, width)?,
-            final_norm: Norm::read(prepared, config, &final_norm)?,
-            projected: RefCell::default(),
+            final_norm: Norm::read(prepared, &final_norm)?,
+            projected: Projected::read(prepared, index)?.into(),
         })
     }
 
-    /// The new states of the first `wanted` tokens, which attend to all of them.
+    /// `states` has the rows of one pass after another, and so has the result.
     #[inline(never)]
-    pub fn run(
-        &self,
-        prepared: &Prepared,
-        states: &Matrix,
-        wanted: usize,
-        distances: Option<&Distances>,
-    ) -> Matrix {
-        let input = Activations::new(states);
-        let [keys, values] = [&self.key, &self.value].map(|linear| linear.apply(prepared, &input));
-        let asking = match wanted < states.height() {
-            true => Activations::new(&states.part(0..wanted)),
-            false => input,
-        };
-        let queries = self.query.apply(prepared, &asking);
-
-        let mut projected = self.projected.borrow_mut();
-        let relative = distances.map(|distances| {
-            distances.for_length(states.height(), &mut projected, |vectors| {
-                let vectors = Activations::new(vectors);
-                [&self.query, &self.key].map(|linear| linear.apply(prepared, &vectors))
-            })
+    pub fn run(&self, states: &Matrix, passes: &[Pass], distances: Option<&Distances>) -> Matrix {
+        let starts = passes.iter().scan(0, |next, pass| {
+            Some((std::mem::replace(next, *next + pass.tokens), pass))
         });
-        let attended = attend(&queries, &keys, &values, self.heads, relative.as_ref());
+        let input = Activations::new(states);
+        let [keys, values] = [&self.key, &self.value].map(|linear| linear.apply(&input));
+        let fewer = (passes.iter().any(|pass| pass.wanted < pass.tokens)).then(|| {
+            let wanted = |(start, pass): (_, &Pass)| states.part(start..start + pass.wanted).values;
+            Matrix::stack(states.columns, starts.clone().map(wanted))
+        });
+        let queries = self
+            .query
+            .apply(&fewer.as_ref().map_or(input, Activations::new));
+        let states = fewer.as_ref().unwrap_or(states);
 
-        let mut mixed = self.mix.apply(prepared, &Activations::new(&attended));
+        let mut attended = Matrix::zeros(states.height(), states.columns);
+        let mut projected = self.projected.borrow_mut();
+        let mut done = 0;
+        for (start, pass) in starts {
+            let relative = distances.map(|distances| {
+                distances.for_length(pass.tokens, &mut projected, |vectors| self.project(vectors))
+            });
+            let [keys, values] = [&keys, &values].map(|all| all.part(start..start + pass.tokens));
+            let queries = queries.part(done..done + pass.wanted);
+            let out = &mut attended.values[done * states.columns..][..queries.values.len()];
+            attend([queries, keys, values], self.heads, relative.as_ref(), out);
+            done += pass.wanted;
+        }
+
+        let mut mixed = self.mix.apply(&Activations::new(&attended));
         float::add(&mut mixed.values, &states.values);
         self.mixed_norm.apply(&mut mixed);
 
-        let mut expanded = self.expand.apply(prepared, &Activations::new(&mixed));
+        let mut expanded = self.expand.apply(&Activations::new(&mixed));
         float::gelu(&mut expanded.values);
-        let mut output = self.contract.apply(prepared, &Activations::new(&expanded));
+        let mut output = self.contract.apply(&Activations::new(&expanded));
         float::add(&mut output.values, &mixed.values);
         self.final_norm.apply(&mut output);
         output
+    }
+
+    /// The queries and keys of some vectors.
+    pub fn project(&self, vectors: &Matrix) -> [Matrix; 2] {
+        let vectors = Activations::new(vectors);
+        [&self.query, &self.key].map(|linear| linear.apply(&vectors))
     }
 }
 
@@ -137,35 +156,34 @@ fn names(family: Family) -> (&'static str, [&'static str; 8]) {
 }
 
 struct Linear {
-    weights: Quantised,
-    bias: Vec<f32>,
+    weights: Stored<i8>,
+    scales: Stored<f32>,
+    bias: Stored<f32>,
 }
 
 impl Linear {
     fn read(prepared: &Prepared, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
         Ok(Self {
             weights: prepared.quantised(&format!("{name}.weight"), outputs, inputs)?,
+            scales: prepared.vector(&format!("{name}.weight.scales"), outputs)?,
             bias: prepared.vector(&format!("{name}.bias"), outputs)?,
         })
     }
 
-    fn apply(&self, prepared: &Prepared, input: &Activations) -> Matrix {
-        input.multiply(
-            prepared.values(&self.weights),
-            &self.weights.scales,
-            &self.bias,
-        )
+    fn apply(&self, input: &Activations) -> Matrix {
+        input.multiply(&self.weights, &self.scales, &self.bias)
     }
 }
 
 pub struct Norm {
-    gain: Vec<f32>,
-    bias: Vec<f32>,
+    gain: Stored<f32>,
+    bias: Stored<f32>,
     epsilon: f32,
 }
 
 impl Norm {
-    pub fn read(prepared: &Prepared, config: &Config, name: &str) -> Result<Self> {
+    pub fn read(prepared: &Prepared, name: &str) -> Result<Self> {
+        let config = &prepared.config;
         Ok(Self {
             gain: prepared.vector(&format!("{name}.weight"), config.width)?,
             bias: prepared.vector(&format!("{name}.bias"), config.width)?,

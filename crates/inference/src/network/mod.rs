@@ -8,62 +8,66 @@ pub mod head;
 mod layer;
 mod relative;
 
+pub use layer::Pass;
 use layer::{Layer, Norm};
 use relative::Distances;
 
 use crate::{
     Result,
-    config::{Config, Family},
+    config::Family,
     math::{Matrix, float},
     text::Sequence,
-    weights::Prepared,
+    weights::{Prepared, Stored, Words},
 };
 
 pub struct Encoder {
-    prepared: Prepared,
-    width: usize,
+    pub width: usize,
     positions: Positions,
     /// One row for each text of a pair, in models that have them.
-    segments: Option<Matrix>,
+    segments: Option<Matrix<Stored<f32>>>,
     norm: Norm,
     layers: Vec<Layer>,
 }
 
 enum Positions {
-    Absolute(Matrix),
+    Absolute(Matrix<Stored<f32>>),
     Relative(Distances),
 }
 
 impl Encoder {
-    pub fn read(prepared: Prepared, config: &Config) -> Result<Self> {
+    pub fn read(prepared: &Prepared) -> Result<Self> {
+        let config = &prepared.config;
         let width = config.width;
         let table = |name, rows| prepared.matrix(&format!("embeddings.{name}.weight"), rows, width);
         Ok(Self {
             width,
             positions: match config.family {
-                Family::Deberta => Positions::Relative(Distances::read(&prepared, config)?),
+                Family::Deberta => Positions::Relative(Distances::read(prepared)?),
                 _ => Positions::Absolute(table("position_embeddings", config.positions)?),
             },
             segments: (config.type_vocab_size > 0)
                 .then(|| table("token_type_embeddings", config.type_vocab_size))
                 .transpose()?,
-            norm: Norm::read(&prepared, config, "embeddings.LayerNorm")?,
+            norm: Norm::read(prepared, "embeddings.LayerNorm")?,
             layers: (0..config.layers)
-                .map(|index| Layer::read(&prepared, config, index))
+                .map(|index| Layer::read(prepared, index))
                 .collect::<Result<_>>()?,
-            prepared,
         })
     }
 
-    pub fn prepared(&self) -> &Prepared {
-        &self.prepared
+    /// What the prepared form keeps of DeBERTa's distances. Other models have none.
+    pub fn project_near_distances(&self) -> Vec<[f32; 8]> {
+        let Some(distances) = self.distances() else {
+            return Vec::new();
+        };
+        let project = |layer: &Layer| distances.project_near(|vectors| layer.project(vectors));
+        self.layers.iter().flat_map(project).collect()
     }
 
     /// The states that enter the first layer, one row for each token. `None` if a token's word is
     /// yet to be supplied.
     #[inline(never)]
-    pub fn look_up(&self, sequence: &Sequence) -> Option<Matrix> {
-        let words = self.prepared.words.borrow();
+    pub fn look_up(&self, sequence: &Sequence, words: &Words) -> Option<Matrix> {
         let mut states = Matrix::zeros(sequence.ids.len(), self.width);
         for (position, (state, id)) in states.rows_mut().zip(&sequence.ids).enumerate() {
             for (value, word) in state.iter_mut().zip(words.vector(*id)?) {
@@ -81,12 +85,15 @@ impl Encoder {
         Some(states)
     }
 
-    /// The states of the first `wanted` tokens after layer `index`.
-    pub fn run_layer(&self, index: usize, states: &Matrix, wanted: usize) -> Matrix {
-        let distances = match &self.positions {
+    /// The states that `passes` want, after layer `index`.
+    pub fn run_layer(&self, index: usize, states: &Matrix, passes: &[Pass]) -> Matrix {
+        self.layers[index].run(states, passes, self.distances())
+    }
+
+    fn distances(&self) -> Option<&Distances> {
+        match &self.positions {
             Positions::Relative(distances) => Some(distances),
             Positions::Absolute(_) => None,
-        };
-        self.layers[index].run(&self.prepared, states, wanted, distances)
+        }
     }
 }

@@ -60,13 +60,17 @@ pub struct Sequence {
 }
 
 impl Tokenizer {
-    /// Fails unless every id that it can give is below `rows`, the height of the word table.
-    pub fn read(prepared: &Prepared, rows: usize) -> Result<Self> {
-        let settings: Settings = serde_json::from_slice(prepared.blob("tokenizer")?)
+    /// Fails unless every id that it can give is below the height of the word table.
+    pub fn read(prepared: &Prepared) -> Result<Self> {
+        let settings: Settings = serde_json::from_slice(&prepared.blob("tokenizer")?)
             .map_err(|cause| Error::unreadable("tokenizer.json", cause))?;
-        let vocabulary = Vocabulary::read(prepared.blob("vocabulary")?)?;
+        let vocabulary = Vocabulary {
+            pieces: prepared.blob("pieces")?,
+            texts: prepared.blob("piece_texts")?,
+        };
         let special = [settings.start, settings.separator, settings.unknown];
-        if special.into_iter().fold(vocabulary.largest_id, u32::max) as usize >= rows {
+        let largest = special.into_iter().fold(vocabulary.largest_id(), u32::max);
+        if largest as usize >= prepared.config.vocab_size {
             return Err(Error::unreadable(
                 "tokenizer.json",
                 "it has more tokens than the model",

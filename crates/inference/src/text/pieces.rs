@@ -59,14 +59,21 @@ pub fn likeliest(
 
 #[cfg(test)]
 mod tests {
+    use std::rc::Rc;
+
     use super::*;
+    use crate::weights::Stored;
 
     fn vocabulary(pieces: &[(&str, f32)]) -> Vocabulary {
         let pieces = pieces
             .iter()
             .zip(1..)
             .map(|((text, score), id)| (text.to_string(), id, *score));
-        Vocabulary::read(&Vocabulary::write(pieces.collect())).unwrap()
+        let [pieces, texts] = Vocabulary::write(pieces.collect()).map(Rc::new);
+        Vocabulary {
+            pieces: Stored::new(&pieces, 0..pieces.len()).unwrap(),
+            texts: Stored::new(&texts, 0..texts.len()).unwrap(),
+        }
     }
 
     #[test]

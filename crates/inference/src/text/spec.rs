@@ -68,12 +68,14 @@ pub fn prepare(json: &[u8]) -> Result<Vec<(&'static str, Vec<u8>)>> {
             .collect(),
     };
     pieces.retain(|(_, id, _)| !special.contains(id));
+    let [pieces, texts] = Vocabulary::write(pieces);
     Ok(vec![
         (
             "tokenizer",
             serde_json::to_vec(&settings).map_err(unsupported)?,
         ),
-        ("vocabulary", Vocabulary::write(pieces)),
+        ("pieces", pieces),
+        ("piece_texts", texts),
     ])
 }
 

@@ -2,17 +2,36 @@
 //!
 //! The head is the body's size and its XXH3 checksum, eight bytes each.
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 use super::{Prepared, damaged};
 use crate::Result;
 
 pub const HEAD_BYTES: usize = 16;
 
-/// With the version as its seed, another version's file is refused like a damaged one.
-const SEED: u64 = Prepared::VERSION as u64;
+/// The seed of every checksum in a file. It comes from the file's name, so one that was made from
+/// another model, or by another version, is refused like a damaged one.
+#[derive(Clone, Copy)]
+pub struct Seal(pub u64);
+
+impl Seal {
+    /// The folders in `path` don't count.
+    pub fn of(path: &str) -> Self {
+        let name = path
+            .bytes()
+            .rposition(|byte| byte == b'/')
+            .map_or(0, |slash| slash + 1);
+        Self(xxh3_64(&path.as_bytes()[name..]))
+    }
+}
 
 impl Prepared {
+    /// Says what the file is made from and how, so that versions of adjudge can share a cache.
+    pub fn file_name(published_checksums: &str) -> String {
+        let source = xxh3_64(published_checksums.as_bytes());
+        format!("prepared-v{}-{source:016x}", Self::VERSION)
+    }
+
     /// Up to `length` bytes of the file from `offset`; none past its end.
     pub fn file_part(&self, offset: usize, length: usize) -> Vec<u8> {
         let part = |bytes: &[u8], start: usize| {
@@ -21,7 +40,10 @@ impl Prepared {
         };
         let words_start = HEAD_BYTES + self.body.len();
         if offset < HEAD_BYTES {
-            let head = [self.body.len() as u64, xxh3_64_with_seed(&self.body, SEED)];
+            let head = [
+                self.body.len() as u64,
+                xxh3_64_with_seed(&self.body, self.seal.0),
+            ];
             part(head.map(u64::to_le_bytes).as_flattened(), 0)
         } else if offset < words_start {
             part(&self.body, HEAD_BYTES)
@@ -33,6 +55,7 @@ impl Prepared {
 
 /// Reads the file as its bytes arrive.
 pub struct Loader {
+    seal: Seal,
     size: usize,
     with_words: bool,
     head: Vec<u8>,
@@ -43,13 +66,15 @@ pub struct Loader {
 
 impl Loader {
     /// Unless it is read `with_words`, the model must be supplied with the rows that it needs.
-    pub fn new(size: usize, with_words: bool) -> Self {
+    pub fn new(path: &str, size: usize, with_words: bool) -> Self {
+        let seal = Seal::of(path);
         Self {
+            seal,
             size,
             with_words,
             head: Vec::with_capacity(HEAD_BYTES),
             body: Vec::new(),
-            hash: Xxh3::with_seed(SEED),
+            hash: Xxh3::with_seed(seal.0),
             words: Vec::new(),
         }
     }
@@ -73,7 +98,7 @@ impl Loader {
         let is_complete = !self.push(&[])?;
         match self.plan()? {
             Some((_, words_size, checksum)) if is_complete && checksum == self.hash.digest() => {
-                Prepared::new(self.body, self.words, words_size)
+                Prepared::new(self.seal, self.body, self.words, words_size)
             }
             _ => Err(damaged("its checksum is wrong")),
         }

@@ -1,41 +1,49 @@
 //! The prepared form of a model: a body that is used where it lies, and the word table.
 //!
-//! The body is a safetensors file that holds the configuration, the sorted vocabulary and the other
-//! weights. A large matrix `NAME` has 8 bits, with row scales in `NAME.scales`; the rest is F32.
+//! The body is an index, then the configuration, the sorted vocabulary and the other weights, each
+//! at a multiple of four bytes. A large matrix `NAME` has 8 bits, with row scales in `NAME.scales`;
+//! the rest is F32.
 
 mod file;
+mod index;
 mod prepare;
+mod stored;
 mod words;
 
-use std::{cell::RefCell, hint::black_box, ops::Range, sync::Once};
+use std::{cell::RefCell, hint::black_box, rc::Rc, sync::Once};
 
+use bytemuck::Pod;
 pub use file::Loader;
+use file::Seal;
+use index::{Kind, locate};
 pub use prepare::Preparer;
-use safetensors::{Dtype, SafeTensors, tensor::Metadata};
+pub use stored::Stored;
 pub use words::Words;
 
-use crate::{Error, Result, config::Config, math::Matrix};
+use crate::{
+    Error, Result,
+    config::Config,
+    math::{Matrix, strassen::EXCESS_BYTES},
+};
 
 /// Wasm has 4 GB in all, for every model and its work.
 const MAX_BYTES: usize = 1 << 30;
 
+/// DeBERTa's near distances as each layer sees them. They are computed, and come last in the body.
+pub const DISTANCES: &str = "distances";
+
 pub struct Prepared {
-    body: Vec<u8>,
-    data_start: usize,
-    index: Metadata,
+    seal: Seal,
+    body: Rc<Vec<u8>>,
+    pub(crate) config: Config,
     pub words: RefCell<Words>,
 }
 
-/// An 8-bit matrix inside a [`Prepared`].
-pub struct Quantised {
-    bytes: Range<usize>,
-    pub scales: Vec<f32>,
-}
-
 impl Prepared {
-    /// Raise this whenever the same model files would be prepared differently. A cache keeps no
-    /// published files, so every user then downloads the models again.
-    pub const VERSION: u32 = 3;
+    /// Raise this whenever the same model files would be prepared differently, as they are when a
+    /// layer's arithmetic changes. A cache keeps no published files, so every user then downloads
+    /// the models again.
+    const VERSION: u32 = 4;
 
     /// `size` is that of the body and the word table together.
     fn require_within_limit(size: usize) -> Result<()> {
@@ -54,70 +62,67 @@ impl Prepared {
     }
 
     /// `words` is all `words_size` bytes of the word table, or none of them.
-    fn new(body: Vec<u8>, words: Vec<u8>, words_size: usize) -> Result<Self> {
-        let (header, index) = SafeTensors::read_metadata(&body).map_err(damaged)?;
-        let data_start = 8 + header;
-        let (start, end) = index
-            .info("config")
-            .map_or((0, 0), |info| info.data_offsets);
-        let config = Config::parse(&body[data_start..][start..end])?;
+    fn new(seal: Seal, body: Vec<u8>, words: Vec<u8>, words_size: usize) -> Result<Self> {
+        let config =
+            locate(&body, "config", Kind::Blob).ok_or_else(|| damaged("it has no index"))?;
+        let config = Config::reread(&body[config])?;
         if words_size != Words::size(&config) {
             return Err(misshapen(words::NAME));
         }
         Ok(Self {
-            words: Words::new(&config, file::HEAD_BYTES + body.len(), words)?.into(),
-            body,
-            data_start,
-            index,
+            words: Words::new(&config, seal, file::HEAD_BYTES + body.len(), words)?.into(),
+            seal,
+            body: body.into(),
+            config,
         })
     }
 
-    pub(crate) fn blob(&self, name: &str) -> Result<&[u8]> {
-        Ok(&self.body[self.locate(name, Dtype::U8, None)?])
+    pub(crate) fn blob<T: Pod>(&self, name: &str) -> Result<Stored<T>> {
+        self.tensor(name, Kind::Blob)
     }
 
-    pub(crate) fn vector(&self, name: &str, length: usize) -> Result<Vec<f32>> {
+    pub(crate) fn floats<T: Pod>(&self, name: &str, shape: &[usize]) -> Result<Stored<T>> {
+        self.tensor(name, Kind::Floats(shape))
+    }
+
+    pub(crate) fn vector(&self, name: &str, length: usize) -> Result<Stored<f32>> {
         self.floats(name, &[length])
     }
 
-    pub(crate) fn matrix(&self, name: &str, rows: usize, columns: usize) -> Result<Matrix> {
-        Ok(Matrix {
-            columns,
-            values: self.floats(name, &[rows, columns])?,
-        })
+    pub(crate) fn matrix(
+        &self,
+        name: &str,
+        rows: usize,
+        columns: usize,
+    ) -> Result<Matrix<Stored<f32>>> {
+        let values = self.floats(name, &[rows, columns])?;
+        Ok(Matrix { columns, values })
     }
 
-    pub(crate) fn quantised(&self, name: &str, rows: usize, columns: usize) -> Result<Quantised> {
-        Ok(Quantised {
-            bytes: self.locate(name, Dtype::I8, Some(&[rows, columns]))?,
-            scales: self.vector(&format!("{name}.scales"), rows)?,
-        })
+    pub(crate) fn quantised(&self, name: &str, rows: usize, columns: usize) -> Result<Stored<i8>> {
+        self.tensor(name, Kind::Integers(&[rows, columns + EXCESS_BYTES]))
     }
 
-    pub(crate) fn values(&self, matrix: &Quantised) -> &[i8] {
-        bytemuck::cast_slice(&self.body[matrix.bytes.clone()])
+    /// Writes [`DISTANCES`], which were left blank. Nothing may be reading the body.
+    pub(crate) fn fill_distances(&mut self, values: &[[f32; 8]]) -> Result<()> {
+        let bytes = bytemuck::cast_slice(values);
+        let blank = locate(
+            &self.body,
+            DISTANCES,
+            Kind::Floats(&self.config.distances_shape()),
+        );
+        let blank = blank.and_then(|blank| Rc::get_mut(&mut self.body)?.get_mut(blank));
+        let blank = blank.filter(|blank| blank.len() == bytes.len());
+        blank
+            .ok_or_else(|| misshapen(DISTANCES))?
+            .copy_from_slice(bytes);
+        Ok(())
     }
 
-    #[inline(never)]
-    fn floats(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
-        let bytes = &self.body[self.locate(name, Dtype::F32, Some(shape))?];
-        Ok(bytes
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(f32::from_le_bytes)
-            .collect())
-    }
-
-    fn locate(&self, name: &str, dtype: Dtype, shape: Option<&[usize]>) -> Result<Range<usize>> {
-        let (start, end) = self
-            .index
-            .info(name)
-            .filter(|info| info.dtype == dtype && shape.is_none_or(|shape| info.shape == shape))
-            .ok_or_else(|| misshapen(name))?
-            .data_offsets;
-        Ok(self.data_start + start..self.data_start + end)
+    fn tensor<T: Pod>(&self, name: &str, kind: Kind) -> Result<Stored<T>> {
+        let stored =
+            locate(&self.body, name, kind).and_then(|bytes| Stored::new(&self.body, bytes));
+        stored.ok_or_else(|| misshapen(name))
     }
 }
 

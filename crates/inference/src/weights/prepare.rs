@@ -10,13 +10,18 @@ use safetensors::{
     tensor::{Metadata, TensorInfo},
 };
 
-use super::{Prepared, Words, file::HEAD_BYTES, misshapen, words};
+use super::{
+    DISTANCES, Prepared, Seal, Words,
+    file::HEAD_BYTES,
+    index::{Kind, Layout},
+    misshapen, words,
+};
 use crate::{
     Error, Result,
     config::Config,
     math::{
         integer::quantise_weights,
-        strassen::{GROUP, arrange},
+        strassen::{EXCESS_BYTES, GROUP, arrange},
     },
     text,
 };
@@ -24,12 +29,14 @@ use crate::{
 const MAX_HEADER_BYTES: u64 = 1 << 24;
 
 pub struct Preparer {
+    seal: Seal,
     config: Config,
     /// Named parts that precede the weights. Taken once the header has arrived.
     blobs: Option<Vec<(&'static str, Vec<u8>)>>,
     unread: Vec<u8>,
     tensors: VecDeque<Tensor>,
     out: Vec<u8>,
+    body_size: usize,
     keeps_words: bool,
     words: Vec<u8>,
     /// Where `words` belongs in the prepared file.
@@ -48,16 +55,20 @@ enum Treatment {
     Skip,
     Keep,
     Quantise { scales: Vec<u8> },
-    Words { next: usize },
+    Words { seal: Seal, next: usize },
 }
 
 impl Preparer {
-    /// Unless it `keeps_words`, they must be taken as they are made.
-    pub fn new(config: &[u8], tokenizer: &[u8], keeps_words: bool) -> Result<Self> {
+    /// The file is good only at `path`, in any folder. Unless it `keeps_words`, they must be taken
+    /// as they are made.
+    pub fn new(path: &str, config: &[u8], tokenizer: &[u8], keeps_words: bool) -> Result<Self> {
         let parsed = Config::parse(config)?;
         let mut blobs = text::prepare(tokenizer)?;
         blobs.push(("config", config.to_vec()));
+        blobs.iter_mut().for_each(|(_, blob)| align(blob));
         Ok(Self {
+            seal: Seal::of(path),
+            body_size: 0,
             config: parsed,
             blobs: Some(blobs),
             unread: Vec::new(),
@@ -108,7 +119,8 @@ impl Preparer {
         std::mem::take(&mut self.words)
     }
 
-    pub fn finish(self) -> Result<Prepared> {
+    /// Leaves [`DISTANCES`] blank.
+    pub(crate) fn finish(mut self) -> Result<Prepared> {
         if self.blobs.is_some() || !self.tensors.is_empty() {
             return Err(damaged("it ends early"));
         }
@@ -117,7 +129,8 @@ impl Preparer {
         } else {
             Vec::new()
         };
-        Prepared::new(self.out, words, Words::size(&self.config))
+        self.out.resize(self.body_size, 0);
+        Prepared::new(self.seal, self.out, words, Words::size(&self.config))
     }
 
     /// Plans the whole output and writes its start. False until the header has all arrived.
@@ -138,33 +151,35 @@ impl Preparer {
         let blobs = self.blobs.take().unwrap_or_default();
         let mut layout = Layout::default();
         for (name, blob) in &blobs {
-            layout.add(name, Dtype::U8, &[blob.len()]);
+            layout.add_blob(name, blob);
         }
+        let mut word_tables = Vec::new();
         for name in source.offset_keys() {
-            let tensor = source
-                .info(&name)
-                .and_then(|info| Tensor::plan(&name, info, &mut layout));
+            let Some(info) = source.info(&name) else {
+                continue;
+            };
+            let tensor = Tensor::plan(&name, info, self.seal, &mut layout);
+            if tensor.as_ref().is_some_and(Tensor::is_words) {
+                word_tables.push(&info.shape[..]);
+            }
             self.tensors.extend(tensor);
         }
-        if layout.word_tables != [[self.config.vocab_size, self.config.width]] {
+        if word_tables != [[self.config.vocab_size, self.config.width]] {
             return Err(misshapen(words::NAME));
         }
-        let count = layout.tensors.len();
-        let index = Metadata::new(None, layout.tensors).map_err(damaged)?;
-        if index.tensors().len() != count {
-            return Err(damaged("two weights have the same name"));
-        }
-        let header = serde_json::to_vec(&index).map_err(damaged)?;
-        let body_size = layout.size.saturating_add(8 + header.len());
+        layout.add(DISTANCES, Kind::Floats(&self.config.distances_shape()));
+        let data_size = layout.size;
+        let index = (layout.index()).ok_or_else(|| damaged("two weights have the same name"))?;
+        let body_size = data_size.saturating_add(index.len());
         let words_size = Words::size(&self.config);
         Prepared::require_within_limit(body_size.saturating_add(words_size))?;
         self.out = Prepared::buffer(body_size)?;
+        self.body_size = body_size;
         self.words_offset = HEAD_BYTES + body_size;
         if self.keeps_words {
             self.words = Prepared::buffer(words_size)?;
         }
-        self.out.extend((header.len() as u64).to_le_bytes());
-        self.out.extend(header);
+        self.out.extend(index);
         self.out
             .extend(blobs.into_iter().flat_map(|(_, blob)| blob));
         Ok(true)
@@ -172,7 +187,7 @@ impl Preparer {
 }
 
 impl Tensor {
-    fn plan(name: &str, info: &TensorInfo, layout: &mut Layout) -> Option<Self> {
+    fn plan(name: &str, info: &TensorInfo, seal: Seal, layout: &mut Layout) -> Option<Self> {
         let bytes = info.data_offsets.1 - info.data_offsets.0;
         if bytes == 0 {
             return None;
@@ -186,14 +201,17 @@ impl Tensor {
         let treatment = if !matches!(info.dtype, Dtype::F32 | Dtype::F16 | Dtype::BF16) {
             Treatment::Skip
         } else if name == words::NAME {
-            layout.word_tables.push(info.shape.clone());
-            Treatment::Words { next: 0 }
-        } else if name.contains(".layer.") && info.shape.len() == 2 {
-            layout.add(&name, Dtype::I8, &info.shape);
-            layout.add(&format!("{name}.scales"), Dtype::F32, &[rows]);
+            Treatment::Words { seal, next: 0 }
+        } else if let [_, columns] = info.shape[..]
+            && name.contains(".layer.")
+            && rows.is_multiple_of(GROUP)
+            && columns.is_multiple_of(GROUP)
+        {
+            layout.add(&name, Kind::Integers(&[rows, columns + EXCESS_BYTES]));
+            layout.add(&format!("{name}.scales"), Kind::Floats(&[rows]));
             Treatment::Quantise { scales: Vec::new() }
         } else {
-            layout.add(&name, Dtype::F32, &info.shape);
+            layout.add(&name, Kind::Floats(&info.shape));
             Treatment::Keep
         };
         Some(Self {
@@ -204,12 +222,16 @@ impl Tensor {
         })
     }
 
+    fn is_words(&self) -> bool {
+        matches!(self.treatment, Treatment::Words { .. })
+    }
+
     fn convert_row(&mut self, bytes: &[u8], out: &mut Vec<u8>, words: &mut Vec<u8>) -> Result<()> {
         self.rows -= 1;
         match &mut self.treatment {
             Treatment::Skip => {}
-            Treatment::Words { next } => {
-                Words::write_row(*next, &decode(self.dtype, bytes)?, words);
+            Treatment::Words { seal, next } => {
+                Words::write_row(*seal, *next, &decode(self.dtype, bytes)?, words);
                 *next += 1;
             }
             Treatment::Keep => {
@@ -223,13 +245,18 @@ impl Tensor {
                 let row = decode(self.dtype, bytes)?;
                 scales.extend(quantise_weights(&row, out).to_le_bytes());
                 if scales.len().is_multiple_of(4 * GROUP) {
-                    let start = out.len() - GROUP * row.len();
-                    arrange(&mut out[start..]);
+                    let group = out.split_off(out.len() - GROUP * row.len());
+                    out.extend(arrange(&group));
                 }
             }
         }
         Ok(())
     }
+}
+
+/// Spaces at the end change neither JSON nor the vocabulary's texts.
+fn align(bytes: &mut Vec<u8>) {
+    bytes.resize(bytes.len().next_multiple_of(4), b' ');
 }
 
 fn decode(dtype: Dtype, bytes: &[u8]) -> Result<Vec<f32>> {
@@ -268,33 +295,6 @@ fn plain_name(name: &str) -> String {
         .find_map(|prefix| name.strip_prefix(prefix))
         .unwrap_or(name);
     name.replace(".gamma", ".weight").replace(".beta", ".bias")
-}
-
-#[derive(Default)]
-struct Layout {
-    tensors: Vec<(String, TensorInfo)>,
-    size: usize,
-    /// The shape of each tensor that claims to be the word table.
-    word_tables: Vec<Vec<usize>>,
-}
-
-impl Layout {
-    /// A size that saturates here is refused by [`Metadata::new`].
-    fn add(&mut self, name: &str, dtype: Dtype, shape: &[usize]) {
-        let bytes = shape
-            .iter()
-            .fold(dtype.bitsize() / 8, |size, n| size.saturating_mul(*n));
-        let data_offsets = (self.size, self.size.saturating_add(bytes));
-        self.size = data_offsets.1;
-        self.tensors.push((
-            name.into(),
-            TensorInfo {
-                dtype,
-                shape: shape.into(),
-                data_offsets,
-            },
-        ));
-    }
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

@@ -1,13 +1,14 @@
 //! The word table: a vector for each token. It is over half of a model, and a text needs only a
 //! few of its rows, so it may stay in the prepared file and be read a row at a time.
 //!
-//! A row is its 8-bit values, their scale, and a checksum of both that is seeded with its id.
+//! A row is its 8-bit values, their scale, and a checksum of both that is seeded with its id and
+//! the file's seal.
 
 use std::collections::{BTreeSet, HashMap};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::damaged;
+use super::{Seal, damaged};
 use crate::{Result, config::Config, math::integer::quantise_weights};
 
 pub const NAME: &str = "embeddings.word_embeddings.weight";
@@ -16,6 +17,7 @@ const SCALE_BYTES: usize = 4;
 const CHECKSUM_BYTES: usize = 4;
 
 pub struct Words {
+    seal: Seal,
     pub row_bytes: usize,
     /// Where the table starts in the prepared file.
     pub start: usize,
@@ -30,16 +32,17 @@ impl Words {
         config.vocab_size.saturating_mul(row_bytes(config))
     }
 
-    pub fn write_row(id: usize, row: &[f32], out: &mut Vec<u8>) {
+    pub fn write_row(seal: Seal, id: usize, row: &[f32], out: &mut Vec<u8>) {
         let start = out.len();
         let scale = quantise_weights(row, out);
         out.extend(scale.to_le_bytes());
-        out.extend(checksum(id, &out[start..]));
+        out.extend(checksum(seal, id, &out[start..]));
     }
 
     /// `whole` is empty if the rows are to be supplied as they are needed.
-    pub fn new(config: &Config, start: usize, whole: Vec<u8>) -> Result<Self> {
+    pub fn new(config: &Config, seal: Seal, start: usize, whole: Vec<u8>) -> Result<Self> {
         let words = Self {
+            seal,
             row_bytes: row_bytes(config),
             start,
             whole,
@@ -52,7 +55,7 @@ impl Words {
     /// Fails if one of `rows`, which were read from `offset` in the prepared file, is damaged.
     pub fn check(&self, offset: usize, rows: &[u8]) -> Result<()> {
         let mut rows = (self.id_at(offset)..).zip(rows.chunks(self.row_bytes));
-        rows.try_for_each(|(id, row)| verify(id, row))
+        rows.try_for_each(|(id, row)| verify(self.seal, id, row))
     }
 
     pub fn whole(&self) -> &[u8] {
@@ -73,7 +76,7 @@ impl Words {
         }
         for (offset, row) in offsets.iter().zip(rows.chunks(self.row_bytes)) {
             let id = self.id_at(*offset);
-            verify(id, row)?;
+            verify(self.seal, id, row)?;
             self.supplied.insert(id as u32, row.into());
         }
         Ok(())
@@ -105,13 +108,13 @@ fn row_bytes(config: &Config) -> usize {
     config.width + SCALE_BYTES + CHECKSUM_BYTES
 }
 
-fn checksum(id: usize, bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
-    (xxh3_64_with_seed(bytes, id as u64) as u32).to_le_bytes()
+fn checksum(seal: Seal, id: usize, bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    (xxh3_64_with_seed(bytes, seal.0 ^ id as u64) as u32).to_le_bytes()
 }
 
-fn verify(id: usize, row: &[u8]) -> Result<()> {
+fn verify(seal: Seal, id: usize, row: &[u8]) -> Result<()> {
     match row.split_last_chunk() {
-        Some((bytes, stated)) if checksum(id, bytes) == *stated => Ok(()),
+        Some((bytes, stated)) if checksum(seal, id, bytes) == *stated => Ok(()),
         _ => Err(damaged("a word's checksum is wrong")),
     }
 }

@@ -5,9 +5,9 @@ use wasm_bindgen::prelude::*;
 use adjudge_inference::{self as engine, Error, Prepared};
 use adjudge_retry::{Policy, Retries, hub_wait_ms};
 
-#[wasm_bindgen(js_name = preparedVersion)]
-pub fn prepared_version() -> u32 {
-    Prepared::VERSION
+#[wasm_bindgen(js_name = preparedName)]
+pub fn prepared_name(published_checksums: &str) -> String {
+    Prepared::file_name(published_checksums)
 }
 
 /// Milliseconds to wait before downloading a file again, or nothing to give up.
@@ -41,8 +41,18 @@ pub struct Preparer(engine::Preparer);
 impl Preparer {
     /// Unless it `keeps_words`, take them after each push.
     #[wasm_bindgen(constructor)]
-    pub fn new(config: &[u8], tokenizer: &[u8], keeps_words: bool) -> Result<Self, Thrown> {
-        Ok(Self(engine::Preparer::new(config, tokenizer, keeps_words)?))
+    pub fn new(
+        path: &str,
+        config: &[u8],
+        tokenizer: &[u8],
+        keeps_words: bool,
+    ) -> Result<Self, Thrown> {
+        Ok(Self(engine::Preparer::new(
+            path,
+            config,
+            tokenizer,
+            keeps_words,
+        )?))
     }
 
     /// Where in the prepared form the words that are taken next belong.
@@ -63,7 +73,7 @@ impl Preparer {
     }
 
     pub fn finish(self) -> Result<Model, Thrown> {
-        Ok(Model(engine::Model::new(self.0.finish()?)?))
+        Ok(Model(engine::Model::prepare(self.0)?))
     }
 }
 
@@ -74,8 +84,8 @@ pub struct Loader(engine::Loader);
 #[wasm_bindgen]
 impl Loader {
     #[wasm_bindgen(constructor)]
-    pub fn new(size: usize, with_words: bool) -> Self {
-        Self(engine::Loader::new(size, with_words))
+    pub fn new(path: &str, size: usize, with_words: bool) -> Self {
+        Self(engine::Loader::new(path, size, with_words))
     }
 
     /// False once it wants no more.
@@ -159,12 +169,31 @@ impl Job {
         self.0.missing_words()
     }
 
-    pub fn step(&mut self) -> bool {
-        self.0.step()
-    }
-
+    /// Runs whatever is left.
     pub fn finish(self) -> Result<JsValue, Thrown> {
         serde_wasm_bindgen::to_value(&self.0.finish()?).map_err(|error| Thrown(error.into()))
+    }
+}
+
+/// Jobs that advance together.
+#[wasm_bindgen]
+pub struct Batch(Vec<engine::Job>);
+
+#[wasm_bindgen]
+impl Batch {
+    #[wasm_bindgen(constructor)]
+    pub fn new(jobs: Vec<Job>) -> Self {
+        Self(jobs.into_iter().map(|job| job.0).collect())
+    }
+
+    /// False once there is nothing left that can be run.
+    pub fn step(&mut self) -> bool {
+        engine::step(&mut self.0)
+    }
+
+    #[wasm_bindgen(js_name = intoJobs)]
+    pub fn into_jobs(self) -> Vec<Job> {
+        self.0.into_iter().map(Job).collect()
     }
 }
 

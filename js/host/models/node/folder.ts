@@ -1,16 +1,15 @@
-import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { isAllowed, requirePermission } from "../../deno.js";
 import { nextTurn } from "../../natives.js";
-import { partPrefix, writeWhole } from "../../node/write-whole.js";
+import { newPart, partPrefix, writeWhole } from "../../node/write-whole.js";
 import type { Chunks, Folder, Part } from "../platform.js";
 import { withLock } from "../../node/lock.js";
 
 /** Small enough to stay in the processor's cache while it is copied and checked. */
-const CHUNK_BYTES = 1 << 17;
-const CHUNKS_IN_A_TURN = 32;
+const CHUNK_BYTES = 1 << 18;
+const CHUNKS_IN_A_TURN = 16;
 
 export class DiskFolder implements Folder {
   readonly #root: string;
@@ -74,7 +73,7 @@ export class DiskFolder implements Folder {
   async writeParts(name: string, parts: AsyncIterable<Part>): Promise<void> {
     const path = await this.#readyToWrite(name);
     await removeParts(path, false);
-    const part = partPrefix(path) + randomUUID();
+    const part = newPart(path);
     try {
       const file = await open(part, "w");
       try {
@@ -103,7 +102,7 @@ export class DiskFolder implements Folder {
   ): Promise<void> {
     const path = await this.#readyToWrite(name);
     const left = await removeParts(path, true);
-    const part = partPrefix(path) + randomUUID();
+    const part = newPart(path);
     let sparesLargest = false;
     try {
       await writeFile(part, chunks(left ? this.read(join(dirname(name), left)) : []));

@@ -7,7 +7,6 @@ import { type Answer, claim, type Numbered } from "./thread-messages.js";
 
 /** From both pkg/js and pkg/commonjs. Where a bundler has left it behind, there are no helpers. */
 const ENTRY = "../js/models-thread.js";
-const TASKS_FOR_EACH = 4;
 
 interface Open {
   order: Numbered;
@@ -23,14 +22,22 @@ export class HelperThreads implements Helpers {
   /** The number of the first task that nobody has taken. */
   readonly #next = new Int32Array(new SharedArrayBuffer(4));
   #offered = 0;
+  /** How many threads there were for the latest task. */
+  #sharing = 1;
   #isBroken = false;
 
-  room(): number {
-    return TASKS_FOR_EACH * (chosenThreads() ?? this.#workers.size + 1);
+  threads(): number {
+    const chosen = chosenThreads();
+    return chosen === undefined || this.#isBroken ? this.#workers.size + 1 : chosen;
+  }
+
+  share(): number {
+    return Math.ceil(this.#waiting() / this.#sharing);
   }
 
   offer(unnumbered: Order, resolve: Open["resolve"], giveBack: Open["giveBack"]): Offer {
-    const order = { ...unnumbered, number: this.#offered++ };
+    this.#sharing = this.threads();
+    const order = { ...unnumbered, threads: this.#sharing, number: this.#offered++ };
     this.#open.set(order.number, { order, resolve, giveBack });
     for (const worker of this.#workers) {
       worker.postMessage(order);
@@ -39,8 +46,8 @@ export class HelperThreads implements Helpers {
     return { take: () => claim(this.#next, order.number) && Boolean(this.#close(order.number)) };
   }
 
-  noteWork(ms: number): void {
-    if (this.#isBroken || Atomics.load(this.#next, 0) === this.#offered) return;
+  noteWork(ms: number, tasks: number): void {
+    if (this.#isBroken || tasks + this.#waiting() < 2) return;
     try {
       const [chosen, threads] = [chosenThreads(), this.#workers.size + 1];
       const more = chosen === undefined ? this.#cores.after(ms, threads) : chosen - threads;
@@ -49,6 +56,10 @@ export class HelperThreads implements Helpers {
       // Node's permission model may forbid threads, or the file that workers share.
       this.#isBroken = true;
     }
+  }
+
+  #waiting(): number {
+    return this.#offered - Atomics.load(this.#next, 0);
   }
 
   #close(number: number): Open | undefined {

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { deno, requirePermission } from "../../deno.js";
@@ -38,7 +37,8 @@ export const platform: Platform = {
   cleaner: (folder) => new DiskCleaner(folder.locate("")),
   // A thread that outlives a test would trip Deno's sanitizers. Jest's jsdom has no shared memory.
   helpers: () => (deno || !globalThis.SharedArrayBuffer ? undefined : new HelperThreads()),
-  sha256: () => createHash("sha256"),
+  // Loading a prepared model needs no crypto, which takes milliseconds to import.
+  sha256: () => process.getBuiltinModule("node:crypto").createHash("sha256"),
   wasm: async () => unpack((await import("#wasm/inference-bytes")).base64),
   // Vitest holds back what a worker gives to `console`, and passes its stderr straight on.
   report: (line) => void process.stderr.write(`adjudge: ${line}\n`),

@@ -3,6 +3,8 @@ import type { Order } from "../platform.js";
 
 export interface Numbered extends Order {
   number: number;
+  /** How many share the line. */
+  threads: number;
 }
 
 export interface Answer {
