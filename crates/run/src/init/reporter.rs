@@ -2,7 +2,7 @@
 
 use super::config::{self, Expression, Field};
 use super::runner::Runner;
-use super::tokens::{self, Token};
+use super::tokens::{self, LINE_ENDS, Token};
 
 const VITEST: &str = "adjudge/vitest/reporter";
 const PLAYWRIGHT: &str = "adjudge/playwright/reporter";
@@ -154,10 +154,10 @@ impl Edit<'_> {
         let indent = self
             .source
             .get(..last.first()?.start)?
-            .rsplit('\n')
+            .rsplit(LINE_ENDS)
             .next()?;
         let tail = self.source.get(end.end()..group.end() - 1)?;
-        if indent.trim().is_empty() && tail.trim_end_matches([' ', '\t']).ends_with('\n') {
+        if indent.trim().is_empty() && tail.trim_end_matches([' ', '\t']).ends_with(LINE_ENDS) {
             // After any comments, which stay with the item that they are about.
             let at = end.end() + tail.trim_end().len();
             self.insert(at, &format!("\n{indent}{item}{trailing}"));
@@ -177,11 +177,8 @@ impl Edit<'_> {
         let quote = if has_single_quotes { "'" } else { "\"" };
         let has_semicolons = self.file.iter().any(|token| token.is(";"));
         let semicolon = if has_semicolons { ";" } else { "" };
-        let newline = if self.source.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        };
+        let mut newlines = ["\r\n", "\n", "\r"].into_iter();
+        let newline = newlines.find(|it| self.source.contains(it)).unwrap_or("\n");
         let mut edited = self.source.to_owned();
         // From the bottom up, so that the places of the others still hold.
         self.insertions.sort_by_key(|&(at, _)| at);

@@ -96,6 +96,7 @@ fn adds_to_vitests_reporters_in_the_files_own_style() {
     for marked in [
         "import { «configDefaults, »defineConfig } from 'vitest/config'\nexport default defineConfig({\n  test: {\n    globals: true, // handy\n«    reporters: [...configDefaults.reporters, 'adjudge/vitest/reporter'],\n»  },\n})",
         "«import { configDefaults } from \"vitest/config\";\r\n»import x from \"x\";\r\nexport default {\r\n\tplugins: [x(/[/}]/, `${{ a: '}' }.a}`)]«,\r\n\ttest: { reporters: [...configDefaults.reporters, \"adjudge/vitest/reporter\"] }»\r\n};",
+        "// Ours\rexport default {\r  test: {\r    reporters: [\r      \"dot\", // short\r«      \"adjudge/vitest/reporter\",\r»    ],\r  },\r}",
         r#"export default { test: { reporters: «[»"dot"«, "adjudge/vitest/reporter"]» } } satisfies Config"#,
         r#"export default defineConfig(({ mode }) => ({ test: { "reporters": [["junit", {}], ...more«, "adjudge/vitest/reporter"»] } }))"#,
         r#"export default defineConfig(async () => { const a = 1 / 2; return { ...base, test: { reporters: ["dot"«, "adjudge/vitest/reporter"»] } }; })"#,

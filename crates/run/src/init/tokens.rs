@@ -2,6 +2,8 @@
 //!
 //! It is no parser. It knows only enough not to mistake a comment, string or pattern for code.
 
+/// As JavaScript has them.
+pub const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
 const MAX_DEPTH: usize = 64;
 
 #[derive(Debug)]
@@ -79,7 +81,7 @@ impl<'a> Reader<'a> {
             if let Some(comment) = self.rest().strip_prefix("/*") {
                 self.at += comment.find("*/")? + "/**/".len();
             } else if self.rest().starts_with("//") || self.rest().starts_with("#!") {
-                self.skip_while(|c| c != '\n');
+                self.skip_while(|c| !LINE_ENDS.contains(&c));
             } else {
                 return Some(());
             }
@@ -116,8 +118,9 @@ impl<'a> Reader<'a> {
         let mut in_class = false;
         loop {
             match self.take()? {
+                '\\' if self.rest().starts_with("\r\n") => self.at += "\r\n".len(),
                 '\\' => _ = self.take()?,
-                '\n' if quote != '`' => return None,
+                '\n' | '\r' if quote != '`' => return None,
                 c @ ('[' | ']') if quote == '/' => in_class = c == '[',
                 '$' if quote == '`' && self.rest().starts_with('{') => {
                     self.at += 1;
