@@ -5,7 +5,7 @@ import { loadDataset } from "adjudge/vitest";
 import { expect, inject, test } from "vitest";
 import { seeded } from "../support/seeded.ts";
 import { readDataset } from "../../js/evals/datasets/index.ts";
-import { run } from "../support/project.ts";
+import { checkout, run } from "../support/project.ts";
 
 const folder = mkdtempSync(join(inject("scratch"), "datasets-"));
 
@@ -51,9 +51,6 @@ test.each([
   ["jsonl", '{"id":12345678901234567891}', [{ id: "12345678901234567891" }]],
   ["json", '// rows\n[{"a":"1","b":"2",},]', AB],
   ["json", '{"rows":[{"a":"1","b":"2"}]}', AB],
-  ["csv", latin1("input,expected\r\nPer\xfa,Lima\r\n"), PERU],
-  ["csv", latin1("a;b\nIt\x92s \x805;\x93na\xefve\x94"), [{ a: "It’s €5", b: "“naïve”" }]],
-  ["csv", latin1("a\n\xa320"), [{ a: "£20" }]],
   ["txt", utf16("input\texpected\r\nPerú\tLima\r\n"), PERU],
   ["csv", utf16("a,b\n🚀,2").swap16(), [{ a: "🚀", b: "2" }]],
   ["json", utf16('[{"a":"1","b":"2"}]'), AB],
@@ -64,8 +61,10 @@ test.each([
   ["csv", "Title,\na,b\n1,2", AB],
   ["csv", "My title\na;b\n1;2", AB],
   ["csv", "Evals\n\ninput\nx", [{ input: "x" }]],
-  ["csv", "word\nsay it\ntext", [{ word: "say it" }, { word: "text" }]],
-  ["csv", "word\nsay it\nyes;no", [{ word: "say it" }, { word: "yes;no" }]],
+  ["csv", "my_word\nsay it\ntext", [{ my_word: "say it" }, { my_word: "text" }]],
+  ["csv", "word\nSay it\nYes;no", [{ word: "Say it" }, { word: "Yes;no" }]],
+  ["csv", "word,label\ncat,animal", [{ word: "cat", label: "animal" }]],
+  ["csv", "input,Is it right?\nHi.,yes", [{ input: "Hi.", "Is it right?": "yes" }]],
   ["csv", "country,capital\nPeru,Lima", [{ country: "Peru", capital: "Lima" }]],
   ["csv", "Frage,Antwort\nWo?,Hier", [{ Frage: "Wo?", Antwort: "Hier" }]],
   ["csv", "Input,input\n1,2", [{ Input: "1", input: "2" }]],
@@ -108,8 +107,13 @@ test.each([
   ["csv", "hello,1\nbye,0", "no header"],
   ["txt", "Say hello.\nSay goodbye.", "no header"],
   ["csv", "utterance\nHello, world\nHi, there", "the header has one column"],
-  ["csv", latin1("a\n\xc3\xe4\xe5 \xec\xee\xe9 \xe7\xe0\xea\xe0\xe7"), '"windows-1251"'],
-  ["csv", latin1("a\nPaczka zosta\xb3a wys\xb3ana. Prosz\xea zmieni\xe6 adres"), '"windows-1250"'],
+  ["csv", "cat,chat\ndog,chien", "no header"],
+  ["csv", "hello,greeting\nWhere is it?,shipping\nbye,farewell", "no header"],
+  ["csv", "Where is it?,question\nThanks a lot!,praise", "no header"],
+  ["csv", "refund,query\nWhere is it?,query", "no header"],
+  ["csv", "Summarize this text\nWrite a poem", "no header"],
+  ["csv", latin1("a\r\nx\r\nPer\xfa"), /:3: this line is not UTF-8.*"CSV UTF-8".*`encoding`/],
+  ["csv", latin1("a\rcaf\x8e"), ":2: this line is not UTF-8"],
   ["csv", Buffer.concat([Buffer.from("a\né\nè\n"), latin1("\xe9")]), ":4: this line is not UTF-8"],
   ["csv", Buffer.from("a,b\n1,2", "utf16le"), "it is not text"],
   ["csv", utf16("a,b\n1,2").subarray(0, -1), "it is not valid UTF-16LE"],
@@ -143,11 +147,20 @@ test("takes options and a URL, and explains bad ones", () => {
   expect(() => loadDataset("missing.csv")).toThrow("no such file. A relative path starts at");
 });
 
+test.each([
+  ["windows-1252", "It\x92s \x805 in Per\xfa", "It’s €5 in Perú"],
+  ["windows-1250", "t\xf5r\xf6l", "tőröl"],
+  ["macintosh", "caf\x8e", "café"],
+])("%s is read only where it is named", (encoding, bytes, a) => {
+  const path = file("csv", latin1(`a\n${bytes}`));
+  expect(() => loadDataset(path)).toThrow(`"${encoding}"`);
+  expect(loadDataset(path, { encoding })).toEqual([{ a }]);
+});
+
 test("an option settles what is in doubt", () => {
   const capitals = file("csv", "Country,Capital\nPeru,Lima");
   expect(loadDataset(capitals, { headerLine: 1 })).toEqual([{ Country: "Peru", Capital: "Lima" }]);
   const polish = file("csv", latin1("a\nprosz\xea"));
-  expect(loadDataset(polish, { encoding: "windows-1250" })).toEqual([{ a: "proszę" }]);
   expect(() => loadDataset(polish, { encoding: "polish" })).toThrow("`encoding` must be a name");
   expect(() => loadDataset(polish, { sheet: "a" })).toThrow("only a workbook has sheets");
 });
@@ -249,6 +262,8 @@ test("needs no parser and no Node module until a file is read", async () => {
     console.log(loaded.filter((path) => /csv-parse|jsonc-parser/.test(path)).length, "modules");
     delete process.getBuiltinModule;
     loadDataset("rows.csv");`;
-  const { output } = await run("node", ["--input-type=module", "--eval", script]);
+  const { output } = await run("node", ["--input-type=module", "--eval", script], {
+    cwd: checkout,
+  });
   expect(output).toMatch(/^0 modules[^]*AdjudgeError: loadDataset reads files, which a browser/);
 });

@@ -7,8 +7,10 @@ import { BrokenLine } from "./source.js";
 export const SAMPLE = 20;
 const TITLE_RECORDS = 8;
 const USUAL =
-  /^(id|name|input|output|expected|question|answer|prompt|response|context|reference|text|label|query|message|reply|category|description)s?$/i;
+  /^(id|name|input|output|expected|question|answer|prompt|response|context|reference|text|label|query|message|reply|category|description|utterance|intent)s?$/i;
 const IDENTIFIER = /^[a-z_]\w*$/;
+/** These make a phrase something said, as in `Summarize this text`, and no column's name. */
+const SPOKEN = /\s(an?|the|this|that|my|your|me|is)\s/i;
 
 const filled = ({ cells }: TextRecord): string[] => cells.filter((cell) => cell.trim());
 const usualIn = (record: TextRecord): number =>
@@ -23,7 +25,8 @@ const isName = (cell: string): boolean => isPhrase(cell) && wordsOf(cell).length
 /** Such as `expected_answer` and `User input`. */
 function hasUsualWord(cell: string): boolean {
   const words = cell.trim().split(/[\s_.-]+|(?<=[a-z])(?=[A-Z])/);
-  return isPhrase(cell) && words.length <= 3 && words.some((word) => USUAL.test(word));
+  const isShort = words.length <= 3 && !SPOKEN.test(cell);
+  return isPhrase(cell) && isShort && words.some((word) => USUAL.test(word));
 }
 
 /** Whether `record` is the header, and all that is above it in `top` a title. */
@@ -76,21 +79,25 @@ export function lineUnderTitle(readings: TextRecord[][]): number | undefined {
   return undefined;
 }
 
+const MARKS = [/^\p{Lu}/u, /\p{Ll}/u, /_|\p{Ll}\p{Lu}/u];
+const shapeOf = (cell: string): string =>
+  isName(cell) ? MARKS.map((mark) => mark.test(cell)).join() : "no name";
+
 function looksLikeData(header: TextRecord, records: TextRecord[]): boolean {
   const names = filled(header).map((name) => name.trim());
-  if (names.some(hasUsualWord)) return false;
-  if (!names.every(isName)) return true;
+  if (names.every((name) => hasUsualWord(name) || /^[a-z]$/.test(name))) return false;
   const rows = records.slice(0, SAMPLE).filter(({ cells }) => cells.join() !== header.cells.join());
   const columns = header.cells.flatMap((name, at) => {
     const below = rows.map(({ cells }) => cells[at]?.trim() ?? "").filter(Boolean);
     return name.trim() && below.length > 0 ? [{ name: name.trim(), below }] : [];
   });
   if (columns.some(({ name, below }) => name.length > 1 && below.includes(name))) return true;
-  if (names.every((name) => IDENTIFIER.test(name)) || columns.length === 0) return false;
-  // `Peru,Lima` above `Chile,Santiago`.
-  const shape = (cell: string): string =>
-    [isName(cell), /^\p{Lu}/u.test(cell), /\p{Ll}/u.test(cell)].join();
-  return columns.every(({ name, below }) => below.every((cell) => shape(cell) === shape(name)));
+  // `Peru,Lima` above `Chile,Santiago`: no cell stands out from its column.
+  const blendsIn =
+    columns.length > 0 &&
+    columns.every(({ name, below }) => below.some((cell) => shapeOf(cell) === shapeOf(name)));
+  const areNames = names.every((name) => isName(name) || hasUsualWord(name));
+  return names.some(hasUsualWord) ? blendsIn && !areNames : blendsIn || !areNames;
 }
 
 export function requireHeader(header: TextRecord, records: TextRecord[]): void {
