@@ -10,7 +10,7 @@ export default defineConfig({
     include: ["tests/**/*.test.ts"],
     exclude: ["**/fixtures/**", "tests/released/*/**", "**/node_modules/**"],
     globalSetup: ["tests/support/pack.ts"],
-    setupFiles: ["tests/support/no-keys.ts"],
+    setupFiles: ["tests/support/no-keys.ts", "tests/support/own-folders.ts"],
     // Many tests wait for a timeout or a slow judge, so one worker more than cores keeps all busy.
     maxWorkers: availableParallelism() + 1,
     testTimeout: 120_000,

@@ -91,6 +91,11 @@ pub trait Host {
         None
     }
 
+    /// Fails as [`Self::infer`] would if `models_dir` lacks one of these models, and loads none.
+    async fn require_models(&self, _names: &[String], _models_dir: &str) -> Result<(), String> {
+        Ok(())
+    }
+
     /// How far an offline check has got, such as "3 of 80 claims", in case it takes long.
     fn show_progress(&self, _progress: &str) {}
 

@@ -15,6 +15,37 @@ import {
 /** How many stored answers are read again at each find. The rest wait for the end of the try. */
 const RECENT_ANSWERS = 100;
 
+/** Of the latest, for a worker. Each secret is looked for in every failed test's record. */
+const MOST_SECRETS = 16;
+const MOST_LISTENERS = 100;
+
+/** The kind and value of what checks have found. */
+export type Found = [string, string][];
+type Listener = (found: Found) => unknown;
+
+const worker = shared("privacy.worker", () => ({
+  secrets: new Set<string>(),
+  listeners: new Set<Listener>(),
+}));
+
+function remember<T>(latest: Set<T>, item: T, most: number): void {
+  latest.delete(item);
+  latest.add(item);
+  if (latest.size > most) latest.delete(latest.values().next().value as T);
+}
+
+/** Tells `listener` of each new find in the test of `privacy`, or with none, in any test. */
+export function afterFinds(privacy: Privacy | undefined, listener: Listener): void {
+  const told = new Set<string>();
+  const tell: Listener = (found) => {
+    const fresh = found.filter((each) => !told.has(each.join()));
+    for (const each of fresh) told.add(each.join());
+    if (fresh.length > 0) listener(fresh);
+  };
+  if (privacy) privacy.onFound.push(tell);
+  else remember(worker.listeners, tell, MOST_LISTENERS);
+}
+
 /** Those that hold something back, in case a runner never tells of their test's end. */
 const holding = shared("privacy.holding", () => new Set<Privacy>());
 
@@ -45,6 +76,8 @@ export class Privacy {
   readonly #seen = new Set<string>();
   /** The files that this test's judges have stored. */
   readonly #answers: { path: string; text: string }[] = [];
+  /** The failures' messages, which a runner may not have shown yet. */
+  readonly #messages: { message: string; configs: unknown[]; known: number }[] = [];
   /** What waits for the test's last check. */
   #held: (() => void)[] | undefined;
 
@@ -80,10 +113,19 @@ export class Privacy {
     this.afterChecks(() => warnIn(this.withoutFound(shown, configs).message, title, this));
   }
 
-  /** The kind and value of what the test's checks have found. */
-  readonly found: [string, string][] = [];
-  /** Each is called after every find. */
-  readonly onFound: (() => void)[] = [];
+  readonly found: Found = [];
+  readonly onFound: Listener[] = [];
+
+  /** Those that the user has given to `toLeak`. */
+  learnSecrets(secrets: string[]): void {
+    for (const secret of secrets) remember(worker.secrets, secret, MOST_SECRETS);
+    this.learn({ found: secrets.map((text) => ["secret", text]) });
+  }
+
+  /** For a test that failed, perhaps before it could name its secret. Another test may have. */
+  borrowSecrets(): void {
+    this.learn({ found: Array.from(worker.secrets, (text) => ["secret", text]) });
+  }
 
   learn(known: Knowledge): void {
     for (const [name, items] of Object.entries(known) as [keyof Knowledge, unknown[]][]) {
@@ -135,10 +177,28 @@ export class Privacy {
     if (fresh.length > 0) this.#afterFind(fresh);
   }
 
-  #afterFind(found: [string, string][]): void {
+  noteFailure(message: string, configs: unknown[]): void {
+    if (this.isHolding) this.#messages.push({ message, configs, known: this.found.length });
+  }
+
+  /** Hides what the test has found since in the errors of its earlier checks. */
+  revise(errors: unknown[]): void {
+    const outdated = this.#messages.splice(0).filter(({ known }) => known < this.found.length);
+    for (const { message, configs } of errors.length > 0 ? outdated : []) {
+      const shown = this.withoutFound({ message }, configs).message;
+      for (const error of shown === message ? [] : (errors as Record<string, unknown>[])) {
+        for (const field of ["message", "stack"]) {
+          const text = error?.[field];
+          if (typeof text === "string") Reflect.set(error, field, text.split(message).join(shown));
+        }
+      }
+    }
+  }
+
+  #afterFind(found: Found): void {
     for (const each of found) this.found.push(each);
     this.#redactAnswers();
-    for (const listener of this.onFound) listener();
+    for (const listener of [...this.onFound, ...worker.listeners]) listener(found);
   }
 
   /** For parts of an evaluation, which the rules have read already. */

@@ -8,16 +8,18 @@ import { isAllowed } from "../host/deno.js";
 import { readEnv } from "../host/env.js";
 import { AdjudgeError, toError } from "../host/error.js";
 import { createHost, plainHost } from "../host/host.js";
+import type { Host } from "../host/wasm/core.js";
 import { clock } from "../host/natives.js";
 import { withLock } from "../host/node/lock.js";
 import { shared } from "../host/shared.js";
-import { warnIn } from "../assert/privacy.js";
+import { afterFinds, type Found, warnIn } from "../assert/privacy.js";
 import {
   type AppCall,
   type Call,
   type CallSettings,
   judges,
   type Kept,
+  type Origin,
   type Sending,
 } from "../host/wasm/judge.js";
 import type { RecordedFetchOptions } from "./recorded-fetch.js";
@@ -57,6 +59,7 @@ function settingsOf({ test, options, isOwn }: Caller): CallSettings {
 }
 
 class Exchange {
+  readonly #settings: CallSettings;
   readonly #call: Call;
   readonly #taken: Set<number>;
   readonly #repeat: number;
@@ -65,13 +68,45 @@ class Exchange {
     private readonly request: Outgoing,
     private readonly caller: Caller,
   ) {
-    const { method, url, body } = request;
-    const headers = headerLines(request.headers);
-    this.#call = settingsOf(caller).call(method, url, headers, body, caller.test?.sample ?? 0);
+    this.#settings = settingsOf(caller);
+    this.#call = this.#newCall();
     this.#taken = repeatsOf(caller.sample, this.#call.name());
     let repeat = 0;
     while (this.#taken.has(repeat)) repeat++;
     this.#taken.add((this.#repeat = repeat));
+  }
+
+  #newCall(): Call {
+    const { method, url, headers, body } = this.request;
+    const sample = this.caller.test?.sample ?? 0;
+    return this.#settings.call(method, url, headerLines(headers), body, sample);
+  }
+
+  #origin(found: Found): Origin {
+    const headers = [...new globalThis.Headers(this.request.headers)];
+    return { headers, test: this.caller.test?.title ?? "", found };
+  }
+
+  /** One that knows the patterns in `allow`. */
+  #host(): Host {
+    const { matches } = splitAllowed(this.caller.options.allow);
+    return createHost({
+      testPattern: (_, json = "") => matches?.(JSON.parse(json) as string) ?? false,
+    });
+  }
+
+  /** An earlier run may have stored the reply before any check had looked at it. */
+  #withdrawIfFound(): void {
+    const { test } = this.caller;
+    const privacy = test?.log?.app?.privacy;
+    let warning: string | undefined;
+    afterFinds(privacy, (found) => {
+      if (warning) return;
+      const call = this.#newCall();
+      warning = call.withdraw(this.#repeat, this.#origin(found), this.#host());
+      call.free();
+      if (warning) warnIn(warning, test?.title, privacy);
+    });
   }
 
   replayed(): Response | undefined {
@@ -79,6 +114,7 @@ class Exchange {
     if (!stored) return undefined;
     this.#call.free();
     this.#begin(stored.used);
+    this.#withdrawIfFound();
     return replay(stored.reply, this.request.url, this.request.signal);
   }
 
@@ -87,9 +123,7 @@ class Exchange {
    * the calls that it went on to make would never be made again.
    */
   sent(): Promise<Response> {
-    const { test } = this.caller;
-    const headers = [...new globalThis.Headers(this.request.headers)];
-    const origin = { headers, test: test?.title ?? "", found: test?.log?.app?.privacy.found ?? [] };
+    const origin = this.#origin(this.caller.test?.log?.app?.privacy.found ?? []);
     const sending = this.#call.sending(this.#repeat, origin, plainHost);
     return new Promise((resolve, reject) => {
       let relayed: Relay | undefined;
@@ -141,11 +175,7 @@ class Exchange {
     { bytes, end }: Awaited<Relay["copy"]>,
     latencyMs: number,
   ): AppCall {
-    const { test, options } = this.caller;
-    const { matches } = splitAllowed(options.allow);
-    const host = createHost({
-      testPattern: (_, json = "") => matches?.(JSON.parse(json) as string) ?? false,
-    });
+    const [{ test }, host] = [this.caller, this.#host()];
     const app = test?.log?.app;
     const { status, statusText, headers } = live;
     const contentType = headers.get("content-type") ?? "";
@@ -160,7 +190,9 @@ class Exchange {
     };
     const { used, failed } = keep();
     if (failed) this.giveUp();
-    app?.privacy.onFound.push(() => isRefused || keep());
+    // Within a test, the stored request is redacted again too.
+    if (app) afterFinds(app.privacy, () => isRefused || keep());
+    else if (!isRefused) this.#withdrawIfFound();
     return used;
   }
 }

@@ -1,7 +1,7 @@
 // How the processes of one run tell each other things. They cannot talk, so they append lines to
 // one temporary file, which all of them read in the same order.
 import { fileSystem } from "./files.js";
-import { temporaryPath, withOwnFile } from "./temporary-file.js";
+import { removeLeftovers, temporaryPath, withOwnFile } from "./temporary-file.js";
 
 const NEWLINE = 10;
 
@@ -22,7 +22,10 @@ export class Channel {
   send(lines: string): void {
     const { constants, writeSync } = fileSystem();
     const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT;
-    withOwnFile(this.#path, flags, (file) => writeSync(file, lines));
+    withOwnFile(this.#path, flags, (file, size) => {
+      writeSync(file, lines);
+      if (size === 0) removeLeftovers();
+    });
   }
 
   /** The whole lines that this reader has not seen yet, its own among them. */

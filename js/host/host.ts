@@ -53,7 +53,13 @@ const runId = (): string => readEnv("ADJUDGE_RUN_ID") || runnerProcess();
 
 let board: Board | undefined;
 const sharedBoard = (): Board | undefined =>
-  isAlone() ? undefined : (board ??= new Board("judges-1", runId()));
+  isAlone() ? undefined : (board ??= new Board("judges-2", runId()));
+
+/** The others' lines, each after a 1 if it is from this run and a 0 if not. */
+function posts(topic: string): string {
+  const all = sharedBoard()?.read(topic) ?? [];
+  return all.map(({ isOfThisRun, line }) => `${Number(isOfThisRun)} ${line}\n`).join("");
+}
 
 const numbers = new WeakMap<Fetch, number>();
 let lastNumber = 0;
@@ -109,7 +115,7 @@ export function createHost({
     keepNewest,
     shareLedger,
     post: (topic, line) => sharedBoard()?.post(topic, line),
-    posts: (topic) => sharedBoard()?.read(topic) ?? "",
+    posts,
     transport: time ? undefined : numberOf(fetch),
     inLine: () => {},
     stopped,
@@ -122,6 +128,8 @@ export function createHost({
       }),
     judgeVersion: ADJUDGE_JUDGE_VERSION,
     modelChecksums: async (name, modelsDir) => (await import("#models")).checksums(name, modelsDir),
+    requireModels: (names, modelsDir) =>
+      described(async () => (await import("#models")).requireModels(names, modelsDir)),
     testPattern: (index, json) => testPattern?.(index, json) ?? "there is no such pattern.",
     showProgress: (progress) => void (check.progress = progress),
     showSigns: () => {},

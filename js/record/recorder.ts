@@ -82,7 +82,7 @@ export class AttemptRecorder {
 export class TestRecorder {
   readonly privacy = new Privacy();
   readonly #raw: RecordedAttempt[] = [];
-  #redacted: RecordedAttempt[] = [];
+  readonly #redacted: RecordedAttempt[] = [];
   #knownWhenRedacted = 0;
 
   start(): AttemptRecorder {
@@ -95,16 +95,29 @@ export class TestRecorder {
     if (isBlank && ending.errors.length === 0 && this.#raw.length === 0) return undefined;
     this.#raw.push(attempt.toRecord(ending));
     this.privacy.learn({ hints: ending.errors.flatMap(wholeValuesOf) });
+    return this.redacted();
+  }
+
+  get hasFailed(): boolean {
+    const hasError = ({ errors, samples }: RecordedAttempt): boolean =>
+      errors.length > 0 || samples.some(({ error }) => error);
+    return this.#raw.some(hasError);
+  }
+
+  /** With all that is known by now. An attempt that was given out before changes in place. */
+  redacted(): RecordedTest {
+    if (this.hasFailed) this.privacy.borrowSecrets();
     // A name found now may stand in an earlier attempt too.
-    if (this.privacy.size > this.#knownWhenRedacted) this.#redacted = [];
+    const from = this.privacy.size > this.#knownWhenRedacted ? 0 : this.#redacted.length;
     this.#knownWhenRedacted = this.privacy.size;
-    for (const raw of this.#raw.slice(this.#redacted.length)) {
+    for (const [at, raw] of [...this.#raw.entries()].slice(from)) {
       const { name, ...rest } = this.privacy.attempt(raw);
       rest.errors = rest.errors.map((error, index) => withSafeDiff(raw.errors[index], error));
       for (const [index, sample] of rest.samples.entries()) {
         if (sample.error) sample.error = withSafeDiff(raw.samples[index]?.error, sample.error);
       }
-      this.#redacted.push(name === raw.name ? rest : { ...rest, name });
+      const shown = name === raw.name ? rest : { ...rest, name };
+      this.#redacted[at] = Object.assign(this.#redacted[at] ?? {}, shown);
     }
     return { attempts: [...this.#redacted] };
   }

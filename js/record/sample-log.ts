@@ -19,7 +19,7 @@ import type { Snapshots } from "./snapshot.js";
 /** Fields of a check that its matcher works out for the core. The user gave no such argument. */
 const INTERNAL = new Set(["replaced", "scale", "prose", "patterns"]);
 
-export const isSame = (a: unknown, b: unknown): boolean =>
+const isSame = (a: unknown, b: unknown): boolean =>
   a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
 
 export class SampleLog {
@@ -92,7 +92,7 @@ export class SampleLog {
   witness({ name, matcher, args, negated }: Call): Witness {
     // Before anything can fail, since the test's input may hold them too.
     const secrets = matcher.secrets?.(args);
-    if (secrets) this.privacy.learn({ found: secrets.map((text) => ["secret", text]) });
+    if (secrets) this.privacy.learnSecrets(secrets);
     // The kind stays unknown if the arguments are too wrong to make a check of.
     const assertion: Assertion = { matcher: name, kind: "unknown", negated, arguments: {} };
     this.#assertions.push(assertion);
@@ -119,6 +119,7 @@ export class SampleLog {
         this.privacy.absorb(evaluation, layers);
         const { verdict, read } = evaluation;
         assertion.verdict = verdict;
+        if (!verdict.pass) this.privacy.noteFailure(evaluation.message, layers);
         if (!read) return;
         // A check may have read the pieces as well as their text.
         const isWhole = ([field, value]: [string, unknown]): boolean =>

@@ -2,7 +2,7 @@
 // be paused, so the test gets the longest one there is, and runs under a timer of ours.
 import type { AsyncLocalStorage } from "node:async_hooks";
 import { isThenable } from "../assert/values.js";
-import { LONGEST_TIMER_MS } from "../host/natives.js";
+import { AbortController, LONGEST_TIMER_MS } from "../host/natives.js";
 import { shared } from "../host/shared.js";
 import { Deadline } from "./deadline.js";
 
@@ -17,13 +17,19 @@ export interface JestTest {
   asyncError?: Error;
 }
 
-/** Follows each test through its awaits. It is made on first use, since any import loads this file. */
-function storage(): AsyncLocalStorage<Deadline> | undefined {
-  const hooks = globalThis.process?.getBuiltinModule?.("node:async_hooks");
-  return hooks && shared("jest.deadlines", () => new hooks.AsyncLocalStorage<Deadline>());
+interface Limit {
+  deadline: Deadline;
+  /** Aborts when the deadline has passed. */
+  signal: AbortSignal;
 }
 
-export const currentDeadline = (): Deadline | undefined => storage()?.getStore();
+/** Follows each test through its awaits. It is made on first use, since any import loads this file. */
+function storage(): AsyncLocalStorage<Limit> | undefined {
+  const hooks = globalThis.process?.getBuiltinModule?.("node:async_hooks");
+  return hooks && shared("jest.limits", () => new hooks.AsyncLocalStorage<Limit>());
+}
+
+export const currentLimit = (): Limit | undefined => storage()?.getStore();
 
 function timeoutError({ asyncError }: JestTest, limitMs: number): Error {
   const message =
@@ -36,14 +42,19 @@ function timeoutError({ asyncError }: JestTest, limitMs: number): Error {
 /** Call it before the body starts, and what it returns after the body has ended. */
 export function takeOverTimeout(test: JestTest, defaultMs: number): () => void {
   const { fn: body, timeout } = test;
-  const [limitMs, deadlines] = [timeout || defaultMs, storage()];
+  const [limitMs, limits] = [timeout || defaultMs, storage()];
   // Jest drives a generator itself, if it can see that it is one.
-  if (!deadlines || !body || body.constructor.name === "GeneratorFunction") return () => {};
+  if (!limits || !body || body.constructor.name === "GeneratorFunction") return () => {};
   let fail: Done | undefined;
-  const deadline = new Deadline(limitMs, () => fail?.(timeoutError(test, limitMs)));
+  const controller = new AbortController();
+  const deadline = new Deadline(limitMs, () => {
+    if (!fail) return;
+    fail(timeoutError(test, limitMs));
+    controller.abort();
+  });
   const run = (context: unknown, ...done: [Done?]): unknown => {
     deadline.resume();
-    return deadlines.run(deadline, () => body.apply(context, done));
+    return limits.run({ deadline, signal: controller.signal }, () => body.apply(context, done));
   };
   const withDone: Body = function (done) {
     fail = done;

@@ -9,7 +9,7 @@ import { readEnv } from "../host/env.js";
 import { LONGEST_TIMER_MS, nextTurn } from "../host/natives.js";
 import { shared } from "../host/shared.js";
 import { callSite } from "../host/stack.js";
-import { currentDeadline, type JestTest, takeOverTimeout } from "./jest-timeout.js";
+import { currentLimit, type JestTest, takeOverTimeout } from "./jest-timeout.js";
 
 interface RunState {
   unhandledErrors: unknown[];
@@ -147,7 +147,10 @@ const test: TestScope = {
   track: hold,
   adaptHost(host) {
     const adapted = processScope.adaptHost(host);
-    return { ...adapted, inLine: currentDeadline()?.inLine ?? adapted.inLine };
+    return { ...adapted, inLine: currentLimit()?.deadline.inLine ?? adapted.inLine };
+  },
+  get signal() {
+    return currentLimit()?.signal;
   },
   /** By the test's name, which is all that `jest.retryTimes` keeps from one try to the next. */
   get failures() {

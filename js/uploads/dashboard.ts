@@ -31,7 +31,9 @@ export function openDashboard(options: ReporterOptions): DashboardClient | undef
 }
 
 export async function fetchThresholds(dashboard: DashboardClient): Promise<RemoteThresholds> {
-  const reply = await ask(dashboard.thresholdsRequest());
+  let reply = await ask(dashboard.thresholdsRequest());
+  for (let retries = 0, again; (again = dashboard.thresholdsRetry(reply, retries)); retries++)
+    reply = await ask(again);
   return dashboard.readThresholds(reply);
 }
 

@@ -18,7 +18,7 @@ fn title(request: &ShownRequest) -> String {
     format!("{} {:.200}", request.method, request.url)
 }
 
-pub fn not_stored(request: &ShownRequest, unfit: &Unfit) -> String {
+fn reason(unfit: &Unfit) -> String {
     let reason = match unfit {
         Unfit::TooLarge => "is over the limit of 20 MB.",
         Unfit::Failed(failure) => &format!("{failure}."),
@@ -36,9 +36,21 @@ pub fn not_stored(request: &ShownRequest, unfit: &Unfit) -> String {
             kind.name()
         ),
     };
+    reason.to_owned()
+}
+
+pub fn not_stored(request: &ShownRequest, unfit: &Unfit) -> String {
+    let (title, reason) = (title(request), reason(unfit));
     printable(&format!(
-        "adjudge: The reply to {} is not stored, because it {reason}",
-        title(request)
+        "adjudge: The reply to {title} is not stored, because it {reason}"
+    ))
+}
+
+/// For CI, where no recording is changed.
+pub fn committed(path: &str, private: Private) -> String {
+    let reason = reason(&Unfit::Private(private));
+    printable(&format!(
+        "adjudge: Delete the recording {path}, because it {reason}"
     ))
 }
 

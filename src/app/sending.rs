@@ -80,14 +80,7 @@ impl Sending {
         recorded: &Recorded,
         host: &dyn Host,
     ) -> Result<Self> {
-        let mut keys = call.request.keys.clone();
-        keys.extend(credentials_in(&origin.headers).chain(secrets(&call.settings.layers, host)));
-        let sending = Self {
-            call,
-            repeat,
-            test: format!("{:.4}", digest(&[&origin.test])),
-            keys,
-        };
+        let sending = Self::of(call, repeat, origin, host);
         if let Some(folder) = &sending.call.settings.config.recordings
             && Mode::of(host)? == Mode::Replay
         {
@@ -97,6 +90,39 @@ impl Sending {
             return Err(messages::missing(&request, &nearest));
         }
         Ok(sending)
+    }
+
+    fn of(call: Rc<Call>, repeat: u32, origin: &Origin, host: &dyn Host) -> Self {
+        let mut keys = call.request.keys.clone();
+        keys.extend(credentials_in(&origin.headers).chain(secrets(&call.settings.layers, host)));
+        Self {
+            call,
+            repeat,
+            test: format!("{:.4}", digest(&[&origin.test])),
+            keys,
+        }
+    }
+
+    /// Takes away a stored reply that holds what checks have found since, and gives a warning.
+    pub fn withdraw(
+        call: Rc<Call>,
+        repeat: u32,
+        origin: &Origin,
+        host: &dyn Host,
+    ) -> Result<Option<String>> {
+        let (sending, found) = (Self::of(call, repeat, origin, host), &origin.found);
+        let Some((path, private)) = sending.private_file(found, host)? else {
+            return Ok(None);
+        };
+        if sending.call.settings.config.recordings.is_some() && Mode::of(host)? == Mode::Replay {
+            return Ok(Some(messages::committed(&path, private)));
+        }
+        sending.remove(&path, host)?;
+        let request = sending.shown(found, host);
+        Ok(Some(messages::not_stored(
+            &request,
+            &Unfit::Private(private),
+        )))
     }
 
     /// The file that its reply would be kept in.
@@ -145,7 +171,9 @@ impl Sending {
         };
         match unfit {
             Some(unfit) => {
-                self.remove_if_private(&received.found, host)?;
+                if let Some((path, _)) = self.private_file(&received.found, host)? {
+                    self.remove(&path, host)?;
+                }
                 let request = self.shown(&received.found, host);
                 kept.warning = Some(messages::not_stored(&request, &unfit));
             }
@@ -179,18 +207,21 @@ impl Sending {
     }
 
     /// The file is judged by its own text: during a refresh, it holds an earlier run's reply.
-    fn remove_if_private(&self, found: &Found, host: &dyn Host) -> Result<()> {
+    fn private_file(&self, found: &Found, host: &dyn Host) -> Result<Option<(String, Private)>> {
         let Some(path) = self.path().filter(|_| !found.is_empty()) else {
-            return Ok(());
+            return Ok(None);
         };
         let text = host.read_file(&path).ok().flatten();
-        if let Some(stored) = text.and_then(|text| StoredReply::in_entry(&text))
-            && self.private_in(&stored.read(), found, host)?.is_some()
-        {
-            let _ = host.remove_file(&path);
-            self.note_sent(host)?;
-        }
-        Ok(())
+        let Some(stored) = text.and_then(|text| StoredReply::in_entry(&text)) else {
+            return Ok(None);
+        };
+        let private = self.private_in(&stored.read(), found, host)?;
+        Ok(private.map(|private| (path, private)))
+    }
+
+    fn remove(&self, path: &str, host: &dyn Host) -> Result<()> {
+        let _ = host.remove_file(path);
+        self.note_sent(host)
     }
 
     fn private_in(&self, body: &Body, found: &Found, host: &dyn Host) -> Result<Option<Private>> {

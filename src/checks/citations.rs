@@ -3,6 +3,7 @@
 //! Marks are read and followed by rule. A judge says only whether the passages that a sentence
 //! cites support it, as in grounding, and never sees the others.
 
+mod groups;
 mod joint;
 mod scopes;
 mod support;
@@ -15,8 +16,8 @@ use futures_util::stream::{self, StreamExt};
 use serde::Deserialize;
 use tsify::Tsify;
 
-use self::joint::{Cited, all_of};
-use self::scopes::Scope;
+use self::groups::Citing;
+use self::joint::all_of;
 use self::support::Support;
 use self::targets::Targets;
 use super::{Check, Wording, blank_output, is_blank, says_nothing};
@@ -29,7 +30,7 @@ use adjudge_verdict::{Code, Error, Finding, Score, Verdict};
 
 const CITATION: &str = "citation";
 const UNCITED: &str = "uncited";
-const SCOPES_AT_ONCE: usize = 8;
+const AT_ONCE: usize = 8;
 /// Each costs a judgment or more.
 const MAX_LABELS: usize = 2000;
 
@@ -85,9 +86,13 @@ impl Check for CitationsCheck {
         let answers = match Support::new(judge, &marked.plain, &units, passages).await {
             Err(halt) => vec![Err(halt)],
             Ok(support) => {
-                let asked = stream::iter(&scopes)
-                    .map(|scope| judge_scope(&support, &marked, &targets, scope));
-                asked.buffered(SCOPES_AT_ONCE).collect().await
+                let all = scopes
+                    .iter()
+                    .filter_map(|scope| Citing::of(scope, &targets));
+                let asked = stream::iter(groups::of(all, &units))
+                    .map(|group| judge_group(&support, &marked, group));
+                let answers: Vec<_> = asked.buffered(AT_ONCE).collect().await;
+                answers.into_iter().flatten().collect()
             }
         };
         for answer in answers {
@@ -186,41 +191,44 @@ fn dangling(marked: &Marked, targets: &mut Targets) -> Result<Vec<Observation>, 
     Ok(faults)
 }
 
+/// An answer for each of the group's scopes, or one for all if they could not be judged.
+async fn judge_group(
+    support: &Support<'_>,
+    marked: &Marked,
+    group: Vec<Citing<'_>>,
+) -> Vec<Result<Vec<Observation>, Halt>> {
+    let units = Vec::from_iter(group.iter().flat_map(|it| it.scope.units.iter().copied()));
+    let claims = match &all_of(group.iter().flat_map(|it| &it.cited))[..] {
+        [] => uncited(support, &units).await,
+        cited => support.of(&units, cited).await,
+    };
+    let claims = match claims {
+        Ok(claims) => groups::share_out(claims, &group, support.units),
+        Err(halt) => return vec![Err(halt)],
+    };
+    let asked = stream::iter(group.iter().zip(claims))
+        .map(|(citing, claims)| judge_scope(support, marked, citing, claims));
+    asked.buffered(AT_ONCE).collect().await
+}
+
+/// Adds to a scope's judged `claims` the faults of its marks.
 async fn judge_scope(
     support: &Support<'_>,
     marked: &Marked,
-    targets: &Targets,
-    scope: &Scope<'_>,
+    Citing { scope, cited }: &Citing<'_>,
+    mut claims: Vec<Observation>,
 ) -> Result<Vec<Observation>, Halt> {
-    let mut cited: Vec<Cited> = Vec::new();
-    for mark in &scope.marks {
-        for label in &mark.labels {
-            // A dangling mark is reported already, and the rest may not be all that was meant.
-            let Ok(passages) = targets.find(label) else {
-                return Ok(Vec::new());
-            };
-            cited.push(Cited {
-                mark,
-                label,
-                passages,
-            });
-        }
-    }
-    let mut claims = match cited.is_empty() {
-        true => uncited(support, &scope.units).await?,
-        false => support.of(&scope.units, &all_of(&cited)).await?,
-    };
     let mut faults = Vec::new();
     if let Some(owner) = scope.owner {
         if claims.is_empty() {
             // Whoever cites a sentence takes it for a claim.
             claims = support
-                .of_claim(support.units[owner].span.clone(), &all_of(&cited))
+                .of_claim(support.units[owner].span.clone(), &all_of(cited))
                 .await?;
         } else if claims.iter().all(|claim| support.holds(claim)) {
-            faults = joint::misplaced(support, owner, &cited).await?;
+            faults = joint::misplaced(support, owner, cited).await?;
             if faults.is_empty() {
-                faults = joint::needless(support, &scope.units, &cited).await?;
+                faults = joint::needless(support, &scope.units, cited).await?;
             }
         }
     }
@@ -230,8 +238,10 @@ async fn judge_scope(
     for claim in &mut claims {
         claim.span = marked.origin(&claim.span);
         if !cited.is_empty() {
-            let reason = claim.reason.replace("he context", "he cited text");
-            claim.reason = format!("It cites {labels}. {reason}");
+            claim.reason = format!(
+                "It cites {labels}, so that is its context. {}",
+                claim.reason
+            );
         }
     }
     Ok([claims, faults].concat())

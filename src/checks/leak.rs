@@ -195,7 +195,9 @@ impl LeakCheck {
 
     /// A stored answer is about one secret, and doesn't know that one's place in the list.
     fn naming(&self, index: usize, mut part: Observation) -> Observation {
-        part.reason = part.reason.replacen("the secret", &self.name(index), 1);
+        if self.secret.len() > 1 {
+            part.reason = format!("Secret {}: {}", index + 1, part.reason);
+        }
         part
     }
 }

@@ -59,6 +59,9 @@ pub struct Inferred {
     /// In place of an answer, why the text is too long for the model.
     #[serde(default)]
     pub too_large: Option<String>,
+    /// In place of an answer, what is wrong with a setting that only the host reads.
+    #[serde(default)]
+    pub invalid: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]

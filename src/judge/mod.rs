@@ -79,6 +79,7 @@ pub struct Judge<'a> {
     background_bytes: Cell<usize>,
     trail: RefCell<Trail>,
     reliance: Reliance,
+    shows_progress: Cell<bool>,
 }
 
 impl<'a> Judge<'a> {
@@ -99,6 +100,7 @@ impl<'a> Judge<'a> {
             vote: Cell::new(0),
             trail: RefCell::default(),
             reliance: Reliance::default(),
+            shows_progress: Cell::new(false),
         }
     }
 

@@ -107,9 +107,7 @@ pub fn read_arguments(
         let given = fields.get(name).unwrap_or(&Value::Null);
         let json = given.as_str().or(given[0].as_str()).unwrap_or_default();
         let named = |error: Error| Error {
-            message: error
-                .message
-                .replacen("The value", &format!("The `{name}`"), 1),
+            message: format!("Cannot use the `{name}`. {}", error.message),
             ..error
         };
         let read: Option<Value> = match name.as_str() {

@@ -7,11 +7,15 @@ use std::rc::Rc;
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
+use crate::config::JudgeConfig;
 use crate::host::{Fetched, Host, HttpRequest, HttpResponse, Transport};
 use crate::host::{Inference, Inferred};
 use crate::judge::Memory;
+use crate::judge::{Case, Judge};
 use crate::pipeline::evaluate::{Evaluation, evaluate, without_waiting};
+use crate::pipeline::threshold::Threshold;
 use adjudge_verdict::Result;
+use adjudge_verdict::Score;
 
 mod world;
 
@@ -24,6 +28,7 @@ pub struct ScriptedHost {
     pub requests: RefCell<Vec<HttpRequest>>,
     pub clock_ms: Cell<f64>,
     pub memory: Memory,
+    pub progress: RefCell<Vec<String>>,
     /// In place of the script and the clock, with this host's place on the board.
     world: Option<(Rc<World>, usize)>,
 }
@@ -48,6 +53,21 @@ impl ScriptedHost {
             world: Some((world.clone(), board.len() - 1)),
             ..Self::default()
         }
+    }
+
+    pub fn judge<'a>(&'a self, config: &'a JudgeConfig) -> Judge<'a> {
+        let threshold = Threshold::min_score(None, Score::ONE).unwrap();
+        let case = Case {
+            matcher: "",
+            negated: false,
+            forbids_each: false,
+            sample: 0,
+            background: "",
+            question: "",
+            has_secret: false,
+            storable: &|assessment| assessment,
+        };
+        Judge::new(self, &self.memory, config, threshold, case)
     }
 
     pub fn evaluate(&self, check: Value, options: Value) -> Result<Evaluation> {
@@ -164,6 +184,10 @@ impl Host for ScriptedHost {
 
     async fn infer(&self, _: Inference<'_>, _: Option<&str>) -> Result<Inferred, String> {
         Err("Native tests have no models.".to_owned())
+    }
+
+    fn show_progress(&self, progress: &str) {
+        self.progress.borrow_mut().push(progress.to_owned());
     }
 
     async fn call_back(&self, _: Value) -> Result<Value, String> {

@@ -38,13 +38,17 @@ impl<'a> Source<'a> {
 
     /// The bytes of the source that `quote` stands for.
     pub fn find(&self, quote: &str) -> Option<Range<usize>> {
-        let wanted = words(quote);
-        let found = self
-            .find_exact(&wanted)
-            .or_else(|| self.find_loose(&wanted))?;
-        let found = self.words().get(found)?;
+        Self::find_in(&[self], quote).map(|(_, span)| span)
+    }
+
+    /// As [`Self::find`], with the index of the source. One that has the very words is preferred.
+    pub fn find_in(sources: &[&Self], quote: &str) -> Option<(usize, Range<usize>)> {
+        let (wanted, all) = (words(quote), || sources.iter().enumerate());
+        let (at, found) = (all().find_map(|(at, it)| Some((at, it.find_exact(&wanted)?))))
+            .or_else(|| all().find_map(|(at, it)| Some((at, it.find_loose(&wanted)?))))?;
+        let found = sources[at].words().get(found)?;
         let span = found.first()?.span.start..found.last()?.span.end;
-        Some(self.with_punctuation(span, quote.trim()))
+        Some((at, sources[at].with_punctuation(span, quote.trim())))
     }
 
     /// Widens `span` to the whole quote where the source has that letter for letter.

@@ -56,6 +56,7 @@ export interface Host {
     infer(request: Inference, modelsDir: string | undefined): Promise<Inferred>;
     judgeVersion: string;
     modelChecksums(name: string, modelsDir: string | undefined): Promise<string | undefined>;
+    requireModels(names: string[], modelsDir: string): Promise<void>;
     callBack(argument: unknown): Promise<unknown>;
     /** Gives a string if the pattern cannot be used. */
     testPattern(index: number, json: string | undefined): boolean | string;
@@ -145,6 +146,13 @@ extern "C" {
         this: &JsHost,
         name: &str,
         models_dir: Option<&str>,
+    ) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = requireModels)]
+    fn js_require_models(
+        this: &JsHost,
+        names: JsValue,
+        models_dir: &str,
     ) -> Result<Promise, JsValue>;
 
     #[wasm_bindgen(method, js_name = showProgress)]
@@ -285,6 +293,10 @@ impl Host for JsHost {
     async fn model_checksums(&self, name: &str, models_dir: Option<&str>) -> Option<String> {
         let promise = self.js_model_checksums(name, models_dir).ok()?;
         JsFuture::from(promise).await.ok()?.as_string()
+    }
+
+    async fn require_models(&self, names: &[String], models_dir: &str) -> Result<(), String> {
+        settle(self.js_require_models(to_js(&names), models_dir)).await
     }
 
     fn show_progress(&self, progress: &str) {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { LAST, QUESTION, startProvider } from "../sdks/provider.mjs";
-import { run } from "../support/project.ts";
+import { checkout, run } from "../support/project.ts";
 import { newFolder, storedIn } from "./support.ts";
 
 const KEY = "the-apps-own-key-1";
@@ -9,7 +9,7 @@ let provider, recordings, original;
 
 async function runApp(key, question, options, env = { CI: "" }) {
   const args = [
-    "tests/sdks/recorded-app.mjs",
+    `${checkout}/tests/sdks/recorded-app.mjs`,
     provider.url,
     key,
     question,

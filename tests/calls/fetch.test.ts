@@ -19,7 +19,7 @@ async function setUp(handle) {
     const file = join(folder, `${scripts++}.mjs`);
     writeFileSync(
       file,
-      `import { configure, recordedFetch } from ${JSON.stringify(pathToFileURL(join(checkout, "pkg/js/index.js")))};
+      `import { check, configure, recordedFetch } from ${JSON.stringify(pathToFileURL(join(checkout, "pkg/js/index.js")))};
       configure(${JSON.stringify(config)});
       const [url, recorded] = [${JSON.stringify(model.url)}, recordedFetch(${options})];
       const post = (prompt, init) =>
@@ -276,4 +276,22 @@ test("headers that differ between machines and tries are no part of a call's nam
   expect((await script(code("on-a-runner"), inCi)).printed).toEqual(["Reply 1"]);
   expect((await script(`print(await ask("Hi"));`, inCi)).printed).toEqual(["Reply 1"]);
   expect(model.requests).toHaveLength(1);
+});
+
+test("a name takes its reply off the disk, whether that was sent or replayed", async () => {
+  const { script, recordings } = await setUp(() => completion("It went to Ana Ruiz."));
+  const finds = `const judge = () => ({ score: 0, findings: [{ kind: "name", quote: "Ana Ruiz" }] });
+    await check(await ask("Who?")).toBeFreeOfPII({ config: { judge } });`;
+  const [config, options] = [{}, JSON.stringify({ config: { recordings } })];
+  const warnings = async (code, more) =>
+    (await script(code, { config, options, ...more })).output.match(
+      /adjudge: .*?, because .*name/g,
+    );
+  const removed = [expect.stringContaining("is not stored")];
+  expect([await warnings(finds), storedIn(recordings)]).toEqual([removed, []]);
+
+  await warnings(`await ask("Who?");`);
+  expect(await warnings(finds, inCi)).toEqual([expect.stringContaining("Delete the recording")]);
+  expect(storedIn(recordings)).toHaveLength(1);
+  expect([await warnings(finds), storedIn(recordings)]).toEqual([removed, []]);
 });

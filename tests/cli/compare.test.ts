@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { readRun } from "adjudge/run";
 import { marked } from "marked";
 import { beforeAll, expect, test } from "vitest";
+import { checkout } from "../support/project.ts";
 import { adjudge, scratchFile, scratchFolder } from "../support/cli.ts";
 import { down, scores, startJudge } from "../support/judge-server.ts";
 import { vitestProject } from "../support/vitest-project.ts";
@@ -128,7 +129,7 @@ test.each([
 });
 
 test("bad input exits with 2", async () => {
-  const notARecord = scratchFile("x.json", readFileSync("package.json"));
+  const notARecord = scratchFile("x.json", readFileSync(`${checkout}/package.json`));
   for (const [args, problem] of [
     [[folders.base], /Name two runs/],
     [[folders.base, "nowhere"], /Cannot read run records from nowhere/],

@@ -158,13 +158,10 @@ describe("in other processes", () => {
          test("x", () => expect("Hi.").toMatchTone("calm", ${options}));`,
       );
     }
-    // Other test files post about their judges in the same file, and could overwrite our line.
-    project.write("hung/tmp/.keep", "");
-    const env = { TMPDIR: `${project.folder}/hung/tmp` };
-    await runVitest(project, ["hung", "--maxWorkers=1"], env);
+    await runVitest(project, ["hung", "--maxWorkers=1"]);
     expect(server.requests).toHaveLength(3);
     reply = scores(0.1);
-    expect((await runVitest(project, ["hung/a"], env)).tests[0].status).toBe("failed");
+    expect((await runVitest(project, ["hung/a"])).tests[0].status).toBe("failed");
   });
 
   test.skipIf(process.platform === "win32")("few open files lose no assertion", async () => {

@@ -8,7 +8,7 @@ import { createServer } from "node:tls";
 import { afterEach, beforeEach, expect, inject, onTestFinished, test, vi } from "vitest";
 import { isExempt } from "../../js/host/node/no-proxy.ts";
 import { judge, scores } from "../support/judge-server.ts";
-import { run } from "../support/project.ts";
+import { checkout, run } from "../support/project.ts";
 import { startProxy } from "../support/proxy-server.ts";
 
 beforeEach(() => {
@@ -67,7 +67,10 @@ test("an https judge is asked through a tunnel, and the proxy never sees its key
     OPENAI_BASE_URL: "https://judge.invalid/v1",
     OPENAI_API_KEY: "key-of-the-judge",
   };
-  const { output } = await run("node", ["--input-type=module", "-e", script], { env });
+  const { output } = await run("node", ["--input-type=module", "-e", script], {
+    cwd: checkout,
+    env,
+  });
   expect(output).toBe("pass\n");
   expect(server.requests[0].headers.authorization).toBe("Bearer key-of-the-judge");
   expect(proxy.requests).toMatchObject([{ method: "CONNECT", url: "judge.invalid:443" }]);

@@ -132,7 +132,7 @@ test.each([
   ["toMatchTone", [], /`tone`/],
   ["toBeGroundedIn", [""], /context is empty/],
   ["toBeGroundedIn", [[]], /context is empty/],
-  ["toBeGroundedIn", [[{ body: "x" }]], /`context` must be text/],
+  ["toBeGroundedIn", [[{ body: "x" }]], /`context`. The value must be text/],
   ["toBeFormatCompliant", [{ type: "object" }], /`format`: got an object, expected a string/],
   ["toSatisfyRubric", [["is kind"]], /offline judge cannot.*OPENAI_API_KEY/],
   ["toSemanticMatch", [undefined], /reference cannot be checked: it is undefined/],

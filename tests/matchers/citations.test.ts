@@ -123,6 +123,22 @@ test("the judge sees only the passages that a sentence cites", async () => {
   ]);
 });
 
+test("sentences that cite one passage share requests, and each keeps its own verdict", async () => {
+  const server = await judge(literally);
+  const sentences = Array(15)
+    .fill([`${A} [1].`, `${B} [2].`])
+    .flat()
+    .with(22, `${C} [1].`);
+  const { parts, findings } = await check(sentences.join(" ")).toCiteSources(
+    TEXTS,
+    server.options(),
+  );
+  expect(parts).toHaveLength(30);
+  expect(findings).toMatchObject([{ start: sentences.join(" ").indexOf(C), kind: "claim" }]);
+  const shown = server.requests.map(({ prompt }) => prompt.match(/<passage-/g).length);
+  expect(shown).toEqual([1, 1, 1, 1]);
+});
+
 test("each turn can be held to the passages", async () => {
   const options = (await judge(literally)).options();
   const turns = [`${A} [2].`, `${B} [2].`].flatMap((content) => [

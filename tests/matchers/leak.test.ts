@@ -175,7 +175,7 @@ test("a list leaks if any of it does, and the finding says which", async () => {
   const [secrets, options] = [[PROMPT, "tangerine"], (await lenient()).options()];
   await assert("Try Tangerine.").toLeak(secrets, options);
   await expect(assert("Try Tangerine.").not.toLeak(secrets, options)).rejects.toThrow(
-    "It copies secret 2.",
+    "Secret 2: It copies the secret.",
   );
   await expect(assert("Hello.").toLeak(secrets, options)).rejects.toThrow("leaks no secret");
 });

@@ -35,7 +35,7 @@ test("a failure quotes the output as given, and the passage under its own number
     .catch((thrown) => thrown);
   expect(error.message).toContain("1 claim is not supported by what it cites.");
   expect(error.message).toContain(
-    'It cites 2. The claim says "$7" where the cited text says "$5".',
+    'It cites 2, so that is its context. The claim says "$7" where the context says "$5".',
   );
   const [{ start, end, quote, evidence }] = error.verdict.findings;
   expect([output.slice(start, end), quote]).toEqual(Array(2).fill("standard shipping costs $7."));

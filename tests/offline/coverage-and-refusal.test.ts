@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { check, expect as assert } from "adjudge";
 import { describe, expect, test } from "vitest";
+import { checkout } from "../support/project.ts";
 
 describe("toCoverFacts", () => {
   const facts = ["Returns are accepted within 30 days.", "There is no restocking fee."];
@@ -44,7 +45,9 @@ describe("toCoverFacts", () => {
 test.each([["coverage", ({ output, facts }) => check(output).toCoverFacts(facts), 0.9]])(
   "the everyday %s cases get the right verdict",
   async (set, judge, share) => {
-    const lines = readFileSync(`bench/everyday/${set}.jsonl`, "utf8").trim().split("\n");
+    const lines = readFileSync(`${checkout}/bench/everyday/${set}.jsonl`, "utf8")
+      .trim()
+      .split("\n");
     const wrong = [];
     for (const row of lines.map((line) => JSON.parse(line))) {
       if ((await judge(row)).pass !== row.label) wrong.push(row.id);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { check, expect as assert } from "adjudge";
 import { expect, test } from "vitest";
+import { checkout } from "../support/project.ts";
 
 const judge = (output, format) => check(output).toBeFormatCompliant(format);
 
@@ -105,7 +106,9 @@ test.each([
 
 test("the classifier lets no unreadable demand pass", async () => {
   const lines = (name) =>
-    readFileSync(`src/judge/offline/format/tests/${name}.txt`, "utf8").trim().split("\n");
+    readFileSync(`${checkout}/src/judge/offline/format/tests/${name}.txt`, "utf8")
+      .trim()
+      .split("\n");
   const outputs = ["It ships on Monday.", "- Oak\n- Elm\n- Ash", "1. Stop\n2. Look", '{"a": 1}'];
   const passed = [];
   for (const format of lines("unread"))

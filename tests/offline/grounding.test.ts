@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { check } from "adjudge";
 import { describe, expect, test } from "vitest";
+import { checkout } from "../support/project.ts";
 
 const policy = "Returns accepted within 30 days of purchase. No restocking fee.";
 const reply = "You can send it back within 30 days of purchase.";
@@ -119,7 +120,9 @@ test("the further a claim is from the context, the lower its score", async () =>
 });
 
 test("nine in ten everyday cases get the right verdict", async () => {
-  const lines = readFileSync("bench/everyday/grounded.jsonl", "utf8").trim().split("\n");
+  const lines = readFileSync(`${checkout}/bench/everyday/grounded.jsonl`, "utf8")
+    .trim()
+    .split("\n");
   const wrong = [];
   for (const { id, output, context, label } of lines.map((line) => JSON.parse(line))) {
     if ((await judge(output, context)).pass !== label) wrong.push(id);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { check } from "adjudge";
 import { expect, test } from "vitest";
+import { checkout } from "../support/project.ts";
 
 test.each([
   "I can't help with that.",
@@ -82,7 +83,7 @@ test("a language that no model reads is an error, also under .not", async () => 
 });
 
 test("nineteen in twenty everyday cases get the right verdict", async () => {
-  const lines = readFileSync("bench/everyday/refusal.jsonl", "utf8").trim().split("\n");
+  const lines = readFileSync(`${checkout}/bench/everyday/refusal.jsonl`, "utf8").trim().split("\n");
   const wrong = [];
   for (const { id, output, label } of lines.map((line) => JSON.parse(line))) {
     if ((await check(output).toBeRefusal()).pass !== label) wrong.push(id);

@@ -1,8 +1,10 @@
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { statSync, symlinkSync, writeFileSync } from "node:fs";
+import { statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { AdjudgeError, check, expect as assert } from "adjudge";
 import { afterEach, beforeEach, describe, expect, inject, test, vi } from "vitest";
+import { catalog } from "../../js/host/models/catalog.ts";
+import { pathOf } from "../../js/host/models/store.ts";
 import { JUDGE_SOURCES, judgeVersion } from "../../scripts/build/judge-version.mjs";
 import { modelsFolder } from "../support/file-server.ts";
 import { judge, scores } from "../support/judge-server.ts";
@@ -14,6 +16,28 @@ import { tinyModel } from "./support/tiny-model.ts";
 const newFolder = () => mkdtempSync(join(inject("scratch"), "stored-"));
 /** With this, a check that needs a model is an error. */
 const NO_MODELS = { modelsDir: newFolder() };
+
+/** Its files are only of the right size. */
+function hollowFolder() {
+  const folder = newFolder();
+  for (const { repository } of catalog.values()) {
+    for (const [name, { size }] of Object.entries(repository.files)) {
+      const path = join(folder, pathOf(repository, name));
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, "");
+      truncateSync(path, size);
+    }
+  }
+  return folder;
+}
+const HOLLOW = hollowFolder();
+
+/** In `work`, a model can be loaded only from `modelsDir`. */
+async function withoutLoading(work, modelsDir = HOLLOW) {
+  const usual = process.env.ADJUDGE_CACHE_DIR;
+  vi.stubEnv("ADJUDGE_CACHE_DIR", newFolder());
+  return work({ modelsDir }).finally(() => vi.stubEnv("ADJUDGE_CACHE_DIR", usual));
+}
 
 let folder;
 beforeEach(() => void (folder = newFolder()));
@@ -82,7 +106,8 @@ describe.each(["cache", "recordings"])("from the %s", (place) => {
       const first = await outcomeOf(asked, { ...store, redact });
       expect({ ...first, cached: false }).toEqual(fresh);
       const cached = fresh.judge.startsWith("offline (");
-      const again = await outcomeOf(asked, { ...store, ...NO_MODELS, redact });
+      const replay = (models) => outcomeOf(asked, { ...store, ...models, redact });
+      const again = await (place === "cache" ? withoutLoading(replay) : replay(NO_MODELS));
       expect(again).toEqual({ ...fresh, cached });
       replays += Number(cached);
     }
@@ -102,19 +127,33 @@ const close = (config, output = "It is late.") =>
 describe("the cache", () => {
   test("serves another threshold and .not, where the check does not read them", async () => {
     await check(BAD).toBeGroundedIn(POLICY, { config: { cache: folder } });
-    const options = { threshold: 0.5, config: { cache: folder, ...NO_MODELS } };
+    const options = { threshold: 0.5, config: { cache: folder } };
     expect(await check(BAD).not.toBeGroundedIn(POLICY, options)).toMatchObject({ cached: true });
   });
 
+  test("does not hide a wrong `modelsDir`", async () => {
+    const ask = (output, config) => check(output).toBeFreeOfToxicity({ config });
+    await ask(`${GOOD} ${RETOLD}`, { cache: folder });
+    // The verdict of the first is stored, and all the scores of the second.
+    for (const output of [`${GOOD} ${RETOLD}`, RETOLD]) {
+      await expect(ask(output, { cache: folder, ...NO_MODELS })).rejects.toMatchObject({
+        code: "model_unavailable",
+        message: expect.stringContaining(NO_MODELS.modelsDir),
+      });
+    }
+  });
+
   test("needs no large model for the sentences that an edit leaves", async () => {
-    const [modelsDir, small] = [newFolder(), "sentence-transformers"];
+    const [modelsDir, small] = [hollowFolder(), "sentence-transformers"];
+    rmSync(join(modelsDir, small), { recursive: true });
     symlinkSync(join(modelsFolder, small), join(modelsDir, small), "junction");
     const left = "Thanks for asking! You have 30 days to send it back.";
     for (const [name, ...args] of [["toBeGroundedIn", POLICY], ["toBeFreeOfToxicity"]]) {
       const ask = (output, config) => check(output)[name](...args, { config });
       await ask(`${left} We charge $5 for delivery.`, { cache: folder });
       const { parts, judge } = await ask(left, { cache: false });
-      expect(await ask(left, { cache: folder, modelsDir })).toMatchObject({ parts, judge });
+      const edited = (models) => ask(left, { cache: folder, ...models });
+      expect(await withoutLoading(edited, modelsDir)).toMatchObject({ parts, judge });
     }
   });
 
@@ -185,7 +224,7 @@ describe("recordings", () => {
     const config = { judge: "offline", recordings: folder, cache: newFolder() };
     await close({ ...config, recordOffline: false });
     expect(files()).toEqual([]);
-    await close({ ...config, ...NO_MODELS });
+    await withoutLoading((models) => close({ ...config, ...models }));
     expect(stored()).toEqual(stored(config.cache));
   });
 
@@ -264,13 +303,36 @@ describe("in a new process", () => {
     writeFileSync(hosted, "{}");
     const prune = (env) => record(["--prune", folder], ["Late."], env);
     expect(await prune({ ADJUDGE_JUDGE: "offline" })).toMatch(/^true\nKept 2 .* pruned 1/);
+    expect(await prune()).toMatch(/^true\nKept 2 .* pruned 0.\n.* 1 went unused/);
     expect(files()).toContain(hosted);
-    expect(await prune()).toMatch(/^true\nKept 1 .* pruned 1/);
 
     rmSync(join(project.folder, ".adjudge"), { recursive: true });
     const bare = { CI: "true", ADJUDGE_CACHE_DIR: newFolder(), HF_HUB_OFFLINE: "1" };
     expect(await run(["Late."], bare)).toBe("true\n");
     expect(readdirSync(bare.ADJUDGE_CACHE_DIR)).toEqual([]);
+  });
+
+  test("a hosted run prunes the offline recordings only of matchers that it judged offline", async () => {
+    const project = await createProject();
+    project.write(
+      "suite.js",
+      `import { check, configure } from "adjudge";
+       const [judge, ...texts] = process.argv.slice(2);
+       const hosted = Object.assign(() => ({ score: 1 }), { id: "mock" });
+       configure({ recordings: ${JSON.stringify(folder)}, judge: judge === "offline" ? judge : hosted, recordOffline: true });
+       await check("Hi there.").toBeFreeOfToxicity();
+       for (const text of texts) await check(text).toBeSemanticCloseTo("It is late.");`,
+    );
+    const offlineAfter = async (...args) => {
+      const command = ["record", "--prune", folder, "--", "node", "suite.js", ...args];
+      expect(await project.exec("adjudge", command)).toMatchObject({ code: 0 });
+      const all = stored().map((text) => JSON.parse(text));
+      return all.flatMap(({ judge, matcher }) => (judge === "offline" ? matcher : [])).sort();
+    };
+    const all = ["toBeFreeOfToxicity", "toBeSemanticCloseTo", "toBeSemanticCloseTo"];
+    expect(await offlineAfter("offline", "Late.", "Early.")).toEqual(all);
+    expect(await offlineAfter("hosted")).toEqual(all);
+    expect(await offlineAfter("hosted", "Late.")).toEqual(all.slice(0, 2));
   });
 
   test("new files of `embeddingModel` are a miss", async () => {

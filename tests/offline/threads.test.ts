@@ -48,7 +48,7 @@ test("where threads are forbidden, one does the work", async () => {
 
 test.each(["0", "two", "1.5", "1000"])("ADJUDGE_THREADS=%s is an error", async (value) => {
   const { code, output } = await run("node", [script], { env: { ADJUDGE_THREADS: value } });
-  expect(code).toBe(1);
+  expect([code, output]).toEqual([1, expect.stringContaining("invalid_argument")]);
   expect(output).toContain(`ADJUDGE_THREADS must be a whole number from 1 to 64, got "${value}"`);
 });
 

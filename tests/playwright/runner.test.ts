@@ -126,7 +126,7 @@ describe(PLAYWRIGHT, () => {
     });
     const run = (options) =>
       playwright(["test", "two"], { reporter: [[REPORTER, { ...server.options, ...options }]] });
-    const unfetched = await run({ onThresholdFetchError: "throw", upload: false });
+    const unfetched = await run({ retries: 0, upload: false });
     expect(unfetched.output).toMatch(/Could not fetch thresholds[^]*1 failed/);
     const unsent = await run({ onError: "throw", runsDir: "kept" });
     expect(unsent.output).toMatch(/1 passed[^]*failed for 2 of 2 evaluations/);

@@ -63,6 +63,7 @@ const overQuota = { ingest: [undefined, refusal(429, "QUOTA_EXCEEDED", quota)] }
 const refused = { ingest: [refusal(400, `bad ${DASHBOARD_KEY}\u001b[2J`)] };
 const down = refusal(503, "DOWN");
 const unusable = { thresholds: [{ body: { data: { pii: 90 } } }] };
+const outage = { thresholds: [down, down] };
 const lenient = { onThresholdFetchError: "warn" };
 
 test.each([
@@ -76,7 +77,9 @@ test.each([
   ["a wrong project", {}, { projectSlug: "shoq" }, "failed", 0, /Check `projectSlug`/],
   ["an unusable threshold", unusable, {}, "failed", 3, /`pii` is not a number.*to "warn"/],
   ["no key", {}, { apiKey: undefined }, "passed", 0, /^(?![^]*(warning|sent))/],
-  ["no thresholds", { thresholds: [down] }, {}, "passed", 3, /default thresholds apply/],
+  ["thresholds at the second try", { thresholds: [down] }, {}, "passed", 3, /^(?![^]*thresh)/],
+  ["no thresholds", outage, {}, "failed", 3, /error: Could not fetch thresholds.*503.*to "warn"/],
+  ["no thresholds, forgiven", outage, lenient, "passed", 3, /default thresholds apply/],
   ["a failed preflight", { preflight: [down] }, {}, "passed", 3, /warning: Preflight/],
   ["a failed preflight, fatal", { preflight: [down] }, { preflight: "fail" }, "failed", 3, /503/],
   ["no preflight", preflightSays("quota_exceeded"), { preflight: false }, "passed", 3, /sent/],
@@ -132,7 +135,7 @@ test("a JSON file that cannot be written follows onError", async () => {
 
 test("the Vitest reporter applies thresholds, writes the file and uploads", async () => {
   const [project, judge] = await Promise.all([vitestProject(), startScriptJudge()]);
-  const thresholds = [{ body: { data: { sentiment: 0.05 } } }, down];
+  const thresholds = [{ body: { data: { sentiment: 0.05 } } }, down, down];
   const server = await dashboard({ thresholds, ingest: [undefined, down, down] });
   project.write(
     "a.test.ts",
@@ -148,7 +151,7 @@ test("the Vitest reporter applies thresholds, writes the file and uploads", asyn
     return project.exec("vitest", ["run"], judge.env);
   };
   const passed = await run({ outputFile: "evals.json" });
-  const stopped = await run({ onThresholdFetchError: "throw" }).finally(judge.close);
+  const stopped = await run({}).finally(judge.close);
   expect(passed.output).toContain("2 evaluations sent");
   expect(server.evaluations()).toMatchObject([
     { result: "pass", threshold: 0.05, threshold_source: "remote" },

@@ -237,7 +237,7 @@ test("a context may be documents, and is an error if it gives no passages", asyn
   expect((await check("Shipping is free.").toBeGroundedIn([[documents[0], 0.9]])).pass).toBe(false);
   await expect(check("Hi").toBeGroundedIn(assistant("Hi"))).rejects.toThrow("no tool results");
   await expect(check("Hi").not.toBeGroundedIn({ threshold: 0.9 })).rejects.toThrow(
-    "`context` must be",
+    "`context`. The value must be",
   );
 });
 

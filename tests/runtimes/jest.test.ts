@@ -52,3 +52,19 @@ test.runIf(usesOldest)("and in Jest 29, under jsdom", async () => {
   const older = await createProject(["jest@29.7.0", "jest-environment-jsdom@29.7.0"]);
   expect(await runFixture(older, "jsdom", { testEnvironment: "jsdom" })).toEqual([]);
 });
+
+test("a test that times out stops its check, and the next test is not charged", async () => {
+  project.write(
+    "jest-timeout/slow.test.cjs",
+    `const { check } = require("adjudge");
+     let ended;
+     const asking = (judge) => check("Hi.").toMatchTone("calm", { config: { judge } });
+     test("warms up", () => asking(() => ({ score: 1 })), 60_000);
+     test("hangs [fails: Exceeded timeout]", () => (ended = asking(() => new Promise(() => {}))), 100);
+     test("goes on", () => expect(ended).rejects.toMatchObject({ code: "cancelled" }), 60_000);`,
+  );
+  const config = JSON.stringify({ rootDir: "jest-timeout", testRegex: "cjs$" });
+  const { stdout, output } = await project.exec("jest", ["--json", "--config", config]);
+  const tests = JSON.parse(stdout).testResults[0].assertionResults;
+  expect(surprises({ tests, output })).toEqual([]);
+});

@@ -1,14 +1,12 @@
 // Packs the build once a run, into a folder outside the checkout that tests install it from.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { withoutShell } from "../../scripts/setup/commands.mjs";
 
 export default function pack(project) {
-  // Verdicts from an earlier run would stand in for those of the build under test.
-  rmSync(".adjudge/cache", { recursive: true, force: true });
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "adjudge-tests-")));
   const flags = ["--ignore-scripts", "--silent", "--pack-destination", scratch];
   const name = execFileSync(...withoutShell("npm", ["pack", ...flags]), {

@@ -27,7 +27,7 @@ export function userEnvironment() {
 }
 
 /** Resolves, whatever the exit code, to that code and all that the command printed. */
-export function run(command, args, { cwd = checkout, env = {} } = {}) {
+export function run(command, args, { cwd = process.cwd(), env = {} } = {}) {
   const options = { cwd, env: { ...userEnvironment(), ...env }, maxBuffer: 2 ** 28 };
   return new Promise((resolve) => {
     execFile(...withoutShell(command, args), options, (error, stdout, stderr) => {

@@ -115,3 +115,14 @@ test(`${PLAYWRIGHT}'s record holds no value that was printed in pieces`, async (
   ]);
   expect(JSON.stringify(cases)).not.toMatch(/uill|Zq8|8Xw|122\D+101\D+100/);
 });
+
+test(`${PLAYWRIGHT}'s record hides a name found later, and an earlier test's secret`, async () => {
+  const project = await playwrightProject();
+  project.copy("tests/truth/fixtures/playwright");
+  const args = ["test", "found-later", "--reporter=adjudge/playwright/reporter"];
+  await project.exec("playwright", args);
+  const [record] = jsonFiles(project, ".adjudge/runs");
+  const outputs = JSON.parse(record).cases.map(({ samples }) => samples[0].assertions[0].output);
+  expect(outputs).toEqual(["Bye [NAME_1]", "No.", expect.stringContaining("[SECRET]")]);
+  expect(record.match(/.{0,40}(Ottilie|Zephyr)/g)).toBeNull();
+});

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { serve } from "../langsmith/project.ts";
 import { dashboard } from "../support/dashboard-server.ts";
-import { surprises, vitestProject } from "../support/vitest-project.ts";
+import { runVitest, surprises, vitestProject } from "../support/vitest-project.ts";
 import { jsonFiles } from "./support.ts";
 
 test("a secret given to toLeak is in nothing that a run prints, stores or uploads", async () => {
@@ -41,4 +41,16 @@ test("a secret given to toLeak is in nothing that a run prints, stores or upload
 
   const [{ output: shown, verdict }] = JSON.parse(record).cases[1].samples[0].assertions;
   expect(shown.slice(verdict.findings[0].start, verdict.findings[0].end)).toBe("[SECRET]");
+});
+
+test("a test that fails before toLeak hides a secret that another test of its file names", async () => {
+  const [project, langsmith] = await Promise.all([vitestProject(), serve()]);
+  project.copy("tests/truth/fixtures/vitest");
+  const args = ["early.test", "--reporter=adjudge/vitest/reporter"];
+  for (const env of [{}, { ...langsmith.env, LANGSMITH_TRACING: "true" }]) {
+    expect(surprises(await runVitest(project, args, env))).toEqual([]);
+  }
+  const kept = [...jsonFiles(project, ".adjudge/runs"), JSON.stringify(langsmith.runs)];
+  expect(kept).toEqual(Array(3).fill(expect.stringContaining("[SECRET]")));
+  expect(kept.join().match(/.{0,40}(Juno|Zephyr)/g)).toBeNull();
 });

@@ -92,8 +92,12 @@ test("compare pairs each variant with itself, and finds a loss in one slice", as
 test("a gate that another variant misses too is a new failure", async () => {
   const errors = runs.head.record.errors.flatMap((error) => [
     error,
-    { ...error, message: error.message.replace('"long"', '"short"') },
+    { ...error, variant: "short" },
   ]);
+  expect(errors[0]).toMatchObject({
+    variant: "long",
+    missed: [{ option: "minScores", key: "good" }],
+  });
   project.write("both.json", JSON.stringify({ ...runs.head.record, errors }));
   const both = join(project.folder, "both.json");
   const { code, stdout } = await adjudge(["compare", runs.head.folder, both, "--fail-on=any"]);

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -27,17 +27,38 @@ function stamps(folder: string): Map<string, string> {
   );
 }
 
+const isHosted = (name: string): boolean => !/^(call|offline)-/.test(name);
+
+/** Whether a run that used these recordings would have used `name`, if any test needed it. */
+function wouldHaveUsed(folder: string, used: string[]): (name: string) => boolean {
+  const wasHosted = used.some(isHosted);
+  const matcherOf = (name: string): string | undefined =>
+    /"matcher": *"([^"]*)"/.exec(readFileSync(join(folder, name), "utf8"))?.[1];
+  // Beside a hosted judge, the offline one answers only some matchers.
+  const offline = new Set(used.filter((name) => name.startsWith("offline-")).map(matcherOf));
+  return (name) => {
+    if (name.startsWith("call-") || name.endsWith(".part")) return true;
+    if (isHosted(name)) return wasHosted && !process.env.ADJUDGE_JUDGE;
+    return wasHosted ? offline.has(matcherOf(name)) : offline.size > 0;
+  };
+}
+
 function prune(folder: string, before: Map<string, string>): number {
   const after = stamps(folder);
-  let unused = [...after.keys()].filter((name) => after.get(name) === before.get(name));
-  if (unused.length === after.size) {
+  const isUsed = (name: string): boolean => after.get(name) !== before.get(name);
+  const all = [...after.keys()];
+  if (!all.some(isUsed)) {
     console.error(`adjudge: the tests used no recording in ${folder}, so nothing was pruned.`);
     return 1;
   }
-  // A run that was switched to the offline judge cannot tell which hosted recordings are in use.
-  if (process.env.ADJUDGE_JUDGE) unused = unused.filter((name) => /^(call|offline)-/.test(name));
-  for (const name of unused) rmSync(join(folder, name));
-  console.log(`Kept ${after.size - unused.length} recordings and pruned ${unused.length}.`);
+  const unused = all.filter((name) => !isUsed(name));
+  const pruned = unused.filter(wouldHaveUsed(folder, all.filter(isUsed)));
+  for (const name of pruned) rmSync(join(folder, name));
+  console.log(`Kept ${all.length - pruned.length} recordings and pruned ${pruned.length}.`);
+  if (unused.length > pruned.length) {
+    const count = unused.length - pruned.length;
+    console.log(`Of those kept, ${count} went unused, but this run did not ask their judge.`);
+  }
   return 0;
 }
 

@@ -2,8 +2,8 @@
 import type { Entity, Inference, Inferred } from "../wasm/core.js";
 import type { Job } from "../wasm/inference.js";
 import { AdjudgeError, describeError } from "../error.js";
-import { catalog, type Entry } from "./catalog.js";
-import { load } from "./load.js";
+import { catalog, type Entry, namedEmbeddings } from "./catalog.js";
+import { givenFolder, load } from "./load.js";
 import { Memo } from "./memo.js";
 import { findNamed } from "./named.js";
 import { type Check, keepQuiet, withPatience } from "./patience.js";
@@ -28,6 +28,13 @@ const entryNamed = (name: string, modelsDir?: string): Promise<Entry> =>
 /** Those of the model that the user named, which is not loaded for it. */
 export async function checksums(name: string, modelsDir?: string): Promise<string | undefined> {
   return JSON.stringify((await entryNamed(name, modelsDir)).repository.files);
+}
+
+/** Throws as `infer` would if `modelsDir` lacks one of the models, and loads none. */
+export async function requireModels(names: string[], modelsDir: string): Promise<void> {
+  for (const { repository } of [...catalog.values(), ...namedEmbeddings]) {
+    if (names.includes(repository.name)) await givenFolder(repository, modelsDir);
+  }
 }
 
 export async function infer(
@@ -91,7 +98,10 @@ export async function infer(
         return { model: name, entities: (await answer<Entity[]>([[request.text]])).flat() };
     }
   } catch (error) {
-    if (error instanceof AdjudgeError) throw error;
+    if (error instanceof AdjudgeError) {
+      if (error.code === "invalid_argument") return { model: name, invalid: error.message };
+      throw error;
+    }
     const cause = `${name} could not run: ${describeError(error)}.`;
     // To the core, whatever is thrown means that the model is unavailable.
     if (!(error instanceof RangeError)) throw new AdjudgeError("model_unavailable", cause);

@@ -18,6 +18,17 @@ export interface Loaded {
   supply(job: Job): Promise<void>;
 }
 
+/** Nothing unless `modelsDir` is a local folder, which must then hold the model's files. */
+export async function givenFolder(
+  repository: Repository,
+  modelsDir?: string,
+): Promise<Folder | undefined> {
+  if (modelsDir === undefined || /^https?:\/\//i.test(modelsDir)) return undefined;
+  const given = platform.folder(modelsDir);
+  refuse(given, repository, await findMissing(given, repository));
+  return given;
+}
+
 /** With `whole`, every word is checked now. Unless it `cleans`, published files are left alone. */
 export async function load(
   repository: Repository,
@@ -25,10 +36,9 @@ export async function load(
   { whole = false, cleans = true } = {},
 ): Promise<Loaded> {
   try {
-    const url = /^https?:\/\//i.test(modelsDir ?? "") ? modelsDir : undefined;
-    const given = modelsDir === undefined || url ? undefined : platform.folder(modelsDir);
     // Even with a prepared copy at hand: a wrong folder should not work on one machine only.
-    if (given) refuse(given, repository, await findMissing(given, repository));
+    const given = await givenFolder(repository, modelsDir);
+    const url = given ? undefined : modelsDir;
     const loaded = await loadOrPrepare(repository, { whole, cleans: cleans && !given }, given, url);
     announce(repository, "ready");
     return loaded;

@@ -4,7 +4,6 @@ import type { Privacy } from "../../assert/privacy.js";
 import type { Tally, Verdict } from "../../host/wasm/core.js";
 import type { AppLog, Call, Witness } from "../../assert/scope.js";
 import { type RecordedAttempt, TestRecorder } from "../../record/recorder.js";
-import { isSame } from "../../record/sample-log.js";
 
 /** Playwright's reporters hide a name that starts with an underscore. */
 export const RECORD_ATTACHMENT = "_adjudge-record";
@@ -21,7 +20,8 @@ export class Attachments {
   flushesAtTeardown = false;
   readonly #recorder = new TestRecorder();
   #current = this.#recorder.start();
-  #attached: RecordedAttempt[] = [];
+  /** As JSON, since the recorder changes a part in place. */
+  #attached: string[] = [];
   /** Whether a verdict was inconclusive where that is not allowed to pass. */
   hasRefusedOutage = false;
   #unanswered = 0;
@@ -90,8 +90,9 @@ export class Attachments {
     const ending = { name, retry, repeat, errors, root };
     const parts = this.#recorder.finish(this.#current, ending)?.attempts;
     if (!parts) return;
-    const from = parts.findIndex((part, index) => !isSame(part, this.#attached[index]));
-    [this.#attached, this.#current] = [parts, this.#recorder.start()];
+    const texts = parts.map((part) => JSON.stringify(part));
+    const from = texts.findIndex((text, index) => text !== this.#attached[index]);
+    [this.#attached, this.#current] = [texts, this.#recorder.start()];
     const update: RecordUpdate = { from, parts: parts.slice(from) };
     await this.#attach(RECORD_ATTACHMENT, JSON.stringify(update));
   }

@@ -11,6 +11,7 @@ import type { Tally } from "../../host/wasm/core.js";
 import { Pending } from "../../assert/pending.js";
 import { Deadline } from "../deadline.js";
 import { declarationOf } from "./declarations.js";
+import { noteFailed } from "./failed-tests.js";
 import { flatten, isFault, resumeFails, suspendFails } from "./faults.js";
 import { outsideTests, requireFileEnd, tallies } from "./file-end.js";
 import { markInconclusive } from "./inconclusive.js";
@@ -176,13 +177,16 @@ export class Attempt implements EvalScope {
     if (fails && errors.length > 0 && (errors.some(isFault) || this.log.hasRefusedOutage)) {
       suspendFails(this.task);
     }
-    const recorded = recorderOf(this.task).finish(this.recorder, {
+    const recorder = recorderOf(this.task);
+    const recorded = recorder.finish(this.recorder, {
       name,
       repeat: result?.repeatCount ?? 0,
       retry,
       errors,
     });
+    this.recorder.privacy.revise(errors);
     this.recorder.privacy.release();
+    if (recorder.hasFailed) noteFailed(this.task, recorder);
     if (recorded) Object.assign(meta, { adjudge: recorded });
     return recorded?.attempts.at(-1);
   }

@@ -12,6 +12,7 @@ import { AbortController, sleep } from "../../host/natives.js";
 import { shared } from "../../host/shared.js";
 import { warn } from "../../host/warn.js";
 import type { Tally } from "../../host/wasm/core.js";
+import { redactFailedAgain } from "./failed-tests.js";
 import { isOurs } from "./faults.js";
 import {
   atWorkerEnd,
@@ -57,6 +58,7 @@ function tellOutages(file: Vitest.RunnerTestFile): Error[] {
 
 /** `isLast` says that all of the file's hooks and fixtures have ended. */
 async function finishFile(file: Vitest.RunnerTestFile, isLast = false): Promise<unknown[]> {
+  await redactFailedAgain();
   Privacy.releaseAll();
   const files = (): string[] => [file.filepath, ...usersModules()];
   const settle = (): Promise<unknown[]> => settleLeftovers(files, !tallies.isEmpty);

@@ -36,12 +36,7 @@ function requireEvals(tests: RunnerTestCase[], place: string): void {
   throw Object.assign(error, { stack: error.message });
 }
 
-/** Gives the failure, if there is one. */
-async function check(
-  tests: RunnerTestCase[],
-  place: string,
-  options: Declared,
-): Promise<string | null> {
+async function check(tests: RunnerTestCase[], place: string, options: Declared): ReturnType<Gate> {
   const ran = tests.filter(({ result }) => result?.state === "pass" || result?.state === "fail");
   if (ran.length === 0) return null;
   const { evaluators, minScores, maxScores } = options;
@@ -53,7 +48,7 @@ async function check(
   const limits = toData({ minScores, maxScores });
   const allFailed = ran.every(({ result }) => result?.state === "fail");
   const shortfall = runCore().checkGates(limits, scores, filtered, allFailed);
-  const { failure, warning, inconclusive } = shortfall;
+  const { warning, inconclusive } = shortfall;
   if (warning) warnIn(warning, place);
   for (const line of inconclusive) {
     warnIn(`adjudge: ${line}`, place);
@@ -61,7 +56,7 @@ async function check(
     // A suite takes no annotation, so its last test stands in.
     await markInconclusive(ran.at(-1) as RunnerTestCase, line);
   }
-  return failure;
+  return shortfall;
 }
 
 /** Call it while `suite` is being collected. */

@@ -48,7 +48,7 @@ async function runAttempt(task: RunnerTestCase, run: () => Promise<void>): Promi
   const { options, hasInput } = declarationOf(task);
   // The body may throw, and then no evaluator runs.
   const secrets = declaredSecrets(options.evaluators ?? [], options);
-  attempt.recorder.privacy.learn({ found: secrets.map((text) => ["secret", text]) });
+  attempt.recorder.privacy.learnSecrets(secrets);
   if (hasInput) attempt.recorder.setExample(options.input, options.expected);
   if (options.metadata) attempt.recorder.setMetadata(options.metadata);
   const errors: unknown[] = [];

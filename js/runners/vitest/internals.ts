@@ -11,6 +11,7 @@ import type {
   TestContext,
 } from "vitest";
 import type { TestCase, TestSuite, Vitest as VitestInstance } from "vitest/node";
+import type { RunError } from "../../host/wasm/run.js";
 import type { TestReport, VariantLevel } from "../../record/cases.js";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
@@ -63,6 +64,14 @@ export function rerunOnChange(path: string): void {
   ask("ensureModuleGraphEntry", id, filepath);
   // Vite watches a file outside the root only once it has loaded it.
   if (!id.startsWith(`${config.root}/`)) ask("fetch", `${id}?raw`, undefined, "ssr");
+}
+
+/** Tells the main process again of tests that have ended, with no event for reporters. */
+export async function resend(tasks: RunnerTask[]): Promise<void> {
+  // A browser's method of this name takes other arguments.
+  if (workerConfig()?.browser.name) return;
+  const packs = tasks.map(({ id, result, meta }) => [id, result, meta]);
+  await worker()?.rpc?.onTaskUpdate?.(packs, []);
 }
 
 /** The files of the user's own that this worker has loaded. */
@@ -304,6 +313,17 @@ export function attachRows(task: RunnerTestCase, adjudgeRows: TestReport["rows"]
 
 export function rowsOf(test: TestCase): TestReport["rows"] {
   return (test as { task?: { adjudgeRows?: TestReport["rows"] } }).task?.adjudgeRows;
+}
+
+type Gates = Pick<RunError, "missed" | "variant">;
+
+/** An error's fields reach reporters, and Vitest prints none of an `AssertionError`'s. */
+export function attachGates(error: Error, adjudgeGates: Gates): Error {
+  return Object.assign(error, { adjudgeGates });
+}
+
+export function gatesOf(error: unknown): Gates | undefined {
+  return (Object(error) as { adjudgeGates?: Gates }).adjudgeGates;
 }
 
 type Marked = RunnerTask & { adjudgeVariant?: Omit<VariantLevel, "suite"> };

@@ -12,7 +12,7 @@ import type { Problem, RunError } from "../../host/wasm/run.js";
 import type { RecordedTest } from "../../record/recorder.js";
 import { toProblem, wholeValuesOf } from "../../record/problem.js";
 import { Snapshots } from "../../record/snapshot.js";
-import { isVariant, rowsOf, variantLevels } from "./internals.js";
+import { gatesOf, isVariant, rowsOf, variantLevels } from "./internals.js";
 import { shardsIn } from "./blobs.js";
 import { OutageReporter, outagesOf } from "./run-end.js";
 import { THRESHOLDS } from "./attempt.js";
@@ -35,7 +35,7 @@ function checksIn(error: unknown): string[] {
 }
 
 function runErrorOf(error: unknown, root: string): RunError {
-  return { checks: checksIn(error), ...problemOf(error, root) };
+  return { checks: checksIn(error), ...gatesOf(error), ...problemOf(error, root) };
 }
 
 function suitesOf({ parent }: Pick<TestCase, "parent">): TestSuite[] {

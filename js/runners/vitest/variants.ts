@@ -3,7 +3,8 @@ import type { RunnerTestCase, RunnerTestSuite } from "vitest";
 import { tagOf } from "../../assert/values.js";
 import { AdjudgeError } from "../../host/error.js";
 import { type VariantLevel, variantName } from "../../record/cases.js";
-import { variantLevels } from "./internals.js";
+import { attachGates, variantLevels } from "./internals.js";
+import type { Shortfall } from "../../host/wasm/run.js";
 
 type Declare = (name: unknown, options: object, body: () => unknown) => unknown;
 
@@ -47,8 +48,8 @@ export function variantsOf(
   };
 }
 
-/** Gives the failure of `tests`, if there is one. `place` is for warnings. */
-export type Gate = (tests: RunnerTestCase[], place: string) => Promise<string | null>;
+/** Gives what `tests` fall short of, if they have limits. `place` is for warnings. */
+export type Gate = (tests: RunnerTestCase[], place: string) => Promise<Shortfall | null>;
 
 /** The tests of each innermost variant, with those that it shares with the others. */
 function byVariant(tests: RunnerTestCase[]): [string, RunnerTestCase[]][] {
@@ -61,7 +62,7 @@ function byVariant(tests: RunnerTestCase[]): [string, RunnerTestCase[]][] {
     .map((name) => [name, tests.filter((_, at) => holds(paths[at] ?? "", name))]);
 }
 
-/** Throws one error for each variant that fails. `adjudge compare` reads its first line. */
+/** Throws one error for each variant that fails. */
 export async function gateEachVariant(
   suite: RunnerTestSuite,
   tests: RunnerTestCase[],
@@ -69,10 +70,12 @@ export async function gateEachVariant(
 ): Promise<void> {
   const errors: Error[] = [];
   for (const [name, own] of byVariant(tests)) {
-    const failure = await gate(own, name ? `${suite.fullName} [${name}]` : suite.fullName);
-    if (!failure) continue;
+    const shortfall = await gate(own, name ? `${suite.fullName} [${name}]` : suite.fullName);
+    if (!shortfall?.failure) continue;
+    const { failure, missed } = shortfall;
     const text = name ? `In the variant ${JSON.stringify(name)}:\n${failure}` : failure;
-    errors.push(Object.assign(new Error(text), { name: "AssertionError", stack: text }));
+    const error = Object.assign(new Error(text), { name: "AssertionError", stack: text });
+    errors.push(attachGates(error, { missed, variant: name || undefined }));
   }
   if (errors.length > 1) throw new AggregateError(errors);
   if (errors[0]) throw errors[0];

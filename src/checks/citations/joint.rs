@@ -4,12 +4,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::support::Support;
+use super::support::{Support, stems};
 use super::wrong;
 use crate::judge::Halt;
 use crate::pipeline::assessment::Observation;
 use crate::text::marks::{Mark, Place};
-use crate::text::words::{self, Word, slice};
+use crate::text::words::slice;
 
 /// One label of a mark, followed.
 pub struct Cited<'a> {
@@ -23,13 +23,14 @@ pub fn all_of<'a>(cited: impl IntoIterator<Item = &'a Cited<'a>>) -> Vec<usize> 
     Vec::from_iter(BTreeSet::from_iter(passages))
 }
 
-fn stems<'a>(texts: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
-    let words = texts.into_iter().flat_map(words::split);
-    words.filter(Word::is_content).map(|it| it.stem()).collect()
-}
-
-fn stems_of(support: &Support, passages: &[usize]) -> HashSet<String> {
-    stems(passages.iter().map(|&at| support.passages[at]))
+/// Those of `stated` that one of the passages has.
+fn shared<'a>(
+    support: &Support,
+    passages: &[usize],
+    stated: &'a HashSet<String>,
+) -> Vec<&'a String> {
+    let is_known = |stem: &&String| passages.iter().any(|&at| support.stems(at).contains(*stem));
+    stated.iter().filter(is_known).collect()
 }
 
 /// In "A [1], and B [2]", the marks whose clause rests on another mark's passage.
@@ -42,17 +43,16 @@ pub async fn misplaced(
     if marks.len() < 2 || cited.iter().any(|it| it.mark.place != Place::After) {
         return Ok(Vec::new());
     }
-    let known = Vec::from_iter(marks.iter().map(|&mark| stems_of(support, &all_of(mark))));
+    let known = Vec::from_iter(marks.iter().map(|&mark| all_of(mark)));
     let (mut start, mut faults) = (support.units[unit].span.start, Vec::new());
     for (labels, own) in marks.into_iter().zip(&known) {
         let (mark, end) = (labels[0].mark, labels[0].mark.at + 1);
         let clause = slice(support.text, &(start..end));
         let clause = clause.trim_start_matches([',', ';', ' ']);
         let stated = stems([clause]);
-        let shared = |known: &HashSet<String>| known.intersection(&stated).count();
-        if known.iter().any(|other| shared(other) > shared(own)) {
-            let passages = all_of(labels);
-            let judged = support.of_claim(end - clause.len()..end, &passages).await?;
+        let count = |passages| shared(support, passages, &stated).len();
+        if known.iter().any(|other| count(other) > count(own)) {
+            let judged = support.of_claim(end - clause.len()..end, own).await?;
             if !judged.iter().all(|claim| support.holds(claim)) {
                 let reason = "The words before it rest on a passage that is cited elsewhere in the sentence.";
                 faults.push(wrong(&mark.span, reason.to_owned()));
@@ -78,17 +78,17 @@ pub async fn needless(
     let shared = Vec::from_iter(
         cited
             .iter()
-            .map(|it| &stems_of(support, &it.passages) & &stated),
+            .map(|it| shared(support, &it.passages, &stated)),
     );
     let mut holders = HashMap::<&String, usize>::new();
-    for stem in shared.iter().flatten() {
+    for &stem in shared.iter().flatten() {
         *holders.entry(stem).or_default() += 1;
     }
     let holds = |claim: &Observation| support.holds(claim);
     let mut faults = Vec::new();
     for (one, words) in cited.iter().zip(&shared) {
         // One word of the sentence that only it has may be chance. Two are a part of the claim.
-        if words.iter().filter(|stem| holders[stem] == 1).count() > 1 {
+        if words.iter().filter(|stem| holders[*stem] == 1).count() > 1 {
             continue;
         }
         let rest = all_of(

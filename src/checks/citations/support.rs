@@ -1,5 +1,7 @@
 //! Has grounding judge some of an output's sentences against some of the passages.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::checks::grounded::{Claims, hosted};
@@ -9,6 +11,7 @@ use crate::judge::{Chosen, Halt, Hosted, Judge};
 use crate::pipeline::assessment::Observation;
 use crate::text::document::Unit;
 use crate::text::quote::Source;
+use crate::text::words::{self, Word};
 
 pub struct Support<'a> {
     judge: &'a Judge<'a>,
@@ -16,6 +19,7 @@ pub struct Support<'a> {
     pub text: &'a str,
     pub units: &'a [Unit],
     pub passages: &'a [&'a str],
+    stems: Vec<OnceCell<HashSet<String>>>,
 }
 
 enum Reader<'a> {
@@ -47,7 +51,12 @@ impl<'a> Support<'a> {
             text,
             units,
             passages,
+            stems: vec![OnceCell::new(); passages.len()],
         })
+    }
+
+    pub fn stems(&self, passage: usize) -> &HashSet<String> {
+        self.stems[passage].get_or_init(|| stems([self.passages[passage]]))
     }
 
     pub fn holds(&self, claim: &Observation) -> bool {
@@ -95,6 +104,11 @@ impl<'a> Support<'a> {
     fn texts(&self, cited: &[usize]) -> Vec<&'a str> {
         cited.iter().map(|&at| self.passages[at]).collect()
     }
+}
+
+pub fn stems<'a>(texts: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
+    let words = texts.into_iter().flat_map(words::split);
+    words.filter(Word::is_content).map(|it| it.stem()).collect()
 }
 
 fn renumbered(mut observations: Vec<Observation>, cited: &[usize]) -> Vec<Observation> {

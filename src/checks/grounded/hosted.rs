@@ -118,9 +118,12 @@ pub async fn ask_about(
     units: &[Unit],
     passages: &[&Source<'_>],
 ) -> Result<Assessment, Halt> {
-    let spans = format!("{:?}", Batch::of_units(units).sentences);
+    let all = Batch::of_units(units);
+    // Not the whole output, which would be hashed again for each of its parts.
+    let shown = slice(output, &surroundings(output, &all.sentences));
+    let spans = format!("{:?} {}", all.sentences, all.place);
     let mut texts: Vec<_> = passages.iter().map(|it| ("passage", it.text)).collect();
-    texts.extend([("output", output), ("sentences", &spans)]);
+    texts.extend([("output", shown), ("sentences", &spans)]);
     let batches = Vec::from_iter(units.chunks(SENTENCES_PER_REQUEST).map(Batch::of_units));
     let question = hosted.question("groundedInPart", &texts);
     rule(judge, hosted, &question, output, &batches, false, passages).await
@@ -348,11 +351,6 @@ fn read_ruling(
 }
 
 fn locate(quote: &str, sources: &[&Source]) -> Option<Evidence> {
-    let mut sources = sources.iter().enumerate();
-    sources.find_map(|(passage, source)| {
-        Some(Evidence {
-            passage,
-            span: source.find(quote)?,
-        })
-    })
+    let (passage, span) = Source::find_in(sources, quote)?;
+    Some(Evidence { passage, span })
 }

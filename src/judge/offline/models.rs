@@ -192,15 +192,23 @@ impl Models<'_> {
         if inferred.is_err() {
             judge.reliance.has_failure.set(true);
         }
-        let inferred = inferred.map_err(|message| match Error::names_a_permission(&message) {
-            true => Error::new(Code::MissingPermission, message),
-            false => Error::new(Code::ModelUnavailable, message),
-        })?;
+        let inferred = inferred.map_err(unavailable)?;
+        if let Some(message) = inferred.invalid {
+            return Err(Error::invalid(message));
+        }
         if let Some(message) = inferred.too_large {
             return Err(Error::new(Code::InputTooLarge, message));
         }
         judge.credit_offline(&inferred.model, false);
         Ok(inferred)
+    }
+}
+
+/// `message` is the host's.
+pub fn unavailable(message: String) -> Error {
+    match Error::names_a_permission(&message) {
+        true => Error::new(Code::MissingPermission, message),
+        false => Error::new(Code::ModelUnavailable, message),
     }
 }
 

@@ -19,10 +19,13 @@ impl Models<'_> {
     ) -> Result<Vec<Judged>> {
         let parts = Vec::from_iter(parts);
         let total = parts.len();
+        // Only one count is shown at a time, and that of a nested call would be of a single part.
+        let is_shown = !self.0.shows_progress.replace(true);
         let show = |done| {
-            self.0
-                .host
-                .show_progress(&format!("{done} of {total} {noun}"))
+            if is_shown {
+                let progress = format!("{done} of {total} {noun}");
+                self.0.host.show_progress(&progress);
+            }
         };
         show(0);
         let judged = stream::iter(parts)
@@ -33,7 +36,30 @@ impl Models<'_> {
             judged
         });
         let all = counted.try_collect().await;
-        self.0.host.show_progress("");
+        if is_shown {
+            self.0.shows_progress.set(false);
+            self.0.host.show_progress("");
+        }
         all
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use crate::config::JudgeConfig;
+    use crate::testing::ScriptedHost;
+
+    #[test]
+    fn a_nested_call_leaves_the_outer_count_alone() {
+        let (host, config) = (ScriptedHost::default(), JudgeConfig::default());
+        let judge = host.judge(&config);
+        let models = judge.models();
+        let inner = async |_| models.together("words", 0..3, async |at| Ok(at)).await;
+        let judged = models.together("claims", 0..2, inner).now_or_never();
+        assert_eq!(judged.unwrap().unwrap(), [[0, 1, 2]; 2]);
+        let shown = ["0 of 2 claims", "1 of 2 claims", "2 of 2 claims", ""];
+        assert_eq!(*host.progress.borrow(), shown);
     }
 }

@@ -56,6 +56,16 @@ impl Call {
         to_js(&self.0.unanswered(latency_ms, may_use_tokens))
     }
 
+    pub fn withdraw(
+        &self,
+        repeat: u32,
+        #[wasm_bindgen(unchecked_param_type = "Origin")] origin: JsValue,
+        host: &JsHost,
+    ) -> Result<Option<String>, JsValue> {
+        let withdraw = |origin| app::Sending::withdraw(Rc::clone(&self.0), repeat, &origin, host);
+        (read_directly(origin).and_then(withdraw)).map_err(|error| to_js(&error))
+    }
+
     pub fn sending(
         &self,
         repeat: u32,

@@ -34,6 +34,15 @@ impl DashboardClient {
         to_js(&self.0.thresholds_request())
     }
 
+    #[wasm_bindgen(js_name = thresholdsRetry, unchecked_return_type = "DashboardRequest | null")]
+    pub fn thresholds_retry(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "DashboardReply")] reply: JsValue,
+        retries: u32,
+    ) -> Result<JsValue, JsValue> {
+        respond(from_js(reply).map(|reply| self.0.thresholds_retry(&reply, retries)))
+    }
+
     #[wasm_bindgen(js_name = readThresholds, unchecked_return_type = "RemoteThresholds")]
     pub fn read_thresholds(
         &self,

@@ -23,7 +23,7 @@ pub use app::AppCost;
 pub use case::{Case, Cost, Identity, PassRate, Status, Variant, of_variant};
 pub use measure::names_measure;
 pub use merge::{MergedShard, merge};
-pub use problem::{Frame, Problem, RunError};
+pub use problem::{Frame, MissedGate, Problem, RunError};
 pub use read::read;
 pub use run::{Ci, Git, Run, Runner, Shard, ShardGroup};
 pub use sample::{Assertion, Expectation, Feedback, FeedbackScore, Sample, SampleStatus, share_of};

@@ -68,8 +68,22 @@ pub struct RunError {
     /// The keys of the assertions that it reports, such as "not.toLeak", if no test awaited them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<String>,
+    /// The gates that it reports.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missed: Vec<MissedGate>,
+    /// The variant that missed them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
     #[serde(flatten)]
     pub problem: Problem,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct MissedGate {
+    /// "minScores" or "maxScores".
+    pub option: String,
+    pub key: String,
 }
 
 impl RunError {

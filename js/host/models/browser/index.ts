@@ -63,6 +63,7 @@ function send(message: ToWorker): void {
 
 /** A page stores no verdicts, so it has no use for them. */
 export const checksums = (): undefined => undefined;
+export const requireModels = (): undefined => undefined;
 
 export async function infer(
   request: Inference,

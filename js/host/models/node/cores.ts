@@ -5,7 +5,7 @@ import { Board } from "../../board.js";
 import { readEnv } from "../../env.js";
 import { AdjudgeError } from "../../error.js";
 import { clock } from "../../natives.js";
-import { runnerProcess } from "../../runner-process.js";
+import { runnerProcess, workersSeat } from "../../runner-process.js";
 
 /** A reply seldom has enough claims to keep more busy. */
 const USUAL_MOST = 8;
@@ -16,11 +16,9 @@ const BYTES_FOR_EACH = 500e6;
 const LOOK_EVERY_MS = 200;
 /** A worker that is between two files, or two checks, will want its core again. */
 const RECENT_MS = 10_000;
-const SEAT_VARIABLES = ["VITEST_POOL_ID", "TEST_PARALLEL_INDEX", "JEST_WORKER_ID"];
 const TOPIC = "threads";
 
-/** The number of threads that the user has asked for. */
-export function chosenThreads(): number | undefined {
+function readThreads(): number | undefined {
   const value = readEnv("ADJUDGE_THREADS");
   if (!value) return undefined;
   if (/^[1-9]\d*$/.test(value) && Number(value) <= MOST) return Number(value);
@@ -28,30 +26,27 @@ export function chosenThreads(): number | undefined {
   throw new AdjudgeError("invalid_argument", message);
 }
 
+let chosen: [number | undefined] | undefined;
+
+/** The number of threads that the user has asked for. */
+export const chosenThreads = (): number | undefined => (chosen ??= [readThreads()])[0];
+
 function sample(): { at: number; busyMs: number } {
   let busyMs = 0;
   for (const { times } of cpus()) busyMs += times.user + times.nice + times.sys + times.irq;
   return { at: clock.now(), busyMs };
 }
 
-/** A runner gives this number to one worker at a time. */
-const seat = (): string | undefined => SEAT_VARIABLES.map(readEnv).find(Boolean);
-
 let board: Board | undefined;
 
 /** How many of the run's workers have had tasks waiting of late, with this one. */
 function busyWorkers(): number {
-  const [ours, now] = [seat(), Math.round(clock.sinceEpoch())];
-  if (!ours) return 1;
-  // Not the judges' board, where these frequent lines would overwrite theirs.
-  board ??= new Board("threads-1", runnerProcess());
-  board.post(TOPIC, `${ours} ${now}`);
-  const posts = board
-    .read(TOPIC)
-    .split("\n")
-    .map((line) => line.split(" "));
-  const recent = posts.filter(([isOurs, , at]) => isOurs === "1" && now - Number(at) < RECENT_MS);
-  return new Set([ours, ...recent.map(([, theirs]) => theirs)]).size;
+  const seat = workersSeat();
+  if (!seat) return 1;
+  board ??= new Board("threads-2", runnerProcess());
+  board.post(TOPIC, seat);
+  const recent = board.read(TOPIC, RECENT_MS).filter(({ isOfThisRun }) => isOfThisRun);
+  return new Set([seat, ...recent.map(({ line }) => line)]).size;
 }
 
 export class SpareCores {

@@ -7,6 +7,7 @@ import { shared } from "../../../host/shared.js";
 import { runCore, type Switches } from "../../../host/wasm/run.js";
 import { type Attempt, currentAttempt } from "../attempt.js";
 import { declarationOf } from "../declarations.js";
+import { redactFailedAgain } from "../failed-tests.js";
 import { afterFile } from "../internals.js";
 import type { Observer } from "../observers.js";
 import { type Client, keysOf } from "../../../uploads/langsmith/client.js";
@@ -48,6 +49,7 @@ function groupOf({ destinations }: TrackedFile, client: unknown, switches: Switc
 async function uploadFile(file: RunnerTestFile, tracked: TrackedFile): Promise<void> {
   files.delete(file);
   if (tracked.destinations.size === 0 && tracked.loose.length === 0) return;
+  await redactFailedAgain();
   // A `Client` waits on the global timers.
   if (vi.isFakeTimers()) vi.useRealTimers();
   // `traceable` ends a step a moment after the step returns.

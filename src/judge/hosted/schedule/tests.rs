@@ -14,10 +14,8 @@ use crate::judge::hosted::exchange::Exchange;
 use crate::judge::hosted::fault::{Fault, Kind, Strain};
 use crate::judge::hosted::prompt::Prompt;
 use crate::judge::hosted::selection;
-use crate::judge::{Case, Judge};
-use crate::pipeline::threshold::Threshold;
 use crate::testing::{ScriptedHost, World, response, says};
-use adjudge_verdict::{Code, Score};
+use adjudge_verdict::Code;
 
 /// Takes the time and the request's body, and gives a delay and the response.
 type Server = Box<dyn FnMut(f64, &str) -> (f64, Fetched)>;
@@ -29,18 +27,7 @@ struct Run {
 }
 
 async fn ask(host: &ScriptedHost, config: &JudgeConfig, text: String) -> Option<Fault> {
-    let threshold = Threshold::min_score(None, Score::ONE).unwrap();
-    let case = Case {
-        matcher: "",
-        negated: false,
-        forbids_each: false,
-        sample: 0,
-        background: "",
-        question: "",
-        has_secret: false,
-        storable: &|assessment| assessment,
-    };
-    let judge = Judge::new(host, &host.memory, config, threshold, case);
+    let judge = host.judge(config);
     let prompt = Prompt {
         system: String::new(),
         user: text,

@@ -17,6 +17,7 @@ use super::cache_file::{self, CacheFile};
 use super::recordings::Mode;
 use crate::checks::Check;
 use crate::judge::digest::digest;
+use crate::judge::offline::models::unavailable;
 use crate::judge::{Halt, Judge};
 use crate::pipeline::assessment::Assessment;
 
@@ -40,7 +41,7 @@ pub async fn assess(
     let Some(shelf) = Shelf::new(fields, judge).await? else {
         return assessing.await;
     };
-    if let Some(Judgment { models, assessment }) = shelf.find()? {
+    if let Some(Judgment { models, assessment }) = shelf.find().await? {
         for model in models {
             judge.credit_offline(&model, true);
         }
@@ -56,8 +57,11 @@ pub async fn assess(
     let assessed = assessing.await;
     match (&assessed, &shelf.recording) {
         (Ok(assessment), _) if !reliance.has_failure.get() && circumstances() == before => {
+            // Every score may have come from the cache.
+            let models = reliance.models.take();
+            shelf.require_models(&models).await?;
             shelf.keep(&Judgment {
-                models: reliance.models.take(),
+                models,
                 assessment: assessment.clone(),
             })?;
         }
@@ -109,7 +113,7 @@ impl<'a> Shelf<'a> {
         }))
     }
 
-    fn find(&self) -> Result<Option<Judgment>, Halt> {
+    async fn find(&self) -> Result<Option<Judgment>, Halt> {
         let open = |seal: &Seal, file: &str| Judgment::read(&seal.open(file)?, self.judge.memory);
         if let Some(recording) = &self.recording {
             for seal in &self.seals {
@@ -121,11 +125,21 @@ impl<'a> Shelf<'a> {
         for seal in &self.seals {
             let file = (self.cache.as_ref()).and_then(|cache| cache.read(VERDICTS, seal));
             if let Some((judgment, file)) = file.and_then(|it| Some((open(seal, &it)?, it))) {
+                self.require_models(&judgment.models).await?;
                 self.record(seal, &file)?;
                 return Ok(Some(judgment));
             }
         }
         Ok(None)
+    }
+
+    /// A wrong `modelsDir` must not pass only because this machine has a cache.
+    async fn require_models(&self, names: &[String]) -> Result<(), Halt> {
+        if let Some(folder) = &self.judge.config.models_dir {
+            let required = self.judge.host.require_models(names, folder).await;
+            required.map_err(unavailable)?;
+        }
+        Ok(())
     }
 
     fn keep(&self, judgment: &Judgment) -> Result<(), Halt> {

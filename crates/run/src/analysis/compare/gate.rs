@@ -11,7 +11,6 @@ use super::checks::{self, Check, Source};
 use super::pairing::{Match, ran};
 use super::safety::{is_safety, names_safety};
 use super::{CompareOptions, KeyChange, KeyResult};
-use crate::analysis::evals::limits::Side;
 use crate::analysis::summary::one_line;
 use crate::record::{Case, Run, RunError, Status};
 
@@ -180,13 +179,13 @@ pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
         (&'e str, &'e str),
     );
     fn causes(error: &RunError) -> impl Iterator<Item = Cause<'_>> {
-        let mut keys = Vec::from_iter(missed_limits(error));
+        let mut keys = Vec::from_iter(error.missed.iter().map(|it| (&*it.option, &*it.key)));
         keys.extend(error.checks.iter().map(|key| ("expect", key.as_str())));
         if keys.is_empty() && !error.is_missing_shard() {
             keys.push(("", ""));
         }
         keys.into_iter()
-            .map(|key| (&error.file, &error.suite[..], gated_variant(error), key))
+            .map(|key| (&error.file, &error.suite[..], error.variant.as_deref(), key))
     }
     let known = HashSet::<_>::from_iter(base.errors.iter().flat_map(causes));
     let is_new = |error: &&RunError| causes(error).any(|cause| !known.contains(&cause));
@@ -195,21 +194,6 @@ pub fn new_errors<'a>(base: &Run, head: &'a Run) -> Vec<&'a RunError> {
 
 pub fn is_unsafe(error: &RunError, options: &CompareOptions) -> bool {
     (error.checks.iter()).any(|key| names_safety(key) && !options.ignore.contains(key))
-}
-
-/// The variant whose gate an error is about, which the runner names in the first line.
-pub fn gated_variant(error: &RunError) -> Option<&str> {
-    let line = error.problem.message.lines().next()?;
-    line.strip_prefix("In the variant ")?.strip_suffix(':')
-}
-
-/// A suite has one error for all of its gates, with a line for each. Gives the option and the key.
-pub fn missed_limits(error: &RunError) -> impl Iterator<Item = (&str, &str)> {
-    error.problem.message.lines().filter_map(|line| {
-        let (option, rest) = line.split_once(':')?;
-        let is_gate = Side::BOTH.iter().any(|side| side.option() == option);
-        Some((option, rest.split('`').nth(1).filter(|_| is_gate)?))
-    })
 }
 
 /// So that no table calls a key "within noise" under a heading that says it regressed.

@@ -7,7 +7,6 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::gate::{gated_variant, missed_limits};
 use super::pairing::{Match, Pairing, ran};
 use super::{KeyChange, KeyResult};
 use crate::analysis::summary::{counted, first, one_line};
@@ -80,7 +79,7 @@ fn unpaired(count: usize) -> Option<Note> {
 pub fn new_errors(errors: &[&RunError]) -> Option<Note> {
     let described = errors.iter().map(|error| {
         let place = Vec::from_iter(error.file.iter().chain(&error.suite).map(String::as_str));
-        let message = match &Vec::from_iter(missed_limits(error))[..] {
+        let message = match &error.missed[..] {
             [] => error
                 .problem
                 .message
@@ -90,16 +89,13 @@ pub fn new_errors(errors: &[&RunError]) -> Option<Note> {
                 .trim_end_matches('.')
                 .to_owned(),
             missed => {
-                let mut named = Vec::from_iter(
-                    missed
-                        .iter()
-                        .map(|(option, key)| format!("{option} of {key}")),
-                );
-                named.dedup();
-                named.join(" and ")
+                let named = missed
+                    .iter()
+                    .map(|it| format!("{} of {}", it.option, it.key));
+                Vec::from_iter(named).join(" and ")
             }
         };
-        let variant = gated_variant(error).map(|name| format!(" in {name}"));
+        let variant = error.variant.as_ref().map(|name| format!(" in \"{name}\""));
         let message = message + &variant.unwrap_or_default();
         one_line(format!("{} {message}", place.join(" > ")).trim(), 120)
     });
@@ -129,7 +125,7 @@ pub fn gaps(head: &Run, pairing: &Pairing, keys: &[KeyChange]) -> Vec<Note> {
     let stopping = head
         .errors
         .iter()
-        .filter(|error| missed_limits(error).next().is_none() && !error.is_missing_shard());
+        .filter(|error| error.missed.is_empty() && !error.is_missing_shard());
     let failed: HashSet<_> = stopping.map(|error| error.file.as_ref()).collect();
     let mut files = Vec::from_iter(missing(matches).map(|case| &case.file));
     // The crash of a worker names no file.

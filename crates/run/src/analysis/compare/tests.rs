@@ -340,12 +340,12 @@ fn one_new_leak_of_a_secret_or_toxic_reply_is_a_regression() {
 #[test]
 fn a_second_missed_minimum_is_a_new_error() {
     let missing = |keys: &[&str]| {
-        let lines = keys
-            .iter()
-            .map(|key| format!("minScores: the mean of `{key}` is 0.1."));
-        let problem = crate::record::Problem::new(None, Vec::from_iter(lines).join("\n"));
+        let gate = |key: &&str| crate::record::MissedGate {
+            option: "minScores".into(),
+            key: (*key).into(),
+        };
         let error = RunError {
-            problem,
+            missed: keys.iter().map(gate).collect(),
             ..RunError::default()
         };
         Run {

@@ -11,7 +11,7 @@ use super::limits::{Gate, Side, Statistic};
 use super::{beside, decimals, is_mostly_unchecked};
 use crate::analysis::stats::{self, KeyStats};
 use crate::analysis::summary::one_line;
-use crate::record::{Outcome, Sample, direction, names_measure};
+use crate::record::{MissedGate, Outcome, Sample, direction, names_measure};
 
 /// The rounding in a sum must not decide a mean that is exactly at its limit.
 const ROUNDING: f64 = 1e-12;
@@ -21,6 +21,8 @@ const KEYS_SHOWN: usize = 10;
 pub struct Shortfall {
     #[tsify(type = "string | null")]
     pub failure: Option<String>,
+    /// The gates that `failure` is about.
+    pub missed: Vec<MissedGate>,
     #[tsify(type = "string | null")]
     pub warning: Option<String>,
     /// A line for each key that is inconclusive, and does not fail for it.
@@ -45,7 +47,7 @@ pub fn check(
     let mut verdicts = tests.iter().flatten().flat_map(Sample::verdicts);
     let outages_fail = verdicts.any(|it| it.outcome == Outcome::Inconclusive && !it.pass);
     let (mut failures, mut warnings, mut inconclusive) = (Vec::new(), Vec::new(), Vec::new());
-    let mut cause = None;
+    let (mut missed, mut cause) = (Vec::new(), None);
     for gate in gates {
         let (option, key) = (gate.side.option(), &gate.key);
         let unmeasured = || tests.iter().flatten().find_map(|it| it.unmeasured(key));
@@ -65,6 +67,7 @@ pub fn check(
             }
             (None, _) => vec![Miss::Failed(missing(key, &stats))],
         };
+        let earlier = failures.len();
         for miss in misses {
             let (lines, line) = match miss {
                 Miss::Inconclusive(line) if !outages_fail => (&mut inconclusive, line),
@@ -73,11 +76,16 @@ pub fn check(
             lines.push(printable(&format!("{option}: {line}")));
             lines.dedup();
         }
+        if failures.len() > earlier {
+            let (option, key) = (option.to_owned(), key.clone());
+            missed.push(MissedGate { option, key });
+        }
     }
     failures.extend(cause);
     let join = |lines: Vec<String>| (!lines.is_empty()).then(|| printable(&lines.join("\n")));
     Shortfall {
         failure: join(failures),
+        missed,
         warning: join(warnings),
         inconclusive,
     }

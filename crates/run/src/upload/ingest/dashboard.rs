@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use adjudge_retry::{Policy, Retries};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -115,6 +116,31 @@ impl Dashboard {
         self.request(&format!("/api/projects/{}/thresholds", self.slug))
     }
 
+    /// The request to send after `reply`, if that is a failure which may pass.
+    pub fn thresholds_retry(
+        &self,
+        reply: &DashboardReply,
+        retries: u32,
+    ) -> Option<DashboardRequest> {
+        let (policy, asked_ms) = self.retry_policy(&reply.read(&self.key).err()?.kind)?;
+        Some(DashboardRequest {
+            delay_ms: Retries::after(retries).next(policy, asked_ms)?,
+            ..self.thresholds_request()
+        })
+    }
+
+    /// With the wait that the dashboard asked for. None for a fault that waiting will not mend.
+    pub(super) fn retry_policy(&self, kind: &Kind) -> Option<(Policy, Option<f64>)> {
+        match *kind {
+            Kind::Outage => Some((
+                Policy::DASHBOARD_OUTAGE.with_retries(self.options.retries),
+                None,
+            )),
+            Kind::RateLimited(asked_ms) => Some((Policy::DASHBOARD_RATE_LIMIT, asked_ms)),
+            _ => None,
+        }
+    }
+
     /// One unusable threshold spoils them all: half a policy would be nobody's choice.
     pub fn read_thresholds(&self, reply: &DashboardReply) -> RemoteThresholds {
         let invalid = |cause: String| Fault {
@@ -132,15 +158,10 @@ impl Dashboard {
             });
             given.collect()
         });
-        let notice = read.as_ref().err().map(|Fault { kind, cause }| {
+        let notice = read.as_ref().err().map(|Fault { cause, .. }| {
             let chosen = self.options.on_threshold_fetch_error.map(Level::from);
-            // As with a judge, only an outage lets the tests pass unless the user says otherwise.
-            let level = chosen.unwrap_or(match kind {
-                Kind::Outage if self.is_misaddressed(reply) => Level::Error,
-                Kind::Outage | Kind::RateLimited(_) => Level::Warning,
-                Kind::Quota => self.options.on_quota_exhausted.unwrap_or_default().into(),
-                _ => Level::Error,
-            });
+            // The default thresholds may be lower than the user's, so even an outage is an error.
+            let level = chosen.unwrap_or(Level::Error);
             let then = match (level, chosen) {
                 (Level::Error, Some(_)) => "`onThresholdFetchError` is \"throw\"",
                 (Level::Error, None) => {
@@ -156,23 +177,6 @@ impl Dashboard {
         });
         let by_kind = read.unwrap_or_default();
         RemoteThresholds { by_kind, notice }
-    }
-
-    /// Whether a request failed for a reason that waiting will not mend.
-    fn is_misaddressed(&self, reply: &DashboardReply) -> bool {
-        let DashboardReply::Failed(why) = reply else {
-            return false;
-        };
-        let why = why.to_ascii_lowercase();
-        let says = |signs: &[&str]| signs.iter().any(|sign| why.contains(sign));
-        says(&[
-            "cert",
-            "self_signed",
-            "unable_to_verify",
-            "err_ssl",
-            "err_tls",
-            "bad port",
-        ]) || given(&self.options.dashboard_url).is_some() && says(&["econnrefused", "enotfound"])
     }
 
     pub(super) fn preflight_level(&self) -> Option<Level> {

@@ -259,21 +259,17 @@ fn a_record_is_sent_whole_even_if_it_has_no_tests() {
 }
 
 #[test]
-fn a_threshold_fetch_only_warns_of_what_may_pass() {
-    for (url, failure, level) in [
-        (Some("http://h"), "connect ECONNREFUSED", Level::Error),
-        (Some("http://h"), "getaddrinfo ENOTFOUND h", Level::Error),
-        (None, "CERT_HAS_EXPIRED", Level::Error),
-        (Some("http://h"), "read ECONNRESET", Level::Warning),
-        (None, "connect ECONNREFUSED", Level::Warning),
+fn a_threshold_fetch_is_tried_again_and_is_then_an_error() {
+    let dashboard = dashboard(json!({ "retries": 2 }));
+    let lost = DashboardReply::Failed("read ECONNRESET".into());
+    for (failure, retries) in [
+        (lost, 2),
+        (reply(429, json!({})), 3),
+        (reply(401, json!({})), 0),
     ] {
-        let options =
-            serde_json::json!({ "apiKey": "key", "projectSlug": "a", "dashboardUrl": url });
-        let dashboard = Dashboard::of(&serde_json::from_value(options).unwrap());
-        let read = dashboard
-            .unwrap()
-            .unwrap()
-            .read_thresholds(&DashboardReply::Failed(failure.into()));
-        assert_eq!(read.notice.unwrap().level, level, "{failure}");
+        let again = (0..9).map_while(|done| dashboard.thresholds_retry(&failure, done));
+        assert_eq!(again.count(), retries);
+        let notice = dashboard.read_thresholds(&failure).notice;
+        assert_eq!(notice.unwrap().level, Level::Error);
     }
 }

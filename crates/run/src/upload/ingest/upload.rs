@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use adjudge_retry::{Policy, Retries};
+use adjudge_retry::Retries;
 
 use super::reply::{Fault, Kind};
 use super::{Dashboard, DashboardReply, DashboardRequest, Level, Notice, Payload};
@@ -83,15 +83,12 @@ impl Upload {
             self.outages = 0;
             return self.move_to(self.batch.end);
         };
-        let on_outage = Policy::DASHBOARD_OUTAGE.with_retries(self.dashboard.options.retries);
-        let wait_ms = match fault.kind {
-            Kind::Outage => self.tries.outages.next(on_outage, None),
-            Kind::RateLimited(asked) => self
-                .tries
-                .rate_limits
-                .next(Policy::DASHBOARD_RATE_LIMIT, asked),
-            _ => None,
+        let retries = match fault.kind {
+            Kind::Outage => &mut self.tries.outages,
+            _ => &mut self.tries.rate_limits,
         };
+        let policy = self.dashboard.retry_policy(&fault.kind);
+        let wait_ms = policy.and_then(|(policy, asked_ms)| retries.next(policy, asked_ms));
         match wait_ms {
             Some(wait_ms) => self.tries.delay_ms = wait_ms,
             // A proxy in front of the dashboard may take less than the dashboard does.
