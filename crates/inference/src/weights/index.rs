@@ -1,7 +1,7 @@
 //! Where each tensor lies in the body: a count, then sorted entries that are searched in place.
 //!
 //! Parsing a header of JSON, as safetensors has, would cost a new process more than a small model's
-//! weights do. An entry's key is a hash of the name, kind and shape, so finding it checks all three.
+//! weights do. An entry's key is a hash of the name, kind and shape, so finding it checks them.
 
 use std::{collections::BTreeSet, ops::Range};
 
