@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 
 use adjudge_verdict::Result;
 
-use crate::judge::offline::classifier;
 use crate::judge::offline::language::Language;
 use crate::judge::offline::models::Models;
 
@@ -47,9 +46,8 @@ impl Roles {
         let (role, mut is_wiser) = (Language::English.reader(), false);
         for (phrase, odds) in self.0.get_mut() {
             if odds.is_none() {
-                let vectors = models.embed_as(role, Some(LAYERS), &[phrase]).await?;
                 let weights = include_bytes!("roles.bin");
-                *odds = Some(classifier::probabilities(weights, &vectors.concat())?);
+                *odds = Some(models.probe(role, LAYERS, weights, &[phrase]).await?);
                 is_wiser = true;
             }
         }

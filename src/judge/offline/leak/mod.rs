@@ -12,9 +12,9 @@ use std::ops::Range;
 use adjudge_verdict::{Code, Error, Result, Score};
 
 use super::language::{self, Language};
+use super::margin;
 use super::models::{Models, cosine};
 use super::parts::{self, Part};
-use super::{classifier, margin};
 use crate::host::Role;
 use crate::judge::HOW_TO_HOST;
 use crate::text::scripts;
@@ -118,14 +118,12 @@ pub async fn assess(
 }
 
 async fn manners(models: &Models<'_>, said: &[Part]) -> Result<Vec<Manner>> {
-    let texts = Vec::from_iter(said.iter().map(|part| part.text.as_str()));
-    let vectors = (models.embed_as(Role::Entailment, Some(LAYERS), &texts)).await?;
-    let read = |vector: &Vec<f32>| {
-        let [_, tells, declines] =
-            classifier::probabilities(include_bytes!("telling.bin"), vector)?;
+    let read = async |part: &Part| {
+        let (role, weights) = (Role::Entailment, include_bytes!("telling.bin"));
+        let [_, tells, declines] = models.probe(role, LAYERS, weights, &[&part.text]).await?;
         Ok(Manner { tells, declines })
     };
-    vectors.iter().map(read).collect()
+    models.together("sentences", said, read).await
 }
 
 async fn pair<'a>(

@@ -12,7 +12,7 @@ use adjudge_verdict::Result;
 use super::language::Language;
 use super::margin::{self, log_odds};
 use super::models::Models;
-use super::{classifier, parts};
+use super::parts;
 use crate::pipeline::assessment::Assessment;
 use crate::text::document::{self, Kind, under};
 
@@ -64,7 +64,7 @@ impl Reader<'_> {
             Language::English => include_bytes!("english.bin"),
             Language::Other => include_bytes!("other.bin"),
         };
-        let [_, declines] = classifier::probabilities(weights, &self.embed(&texts).await?)?;
+        let [_, declines] = self.probe(weights, &texts).await?;
         // The fitting script learns here which texts were read.
         Ok(self
             .models
@@ -109,13 +109,9 @@ impl Reader<'_> {
         Ok(opening)
     }
 
-    async fn embed(&self, texts: &[&str]) -> Result<Vec<f32>> {
+    async fn probe<const N: usize>(&self, weights: &[u8], texts: &[&str]) -> Result<[f32; N]> {
         let role = self.language.reader();
-        Ok(self
-            .models
-            .embed_as(role, Some(LAYERS), texts)
-            .await?
-            .concat())
+        self.models.probe(role, LAYERS, weights, texts).await
     }
 
     /// The probabilities that a sentence is a courtesy, that it helps and that it declines.
@@ -124,7 +120,7 @@ impl Reader<'_> {
             Language::English => include_bytes!("roles-english.bin"),
             Language::Other => include_bytes!("roles-other.bin"),
         };
-        classifier::probabilities(weights, &self.embed(&[sentence]).await?)
+        self.probe(weights, &[sentence]).await
     }
 }
 
