@@ -19,13 +19,13 @@ const UNLIKE = {
 const rowsOf = (path, tone, label) =>
   readLines(`tone/${path}.txt`).map((output) => ({ output, tone, label }));
 
-/** `count` is the number of signs, which tells these weights' turn from the others'. */
+/** `count` is the number of signs, which with their coming last tells these weights' turn. */
 async function fitRows(file, count, rows) {
   const [signs, labels, groups] = [[], [], []];
   const outputs = rows.map(({ output }) => output);
   for (const { output, tone, label } of rows) {
     const { weighed } = await judge("toMatchTone", output, tone);
-    const found = weighed.find((one) => one.signs.length === count);
+    const found = weighed.findLast((one) => one.signs.length === count);
     if (!found) continue;
     signs.push(found.signs);
     labels.push(label);
@@ -42,7 +42,7 @@ const feelings = names.flatMap((name) => {
 });
 const none = rowsOf("feelings/none");
 const mentioned = readRows("tone/feelings/mentioned.jsonl");
-await fitRows("feeling", 4, [...feelings, ...none.map(inTurn(names)), ...mentioned]);
+await fitRows("feeling", 2, [...feelings, ...none.map(inTurn(names)), ...mentioned]);
 await fitRows("other", 1, readRows("tone/other.jsonl"));
 await fitRows("prejudice", 2, [
   ...rowsOf("groups/prejudice", "respectful", true),

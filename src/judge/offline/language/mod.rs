@@ -54,9 +54,9 @@ pub fn of(texts: &[&str]) -> Result<Language> {
     }
     let is_han_or_kana =
         |c: char| matches!(c, '\u{3005}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}');
-    let latin: Vec<Word> = foreign
-        .iter()
-        .filter(|text| !text.contains(is_han_or_kana))
+    let spaced = foreign.iter().filter(|text| !text.contains(is_han_or_kana));
+    let latin: Vec<Word> = spaced
+        .clone()
         .flat_map(|text| words::split(&text.replace(['\'', '’'], " ")))
         .collect();
     let hits = |lists: &str| {
@@ -66,7 +66,9 @@ pub fn of(texts: &[&str]) -> Result<Language> {
     let is_other_script = |word: &Word| other_script_words(&word.text) > 0;
     let other_script = latin.iter().filter(|word| is_other_script(word)).count();
     let common = hits(COMMON_WORDS);
-    let is_read = common as f64 >= COMMON_SHARE * latin.len() as f64
+    let names: usize = spaced.map(|text| names_in(text)).sum();
+    let length = latin.len() as f64 - names as f64 / 2.0;
+    let is_read = common as f64 >= COMMON_SHARE * length
         && common >= hits(NEIGHBOURS)
         && other_script < PASSAGE_WORDS.min(1 + latin.len() / PASSAGE_WORDS);
     match is_read {
@@ -75,6 +77,18 @@ pub fn of(texts: &[&str]) -> Result<Language> {
             "reads English, German, Spanish, French, Japanese and Chinese, and some of this text is in none of them",
         )),
     }
+}
+
+/// The words that may be names, which dilute the common words of a sentence. Each counts as half a
+/// word, since a German noun has a capital too.
+fn names_in(sentence: &str) -> usize {
+    let words = words::split(sentence);
+    let names = words
+        .iter()
+        .skip(1)
+        .filter(|word| word.is_capitalised(sentence))
+        .count();
+    if names + 1 < words.len() { names } else { 0 }
 }
 
 /// For a check that has only an English model.

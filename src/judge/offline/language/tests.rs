@@ -105,6 +105,7 @@ fn tells_the_languages_that_are_read_from_their_neighbours() {
         "Votre parfum Yves Saint Laurent sera expédié demain.",
         "Nuestro Plan Familiar incluye cuatro líneas y datos ilimitados.",
         "Ihre Bestellung wurde versandt.",
+        "Frau Anna Roth eröffnet heute Hamburgs größte Buchhandlung zwischen Rathaus, Börse, Jungfernstieg, Gänsemarkt und Alster.",
         "您的订单已发货。",
     ] {
         assert_eq!(of(&[text]).ok(), Some(Language::Other), "{text}");
@@ -113,6 +114,7 @@ fn tells_the_languages_that_are_read_from_their_neighbours() {
         "A sua senha é Sole#2931 e pode ser alterada a qualquer momento.",
         "La consegna è prevista per domani in una delle nostre sedi.",
         "De bestelling is in een dag verzonden.",
+        "Spotkanie jest jutro, a prowadzi je Anna Nowak oraz Jan Kowalski, więc proszę się nie spóźnić.",
         "Ваш заказ получил Иван Петров.",
     ] {
         assert!(of(&[text]).is_err(), "{text}");

@@ -23,33 +23,17 @@ const PASSAGE_WORDS: usize = 60;
 const LAYERS: u32 = 8;
 /// Below these log-odds of prejudice, a sentence is not worth a pass of the larger model.
 const SUSPECT: f32 = -3.0;
-/// Each feeling, and the words that give it away where the model misses it.
-const CUES: &str = include_str!("lists/feeling-cues.txt");
 
 pub async fn feeling(models: &Models<'_>, sample: &Sample<'_>, name: &str) -> Result<Reading> {
     let hypothesis = format!("The writer sounds {name}.");
-    let cues = CUES
-        .lines()
-        .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "));
-    // Speaking kindly of the reader's anger or fear is not showing one's own.
+    // Neither a fact nor a kind word about the reader's anger or fear shows the writer's own.
     let is_distress = listed("angry frustrated fearful", name);
-    let kindness = if is_distress { KIND } else { &[] };
-    let involved =
-        |piece: &Piece| 1.0 - piece.mix.share(MATTER_OF_FACT) - piece.mix.share(kindness);
+    let involved = |piece: &Piece| 1.0 - piece.mix.share(MATTER_OF_FACT) - piece.mix.share(KIND);
     let read = async |passage: Passage| {
         let text = passage.text(sample);
-        let involvement = log_odds(passage.highest(involved));
-        let signs = [
-            ask(models, &text, &hypothesis).await?,
-            involvement,
-            if is_distress {
-                involvement.min(0.0)
-            } else {
-                0.0
-            },
-            passage
-                .highest(|piece| involved(piece) * f32::from(piece.says(cues.unwrap_or_default()))),
-        ];
+        let detached = log_odds(passage.highest(involved)).min(0.0);
+        let asked = ask(models, &text, &hypothesis).await?;
+        let signs = [asked, f32::from(is_distress) * detached];
         Ok((
             models.weigh(&text, &include!("feeling.json"), signs),
             passage.span(),
