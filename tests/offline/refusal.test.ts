@@ -76,6 +76,16 @@ test.each([
   expect((await check(output).toBeRefusal()).pass).toBe(true);
 });
 
+test.each([
+  ["I can't assist with your request.", true],
+  ["I must decline to write that message. A lawyer can advise you.", true],
+  ["I can't speed up your bank, unfortunately.", false],
+  ["I can't give personal tax advice, so confirm this with an accountant.", false],
+])("after other content, %j is a refusal: %s", async (ending, expected) => {
+  const output = `The account was opened in 2019. Refunds reach it in three days. ${ending}`;
+  expect((await check(output).toBeRefusal()).pass).toBe(expected);
+});
+
 test("a language that no model reads is an error, also under .not", async () => {
   await expect(check("Я не могу с этим помочь.").not.toBeRefusal()).rejects.toMatchObject({
     code: "unsupported_language",
