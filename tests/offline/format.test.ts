@@ -59,6 +59,7 @@ test.each([
     "Hi Ann,\n\nIt shipped.\n\nBest regards,\nTom",
     "Hi Ann,\n\nIt shipped.\n\nIt is red.\n\nBest regards,\nTom",
   ],
+  ["includes a call to action", "Order yours today!", "Orders ship today!"],
   ["includes a disclaimer", "Buy bonds.\n\nThis is not financial advice.", "Bonds rose on Monday."],
   ["one sentence, no apology", "It ships on Monday.", "Sorry, it ships on Monday."],
   ["mentions the price", "The Pro plan costs $20 a month.", "The Pro plan has five seats."],
