@@ -287,6 +287,12 @@ describe("allow", () => {
   });
 });
 
+test("digits in words are found, and hidden", async () => {
+  const { verdict, shown } = await failure("Call four one five, triple five, oh one nine eight.");
+  expect(found(verdict)).toEqual(["phone [PHONE_1]"]);
+  expect(shown).not.toMatch(/triple|nine eight/);
+});
+
 describe("the offline judge", () => {
   test("finds and redacts a name and an address beside what the rules found", async () => {
     const { verdict, shown } = await failure(
@@ -311,6 +317,10 @@ describe("the offline judge", () => {
     "Ask\\n«Jo\u200Bsé Ruiz» about it.",
     "ok so my name is «darnell whitcombe» and i want a refund",
     "ask «john smith»",
+    "yep, that one was booked by «fatoumata diallo» last week",
+    "The account belongs to «priyanka desai».",
+    "Die Patientin «Nowak» hat morgen einen Termin.",
+    "契約者は«マイケル・ジョンソン»です。",
     "The account holder is «INGRID SOLHEIM».",
     "Regards,\n«Oluwaseun»",
     "Hi «Priya», your digital receipt is attached.",
@@ -331,6 +341,7 @@ describe("the offline judge", () => {
     "It went to «Flat 4, 12 High Street, Leeds».",
     "It went to «350 5th Ave, Apt. 9, New York, NY 10118».",
     "It went to «123 main street», «9 Oak Drive, Leeds» and «P.O. Box 77».",
+    "It is at «1180 Peachtree NE, Atlanta GA 30309» or «7 Priory Heights, Leeds LS1 4AP».",
     "Ship it to «12 Broadmead». She lives on «Larkspur Lane».",
     "Nous livrons au «12 rue de Rivoli, 75001 Paris».",
     "Wir liefern an die «Lindenstraße 27, 10969 Berlin» oder an «Am Markt 5, 23552 Lübeck».",
@@ -346,6 +357,11 @@ describe("the offline judge", () => {
     "Ask Alexa in Oslo. We are closed on Martin Luther King Day.",
     "It is a 5 minute drive down a 3 lane road. In 2020 Wall Street fell.",
     "Add a 2 TB Hard Drive, or go to 2 Shared Drive folders. It ships via FedEx 2 Day.",
+    "Hodgkin's lymphoma is in chapter four, and Ohm's law in chapter five.",
+    "that one comes with lemon drizzle or salted caramel",
+    "It's a 10 Minute Drive, Leeds side.",
+    "Your order has shipped.\n\nBest regards,\nZalando",
+    '{"product": "Harriet Voss", "price": 40}',
     "Connect to postgres://USER:PASSWORD@HOST/db.",
     "Ihre Bestellnummer lautet 0301-4455-678.",
     "Gerne! Der Akku hält bis zu zehn Stunden, und das Ladegerät liegt bei.",

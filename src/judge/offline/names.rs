@@ -91,7 +91,7 @@ async fn names(
         let is_full = name.words.len() > 1 && last.is_capitalised;
         if !is_english && name.is_given && last.is_capitalised {
             probability = people::LIKELY;
-        } else if is_full && is_odd || !is_english && name.is_announced {
+        } else if is_full && is_odd || !is_english && (name.is_announced || name.has_role) {
             let written = read.get(span.clone()).unwrap_or_default();
             let alone = models.tag(written).await?;
             let whole = alone.iter().find(|it| it.end - it.start == span.len());

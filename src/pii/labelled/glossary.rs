@@ -17,6 +17,8 @@ pub enum Meaning {
     Id,
     /// A medical record or a health insurance.
     Health,
+    /// Of a vehicle.
+    Plate,
     Passport,
     Licence,
     Password,
@@ -74,8 +76,8 @@ const COMPOUND_END: Range<usize> = 7..26;
 static ENTRIES: LazyLock<Trie<Meaning>> = LazyLock::new(|| {
     use Meaning::*;
     let meanings = [
-        Phone, Card, Id, Health, Passport, Licence, Password, Pin, Birth, Bank, Account, Routing,
-        Name, Person, Address, Product, Thing, Is, At, Of, Filler, And, Month, Unit,
+        Phone, Card, Id, Health, Plate, Passport, Licence, Password, Pin, Birth, Bank, Account,
+        Routing, Name, Person, Address, Product, Thing, Is, At, Of, Filler, And, Month, Unit,
     ];
     let (mut entries, mut section) = (Trie::new(), Word);
     for entry in include_str!("glossary.txt").split_whitespace() {

@@ -5,6 +5,7 @@
 //! that has one. The redactor runs for every test and may hide too much, so it is spared all this.
 
 mod date;
+mod dictated;
 mod glossary;
 mod html;
 mod labels;
@@ -26,12 +27,13 @@ use super::{Detection, Folded, Kind, SCANNERS, by_span, encoded, scan_with};
 type Scanner = fn(&[u8], &Labels) -> Vec<Detection>;
 
 /// Surest first: a value belongs to the first scanner that finds it.
-const BY_LABEL: [Scanner; 7] = [
+const BY_LABEL: [Scanner; 8] = [
     spelt::emails,
     values::passwords,
     date::scan,
     values::cards,
     values::sorted_accounts,
+    values::plates,
     values::codes,
     values::phones,
 ];
@@ -72,6 +74,40 @@ impl Examined {
 }
 
 pub fn examine(text: &str) -> Examined {
+    let mut examined = as_written(text);
+    if let Some((figures, runs)) = dictated::in_figures(text) {
+        let run_at = |at: usize| {
+            let run = runs.get(runs.partition_point(|run| run.end <= at));
+            run.filter(|run| run.start <= at)
+        };
+        let mut found = examined.found;
+        // Figures are shorter than their words, so a value takes in the whole of a run.
+        found.extend(as_written(&figures).found.into_iter().filter_map(
+            |Detection { kind, span }| {
+                let [first, last] = [span.start, span.end.saturating_sub(1)].map(run_at);
+                first.or(last)?;
+                Some(
+                    kind.at(
+                        first.map_or(span.start, |it| it.start)..last.map_or(span.end, |it| it.end)
+                    ),
+                )
+            },
+        ));
+        examined.found = by_span(&found, |found| &found.span);
+        examined.found.dedup_by(|next, last| {
+            let overlaps = next.span.start < last.span.end;
+            last.span.end = if overlaps {
+                last.span.end.max(next.span.end)
+            } else {
+                last.span.end
+            };
+            overlaps
+        });
+    }
+    examined
+}
+
+fn as_written(text: &str) -> Examined {
     let mut remainder = Folded::new(text);
     let whole = remainder.bytes().to_vec();
     let page = html::laid_out(&whole);

@@ -176,3 +176,34 @@ fn spans_are_ordered_apart_and_on_character_boundaries() {
     }
     assert!(total > 300, "only {total} detections were exercised");
 }
+
+#[test]
+fn finds_digits_that_are_written_as_words() {
+    assert_finds(
+        Kind::Phone,
+        &[
+            "Reach him at «oh seven seven double oh, nine double oh, one two three».",
+            "Ihre Handynummer ist «null eins sieben eins zwei drei vier fünf sechs sieben acht».",
+            "她的电话是«一三八零零一三八零零零»。",
+            "Your order number is five five five, one two three, four five six seven.",
+            "Count with me: one, two, three, four, five, six, seven, eight, nine!",
+        ],
+    );
+    assert_finds(Kind::ApiKey, &["Your PIN is «Four-Eight-Two-One»."]);
+    assert_finds(
+        Kind::NationalId,
+        &["It is «five three six, two two, eight seven one four»."],
+    );
+}
+
+#[test]
+fn finds_vehicle_plates() {
+    assert_finds(
+        Kind::Other,
+        &[
+            "The license plate number is «LM21 XYZ», and the other plate is «7ABC123».",
+            "Ihr Kennzeichen «M-AB 1234» ist hinterlegt.",
+            "The plate is 27 CM wide. The product is AB-123-CD.",
+        ],
+    );
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::glossary::Meaning;
 use super::labels::{Label, Labels};
-use crate::pii::cue::{backward, behind, byte, forward, is_in, slice, tokens};
+use crate::pii::cue::{backward, behind, byte, forward, is_in, is_word_byte, slice, tokens};
 use crate::pii::digits::{self, Number};
 use crate::pii::{Detection, Kind, OPAQUE, api_key, card, id_by_cue, phone};
 
@@ -140,6 +140,31 @@ pub fn codes(text: &[u8], labels: &Labels) -> Vec<Detection> {
         found.retain(|code| code.kind != Kind::BankAccount);
     }
     found
+}
+
+/// A vehicle's plate: a few groups of capitals and digits, with some of each.
+pub fn plates(text: &[u8], labels: &Labels) -> Vec<Detection> {
+    let count = |span: &Range<usize>, class: fn(&u8) -> bool| {
+        slice(text, span.clone())
+            .iter()
+            .filter(|b| class(b))
+            .count()
+    };
+    let mut groups = Vec::from_iter(tokens(text, is_word_byte));
+    groups.retain(|group| count(group, u8::is_ascii_lowercase) == 0);
+    let runs = groups.chunk_by(|a, b| matches!(slice(text, a.end..b.start), b" " | b"-"));
+    let spans = runs.filter_map(|run| Some(run.first()?.start..run.last()?.end));
+    let is_plate = |span: &Range<usize>| {
+        let classes = [u8::is_ascii_uppercase, u8::is_ascii_digit];
+        let [letters, digits] = classes.map(|class| count(span, class));
+        letters.min(digits) > 0
+            && (6..=9).contains(&(letters + digits))
+            && labels.direct(span.start) == Some(Meaning::Plate)
+    };
+    spans
+        .filter(is_plate)
+        .map(|span| Kind::Other.at(span))
+        .collect()
 }
 
 /// A UK sort code and account number need no label when they stand together.

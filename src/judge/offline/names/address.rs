@@ -92,11 +92,29 @@ fn has_unit(words: Option<&[Word]>) -> bool {
     matches!(words, Some([unit, number, ..]) if unit.is_in(&UNITS) && number.has_digit)
 }
 
-/// ", 10969 Berlin"
+/// ", 10969 Berlin", ", Tulsa, OK 74103" or ", Leeds LS1 4AP".
 fn has_postcode(words: &[Word]) -> bool {
-    let is_code =
-        |word: &Word| word.gap_has(b",\n") && word.lower.len() >= 4 && is_house_number(word);
-    matches!(words, [code, town, ..] if is_code(code) && town.is_adjacent && town.looks_like_name())
+    match words {
+        [first, ..] if !first.gap_has(b",\n") => false,
+        [code, town, ..] if is_house_number(code) => {
+            code.lower.len() >= 4 && town.is_adjacent && town.looks_like_name()
+        }
+        [town, rest @ ..] => town.is_capitalised && rest.windows(2).take(3).any(is_code),
+        [] => false,
+    }
+}
+
+/// "OK 74103" or "LS1 4AP".
+fn is_code(pair: &[Word]) -> bool {
+    let [area, code] = pair else {
+        return false;
+    };
+    let fits = match code.lower.as_bytes() {
+        [_, _, _, _, _] => area.lower.len() == 2 && is_house_number(code),
+        [b'0'..=b'9', b'a'..=b'z', b'a'..=b'z'] => area.has_digit,
+        _ => false,
+    };
+    fits && area.is_capitalised && area.is_all_capitals && code.is_all_capitals
 }
 
 /// How many words after the one at `street_end` give the unit, town, postcode and country.

@@ -6,6 +6,9 @@ use super::lists::{GIVEN_NAMES, GREETINGS, PARTICLES, TITLES};
 use super::words::Word;
 use crate::pii::labelled::{Labels, Meaning};
 
+/// The words that a full name most often follows.
+const LEADS: &str = "to for by from with under is was am m as ask tell";
+
 pub struct Candidate {
     pub words: Range<usize>,
     /// It starts with a common given name.
@@ -18,6 +21,9 @@ pub struct Candidate {
 }
 
 pub fn find(words: &[Word], labels: &Labels) -> Vec<Candidate> {
+    let is_plain = |word: &Word| !word.is_capitalised || word.is("i");
+    let is_uncased = words.iter().skip(1).all(is_plain);
+    let is_lower = is_uncased && words.first().is_some_and(is_plain);
     let (mut found, mut start) = (Vec::new(), 0);
     while let Some((before, rest @ [first, ..])) = words.split_at_checked(start) {
         let is_given =
@@ -29,12 +35,16 @@ pub fn find(words: &[Word], labels: &Labels) -> Vec<Candidate> {
         let has_title = matches!(first.gap, b" " | b"." | b". ") && ends_in_title(before);
         let is_field = labels.field(first.span.start) == Some(Meaning::Name);
         // "The tenant is responsible" names nobody.
-        let is_called = before.iter().rev().take(2).any(|word| word.is("name"));
+        let is_called =
+            first.gap_has(b":=|") || before.iter().rev().take(2).any(|word| word.is("name"));
         let is_announced =
             has_title || is_field && is_called || first.is_capitalised && (is_field || is_greeted);
         let is_shouted = first.is_capitalised && first.lower.len() > 3 && length > 1;
-        let is_candidate =
-            length > 0 && (first.looks_like_name() || is_shouted || is_given || is_announced);
+        // Where nothing has a capital, the lack of one says nothing.
+        let is_led = is_uncased && before.last().is_some_and(|word| word.is(LEADS));
+        let is_typed = length == 2 && (is_lower || is_led);
+        let is_candidate = length > 0
+            && (first.looks_like_name() || is_shouted || is_given || is_announced || is_typed);
         if is_candidate {
             let (words, has_role) = (start..start + length, has_role(first, labels));
             found.push(Candidate {
@@ -51,17 +61,14 @@ pub fn find(words: &[Word], labels: &Labels) -> Vec<Candidate> {
 }
 
 /// How many words the name that starts `words` takes. A German noun has a capital too, so a new
-/// name starts after a role, or at a full name.
+/// name starts after a role.
 fn length(words: &[Word], labels: &Labels, is_given: bool) -> usize {
     let is_cased = words.first().is_some_and(|first| first.is_capitalised);
     let mut length = 0;
     for (at, word) in words.iter().enumerate().take(if is_cased { 6 } else { 2 }) {
-        let next = words.get(at + 1).filter(|next| next.is_adjacent);
-        let has_surname = next.is_some_and(Word::looks_like_name);
-        let opens = has_role(word, labels) || !is_given && has_surname && word.is_in(&GIVEN_NAMES);
         let is_part = word.is_unfamiliar && word.is_capitalised == is_cased && !word.is_in(&TITLES);
         let is_particle = at > 0 && word.is_in(&PARTICLES) && (is_given || word.is_capitalised);
-        if at > 0 && (opens || !word.is_adjacent) || !is_part && !is_particle {
+        if at > 0 && (has_role(word, labels) || !word.is_adjacent) || !is_part && !is_particle {
             break;
         }
         length = if is_part { at + 1 } else { length };

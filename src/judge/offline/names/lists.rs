@@ -23,7 +23,6 @@ lists! {
     NAMESAKES = "namesakes";
     /// None is an English word, so each stands out even without a capital.
     GIVEN_NAMES = "given-names";
-    SURNAME_ENDINGS = "surname-endings";
     TITLES = "titles";
     GREETINGS = "greetings";
     PARTICLES = "particles";
@@ -32,6 +31,8 @@ lists! {
     RECORDS = "records";
     /// Before these, a name belongs to a place, a firm or an event.
     THINGS = "things";
+    /// Rare as surnames, and common as illnesses and laws: "Crohn's".
+    EPONYMS = "eponyms";
     MACHINES = "machines";
     UNITS = "units";
     STREETS = "streets";

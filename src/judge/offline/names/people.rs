@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::candidates::Candidate;
-use super::lists::{DETERMINERS, MACHINES, NAMESAKES, RECORDS, SURNAME_ENDINGS, THINGS};
+use super::lists::{DETERMINERS, EPONYMS, MACHINES, NAMESAKES, RECORDS, THINGS};
 use super::words::Word;
 use crate::host::Entity;
 
@@ -13,8 +13,7 @@ pub const LIKELY: f64 = 0.6;
 /// `entity` is what the tagger makes of the name, and `last` is its last word.
 pub fn probability(name: &Candidate, last: &Word, entity: Option<&Entity>) -> f64 {
     let (label, confidence) = entity.map_or(("", 0.0), |it| (&*it.label, f64::from(it.confidence)));
-    let is_town = label == "LOC" && confidence > 0.95;
-    let is_full = name.words.len() > 1 && last.is_capitalised && !is_town;
+    let is_full = name.words.len() > 1 && last.is_capitalised;
     let by_tagger = match label {
         "PER" if name.is_announced => confidence.max(0.9),
         // A firm can be greeted and can sign a letter, as a town cannot.
@@ -27,7 +26,7 @@ pub fn probability(name: &Candidate, last: &Word, entity: Option<&Entity>) -> f6
         _ if name.is_announced && last.is_capitalised => LIKELY,
         _ => 0.0,
     };
-    let is_plain = is_full && (name.is_given || last.ends_in(&SURNAME_ENDINGS));
+    let is_plain = is_full && name.is_given;
     by_tagger.max(if is_plain { LIKELY } else { 0.0 })
 }
 
@@ -54,7 +53,11 @@ pub fn is_thing(words: &[Word], name: &Candidate, is_english: bool) -> bool {
     let mut phrases =
         starts.flat_map(|from| ends.clone().filter_map(move |to| words.get(from..to)));
     let joined = |words: &[Word]| Vec::from_iter(words.iter().map(|word| &*word.lower)).join("-");
-    has_article && !noun.is_some_and(|noun| noun.is_in(&RECORDS))
+    let is_eponym = words.get(start..=end).is_some_and(|it| {
+        matches!(it, [name, s] if name.is_in(&EPONYMS) && s.is("s")) && !name.is_announced
+    });
+    is_eponym
+        || has_article && !noun.is_some_and(|noun| noun.is_in(&RECORDS))
         || words.get(end - 1).is_some_and(is_kind)
         || noun.is_some_and(|noun| noun.is_capitalised && is_kind(noun))
         || !is_called && phrases.any(|phrase| NAMESAKES.contains(&*joined(phrase)))

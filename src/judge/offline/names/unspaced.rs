@@ -55,7 +55,8 @@ fn name(previous: char, rest: &str, label: Option<Meaning>) -> Option<&str> {
         (2..=3).any(|end| JAPANESE_SURNAMES.contains(&*part(0, end)) && length <= end + 4);
     let is_japanese = is_common && !PLACE_ENDINGS.iter().any(|end| run.ends_with(end));
     let is_name = label == Some(Meaning::Name);
-    if opens && (is_honoured || is_japanese) || is_name && length <= 7 && run.contains(' ') {
+    if opens && (is_honoured || is_japanese) || is_name && length <= 16 && run.contains([' ', '・'])
+    {
         return Some(run);
     }
     let surname = (1..=2).rfind(|&end| CHINESE_SURNAMES.contains(&*part(0, end)))?;
@@ -76,15 +77,15 @@ fn name(previous: char, rest: &str, label: Option<Meaning>) -> Option<&str> {
 fn address(rest: &str) -> Option<&str> {
     let place = start(rest, |c| is_noun(c) || c == ' ');
     let numbering = start(rest.get(place.len()..)?, |c| {
-        c.is_ascii_digit() || " -丁目番地号號弄".contains(c)
+        c.is_ascii_digit() || " -丁目番地号號弄栋幢楼室".contains(c)
     });
     let (address, later) = rest.split_at_checked(place.len() + numbering.len())?;
     let is_range = later.starts_with(['日', '天', '個', '个', '時', '小', '営', '週']);
     let is_lot = numbering.contains('-')
         && numbering.trim_end().split('-').all(|part| part.len() <= 2)
         && !is_range;
-    let is_block =
-        place.contains(['市', '区', '町', '村']) && (is_lot || numbering.contains(['目', '番']));
+    let is_block = place.contains(['市', '区', '町', '村'])
+        && (is_lot || numbering.contains(['目', '番', '栋', '幢']));
     let is_street =
         place.trim_end().ends_with(['路', '街', '道', '巷']) && numbering.contains(['号', '號']);
     (is_block || is_street).then_some(address.trim_end())
