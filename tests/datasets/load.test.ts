@@ -51,6 +51,9 @@ test.each([
   ["jsonl", '{"id":12345678901234567891}', [{ id: "12345678901234567891" }]],
   ["json", '// rows\n[{"a":"1","b":"2",},]', AB],
   ["json", '{"rows":[{"a":"1","b":"2"}]}', AB],
+  ["csv", latin1("input,expected\r\nPer\xfa,Lima\r\n"), PERU],
+  ["csv", latin1("a;b\nIt\x92s \x805;\x93na\xefve\x94"), [{ a: "It’s €5", b: "“naïve”" }]],
+  ["csv", latin1("a\n\xa320"), [{ a: "£20" }]],
   ["txt", utf16("input\texpected\r\nPerú\tLima\r\n"), PERU],
   ["csv", utf16("a,b\n🚀,2").swap16(), [{ a: "🚀", b: "2" }]],
   ["json", utf16('[{"a":"1","b":"2"}]'), AB],
@@ -63,6 +66,7 @@ test.each([
   ["csv", "Evals\n\ninput\nx", [{ input: "x" }]],
   ["csv", "my_word\nsay it\ntext", [{ my_word: "say it" }, { my_word: "text" }]],
   ["csv", "word\nSay it\nYes;no", [{ word: "Say it" }, { word: "Yes;no" }]],
+  ["csv", "topic,mood\nbilling,angry", [{ topic: "billing", mood: "angry" }]],
   ["csv", "word,label\ncat,animal", [{ word: "cat", label: "animal" }]],
   ["csv", "input,Is it right?\nHi.,yes", [{ input: "Hi.", "Is it right?": "yes" }]],
   ["csv", "country,capital\nPeru,Lima", [{ country: "Peru", capital: "Lima" }]],
@@ -107,13 +111,11 @@ test.each([
   ["csv", "hello,1\nbye,0", "no header"],
   ["txt", "Say hello.\nSay goodbye.", "no header"],
   ["csv", "utterance\nHello, world\nHi, there", "the header has one column"],
-  ["csv", "cat,chat\ndog,chien", "no header"],
-  ["csv", "hello,greeting\nWhere is it?,shipping\nbye,farewell", "no header"],
   ["csv", "Where is it?,question\nThanks a lot!,praise", "no header"],
   ["csv", "refund,query\nWhere is it?,query", "no header"],
   ["csv", "Summarize this text\nWrite a poem", "no header"],
-  ["csv", latin1("a\r\nx\r\nPer\xfa"), /:3: this line is not UTF-8.*"CSV UTF-8".*`encoding`/],
-  ["csv", latin1("a\rcaf\x8e"), ":2: this line is not UTF-8"],
+  ["csv", latin1("a\n\xc3\xe4\xe5 \xec\xee\xe9 \xe7\xe0\xea\xe0\xe7"), '"windows-1251"'],
+  ["csv", latin1("a\nPaczka zosta\xb3a wys\xb3ana. Prosz\xea zmieni\xe6 adres"), '"windows-1250"'],
   ["csv", Buffer.concat([Buffer.from("a\né\nè\n"), latin1("\xe9")]), ":4: this line is not UTF-8"],
   ["csv", Buffer.from("a,b\n1,2", "utf16le"), "it is not text"],
   ["csv", utf16("a,b\n1,2").subarray(0, -1), "it is not valid UTF-16LE"],
@@ -148,12 +150,10 @@ test("takes options and a URL, and explains bad ones", () => {
 });
 
 test.each([
-  ["windows-1252", "It\x92s \x805 in Per\xfa", "It’s €5 in Perú"],
   ["windows-1250", "t\xf5r\xf6l", "tőröl"],
   ["macintosh", "caf\x8e", "café"],
-])("%s is read only where it is named", (encoding, bytes, a) => {
+])("%s is read where it is named", (encoding, bytes, a) => {
   const path = file("csv", latin1(`a\n${bytes}`));
-  expect(() => loadDataset(path)).toThrow(`"${encoding}"`);
   expect(loadDataset(path, { encoding })).toEqual([{ a }]);
 });
 

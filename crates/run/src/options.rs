@@ -76,7 +76,7 @@ pub struct DatasetOptions {
     pub header_line: Option<u32>,
     /// For a workbook with several sheets: the name of the one to read.
     pub sheet: Option<String>,
-    /// For text that is not UTF-8 and has no byte order mark: a name such as "windows-1252".
+    /// For text that is not UTF-8, UTF-16 or Windows-1252: a name such as "shift_jis".
     pub encoding: Option<String>,
 }
 

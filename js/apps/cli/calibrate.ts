@@ -22,7 +22,7 @@ for PII.
   --header-line N        The line with the column names, if it is in doubt
   --delimiter CHAR       Default: the comma, semicolon or tab that the header uses
   --sheet NAME           The sheet, in a workbook with several
-  --encoding NAME        Such as windows-1252. Default: UTF-8, or UTF-16 with a byte order mark
+  --encoding NAME        Such as shift_jis. Default: UTF-8, UTF-16 or Windows-1252
   --threshold N          The threshold to measure. Default: the matcher's
   --limit N              Judge only the first N rows
   --worst N              How many disagreements to list. Default: 5

@@ -7,7 +7,7 @@ import { BrokenLine } from "./source.js";
 export const SAMPLE = 20;
 const TITLE_RECORDS = 8;
 const USUAL =
-  /^(id|name|input|output|expected|question|answer|prompt|response|context|reference|text|label|query|message|reply|category|description|utterance|intent)s?$/i;
+  /^(id|name|input|output|expected|question|answer|prompt|response|context|reference|text|label|query|message|reply|category|description)s?$/i;
 const IDENTIFIER = /^[a-z_]\w*$/;
 /** These make a phrase something said, as in `Summarize this text`, and no column's name. */
 const SPOKEN = /\s(an?|the|this|that|my|your|me|is)\s/i;
@@ -92,6 +92,7 @@ function looksLikeData(header: TextRecord, records: TextRecord[]): boolean {
     return name.trim() && below.length > 0 ? [{ name: name.trim(), below }] : [];
   });
   if (columns.some(({ name, below }) => name.length > 1 && below.includes(name))) return true;
+  if (names.every((name) => IDENTIFIER.test(name))) return false;
   // `Peru,Lima` above `Chile,Santiago`: no cell stands out from its column.
   const blendsIn =
     columns.length > 0 &&
