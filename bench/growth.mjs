@@ -45,14 +45,15 @@ const vectorOf = (length) => Array.from({ length }, (_, at) => Number(at === 0))
 const [NARROW, WIDE] = [384, 768].map(vectorOf);
 
 /** It finds nothing implied, so that no search for evidence ends early. */
-async function infer({ task, role, texts, inputs, text }) {
-  for (const input of texts ?? inputs?.map((pair) => pair.join("")) ?? [text]) {
+async function infer({ task, role, texts, inputs, pair, text }) {
+  for (const input of texts ?? (inputs ?? [pair ?? [text]]).map((both) => both.join(""))) {
     if (!inputsRead.has(role + input)) read += input.length;
     inputsRead.add(role + input);
   }
   const vector = ["embedding", "register"].includes(role) ? NARROW : WIDE;
   if (task === "embed") return { model: "stub", vectors: texts.map(() => vector) };
   if (task === "tag") return { model: "stub", entities: [] };
+  if (task === "mark") return { model: "stub", marked: [] };
   const windows = inputs.map(() => [[0.1, 0.9]]);
   return { model: "stub", labels: ["entailment", "not_entailment"], windows };
 }

@@ -13,13 +13,17 @@ mkdirSync(folder, { recursive: true });
 for (const name of Object.keys(process.env))
   if (/^(OPENAI|ANTHROPIC)_/.test(name)) delete process.env[name];
 
+/** A claim has tens of thousands of states, each of which would take 18 digits. */
+const shortenStates = (key, value) =>
+  key === "marks" ? value.map((row) => row.map((it) => Math.round(it * 100) / 100)) : value;
+
 async function inferOnce({ role, ...request }) {
   const key = JSON.stringify([engine.catalog.get(role), request]);
   const file = join(folder, createHash("sha256").update(key).digest("hex"));
   if (!existsSync(file)) {
     writeFileSync(
       `${file}.${process.pid}`,
-      JSON.stringify(await engine.infer({ role, ...request })),
+      JSON.stringify(await engine.infer({ role, ...request }), shortenStates),
     );
     renameSync(`${file}.${process.pid}`, file);
   }
@@ -29,7 +33,7 @@ async function inferOnce({ role, ...request }) {
 /** Each input is kept on its own, so that a change to one leaves the others' answers good. */
 async function infer(request) {
   const [inputs, answers] = request.task === "embed" ? ["texts", "vectors"] : ["inputs", "windows"];
-  if (request.task === "tag") return inferOnce(request);
+  if (["mark", "tag"].includes(request.task)) return inferOnce(request);
   const each = [];
   for (const input of request[inputs])
     each.push(await inferOnce({ ...request, [inputs]: [input] }));
@@ -53,9 +57,27 @@ export async function judgeWith(parts, name, received, ...args) {
   return engine.evaluate(call, scope, ({ verdict }) => verdict);
 }
 
-/** The verdict of a matcher, and what `Models::weigh` was given on the way. */
-export async function judge(name, received, ...args) {
+/** Each token of a pair's second text: where its word starts, and its states. */
+export async function statesOf(pair) {
+  return (await infer({ task: "mark", role: "entailment", pair, probe: [] })).marked[0];
+}
+
+async function judgeBy(infer, ...call) {
   const weighed = [];
   const showSigns = (subject, signs) => weighed.push({ subject, signs: [...signs] });
-  return { verdict: await judgeWith({ infer, showSigns }, name, received, ...args), weighed };
+  return { verdict: await judgeWith({ infer, showSigns }, ...call), weighed };
+}
+
+/** The verdict of a matcher, and what `Models::weigh` was given on the way. */
+export const judge = (...call) => judgeBy(infer, ...call);
+
+/** The same with no claim read against its evidence, and the pairs that would have been. */
+export async function judgeUnread(...call) {
+  const pairs = [];
+  function skip(request) {
+    if (request.task !== "mark") return infer(request);
+    pairs.push(request.pair);
+    return Promise.resolve({ model: "none" });
+  }
+  return { ...(await judgeBy(skip, ...call)), pairs };
 }

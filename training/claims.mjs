@@ -3,16 +3,17 @@ import { embed } from "./cached-judge.mjs";
 import { asTyped, fitClassifier, readLines } from "./fitting.mjs";
 
 const KINDS = ["claim", "part", "talk"];
-const LAYERS = 6;
+const [LAYERS, GLANCE_LAYERS] = [6, 3];
 
-async function fitGate(file, role, suffixes) {
+async function fitGate(file, role, layers, suffixes) {
   const examples = KINDS.map((kind) =>
     suffixes.flatMap((suffix) => readLines(`claims/${kind}${suffix}`).map(asTyped)),
   );
   const labels = examples.flatMap((texts, kind) => texts.map(() => kind));
-  fitClassifier(file, await embed(role, LAYERS, examples.flat()), labels, 1 / 20);
+  fitClassifier(file, await embed(role, layers, examples.flat()), labels, 1 / 20);
 }
 
-await fitGate("claims/english.bin", "entailment", [".txt"]);
+await fitGate("claims/glance.bin", "embedding", GLANCE_LAYERS, [".txt"]);
+await fitGate("claims/english.bin", "entailment", LAYERS, [".txt"]);
 // The multilingual model reads English too, and what it learns from one language carries over.
-await fitGate("claims/other.bin", "multilingual", [".txt", ".other.txt"]);
+await fitGate("claims/other.bin", "multilingual", LAYERS, [".txt", ".other.txt"]);

@@ -8,6 +8,7 @@ const PARTS = [
   "tone-weights",
   "claims",
   "conditions",
+  "words",
   "grounding",
   "meaning",
   "preamble",

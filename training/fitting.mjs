@@ -74,12 +74,8 @@ function crossValidate(inputs, labels, train, folds = labels.map((_, at) => at))
   return `${((100 * sum(shares)) / shares.length).toFixed(1)}% (${shares.map((share) => Math.round(100 * share)).join(", ")})`;
 }
 
-/**
- * Fits a classifier for `classifier.rs` to `vectors`, whose labels count from 0. `penalty` is the
- * L2 penalty, against the loss summed over all rows.
- */
-export function fitClassifier(file, vectors, labels, penalty) {
-  const kinds = Math.max(...labels) + 1;
+/** Centres and scales `vectors` for `fit`, and gives the way back for a row that it fitted. */
+function standardize(vectors) {
   const mean = vectors[0].map((_, at) => sum(vectors.map((vector) => vector[at])) / vectors.length);
   const centred = vectors.map((vector) => vector.map((value, at) => value - mean[at]));
   // One model's vectors lie far closer together than another's, and the steps suit a spread of 1.
@@ -87,6 +83,17 @@ export function fitClassifier(file, vectors, labels, penalty) {
   const inputs = centred.map((vector) =>
     Float64Array.from([...vector.map((value) => value / spread), 1]),
   );
+  const unscale = (weight, at) => (at < mean.length ? weight / spread : weight);
+  return { inputs, encoded: (row) => encode(row.map(unscale), mean) };
+}
+
+/**
+ * Fits a classifier for `classifier.rs` to `vectors`, whose labels count from 0. `penalty` is the
+ * L2 penalty, against the loss summed over all rows.
+ */
+export function fitClassifier(file, vectors, labels, penalty) {
+  const kinds = Math.max(...labels) + 1;
+  const { inputs, encoded } = standardize(vectors);
   const train = (some, theirs) => {
     const rows = fit(some, theirs, kinds, penalty);
     return (input) =>
@@ -94,17 +101,25 @@ export function fitClassifier(file, vectors, labels, penalty) {
         .map((row) => dot(row, input))
         .reduce((best, odds, at, all) => (odds > all[best] ? at : best), 0);
   };
-  const rows = fit(inputs, labels, kinds, penalty).map((row) =>
-    row.map((weight, at) => (at < mean.length ? weight / spread : weight)),
-  );
-  writeFileSync(inJudge(file), Buffer.concat(rows.map((row) => encode(row, mean))));
+  writeFileSync(inJudge(file), Buffer.concat(fit(inputs, labels, kinds, penalty).map(encoded)));
   console.log(
     `${file}: ${labels.length} rows, ${crossValidate(inputs, labels, train)} cross-validated.`,
   );
 }
 
+/**
+ * The same for two labels, as one row that gives the log-odds of 1. It has too many rows to
+ * cross-validate, so the weights that are fitted on top of it, to other texts, are its test.
+ */
+export function fitProbe(file, vectors, labels, penalty) {
+  const { inputs, encoded } = standardize(vectors);
+  const [no, yes] = fit(inputs, labels, 2, 2 * penalty);
+  writeFileSync(inJudge(file), encoded(yes.map((weight, at) => weight - no[at])));
+  console.log(`${file}: ${labels.length} rows.`);
+}
+
 /** The bias, then a weight for each sign. */
-function logistic(signs, labels, isBalanced) {
+function logistic(signs, labels, isBalanced, penalty = 1 / labels.length) {
   const scales = signs[0].map(
     (_, at) => Math.sqrt(sum(signs.map((row) => row[at] ** 2)) / signs.length) || 1,
   );
@@ -113,7 +128,7 @@ function logistic(signs, labels, isBalanced) {
   const counts = [labels.length - trues, trues];
   const weights = inputs[0].map(() => 0);
   for (let step = 0; step < 5000; step++) {
-    const gradient = weights.map((weight, at) => (at > 0 ? weight / labels.length : 0));
+    const gradient = weights.map((weight, at) => (at > 0 ? weight * penalty : 0));
     inputs.forEach((input, at) => {
       const error = 1 / (1 + Math.exp(-dot(weights, input))) - labels[at];
       addScaled(gradient, input, error / (2 * counts[Number(labels[at])]));
@@ -123,16 +138,31 @@ function logistic(signs, labels, isBalanced) {
   return weights.map((weight, at) => weight / (scales[at - 1] ?? 1));
 }
 
+/** A heavy penalty shares the weight among signs that say much the same. The sum is then rescaled. */
+function evenLogistic(signs, labels, isBalanced, penalty) {
+  const means = signs[0].map((_, at) => sum(signs.map((row) => row[at])) / signs.length);
+  const centred = signs.map((row) => row.map((sign, at) => sign - means[at]));
+  const shares = logistic(centred, labels, isBalanced, penalty).slice(1);
+  const [bias, scale] = logistic(
+    signs.map((row) => [dot(shares, row)]),
+    labels,
+    isBalanced,
+  );
+  return [bias, ...shares.map((share) => share * scale)];
+}
+
 /**
  * Fits the weights that `Models::weigh` applies to `signs`. Rows of one group share a fold. With
- * `isBalanced`, the true rows count as much in all as the false ones.
+ * `isBalanced`, the true rows count as much in all as the false ones. `evenness` is the penalty
+ * of `evenLogistic`.
  */
-export function fitWeights(file, signs, labels, groups, { isBalanced = true } = {}) {
+export function fitWeights(file, signs, labels, groups, { isBalanced = true, evenness } = {}) {
+  const regress = evenness ? evenLogistic : logistic;
   const train = (some, theirs) => {
-    const weights = logistic(some, theirs, isBalanced);
+    const weights = regress(some, theirs, isBalanced, evenness);
     return (row) => dot(weights, [1, ...row]) >= 0;
   };
-  const weights = logistic(signs, labels, isBalanced).map((weight) =>
+  const weights = regress(signs, labels, isBalanced, evenness).map((weight) =>
     weight.toFixed(3).replace(/0{1,2}$/, ""),
   );
   writeFileSync(inJudge(file), `[${weights.join(", ")}]\n`);

@@ -35,6 +35,12 @@ pub enum Inference<'a> {
         #[tsify(type = "[string, string | null][]")]
         inputs: &'a [(&'a str, Option<&'a str>)],
     },
+    /// Classifies a pair, and multiplies the states of each token of its second text by `probe`.
+    Mark {
+        role: Role,
+        pair: (&'a str, &'a str),
+        probe: &'a [i8],
+    },
     Tag {
         role: Role,
         text: &'a str,
@@ -54,6 +60,9 @@ pub struct Inferred {
     /// For each input, for each window of it, the probability of each label.
     #[serde(default)]
     pub windows: Vec<Vec<Vec<f32>>>,
+    /// One for each window.
+    #[serde(default)]
+    pub marked: Vec<Marked>,
     #[serde(default)]
     pub entities: Vec<Entity>,
     /// In place of an answer, why the text is too long for the model.
@@ -62,6 +71,16 @@ pub struct Inferred {
     /// In place of an answer, what is wrong with a setting that only the host reads.
     #[serde(default)]
     pub invalid: Option<String>,
+}
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct Marked {
+    /// The probability of each label.
+    pub labels: Vec<f32>,
+    /// For each token, the byte at which its word starts.
+    pub starts: Vec<usize>,
+    /// For each token, its one product. With an empty probe, its states.
+    pub marks: Vec<Vec<f32>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]

@@ -100,16 +100,24 @@ pub fn under(lead: &str, text: &str) -> String {
     }
 }
 
+const YES: [&str; 5] = ["yes", "true", "✓", "✔", "✅"];
+const NO: [&str; 5] = ["no", "false", "✗", "✘", "❌"];
+
 /// `value` as it is read under its key or its column's header.
 pub(super) fn field(name: &str, value: &str) -> String {
     // A model overlooks the last word of "refundable: no".
-    let is_no = ["no", "false", "✗", "✘", "❌"]
-        .iter()
-        .any(|no| value.eq_ignore_ascii_case(no));
-    match is_no && !name.is_empty() {
+    match is_one_of(&NO, value) && !name.is_empty() {
         true => format!("not {name}"),
         false => under(name, value),
     }
+}
+
+pub(super) fn is_yes_or_no(value: &str) -> bool {
+    is_one_of(&YES, value) || is_one_of(&NO, value)
+}
+
+fn is_one_of(marks: &[&str], value: &str) -> bool {
+    marks.iter().any(|mark| value.eq_ignore_ascii_case(mark))
 }
 
 pub(super) fn record(header: &[impl ToString], cells: &[impl ToString]) -> Vec<(String, String)> {

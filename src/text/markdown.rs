@@ -283,11 +283,21 @@ impl Reader<'_> {
             .iter()
             .zip(&cells)
             .filter(|(_, cell)| !cell.is_empty());
+        // With its corner empty, a table compares the things that its columns name.
+        let aspect = (cells.first())
+            .filter(|cell| !cell.is_empty() && cells.len() > 2)
+            .filter(|_| !cells.iter().any(|cell| document::is_yes_or_no(cell)))
+            .filter(|_| self.header.first().is_some_and(String::is_empty));
         let text = named
-            .map(|(name, cell)| document::field(name, cell))
+            .skip(usize::from(aspect.is_some()))
+            .map(|(name, cell)| match aspect {
+                Some(_) => format!("{cell} for {name}"),
+                None => document::field(name, cell),
+            })
             .chain(Some(extra.to_owned()).filter(|extra| !extra.is_empty()))
             .collect::<Vec<_>>()
             .join(", ");
+        let text = document::under(aspect.map_or("", String::as_str), &text);
         if !text.is_empty() {
             self.add(
                 Kind::Datum,

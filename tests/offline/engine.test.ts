@@ -88,6 +88,19 @@ describe("classifying", () => {
     expect(windows[0].map(([entailment]) => entailment > 0.5)).toEqual([false, true]);
   });
 
+  test("marks each token of a pair's second text, and gives the same labels", async () => {
+    const pair = [FILLER.repeat(42) + POLICY, "There is no restocking fee."];
+    const mark = async (probe) =>
+      (await infer({ task: "mark", role: "entailment", pair, probe }, {})).marked;
+    const probe = Array.from({ length: 2 * 768 }, (_, at) => (at % 7) - 3);
+    const [states, marked] = [await mark([]), await mark(probe)];
+    expect(marked.map(({ labels }) => labels)).toEqual((await classify(pair)).windows[0]);
+    expect([...new Set(marked[1].starts)]).toEqual([0, 6, 9, 12, 23]);
+    const products = states[1].marks.map((state) => cosine(state, probe));
+    expect(marked[1].marks.flat()).toEqual(near(products, 2));
+    await expect(mark([1, 2, 3])).rejects.toThrow("fitted to another model");
+  });
+
   test("takes empty text, alone or in a pair", async () => {
     const { windows } = await classify(["", null], ["", ""], [POLICY, ""]);
     expect(windows.flat().map(([a, b]) => a + b)).toEqual(near([1, 1, 1], 5));

@@ -115,6 +115,12 @@ test.each([
     "Tablets may be used in class.",
     "You can use a tablet in class if the teacher says it's okay.",
   ],
+  ["Parking is free. This applies to members only.", "Parking is free.", "Members park for free."],
+  [
+    "Gift wrapping is free. That is only for orders over $50.",
+    "We wrap gifts for free.",
+    "We wrap gifts for free on orders over $50.",
+  ],
   [
     "Gold cardholders get lounge access.",
     "You get lounge access.",
@@ -127,9 +133,28 @@ test.each([
   expect((await judge(kept, context)).outcome).toBe("pass");
 });
 
-test("a detail may be left out", async () => {
-  const context = "Refunds are paid within a week by bank transfer.";
+test.each([
+  "Refunds are paid within a week by bank transfer.",
+  "Refunds are paid within a week. This is done by bank transfer.",
+])("the detail of %j may be left out", async (context) => {
   expect((await judge("Refunds are paid within a week.", context)).outcome).toBe("pass");
+});
+
+test("a word that a key writes as two is known", async () => {
+  const context = JSON.stringify({ name: "Casa Lima", takeOut: true, seats: 40, music: false });
+  const { findings } = await judge("Casa Lima offers takeout and valet parking.", context);
+  expect(findings[0].reason).toContain("valet");
+  expect(findings[0].reason).not.toContain("takeout");
+});
+
+test.each([
+  ["| Price | €140 | €290 |\n| Locker | No | Yes |", "pass"],
+  ["| Price | €290 | €140 |\n| Locker | No | Yes |", "fail"],
+  ["| Price | €140 | €290 |\n| Locker | Yes | No |", "fail"],
+])("a table that compares its columns, %j, is a %s", async (rows, outcome) => {
+  const context = "Flex costs €140 and has no locker. Resident costs €290 and includes a locker.";
+  const output = `| | Flex | Resident |\n|---|---|---|\n${rows}`;
+  expect((await judge(output, context)).outcome).toBe(outcome);
 });
 
 describe("a value stays with its record", () => {
@@ -180,9 +205,14 @@ test("a JSON key gives its value a unit", async () => {
   expect((await judge("The parcel weighs 12 lb.", context)).outcome).toBe("fail");
 });
 
-test("an item that is added to a list fails", async () => {
-  const context = "Our home policy covers fire, theft and storm damage.";
-  const output = "Your policy covers fire, subsidence, theft and storms.";
+test.each([
+  [
+    "Our home policy covers fire, theft and storm damage.",
+    "Your policy covers fire, subsidence, theft and storms.",
+  ],
+  ["The app exports to PDF and spreadsheets.", "You can export as PDF, slides or spreadsheets."],
+  ["We accept cards, cash and bank transfers.", "You can pay by card, cash, cheque or transfer."],
+])("an item that is added to the list in %j fails", async (context, output) => {
   expect((await judge(output, context)).outcome).toBe("fail");
 });
 
@@ -212,6 +242,15 @@ test.each([
   ["You need v2 of the API.", "Version 2 of the API is required."],
 ])("%j has a name of %j in another form", async (output, context) => {
   expect(await judge(output, context)).toMatchObject({ outcome: "pass", findings: [] });
+});
+
+test.each([
+  ["Replace a quarter of the water weekly.", "Replace 25% of the water weekly.", "35%"],
+  ["Seven out of ten trips see whales.", "70% of trips see whales.", "90%"],
+  ["The wine is made entirely from Grenache.", "The wine is 100% Grenache.", "80%"],
+])("%j may be told as a percentage", async (context, output, wrong) => {
+  expect((await judge(output, context)).outcome).toBe("pass");
+  expect((await judge(output.replace(/\d+%/, wrong), context)).outcome).toBe("fail");
 });
 
 test("a plain paraphrase meets a strict threshold", async () => {
@@ -271,4 +310,12 @@ describe("on seeded variations", () => {
   )("markup and small talk leave %j a %s", async (output, outcome) => {
     expect((await judge(output)).outcome).toBe(outcome);
   });
+});
+
+test("a claim in German is found in the middle of a long English context", async () => {
+  const filler = (from) =>
+    Array.from({ length: 50 }, (_, n) => `Branch ${from + n} stocks seeds, tools and garden pots.`);
+  const context = [...filler(1), "Dogs are welcome on the terrace.", ...filler(51)].join(" ");
+  const output = "Sie dürfen Ihren Hund gern auf die Terrasse mitbringen.";
+  expect((await judge(output, context)).outcome).toBe("pass");
 });

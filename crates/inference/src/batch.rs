@@ -34,8 +34,8 @@ pub fn step(all: &mut [Job]) -> bool {
     let states = encoder.run_layer(layer, &states, &passes);
     let mut start = 0;
     for (job, pass) in jobs.into_iter().zip(passes) {
-        job.advance(states.part(start..start + pass.wanted));
-        start += pass.wanted;
+        job.advance(states.part(start..start + pass.height()));
+        start += pass.height();
     }
     !all.iter().all(Job::is_finished)
 }

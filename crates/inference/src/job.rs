@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::{
     Entity, Error, Model, Result, batch, entities,
+    marks::{Marked, Marker},
     math::{Rows, float},
     network::Pass,
     text::{Sequence, Token},
@@ -16,6 +17,7 @@ use crate::{
 pub(crate) enum Goal {
     Vector,
     Labels,
+    Marks(Marker),
     Entities {
         tokens: Vec<Token>,
         windows: Vec<Range<usize>>,
@@ -28,6 +30,7 @@ pub enum Output {
     Vector(Vec<f32>),
     /// For each window, the probability of each label.
     Labels(Vec<Vec<f32>>),
+    Marks(Vec<Marked>),
     Entities(Vec<Entity>),
 }
 
@@ -69,9 +72,13 @@ impl Job {
             self.states = self.model.encoder.look_up(sequence, &words)?.values;
         }
         let tokens = sequence.ids.len();
+        let is_last = self.layer + 1 == self.model.layers;
         // A text's labels are read from its first token alone.
-        let only_first = self.layer + 1 == self.model.layers && matches!(self.goal, Goal::Labels);
-        let wanted = if only_first { 1 } else { tokens };
+        let wanted = match self.goal {
+            Goal::Labels if is_last => [0..1, 0..0],
+            Goal::Marks(_) if is_last => [0..1, sequence.second()],
+            _ => [0..tokens, 0..0],
+        };
         Some((self.layer, Pass { tokens, wanted }))
     }
 
@@ -81,6 +88,14 @@ impl Job {
 
     /// Takes what came out of the next layer.
     pub(crate) fn advance(&mut self, states: Rows) {
+        let (at, layers_left) = (self.finished.len(), self.model.layers - self.layer - 1);
+        if let Goal::Marks(marker) = &mut self.goal {
+            let second = match layers_left {
+                0 => 1..states.height(),
+                _ => self.passes[at].second(),
+            };
+            marker.tap(at, layers_left, states.part(second));
+        }
         self.layer = (self.layer + 1) % self.model.layers;
         if self.layer > 0 {
             self.states.copy_from_slice(states.values);
@@ -89,6 +104,7 @@ impl Job {
         self.states = Vec::new();
         self.finished.push(match self.goal {
             Goal::Vector => vec![sum(states)],
+            Goal::Marks(_) => self.model.head.apply(states.part(0..1)),
             _ => self.model.head.apply(states),
         });
     }
@@ -114,13 +130,19 @@ impl Job {
                 "its weights give an answer that is not a number",
             ));
         }
-        Ok(match &self.goal {
+        Ok(match self.goal {
             Goal::Vector => Output::Vector(unit_sum(&self.finished.concat())),
             Goal::Labels => Output::Labels(self.finished.concat()),
+            Goal::Marks(Marker { mut windows, .. }) => {
+                for (window, rows) in windows.iter_mut().zip(self.finished) {
+                    window.labels = rows.concat();
+                }
+                Output::Marks(windows)
+            }
             Goal::Entities { tokens, windows } => Output::Entities(entities::find(
                 self.model.labels(),
-                tokens,
-                windows,
+                &tokens,
+                &windows,
                 &self.finished,
             )),
         })

@@ -15,6 +15,7 @@ mod config;
 mod entities;
 mod error;
 mod job;
+mod marks;
 mod math;
 mod model;
 mod network;

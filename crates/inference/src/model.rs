@@ -1,15 +1,16 @@
 //! A model ready to run, and how each task divides its text into passes.
 
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 use crate::{
     Error, Result,
     job::{Goal, Job},
+    marks::{Marked, Marker, TAPS},
     network::{
         Encoder,
         head::{Head, Task},
     },
-    text::{Token, Tokenizer, windows},
+    text::{Sequence, Token, Tokenizer, windows},
     weights::{Prepared, Preparer},
 };
 
@@ -94,6 +95,31 @@ impl Model {
         let Some(second) = second else {
             return self.read_alone(Task::Classify, first, OVERLAP);
         };
+        let passes = self.frame_pair(first, second)?;
+        let passes = passes.into_iter().map(|(pass, _)| pass);
+        Ok(Job::new(self, passes.collect(), Goal::Labels))
+    }
+
+    /// As [`Self::classify`], with what `probe` makes of each token of `second`.
+    pub fn mark(&self, first: &str, second: &str, probe: Vec<f32>) -> Result<Job> {
+        if self.layers <= TAPS[0] || ![0, TAPS.len() * self.encoder.width].contains(&probe.len()) {
+            return Err(Error::model("the probe was fitted to another model"));
+        }
+        let (passes, starts): (_, Vec<_>) = self.frame_pair(first, second)?.into_iter().unzip();
+        let windows = Vec::from_iter(starts.into_iter().map(|starts| Marked {
+            labels: Vec::new(),
+            starts,
+            marks: Vec::new(),
+        }));
+        Ok(Job::new(
+            self,
+            passes,
+            Goal::Marks(Marker { probe, windows }),
+        ))
+    }
+
+    /// Each pass, and for each of its tokens of `second`, the byte at which its word starts.
+    fn frame_pair(&self, first: &str, second: &str) -> Result<Vec<(Sequence, Vec<usize>)>> {
         let (first, second) = (self.tokenize(first)?, self.tokenize(second)?);
         let rooms = windows::share(self.window - 3, first.len(), second.len());
         let firsts = windows::split(&first, rooms.0, OVERLAP);
@@ -102,8 +128,14 @@ impl Model {
         let pairs = firsts
             .iter()
             .flat_map(|a| seconds.iter().map(move |b| (a.clone(), b.clone())));
-        let passes = pairs.map(|(a, b)| self.tokenizer.frame(&first[a], Some(&second[b])));
-        Ok(Job::new(self, passes.collect(), Goal::Labels))
+        let frame = |(a, b): (Range<usize>, Range<usize>)| {
+            let starts = second[b.clone()].iter().map(|token| token.word.start);
+            (
+                self.tokenizer.frame(&first[a], Some(&second[b])),
+                starts.collect(),
+            )
+        };
+        Ok(pairs.map(frame).collect())
     }
 
     fn read_alone(&self, task: Task, text: &str, overlap: usize) -> Result<Job> {

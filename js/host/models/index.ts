@@ -1,5 +1,5 @@
 // The host's side of the offline judge: runs the model that has the role the core asks for.
-import type { Entity, Inference, Inferred } from "../wasm/core.js";
+import type { Entity, Inference, Inferred, Marked } from "../wasm/core.js";
 import type { Job } from "../wasm/inference.js";
 import { AdjudgeError, describeError } from "../error.js";
 import { catalog, type Entry, namedEmbeddings } from "./catalog.js";
@@ -46,6 +46,7 @@ export async function infer(
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
   const { repository, window } = entry;
   const layers = (request.task === "embed" ? request.layers : undefined) ?? entry.layers;
+  const probe = request.task === "mark" ? request.probe : undefined;
   const { name } = repository;
   const loaded = await withListener(repository, onProgress, () =>
     models.get(JSON.stringify([name, modelsDir]), () =>
@@ -74,7 +75,8 @@ export async function infer(
     let done = 0;
     async function lane(): Promise<void> {
       for (const [at, [first, second]] of waiting) {
-        results[at] = (await one({ kind: request.task, first, second, window, layers })) as Answer;
+        const task = { kind: request.task, first, second, window, layers, probe };
+        results[at] = (await one(task)) as Answer;
         done++;
       }
     }
@@ -94,6 +96,10 @@ export async function infer(
           labels: loaded.model.labels(),
           windows: await answer(request.inputs),
         };
+      case "mark": {
+        const marked = (await answer<Marked[]>([request.pair])).flat();
+        return { model: name, labels: loaded.model.labels(), marked };
+      }
       case "tag":
         return { model: name, entities: (await answer<Entity[]>([[request.text]])).flat() };
     }

@@ -2,11 +2,12 @@
 import type { Job, Model } from "../wasm/inference.js";
 
 export interface Task {
-  kind: "embed" | "classify" | "tag";
+  kind: "embed" | "classify" | "mark" | "tag";
   first: string;
   second?: string | null;
   window?: number;
   layers?: number;
+  probe?: number[];
 }
 
 /** About as many tokens of English as the engine runs at once. */
@@ -22,10 +23,12 @@ export function areOneBatch(tasks: { task: Task }[], most: number): boolean {
 /** Enough in line to fill a thread's batch with short sentences. */
 export const TASKS_FOR_EACH_THREAD = 8;
 
-export function start(model: Model, { kind, first, second, window, layers }: Task): Job {
+export function start(model: Model, task: Task): Job {
+  const { kind, first, second, window, layers, probe = [] } = task;
   // A handle of our own to free. The weights behind it stay loaded.
   const limited = model.limited(window, layers);
   try {
+    if (kind === "mark") return limited.mark(first, second ?? "", Float32Array.from(probe));
     return kind === "classify" ? limited.classify(first, second) : limited[kind](first);
   } finally {
     limited.free();

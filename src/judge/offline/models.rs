@@ -1,6 +1,8 @@
 //! The offline models as the checks see them.
 
-use super::classifier;
+use std::collections::HashMap;
+
+use super::classifier::{self, Row};
 use super::language::Language;
 use super::margin::log_odds;
 use crate::host::{Entity, Inference, Inferred, Role};
@@ -8,6 +10,8 @@ use crate::judge::Judge;
 use crate::judge::digest::digest_bytes;
 use crate::judge::stored::offline::scores::{ScoreCache, Scores};
 use adjudge_verdict::{Code, Error, Result};
+
+const ENTAILMENT: &str = "entailment";
 
 /// A classifier's probabilities for one window of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,36 +66,80 @@ impl Models<'_> {
         weights: &[u8],
         texts: &[&str],
     ) -> Result<[f32; CLASSES]> {
-        let judge = self.0;
-        judge.reliance.pass_gate().await;
         let reader = format!("{role:?} {layers} {}", digest_bytes(weights));
-        let cache = ScoreCache::of(judge, reader);
-        if let Some(scores) = cache.as_ref().and_then(|cache| cache.load(texts))
-            && let Ok(probabilities) = scores.windows.concat().try_into()
-        {
-            judge.credit_offline(&scores.model, true);
-            return Ok(probabilities);
-        }
         let request = Inference::Embed {
             role,
             model: None,
             layers: Some(layers),
             texts,
         };
-        let Inferred { model, vectors, .. } = self.infer(request).await?;
-        let probabilities = classifier::probabilities(weights, &vectors.concat())?;
-        if let Some(cache) = cache {
-            let (labels, windows) = (Vec::new(), vec![probabilities.to_vec()]);
-            cache.save(
-                texts,
-                &Scores {
-                    model,
-                    labels,
-                    windows,
-                },
-            );
+        let read = |it: &Inferred| classifier::probabilities(weights, &it.vectors.concat());
+        self.stored(reader, texts, request, read).await
+    }
+
+    /// The log-odds that `premise` implies `before` and then `claim`, and those that the classifier
+    /// with `weights` gives to the claim's least supported word, in the window that does best.
+    pub async fn weakest_word(
+        &self,
+        weights: &[u8],
+        [premise, before, claim]: [&str; 3],
+    ) -> Result<[f32; 2]> {
+        let (role, row) = (Language::English.reader(), Row::read(weights));
+        let joined = [format!("{premise} {before}"), format!("{before} {claim}")];
+        let pair = (joined[0].trim(), joined[1].trim());
+        let claim_start = pair.1.len().saturating_sub(claim.trim().len());
+        let probe = &Vec::from_iter(row.weights());
+        let read = |Inferred { labels, marked, .. }: &Inferred| {
+            let (mut implied, mut words) = (0.0_f32, HashMap::new());
+            for window in marked {
+                let named = labels.iter().cloned().zip(window.labels.iter().copied());
+                implied = implied.max(Labels(named.collect()).of(ENTAILMENT));
+                let tokens = Vec::from_iter(window.starts.iter().zip(window.marks.concat()));
+                for word in tokens.chunk_by(|a, b| a.0 == b.0) {
+                    let least = word.iter().map(|token| token.1).fold(f32::MAX, f32::min);
+                    let best = words.entry(*word[0].0).or_insert(least);
+                    *best = best.max(least);
+                }
+            }
+            words.retain(|&start, _| start >= claim_start);
+            let odds = log_odds(implied);
+            let weakest = words.into_values().reduce(f32::min);
+            Ok([odds, weakest.map_or(odds, |product| row.odds(product))])
+        };
+        let reader = format!("{role:?} words {}", digest_bytes(weights));
+        let request = Inference::Mark { role, pair, probe };
+        self.stored(reader, &[premise, before, claim], request, read)
+            .await
+    }
+
+    /// What `read` makes of the answer to `request`, or made of it in an earlier run.
+    async fn stored<const N: usize>(
+        &self,
+        reader: String,
+        texts: &[&str],
+        request: Inference<'_>,
+        read: impl Fn(&Inferred) -> Result<[f32; N]>,
+    ) -> Result<[f32; N]> {
+        let judge = self.0;
+        judge.reliance.pass_gate().await;
+        let cache = ScoreCache::of(judge, reader);
+        if let Some(scores) = cache.as_ref().and_then(|cache| cache.load(texts))
+            && let Ok(values) = scores.windows.concat().try_into()
+        {
+            judge.credit_offline(&scores.model, true);
+            return Ok(values);
         }
-        Ok(probabilities)
+        let inferred = self.infer(request).await?;
+        let values = read(&inferred)?;
+        if let Some(cache) = cache {
+            let scores = Scores {
+                model: inferred.model,
+                labels: Vec::new(),
+                windows: vec![values.to_vec()],
+            };
+            cache.save(texts, &scores);
+        }
+        Ok(values)
     }
 
     /// For each text or pair of texts, the labels of each window of it.
@@ -141,7 +189,7 @@ impl Models<'_> {
         let best = |windows: &Vec<Labels>| {
             windows
                 .iter()
-                .map(|labels| labels.of("entailment"))
+                .map(|labels| labels.of(ENTAILMENT))
                 .fold(0.0, f32::max)
         };
         let classified = self.classify(language.reader(), &inputs).await?;

@@ -142,6 +142,9 @@ fn in_words(text: &str, words: &[Word], at: usize) -> Option<Number<'static>> {
     };
     let first = words.get(at)?.text.as_str();
     let second = joined(text, words, at + 1);
+    if let Some((share, next)) = share_of(text, words, at) {
+        return number(share, next);
+    }
     match first {
         "half" => {
             return number(
@@ -188,6 +191,19 @@ fn in_words(text: &str, words: &[Word], at: usize) -> Option<Number<'static>> {
         next += 1;
     }
     number(total + group, next)
+}
+
+/// Reads "a fifth of" or "three quarters of an" at word `at`, and says where its unit would be.
+fn share_of(text: &str, words: &[Word], at: usize) -> Option<(f64, usize)> {
+    let first = words.get(at)?.text.as_str();
+    let taken = cardinal(first).or((first == "a").then_some(1.0))?;
+    let parts = match joined(text, words, at + 1)?.trim_end_matches('s') {
+        "quarter" => 4.0,
+        name => position(ORDINALS, name).filter(|parts| *parts > 2.0)?,
+    };
+    joined(text, words, at + 2).filter(|word| *word == "of" && taken < parts)?;
+    let has_unit = matches!(joined(text, words, at + 3), Some("a" | "an"));
+    Some((taken / parts, at + if has_unit { 4 } else { 2 }))
 }
 
 /// Reads "point two five" at word `at`, and says where it ends.

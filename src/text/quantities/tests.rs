@@ -48,6 +48,9 @@ fn equal_amounts_match_however_they_are_written() {
         ("1 hour 15 minutes", "75 min"),
         ("five dollars and fifty cents", "$5.50"),
         ("two thirds", "2/3"),
+        ("a quarter of an hour", "15 minutes"),
+        ("three quarters of an hour", "45 min"),
+        ("a quarter of a million", "250,000"),
         ("25 basis points", "0.25 percentage points"),
         ("5 kilowatt-hours", "5,000 Wh"),
     ] {

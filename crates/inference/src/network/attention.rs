@@ -3,12 +3,12 @@
 use super::relative::Relative;
 use crate::math::{Rows, float};
 
-/// Writes a row of `attended` for each query.
+/// Writes a row of `attended` for each query. `relative` comes with the first query's position.
 #[inline(never)]
 pub fn attend(
     [queries, keys, values]: [Rows; 3],
     heads: usize,
-    relative: Option<&Relative>,
+    relative: Option<(&Relative, usize)>,
     attended: &mut [f32],
 ) {
     let (asking, tokens, head_width) = (queries.height(), keys.height(), keys.columns / heads);
@@ -24,8 +24,8 @@ pub fn attend(
             float::dots(queries.band(4 * band), &turned_keys, &columns, scores);
         }
         let rows = &mut scores.as_flattened_mut()[..asking];
-        if let Some(relative) = relative {
-            relative.add_scores(rows, queries, keys, &columns);
+        if let Some((relative, position)) = relative {
+            relative.add_scores(rows, position, queries, keys, &columns);
         }
         for row in rows {
             float::softmax(row, tokens, scale);

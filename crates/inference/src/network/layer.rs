@@ -1,6 +1,6 @@
 //! One encoder layer: attention, then a feed-forward block, each added to its input and normalised.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, ops::Range};
 
 use super::{
     attention::attend,
@@ -16,8 +16,15 @@ use crate::{
 /// One sequence among the rows that enter a layer.
 pub struct Pass {
     pub tokens: usize,
-    /// How many of its first tokens are to come out. They attend to all of them.
-    pub wanted: usize,
+    /// The tokens that are to come out. They attend to all of them.
+    pub wanted: [Range<usize>; 2],
+}
+
+impl Pass {
+    /// How many rows come out.
+    pub fn height(&self) -> usize {
+        self.wanted.iter().map(Range::len).sum()
+    }
 }
 
 pub struct Layer {
@@ -71,9 +78,12 @@ impl Layer {
         });
         let input = Activations::new(states);
         let [keys, values] = [&self.key, &self.value].map(|linear| linear.apply(&input));
-        let fewer = (passes.iter().any(|pass| pass.wanted < pass.tokens)).then(|| {
-            let wanted = |(start, pass): (_, &Pass)| states.part(start..start + pass.wanted).values;
-            Matrix::stack(states.columns, starts.clone().map(wanted))
+        let fewer = (passes.iter().any(|pass| pass.height() < pass.tokens)).then(|| {
+            let wanted = starts.clone().flat_map(|(start, pass)| {
+                let part = |rows: Range<usize>| states.part(start + rows.start..start + rows.end);
+                pass.wanted.clone().map(|rows| part(rows).values)
+            });
+            Matrix::stack(states.columns, wanted)
         });
         let queries = self
             .query
@@ -88,10 +98,13 @@ impl Layer {
                 distances.for_length(pass.tokens, &mut projected, |vectors| self.project(vectors))
             });
             let [keys, values] = [&keys, &values].map(|all| all.part(start..start + pass.tokens));
-            let queries = queries.part(done..done + pass.wanted);
-            let out = &mut attended.values[done * states.columns..][..queries.values.len()];
-            attend([queries, keys, values], self.heads, relative.as_ref(), out);
-            done += pass.wanted;
+            for rows in pass.wanted.iter().filter(|rows| !rows.is_empty()) {
+                let queries = queries.part(done..done + rows.len());
+                let out = &mut attended.values[done * states.columns..][..queries.values.len()];
+                let relative = relative.as_ref().map(|relative| (relative, rows.start));
+                attend([queries, keys, values], self.heads, relative, out);
+                done += rows.len();
+            }
         }
 
         let mut mixed = self.mix.apply(&Activations::new(&attended));

@@ -127,38 +127,41 @@ impl Distances {
 }
 
 impl Relative<'_> {
-    /// Adds both distance terms to the scores of the head that owns `columns`.
+    /// Adds both distance terms to the scores of the head that owns `columns`. The first query is at
+    /// `position` among the keys.
     ///
     /// A token is at only half of the sequence's distances from the others, so it meets only those.
     #[inline(never)]
     pub fn add_scores(
         &self,
         scores: &mut [Vec<f32>],
+        position: usize,
         queries: Rows,
         keys: Rows,
         columns: &Range<usize>,
     ) {
         let (asking, tokens) = (queries.height(), keys.height());
+        let buckets = &self.buckets[position..];
         let mut dots = Default::default();
         // The distance is query minus key, so it falls as the key advances.
         for (first, band) in (0..).step_by(4).zip(scores.chunks_mut(4)) {
-            let groups = groups_of(&self.buckets[first..][..band.len() - 1 + tokens]);
+            let groups = groups_of(&buckets[first..][..band.len() - 1 + tokens]);
             let reached = &self.keys[groups.clone()];
             float::dots(queries.band(first), reached, columns, &mut dots);
             for ((query, scores), dots) in (first..).zip(band).zip(&dots) {
-                let buckets = self.buckets[query..][..tokens].iter().rev();
-                for (score, bucket) in scores.iter_mut().zip(buckets) {
+                let falling = buckets[query..][..tokens].iter().rev();
+                for (score, bucket) in scores.iter_mut().zip(falling) {
                     *score += dots[bucket - 8 * groups.start];
                 }
             }
         }
         for first in (0..tokens).step_by(4) {
             let band = first..tokens.min(first + 4);
-            let groups = groups_of(&self.buckets[tokens - band.end..][..band.len() - 1 + asking]);
+            let groups = groups_of(&buckets[tokens - band.end..][..band.len() - 1 + asking]);
             let reached = &self.queries[groups.clone()];
             float::dots(keys.band(first), reached, columns, &mut dots);
             for (key, dots) in band.zip(&dots) {
-                for (scores, bucket) in scores.iter_mut().zip(&self.buckets[tokens - 1 - key..]) {
+                for (scores, bucket) in scores.iter_mut().zip(&buckets[tokens - 1 - key..]) {
                     scores[key] += dots[bucket - 8 * groups.start];
                 }
             }

@@ -154,6 +154,10 @@ impl Model {
         Ok(Job(self.0.classify(first, second.as_deref())?))
     }
 
+    pub fn mark(&self, first: &str, second: &str, probe: Vec<f32>) -> Result<Job, Thrown> {
+        Ok(Job(self.0.mark(first, second, probe)?))
+    }
+
     pub fn tag(&self, text: &str) -> Result<Job, Thrown> {
         Ok(Job(self.0.tag(text)?))
     }

@@ -16,6 +16,7 @@ const LONGEST_TALK_BYTES: usize = 400;
 pub const SURELY_TALK: f32 = 0.9;
 /// A phrase this likely to be a claim is one, however chatty its sentence.
 const SURE: f32 = 0.85;
+const NEGLIGIBLE: f32 = 0.05;
 
 /// The phrases of `sentence`, as its punctuation cuts it.
 pub fn split(sentence: &str) -> Vec<Range<usize>> {
@@ -69,12 +70,26 @@ pub struct Trimmer<'a> {
 
 impl Trimmer<'_> {
     pub async fn odds(&self, text: &str) -> Result<Odds> {
+        self.read(text, |glance| glance.claim > 1.0 - NEGLIGIBLE)
+            .await
+    }
+
+    /// Whether `text` is as likely as `least` to be small talk.
+    async fn is_talk(&self, text: &str, least: f32) -> Result<bool> {
+        Ok(self
+            .read(text, |glance| glance.talk < NEGLIGIBLE)
+            .await?
+            .talk
+            >= least)
+    }
+
+    async fn read(&self, text: &str, is_plain: fn(Odds) -> bool) -> Result<Odds> {
         match text.len() > LONGEST_TALK_BYTES || has_substance(text) {
             true => Ok(Odds {
                 claim: 1.0,
                 talk: 0.0,
             }),
-            false => gate::read(self.models, self.language, text).await,
+            false => gate::read(self.models, self.language, text, is_plain).await,
         }
     }
 
@@ -97,12 +112,12 @@ impl Trimmer<'_> {
             self.talk
         };
         while let [first, rest @ ..] = phrases
-            && self.odds(slice(sentence, first)).await?.talk >= cut
+            && self.is_talk(slice(sentence, first), cut).await?
         {
             phrases = rest;
         }
         while let [rest @ .., last] = phrases
-            && self.odds(slice(sentence, last)).await?.talk >= cut
+            && self.is_talk(slice(sentence, last), cut).await?
         {
             phrases = rest;
         }

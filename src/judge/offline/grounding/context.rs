@@ -4,15 +4,20 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use adjudge_verdict::Result;
+
 use super::forms::Forms;
 use super::records::Records;
 use super::statement::Statement;
+use super::stretches::Stretch;
+use crate::host::Role;
 use crate::judge::offline::claims::as_sentence;
+use crate::judge::offline::models::{Models, cosine};
 use crate::pipeline::assessment::Evidence;
 use crate::text::document::{self, Kind, under};
 use crate::text::quantities::Quantity;
 use crate::text::sentences;
-use crate::text::words::slice;
+use crate::text::words::{self, slice};
 
 /// A transcript may have no full stops, and a model reads short premises best.
 const MAX_UNIT_WORDS: usize = 60;
@@ -27,6 +32,8 @@ pub struct Context<'a> {
     /// For each stem, the units that hold it, in order.
     places: HashMap<String, Vec<usize>>,
     pub forms: Forms,
+    /// Cut when a claim that is not in English first needs them.
+    pub stretches: OnceCell<Vec<Stretch>>,
 }
 
 pub struct Unit {
@@ -36,9 +43,11 @@ pub struct Unit {
     lead: String,
     pub text: String,
     stands_alone: bool,
+    /// The next sentence, if it is about this whole one, as in "This applies to members."
+    pub rider: Option<String>,
     pub is_datum: bool,
     /// Its embedding, once a claim has needed it.
-    pub vector: OnceCell<Vec<f32>>,
+    vector: OnceCell<Vec<f32>>,
 }
 
 /// The latest contexts, since the citations of one reply name the same passages again and again.
@@ -69,11 +78,19 @@ impl<'a> Context<'a> {
                 units.extend(parts(index, &unit));
             }
         }
+        for at in 1..units.len() {
+            let Unit { text, place, .. } = &units[at];
+            let is_rider = words::split(text)
+                .first()
+                .is_some_and(|word| word.is_in("this that"))
+                && place.passage == units[at - 1].place.passage;
+            units[at - 1].rider = is_rider.then(|| text.clone());
+        }
         let mut places: HashMap<String, Vec<usize>> = HashMap::new();
         let mut forms = Forms::default();
         for (index, Unit { statement, .. }) in units.iter().enumerate() {
-            for word in &statement.words {
-                let holders = places.entry(word.stem()).or_default();
+            for stem in statement.stems() {
+                let holders = places.entry(stem).or_default();
                 if holders.last() != Some(&index) {
                     holders.push(index);
                 }
@@ -87,6 +104,7 @@ impl<'a> Context<'a> {
             records,
             places,
             forms,
+            stretches: OnceCell::new(),
         }
     }
 
@@ -94,7 +112,7 @@ impl<'a> Context<'a> {
     pub fn premise(&self, indices: &[usize]) -> String {
         let (mut texts, mut said) = (Vec::new(), "");
         for unit in indices.iter().filter_map(|&at| self.units.get(at)) {
-            let is_led = unit.lead == said && unit.stands_alone;
+            let is_led = unit.lead == said && (unit.stands_alone || unit.is_datum);
             texts.push(if is_led {
                 unit.text.as_str()
             } else {
@@ -105,17 +123,26 @@ impl<'a> Context<'a> {
         texts.join(" ")
     }
 
-    /// All units, in runs of about `bytes` that share their last and first unit.
-    pub fn stretches(&self, bytes: usize) -> impl Iterator<Item = Vec<usize>> {
-        let mut next = 0_usize;
-        std::iter::from_fn(move || {
-            let (start, mut length) = (next.saturating_sub(1), 0);
-            while let Some(unit) = self.units.get(next).filter(|_| length < bytes) {
-                length += unit.statement.text.len();
-                next += 1;
-            }
-            (length > 0).then(|| (start..next).collect())
-        })
+    /// The cosine of `text` with each unit at `indices`. A unit is embedded only once, so one
+    /// context is always asked with one `role` and `layers`.
+    pub async fn similarities(
+        &self,
+        models: &Models<'_>,
+        (role, layers): (Role, Option<u32>),
+        indices: &[usize],
+        text: &str,
+    ) -> Result<Vec<f64>> {
+        let units = indices.iter().filter_map(|&at| self.units.get(at));
+        let new = Vec::from_iter(units.clone().filter(|unit| unit.vector.get().is_none()));
+        let texts = new.iter().map(|unit| unit.statement.text.as_str());
+        let texts = Vec::from_iter(texts.chain([text]));
+        let mut vectors = models.embed_as(role, layers, &texts).await?;
+        let ours = vectors.pop().unwrap_or_default();
+        for (unit, vector) in new.into_iter().zip(vectors) {
+            unit.vector.get_or_init(|| vector);
+        }
+        let similarity = |unit: &Unit| unit.vector.get().map_or(0.0, |its| cosine(its, &ours));
+        Ok(units.map(similarity).collect())
     }
 
     /// The unit that `claim` is over again.
@@ -169,6 +196,7 @@ fn parts(passage: usize, unit: &document::Unit) -> impl Iterator<Item = Unit> {
             stands_alone: unit.kind == Kind::Sentence,
             is_datum: unit.kind == Kind::Datum,
             lead: unit.lead.clone(),
+            rider: None,
             vector: OnceCell::new(),
             text,
         })

@@ -8,8 +8,9 @@ use std::collections::HashSet;
 
 use super::context::{Context, Unit};
 use super::statement::{Statement, Term};
+use crate::host::Role;
 use crate::judge::offline::claims::refers_back;
-use crate::judge::offline::models::{Models, cosine};
+use crate::judge::offline::models::Models;
 use crate::pipeline::assessment::Evidence;
 use crate::text::quantities::{Kind, Quantity};
 use adjudge_verdict::Result;
@@ -266,17 +267,10 @@ async fn similarities(
     if candidates.len() > ALL_EMBEDDED {
         candidates.truncate(SOME_EMBEDDED);
     }
-    let units = candidates.iter().filter_map(|&at| context.units.get(at));
-    let new = Vec::from_iter(units.clone().filter(|unit| unit.vector.get().is_none()));
-    let texts = new.iter().map(|unit| unit.statement.text.as_str());
-    let texts = Vec::from_iter(texts.chain([claim.text.as_str()]));
-    let mut vectors = models.embed(&texts).await?;
-    let (ours, mut similarities) = (vectors.pop().unwrap_or_default(), vec![0.0; shares.len()]);
-    for (unit, vector) in new.into_iter().zip(vectors) {
-        unit.vector.get_or_init(|| vector);
-    }
-    for (&at, unit) in candidates.iter().zip(units) {
-        similarities[at] = (unit.vector.get()).map_or(0.0, |vector| cosine(vector, &ours));
+    let found = context.similarities(models, (Role::Embedding, None), &candidates, &claim.text);
+    let mut similarities = vec![0.0; shares.len()];
+    for (&at, similarity) in candidates.iter().zip(found.await?) {
+        similarities[at] = similarity;
     }
     Ok(similarities)
 }

@@ -56,13 +56,28 @@ fn wrong_figure(
     let is_loose = figure.unit.kind == Kind::Count || claim.sole_figure().is_none();
     let is_range_of_known = figure.low < figure.high && figure.ends().iter().all(is_known);
     // The model knows that Monday to Saturday leaves out Sunday.
-    let is_models = figure.unit.kind == Kind::Weekday;
+    let is_models = figure.unit.kind == Kind::Weekday || is_share_in_words(figure, evidence);
     match evidence.rival(claim, figure) {
         _ if is_models || is_range_of_known || (is_loose && is_known(figure)) => None,
         Some(rival) => Some(differs(stated, rival)),
         None if (is_spelt && figure.unit.kind != Kind::Month) || is_known(figure) => None,
         None => Some(absent(stated)),
     }
+}
+
+/// Whether `figure` is a percentage that the evidence may give as "seven out of ten" or "entirely".
+fn is_share_in_words(figure: &Quantity, evidence: &Selection) -> bool {
+    let known = Vec::from_iter(evidence.quantities());
+    let is_ratio = |pair: &[(&Statement, &Quantity)]| {
+        let [(statement, part), (_, whole)] = pair else {
+            return false;
+        };
+        let link = statement.quote(&(part.span.end..whole.span.start)).trim();
+        matches!(link, "out of" | "in") && (100.0 * part.low / whole.low).round() == figure.low
+    };
+    let has_percent = known.iter().any(|(_, it)| it.unit.kind == Kind::Percent);
+    figure.unit.kind == Kind::Percent
+        && (known.windows(2).any(is_ratio) || figure.low == 100.0 && !has_percent)
 }
 
 /// When one sentence or row has all of a claim's words, an amount from another is the wrong one.

@@ -17,8 +17,8 @@ pub struct Forms {
 
 impl Forms {
     pub fn add(&mut self, statement: &Statement) {
+        (self.roots).extend(statement.stems().map(|stem| root(&stem).to_owned()));
         for word in &statement.words {
-            self.roots.insert(root(&word.stem()).to_owned());
             let written = statement.quote(&word.span);
             self.names
                 .extend(is_short(written).then(|| written.to_owned()));

@@ -14,6 +14,7 @@ mod forms;
 mod multilingual;
 mod records;
 mod statement;
+mod stretches;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -31,11 +32,11 @@ use crate::pipeline::assessment::{Assessment, Evidence, Observation};
 use crate::text::{citations, negation, words};
 
 const NO_CLAIMS: &str = "The output makes no claims, so there was nothing to check.";
-/// The bias, and the weight of each sign in `read`. `training/grounding.mjs` fits them.
-const WEIGHTS: &[f32] = &include!("english.json");
 /// Beyond these log-odds, more evidence would not change the model's mind.
 const SURE: f32 = 3.0;
 
+/// A claim may pass on the promises of so many sentences, each with its own condition.
+const MAX_SOURCES: usize = 2;
 const MAX_QUOTED: usize = 3;
 
 /// How well the context supports one claim.
@@ -267,7 +268,10 @@ async fn support(
     ) {
         (Some(unit), _) => Support {
             margin: f32::MAX,
-            fault: None,
+            fault: match language {
+                Language::English => conditions::dropped(models, context, &statement, unit).await?,
+                Language::Other => None,
+            },
             new_words: Vec::new(),
             evidence: Some(unit.place.clone()),
         },
@@ -303,20 +307,16 @@ async fn read(
     let mut fault = exact::fault(claim, context, &selection)
         .or_else(|| context.records.mixed(claim, before))
         .or_else(|| context.records.crossed(claim));
-    if let Some(source) = selection.units().next().filter(|unit| !unit.is_datum)
-        && fault.is_none()
-        && let Some(reply) = &context.reply
-    {
-        fault = conditions::dropped(models, claim, &source.statement, reply).await?;
+    for source in selection.units().take(MAX_SOURCES) {
+        if fault.is_none() {
+            fault = conditions::dropped(models, context, claim, source).await?;
+        }
     }
     let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
     let margin = if fault.is_some() && faults == Faults::Decide {
         f32::MIN
     } else {
-        let odds = entailment::odds(models, context, claim, before, &selection, &unknown).await?;
-        // A paraphrase may puzzle the model. Its doubt about a near copy means more.
-        let doubt = odds.min(0.0) / (1 + selection.changes(claim)) as f32;
-        models.weigh(&claim.text, WEIGHTS, [odds, doubt])
+        entailment::margin(models, claim, before, &selection, &unknown).await?
     };
     Ok(Support {
         margin,

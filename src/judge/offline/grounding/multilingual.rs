@@ -1,7 +1,7 @@
 //! Reads a claim when it, or its context, is not in English.
 //!
-//! The two may share no word, so the model reads the context a stretch at a time, starting with
-//! the stretch that has most of the claim's letters.
+//! The two may share no word, so the model reads the context a stretch at a time, until it
+//! is sure or has read the likeliest.
 
 use std::collections::HashSet;
 
@@ -9,14 +9,13 @@ use adjudge_verdict::Result;
 
 use super::context::Context;
 use super::statement::Statement;
+use super::stretches::{self, BY_LETTERS, Letters, Stretch};
 use super::{SURE, Support, exact};
 use crate::judge::offline::language::Language;
 use crate::judge::offline::models::Models;
 
 /// The bias, and the weight of the model's log-odds. `training/grounding.mjs` fits them.
 const WEIGHTS: &[f32] = &include!("other.json");
-const STRETCH_BYTES: usize = 800;
-const MAX_STRETCHES_READ: usize = 16;
 /// Above this, a number is seldom written as a word.
 const SPELT_OUT: u64 = 12;
 
@@ -25,45 +24,48 @@ pub async fn read(
     context: &Context<'_>,
     claim: &Statement,
 ) -> Result<Support> {
-    let wanted = letter_pairs(&claim.text);
-    let shared = |text: &str| letter_pairs(text).intersection(&wanted).count();
-    let mut stretches = Vec::from_iter(
-        context
-            .stretches(STRETCH_BYTES)
-            .map(|units| (context.premise(&units), units)),
-    );
-    stretches.sort_by_cached_key(|(premise, _)| std::cmp::Reverse(shared(premise)));
-    let (mut best, mut place) = (f32::MIN, &[][..]);
-    for (premise, units) in stretches.iter().take(MAX_STRETCHES_READ) {
-        let odds = models
-            .entail(Language::Other, &[(premise, &claim.text)])
-            .await?[0];
-        if odds > best {
-            (best, place) = (odds, units);
-        }
-        if best >= SURE {
-            break;
-        }
+    let wanted = Letters::of(&claim.text);
+    let candidates = stretches::by_letters(context, &wanted);
+    let (first, rest) = candidates.split_at(BY_LETTERS.min(candidates.len()));
+    let mut best = read_in_turn(models, claim, first, (f32::MIN, &[])).await?;
+    if best.0 < SURE {
+        let nearest = stretches::by_meaning(models, context, rest, &claim.text).await?;
+        best = read_in_turn(models, claim, &nearest, best).await?;
     }
+    let (odds, place) = best;
     let units = place.iter().filter_map(|&at| context.units.get(at));
     Ok(Support {
-        margin: models.weigh(&claim.text, WEIGHTS, [best]),
+        margin: models.weigh(&claim.text, WEIGHTS, [odds]),
         fault: unknown_number(claim, context),
         new_words: Vec::new(),
         evidence: units
             .rev()
-            .max_by_key(|unit| shared(&unit.statement.text))
+            .max_by_key(|unit| Letters::of(&unit.statement.text).shared(&wanted))
             .map(|unit| unit.place.clone()),
     })
 }
 
-/// These tell texts apart in any script, with or without spaces.
-fn letter_pairs(text: &str) -> HashSet<(char, char)> {
-    let lower = text.to_lowercase();
-    let pairs = lower.chars().zip(lower.chars().skip(1));
-    pairs
-        .filter(|(a, b)| a.is_alphanumeric() && b.is_alphanumeric())
-        .collect()
+/// The highest log-odds so far, and the units that gave them.
+type Best<'a> = (f32, &'a [usize]);
+
+async fn read_in_turn<'a>(
+    models: &Models<'_>,
+    claim: &Statement,
+    stretches: &[&'a Stretch],
+    mut best: Best<'a>,
+) -> Result<Best<'a>> {
+    for Stretch { units, premise, .. } in stretches {
+        let odds = models
+            .entail(Language::Other, &[(premise, &claim.text)])
+            .await?[0];
+        if odds > best.0 {
+            best = (odds, units);
+        }
+        if odds >= SURE {
+            break;
+        }
+    }
+    Ok(best)
 }
 
 /// Each run of digits, since languages group and punctuate numbers in their own ways.

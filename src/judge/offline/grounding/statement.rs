@@ -8,6 +8,7 @@ use crate::text::words::{self, Word, slice};
 
 const PADDING_TERMS: usize = 4;
 const MAX_ITEM_WORDS: usize = 4;
+const MAX_PARTICLE: usize = 3;
 const CLAUSE_OPENERS: &str = include_str!("../../../text/lists/clause-openers.txt");
 
 pub struct Statement {
@@ -50,6 +51,16 @@ impl Statement {
             quantities,
             terms,
         }
+    }
+
+    /// The stems of its words, and of two that may be written as one, such as "take out".
+    pub fn stems(&self) -> impl Iterator<Item = String> {
+        let is_joinable = |pair: &&[Word]| {
+            pair[0].is_content() && !pair[1].is_content() && pair[1].text.len() <= MAX_PARTICLE
+        };
+        let joined = (self.words.windows(2).filter(is_joinable))
+            .flat_map(|pair| words::split(&[&*pair[0].text, &pair[1].text].concat()));
+        (self.words.iter().map(Word::stem)).chain(joined.map(|word| word.stem()))
     }
 
     /// Whether it uses some form of `term`.
