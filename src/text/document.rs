@@ -112,8 +112,40 @@ pub(super) fn field(name: &str, value: &str) -> String {
     }
 }
 
-pub(super) fn is_yes_or_no(value: &str) -> bool {
-    is_one_of(&YES, value) || is_one_of(&NO, value)
+/// A table's row as it is read under `header`.
+pub(super) fn row(header: &[String], cells: &[String]) -> String {
+    let named = header
+        .iter()
+        .zip(cells)
+        .filter(|(_, cell)| !cell.is_empty());
+    let join = |skipped, mark, read: &dyn Fn(&str, &str) -> String| {
+        Vec::from_iter(
+            named
+                .clone()
+                .skip(skipped)
+                .map(|(name, cell)| read(name, cell)),
+        )
+        .join(mark)
+    };
+    match (header, cells) {
+        // With its corner empty, a table compares the things that its columns name.
+        ([corner, _, _, ..], [aspect, values @ ..])
+            if corner.is_empty() && !aspect.is_empty() && named.clone().count() > 1 =>
+        {
+            if values
+                .iter()
+                .any(|value| is_one_of(&YES, value) || is_one_of(&NO, value))
+            {
+                join(1, "; ", &|thing, value| under(thing, &field(aspect, value)))
+            } else {
+                under(
+                    aspect,
+                    &join(1, ", ", &|thing, value| format!("{value} for {thing}")),
+                )
+            }
+        }
+        _ => join(0, ", ", &field),
+    }
 }
 
 fn is_one_of(marks: &[&str], value: &str) -> bool {

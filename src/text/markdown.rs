@@ -278,26 +278,9 @@ impl Reader<'_> {
         // Markdown drops the cells that have no header.
         let extra = slice(self.source, &(self.cell_end..span.end))
             .trim_matches(|c: char| c == '|' || c.is_whitespace());
-        let named = self
-            .header
-            .iter()
-            .zip(&cells)
-            .filter(|(_, cell)| !cell.is_empty());
-        // With its corner empty, a table compares the things that its columns name.
-        let aspect = (cells.first())
-            .filter(|cell| !cell.is_empty() && cells.len() > 2)
-            .filter(|_| !cells.iter().any(|cell| document::is_yes_or_no(cell)))
-            .filter(|_| self.header.first().is_some_and(String::is_empty));
-        let text = named
-            .skip(usize::from(aspect.is_some()))
-            .map(|(name, cell)| match aspect {
-                Some(_) => format!("{cell} for {name}"),
-                None => document::field(name, cell),
-            })
-            .chain(Some(extra.to_owned()).filter(|extra| !extra.is_empty()))
-            .collect::<Vec<_>>()
-            .join(", ");
-        let text = document::under(aspect.map_or("", String::as_str), &text);
+        let row = Some(document::row(&self.header, &cells)).filter(|row| !row.is_empty());
+        let extra = Some(extra.to_owned()).filter(|extra| !extra.is_empty());
+        let text = Vec::from_iter(row.into_iter().chain(extra)).join(", ");
         if !text.is_empty() {
             self.add(
                 Kind::Datum,
