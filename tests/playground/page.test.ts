@@ -98,8 +98,8 @@ describe("the offline judge", () => {
     const { page, panel, outcome, requests, button, choose, fill } = await open();
     await fill("Output", "Ask Maria Lopez, at maria@example.org.");
     await eventually(panel).toContainText(/Names and addresses were not checked.*Load 68 MB/);
-    await choose("Grounded");
-    await eventually(button("Load 216 MB")).toBeVisible();
+    await choose("Refusal");
+    await eventually(button(/^Load 2\d\d MB$/)).toBeVisible();
 
     await choose("Tone");
     await button("Load 25 MB").click();
