@@ -83,7 +83,7 @@ impl Check for CoverageCheck {
                 "fact",
                 slice(&text, &part.span),
                 part.score,
-                part.reason.replace("he context", "he output"),
+                about_the_output(&part.reason),
             )
         });
         Ok(Assessment::weakest_item(items.collect()))
@@ -118,4 +118,13 @@ impl Check for CoverageCheck {
         }
         .to_owned()
     }
+}
+
+/// Here the output is what grounding calls the context. What a reason quotes stays as it is.
+fn about_the_output(reason: &str) -> String {
+    let parts = reason.split('"').enumerate().map(|(at, part)| match at % 2 {
+        0 => part.replace("he context", "he output"),
+        _ => part.to_owned(),
+    });
+    Vec::from_iter(parts).join("\"")
 }

@@ -20,6 +20,11 @@ use adjudge_verdict::Verdict;
 use adjudge_verdict::{Code, Error, Result};
 
 const DEFAULT_SIMILARITY: Score = Score::clamped(0.85);
+/// A key is no fix here, as it is for the other checks.
+const ONLY_ENGLISH: &str = "The default embedding model reads only English, and some of this text \
+    is in another language. Set `embeddingModel` to \
+    \"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2\", pass your own `embeddings`, \
+    or use toSemanticMatch.";
 
 /// The two agree on vectors of length 1, such as the offline model's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
@@ -81,7 +86,8 @@ impl Check for SemanticCloseCheck {
         } else if let Some(similarity) = judge.models().similarity_by_named(texts).await? {
             similarity
         } else {
-            language::require_english(&texts)?;
+            language::require_english(&texts)
+                .map_err(|error| Error::new(error.code, ONLY_ENGLISH))?;
             texts.into_iter().try_for_each(parts::require_words)?;
             let vectors = judge.models().embed(&texts).await?;
             cosine(&vectors[0], &vectors[1])

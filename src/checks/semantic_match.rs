@@ -75,7 +75,11 @@ impl Check for SemanticMatchCheck {
                 {
                     return Ok(by_named_model(cosine, output, reference));
                 }
-                Ok(offline::meaning::assess(&models, language?, output, reference).await?)
+                let language = language.map_err(|mut error| {
+                    error.message += " Or name a multilingual model in `embeddingModel`.";
+                    error
+                })?;
+                Ok(offline::meaning::assess(&models, language, output, reference).await?)
             }
         }
     }

@@ -28,6 +28,14 @@ describe("toCoverFacts", () => {
     expect(error.verdict.findings.map(({ quote }) => quote)).toEqual([fact]);
   });
 
+  test("a reason speaks of the output, and leaves what it quotes alone", async () => {
+    const fact = "You can open The Context Store or the context menu.";
+    const { findings } = await check("You can open the door.").toCoverFacts([fact]);
+    expect(findings[0].reason).toBe('The output doesn\'t mention "Context Store".');
+    const cached = await check("It has a door.").toCoverFacts(["It has a cache context."]);
+    expect(cached.findings[0].reason).toMatch(/^The output .* "cache context"/);
+  });
+
   test("nothing retrieved covers nothing", async () => {
     expect((await check([]).toCoverFacts(facts)).findings).toHaveLength(2);
   });

@@ -10,14 +10,18 @@ test.each([
   ["a plain fence", () => check(`~~~\n${SPANISH}\n~~~`).toMatchTone("calm")],
   ["a short sentence", () => check("Die Lieferung dauert drei Tage.").toMatchTone("calm")],
   ["a reference", () => check(ENGLISH).toSemanticMatch("Ваш заказ отправлен.")],
-  ["a similarity", () => check("您的订单已发货。").toBeSemanticCloseTo(ENGLISH)],
 ])("another language in %s is an error that names the alternatives", async (_, run) => {
   await expect(run()).rejects.toMatchObject({
     code: "unsupported_language",
-    message: expect.stringMatching(
-      /OPENAI_API_KEY.*ANTHROPIC_API_KEY.*OPENAI_BASE_URL.*embeddings/,
-    ),
+    message: expect.stringMatching(/OPENAI_API_KEY.*ANTHROPIC_API_KEY.*OPENAI_BASE_URL/),
   });
+});
+
+test("toBeSemanticCloseTo, which asks no judge, advises a model and no key", async () => {
+  const error = await check("您的订单已发货。").toBeSemanticCloseTo(ENGLISH).catch((thrown) => thrown);
+  expect(error.code).toBe("unsupported_language");
+  expect(error.message).toMatch(/`embeddingModel`.*multilingual.*`embeddings`/);
+  expect(error.message).not.toContain("API_KEY");
 });
 
 test("equal texts match in any language", async () => {

@@ -129,10 +129,7 @@ pub fn require_english_phrase(text: &str, embedded: &[f32], is_alone: bool) -> R
 }
 
 fn unsupported(problem: &str) -> Error {
-    let message = format!(
-        "The offline judge {problem}. {HOW_TO_HOST} For the semantic matchers, name a multilingual \
-         model in `embeddingModel`, or pass toBeSemanticCloseTo the `embeddings` option."
-    );
+    let message = format!("The offline judge {problem}. {HOW_TO_HOST}");
     Error::new(Code::UnsupportedLanguage, message)
 }
 
