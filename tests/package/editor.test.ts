@@ -1,8 +1,11 @@
 // What an editor shows of the packed package: hover text, inferred types and errors.
+import { spawnSync } from "node:child_process";
+import { createRequire } from "node:module";
 import { matchers } from "adjudge";
 import { beforeAll, describe, expect, test } from "vitest";
 import { openInEditor, typedProject } from "../support/typed-project.ts";
 
+const TSC = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 const NAMES = Object.keys(matchers);
 const EXPECTS = ['expect("")', 'expect("").not', 'expect(Promise.resolve("")).resolves'];
 const SOFT = [...EXPECTS, 'expect.soft("")', 'expect.soft("").not', 'expect.poll(() => "")'];
@@ -194,4 +197,15 @@ describe("an error points at the wrong option, in a few lines", () => {
     ).toEqual([/§(\w+)/.exec(code)[1]]);
     expect(errors[0].message.split("\n").length, errors[0].message).toBeLessThanOrEqual(4);
   });
+});
+
+test("the declarations compile without skipLibCheck", async () => {
+  const project = await typedProject();
+  const entries = ["adjudge", "adjudge/vitest", "adjudge/langsmith", "adjudge/playwright"];
+  project.write("all.ts", entries.map((entry) => `import "${entry}";`).join(""));
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--listFiles", "all.ts"];
+  const { stdout } = spawnSync(process.execPath, [TSC, ...flags], { cwd: project.folder });
+  const lines = String(stdout).split("\n");
+  expect(lines.join()).toContain("adjudge/pkg/wasm/run.d.ts");
+  expect(lines.filter((line) => /^[^(]*adjudge\/pkg\/.*: error/.test(line))).toEqual([]);
 });

@@ -1,7 +1,7 @@
 //! The commands that a project's own package manager takes.
 
 use super::project::Project;
-use super::runner::Runner;
+use super::runner::RunnerName;
 
 #[derive(Clone, Copy)]
 pub struct Manager {
@@ -79,7 +79,7 @@ impl Manager {
         }
     }
 
-    pub fn test(self, runner: Runner, project: &Project, path: &str) -> String {
+    pub fn test(self, runner: RunnerName, project: &Project, path: &str) -> String {
         let (exec, script) = (self.exec, runner.script(project));
         let config = runner
             .named_config(project)
@@ -91,18 +91,20 @@ impl Manager {
                 .is_some_and(|(_, words)| words.contains(&word))
         };
         let command = match (runner, &script) {
-            (Runner::Vitest, _) => format!("{exec} vitest run{config}"),
-            (Runner::Playwright, _) => format!("{exec} playwright test{config}"),
+            (RunnerName::Vitest, _) => format!("{exec} vitest run{config}"),
+            (RunnerName::Playwright, _) => format!("{exec} playwright test{config}"),
             // The script has the flags that Jest needs here.
-            (Runner::Jest, Some((name, _))) if self.name == "npm" => format!("npm run {name} --"),
-            (Runner::Jest, Some((name, _))) => format!("{} run {name}", self.name),
-            (Runner::Jest, _) if project.is_esm() => {
+            (RunnerName::Jest, Some((name, _))) if self.name == "npm" => {
+                format!("npm run {name} --")
+            }
+            (RunnerName::Jest, Some((name, _))) => format!("{} run {name}", self.name),
+            (RunnerName::Jest, _) if project.is_esm() => {
                 "node --experimental-vm-modules node_modules/jest/bin/jest.js".to_owned()
             }
-            (Runner::Jest, _) => format!("{exec} jest"),
-            (Runner::Node, _) if has_word("tsx") => format!("{exec} tsx --test"),
-            (Runner::Node, _) => "node --test".to_owned(),
-            (Runner::Deno, _) => {
+            (RunnerName::Jest, _) => format!("{exec} jest"),
+            (RunnerName::Node, _) if has_word("tsx") => format!("{exec} tsx --test"),
+            (RunnerName::Node, _) => "node --test".to_owned(),
+            (RunnerName::Deno, _) => {
                 "deno test --allow-env --allow-read --allow-write --allow-net".to_owned()
             }
         };

@@ -23,7 +23,7 @@ use commands::Manager;
 pub use project::Files;
 use project::Project;
 use reporter::Defaults;
-use runner::Runner;
+use runner::RunnerName;
 
 /// For the first test. A later one is used where another file has the earlier.
 const NAMES: [&str; 3] = ["adjudge", "adjudge-2", "adjudge-3"];
@@ -33,7 +33,7 @@ const NAMES: [&str; 3] = ["adjudge", "adjudge-2", "adjudge-3"];
 pub struct InitOptions {
     /// In place of those that the project has.
     #[tsify(optional)]
-    pub runner: Option<Runner>,
+    pub runner: Option<RunnerName>,
     /// Whether a missing runner may be installed.
     pub install: bool,
     /// Node's major and minor version.
@@ -75,10 +75,10 @@ struct Planner<'a> {
 
 pub fn plan(files: &dyn Files, options: &InitOptions) -> Result<InitPlan> {
     let project = &Project::open(files)?;
-    let found = Runner::found_in(project);
+    let found = RunnerName::found_in(project);
     let chosen = match options.runner {
         Some(runner) => vec![runner],
-        None if found.is_empty() => vec![Runner::Vitest],
+        None if found.is_empty() => vec![RunnerName::Vitest],
         None => found,
     };
     let mut planner = Planner {
@@ -102,17 +102,17 @@ pub fn plan(files: &dyn Files, options: &InitOptions) -> Result<InitPlan> {
 }
 
 impl Planner<'_> {
-    fn set_up(&mut self, runner: Runner) {
+    fn set_up(&mut self, runner: RunnerName) {
         self.done.push(format!("{}:", runner.name()));
         self.install(runner);
-        if runner == Runner::Vitest && matches!(self.vitest_version(), Some(..4)) {
+        if runner == RunnerName::Vitest && matches!(self.vitest_version(), Some(..4)) {
             self.notes
                 .push("adjudge needs Vitest 4.1 or later, so update yours first.".to_owned());
         }
         if runner.has_reporter() {
             self.add_reporter(runner);
         }
-        if runner == Runner::Vitest {
+        if runner == RunnerName::Vitest {
             self.mention_root_config();
         }
         if let Some(path) = self.add_test(runner) {
@@ -133,8 +133,8 @@ impl Planner<'_> {
     }
 
     /// Whether Vitest is new here, and gets a config that keeps it to files of its own.
-    fn keeps_to_evals(&self, runner: Runner) -> bool {
-        runner == Runner::Vitest
+    fn keeps_to_evals(&self, runner: RunnerName) -> bool {
+        runner == RunnerName::Vitest
             && !runner.is_used_in(self.project)
             && runner.config(self.project).is_none()
             && !runner.others(self.project).is_empty()
@@ -154,7 +154,7 @@ impl Planner<'_> {
             self.notes.push(format!(
                 "{path} has `projects`, and a run from its folder uses only its own reporters. \
                  For such a run, add the reporter there too:\n\n  {}",
-                reporter::lines(Runner::Vitest)
+                reporter::lines(RunnerName::Vitest)
             ));
         }
     }
@@ -168,7 +168,7 @@ impl Planner<'_> {
         }
     }
 
-    fn install(&mut self, runner: Runner) {
+    fn install(&mut self, runner: RunnerName) {
         let is_missing = |name: &&str| self.project.version_of(name).is_none();
         let package = match runner.package().filter(is_missing) {
             Some("vitest") if self.vitest_version() == Some(5) => "vitest@5",
@@ -191,9 +191,9 @@ impl Planner<'_> {
     }
 
     /// The name and text of a config that has no reporter yet.
-    fn new_config(&self, runner: Runner) -> (String, Option<String>) {
+    fn new_config(&self, runner: RunnerName) -> (String, Option<String>) {
         let (stem, from) = match runner {
-            Runner::Playwright => ("playwright", "@playwright/test"),
+            RunnerName::Playwright => ("playwright", "@playwright/test"),
             _ => ("vitest", "vitest/config"),
         };
         let module = if self.project.is_esm() { "" } else { "m" };
@@ -215,7 +215,7 @@ impl Planner<'_> {
         (format!("{stem}.config.{module}{language}"), Some(text))
     }
 
-    fn add_reporter(&mut self, runner: Runner) {
+    fn add_reporter(&mut self, runner: RunnerName) {
         let project = self.project;
         let existing = runner.config(project);
         let (path, source) = match &existing {
@@ -260,7 +260,7 @@ impl Planner<'_> {
     }
 
     /// A path that is free, or holds the first test, and whether the runner is known to find it.
-    fn place_test(&self, runner: Runner) -> Option<(String, bool)> {
+    fn place_test(&self, runner: RunnerName) -> Option<(String, bool)> {
         let project = self.project;
         let own = match self.keeps_to_evals(runner) {
             true => search::of_evals(),
@@ -277,7 +277,7 @@ impl Planner<'_> {
     }
 
     /// Gives the path of the test to run, if there is one.
-    fn add_test(&mut self, runner: Runner) -> Option<String> {
+    fn add_test(&mut self, runner: RunnerName) -> Option<String> {
         let project = self.project;
         let imports_us = |text: &str| text.contains("\"adjudge") || text.contains("'adjudge");
         if let Some((path, _)) = runner.tests(project).find(|(_, text)| imports_us(text)) {
@@ -313,7 +313,7 @@ impl Planner<'_> {
     }
 
     /// Whether no other runner is known to find `path`. Says what to do about those that may.
-    fn is_apart(&mut self, runner: Runner, path: &str) -> bool {
+    fn is_apart(&mut self, runner: RunnerName, path: &str) -> bool {
         let mut is_apart = true;
         for other in runner.others(self.project) {
             let theirs = search::of(other, self.project);

@@ -2,7 +2,7 @@
 
 use super::glob::{self, join};
 use super::project::{self, EXTENSIONS, Project};
-use super::runner::Runner;
+use super::runner::RunnerName;
 use super::search::Search;
 
 pub fn is_found(searches: &[Search], path: &str) -> bool {
@@ -10,14 +10,14 @@ pub fn is_found(searches: &[Search], path: &str) -> bool {
 }
 
 /// The endings that the runner can load here, the best first.
-fn extensions(runner: Runner, project: &Project) -> [&'static str; 6] {
+fn extensions(runner: RunnerName, project: &Project) -> [&'static str; 6] {
     let has_typed_tests = runner.tests(project).any(|(path, _)| path.ends_with(".ts"));
     let has = |name| project.dependency(name).is_some();
     let is_typed = match runner {
-        Runner::Vitest | Runner::Playwright => project.is_typescript(),
-        Runner::Jest => has_typed_tests || has("ts-jest") || has("@swc/jest"),
-        Runner::Node => has_typed_tests,
-        Runner::Deno => true,
+        RunnerName::Vitest | RunnerName::Playwright => project.is_typescript(),
+        RunnerName::Jest => has_typed_tests || has("ts-jest") || has("@swc/jest"),
+        RunnerName::Node => has_typed_tests,
+        RunnerName::Deno => true,
     };
     match is_typed {
         true => EXTENSIONS,
@@ -27,14 +27,14 @@ fn extensions(runner: Runner, project: &Project) -> [&'static str; 6] {
 
 /// The path, and whether the runner is known to find it.
 pub fn choose(
-    runner: Runner,
+    runner: RunnerName,
     project: &Project,
     own: &[Search],
     others: &[Search],
     name: &str,
 ) -> (String, bool) {
     let extensions = extensions(runner, project);
-    let mark = if runner == Runner::Playwright {
+    let mark = if runner == RunnerName::Playwright {
         "spec"
     } else {
         "test"
@@ -47,7 +47,7 @@ pub fn choose(
     let mut paths = Vec::from_iter(beside);
     let fallback = paths.first().cloned().unwrap_or_else(|| usual("tests"));
     for search in own {
-        let is_top = search.folder.is_empty() || runner == Runner::Vitest;
+        let is_top = search.folder.is_empty() || runner == RunnerName::Vitest;
         let folder = |inner| {
             if is_top {
                 join(&search.folder, inner)

@@ -1,7 +1,7 @@
 //! Adds the reporter to a config's text. It only ever inserts, and keeps the file's own style.
 
 use super::config::{self, Expression, Field};
-use super::runner::Runner;
+use super::runner::RunnerName;
 use super::tokens::{self, LINE_ENDS, Token};
 
 const VITEST: &str = "adjudge/vitest/reporter";
@@ -29,15 +29,20 @@ pub fn is_in(tokens: &[Token]) -> bool {
 }
 
 /// What the user is to add, where [`add`] cannot.
-pub fn lines(runner: Runner) -> String {
+pub fn lines(runner: RunnerName) -> String {
     match runner {
-        Runner::Playwright => format!(r#"reporter: [["list"], ["{PLAYWRIGHT}"]],"#),
+        RunnerName::Playwright => format!(r#"reporter: [["list"], ["{PLAYWRIGHT}"]],"#),
         _ => format!(r#"test: {{ reporters: ["default", "{VITEST}"] }},"#),
     }
 }
 
 /// Gives nothing unless the edit is sure to keep all that the config did.
-pub fn add(runner: Runner, source: &str, defaults: Defaults, may_merge: bool) -> Option<String> {
+pub fn add(
+    runner: RunnerName,
+    source: &str,
+    defaults: Defaults,
+    may_merge: bool,
+) -> Option<String> {
     let file = tokens::read(source)?;
     let mut edit = Edit {
         source,
@@ -46,7 +51,7 @@ pub fn add(runner: Runner, source: &str, defaults: Defaults, may_merge: bool) ->
     };
     let config = config::exported(&file, may_merge);
     match runner {
-        Runner::Playwright => edit.playwright(config)?,
+        RunnerName::Playwright => edit.playwright(config)?,
         _ => edit.vitest(config, defaults)?,
     }
     Some(edit.apply())

@@ -7,7 +7,7 @@ use super::project::Project;
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Tsify)]
 #[serde(rename_all = "lowercase")]
-pub enum Runner {
+pub enum RunnerName {
     Vitest,
     Playwright,
     Jest,
@@ -17,7 +17,7 @@ pub enum Runner {
 
 pub const VITEST_CONFIGS: [&str; 2] = ["vitest.config", "vite.config"];
 
-impl Runner {
+impl RunnerName {
     /// Those that have a reporter, or else the first of the others.
     pub fn found_in(project: &Project) -> Vec<Self> {
         let is_used = |runner: &Self| runner.is_used_in(project);

@@ -3,7 +3,7 @@
 use super::config::{self, Field};
 use super::glob::{self, join};
 use super::project::{EXTENSIONS, Project};
-use super::runner::{Runner, VITEST_CONFIGS};
+use super::runner::{RunnerName, VITEST_CONFIGS};
 use super::tokens;
 
 const TESTS: &str = "**/*.{test,spec}.?(c|m)[jt]s?(x)";
@@ -69,10 +69,10 @@ pub fn vite_has_no_tests(project: &Project) -> bool {
 }
 
 /// The folder in which the reporter keeps `.adjudge`.
-pub fn root(runner: Runner, project: &Project) -> String {
+pub fn root(runner: RunnerName, project: &Project) -> String {
     let path = runner.config(project);
     match runner {
-        Runner::Vitest => {
+        RunnerName::Vitest => {
             reading(project, path.as_deref(), |it| vitest_root("", it)).unwrap_or_default()
         }
         _ => glob::folder_of(&path.unwrap_or_default()).to_owned(),
@@ -80,18 +80,18 @@ pub fn root(runner: Runner, project: &Project) -> String {
 }
 
 /// The projects that could be read. With none, it is not known where the runner looks.
-pub fn of(runner: Runner, project: &Project) -> Vec<Search> {
+pub fn of(runner: RunnerName, project: &Project) -> Vec<Search> {
     let path = runner.config(project);
     let folder = glob::folder_of(path.as_deref().unwrap_or_default());
     let searches = reading(project, path.as_deref(), |config| match runner {
-        Runner::Vitest => vitest(project, config),
-        Runner::Playwright => playwright(folder, config),
-        Runner::Jest if path.as_deref() == Some("package.json") => {
+        RunnerName::Vitest => vitest(project, config),
+        RunnerName::Playwright => playwright(folder, config),
+        RunnerName::Jest if path.as_deref() == Some("package.json") => {
             jest(project, "", config.field("jest"))
         }
-        Runner::Jest => jest(project, folder, config),
-        Runner::Node => node(project),
-        Runner::Deno => deno(config),
+        RunnerName::Jest => jest(project, folder, config),
+        RunnerName::Node => node(project),
+        RunnerName::Deno => deno(config),
     });
     searches.unwrap_or_default()
 }
@@ -234,7 +234,7 @@ fn jest(project: &Project, folder: &str, config: Field) -> Option<Vec<Search>> {
 }
 
 fn node(project: &Project) -> Option<Vec<Search>> {
-    let (_, words) = Runner::Node.script(project).unwrap_or_default();
+    let (_, words) = RunnerName::Node.script(project).unwrap_or_default();
     let patterns = words.iter().filter(|word| word.contains('*'));
     let mut include = Vec::from_iter(patterns.map(|&word| word.to_owned()));
     if include.is_empty() {

@@ -261,7 +261,7 @@ fn keeps_two_runners_tests_apart_or_says_that_it_cannot() {
 #[test]
 fn a_vitest_that_joins_jest_takes_none_of_its_tests_and_gives_it_none() {
     let options = InitOptions {
-        runner: Some(Runner::Vitest),
+        runner: Some(RunnerName::Vitest),
         ..options()
     };
     let jests = ("tests/adjudge.test.js", "require('adjudge')");
@@ -346,7 +346,7 @@ fn installs_only_a_missing_runner_with_the_projects_own_manager() {
 fn uses_the_config_that_the_script_names() {
     let manifest = r#"{ "scripts": { "e2e": "playwright test -c e2e/pw.ts --reporter=dot" } }"#;
     let options = InitOptions {
-        runner: Some(Runner::Playwright),
+        runner: Some(RunnerName::Playwright),
         ..options()
     };
     let text = run_with(&options, manifest, &[("e2e/pw.ts", "export default {}")]).text;
