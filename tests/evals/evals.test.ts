@@ -248,6 +248,22 @@ describe(`evals in ${VITEST}`, () => {
     expect(output).toContain("minScores did not check `toBeRelativeCloseTo`");
   });
 
+  test.each([
+    ["adjudge/vitest", "evaluators: [() => 0]"],
+    ["vitest", "minScores: { exact: 1 }"],
+  ])("Vitest's own describe, with the test of %s, refuses %s", async (from, option) => {
+    project.write(
+      "lost.test.ts",
+      `import "adjudge/vitest";
+       import { describe } from "vitest";
+       import { test } from "${from}";
+       describe("outer", { ${option} }, () => describe("inner", () => test("a", () => {})));`,
+    );
+    const { code, output } = await project.exec("vitest", ["run", "lost"]);
+    expect(output).toContain(`ignores \`${option.split(":")[0]}\`. Import \`describe\``);
+    expect(code).toBe(1);
+  });
+
   test("has types", async () => {
     const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "types.ts"];
     expect(await project.exec("tsc", flags)).toMatchObject({ code: 0, output: "" });

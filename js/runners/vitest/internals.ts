@@ -231,6 +231,19 @@ export interface RunnerHooks {
   aroundBody(task: RunnerTestCase, body: () => Promise<unknown>, runner: Runner): Promise<unknown>;
 }
 
+/** Calls `onDeclared` for each test as it is collected, whichever `test` declared it. */
+export function hookIntoDeclaring(
+  TestRunner: typeof Vitest.TestRunner,
+  onDeclared: (task: RunnerTestCase) => void,
+): void {
+  const prototype = TestRunner.prototype as unknown as Runner;
+  const { extendTaskContext } = prototype;
+  prototype.extendTaskContext = function (context) {
+    onDeclared(context.task);
+    return extendTaskContext?.call(this, context) ?? context;
+  };
+}
+
 /**
  * These are the hooks of a custom runner, put on Vitest's own so that it needs no configuration.
  * What it returns says whether anything else may run a body in their place.
@@ -241,11 +254,8 @@ export function hookIntoRunner(
 ): () => boolean {
   const prototype = TestRunner.prototype as unknown as Runner;
   // Another version of adjudge may have been here first.
-  const { extendTaskContext, runTask } = prototype;
-  prototype.extendTaskContext = function (context) {
-    hooks.onDeclared(context.task);
-    return extendTaskContext?.call(this, context) ?? context;
-  };
+  const { runTask } = prototype;
+  hookIntoDeclaring(TestRunner, (task) => hooks.onDeclared(task));
   prototype.runTask = function (task) {
     const body =
       runTask?.bind(this, task) ?? (TestRunner.getTestFn(task) as () => Promise<unknown>);
