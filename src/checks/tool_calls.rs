@@ -20,6 +20,7 @@ use adjudge_verdict::{Finding, Verdict};
 
 mod arguments;
 mod assign;
+mod slips;
 
 use arguments::Wanted;
 use assign::{Takers, assign_freely, assign_in_order};
@@ -105,6 +106,12 @@ impl Check for ToolCallsCheck {
         let candidates = (self.calls.iter().zip(&wanted))
             .map(|(call, args)| self.candidates(call, args.as_ref(), judge.host));
         let candidates = candidates.collect::<Result<Vec<_>>>()?;
+        if judge.is_negated() {
+            let unmet = (self.calls.iter().zip(&candidates)).filter(|(_, found)| found.is_empty());
+            for (expected, _) in unmet {
+                slips::refuse(expected, self.made.iter().map(|(_, call)| call))?;
+            }
+        }
         let takers = match self.ordered {
             Some(true) => assign_in_order(&candidates, self.made.len()),
             _ => assign_freely(&candidates, self.made.len()),

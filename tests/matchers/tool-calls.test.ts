@@ -356,3 +356,28 @@ test("a result whose call is not in the value rules no call out", () => {
   ];
   expect(() => check(value).not.toHaveToolCalls("refund")).toThrow("but not its call");
 });
+
+describe("under .not, a name", () => {
+  const reply = called(["get_refund", { amount: 500, cc: "a", lines: [{ unitPrice: 2 }] }]);
+  const forbid = (call) => assert(reply).not.toHaveToolCalls([call]);
+  const withArgs = (args) => ({ name: "get_refund", args });
+
+  test.each([
+    ["getRefund", "get_refund"],
+    ["get_refnud", "get_refund"],
+    [withArgs({ amout: (amount) => amount > 40 }), "amount"],
+    [withArgs({ lines: [{ unit_price: 2 }] }), "unitPrice"],
+  ])("that is misspelt is an error: %j", (call, meant) => {
+    expect(() => forbid(call)).toThrow(`a call that was made has \`${meant}\``);
+  });
+
+  test.each([
+    "set_refund",
+    "get_refunds",
+    "get_refund2",
+    withArgs({ bcc: "a" }),
+    withArgs({ amount: 500, amout: 1 }),
+  ])("that may be another one passes: %j", (call) => {
+    expect(forbid(call).pass).toBe(true);
+  });
+});
