@@ -79,20 +79,6 @@ pub struct Part {
 /// Builds the check that the request's fields and the matcher's options describe.
 pub fn read_check(registry: Registry, request: &mut Request) -> Result<Assertion> {
     let (mut fields, options) = (std::mem::take(&mut request.check), request.options.take());
-    let mut options = match options {
-        Value::Null => Map::new(),
-        Value::Object(options) => options,
-        _ => {
-            return Err(Error::invalid(
-                "The options must be an object, such as { threshold: 0.9 }.",
-            ));
-        }
-    };
-    if request.langsmith
-        && let Some(distance) = Distance::of(&fields)
-    {
-        distance.translate(&mut options)?;
-    }
     let kind = fields
         .get("kind")
         .and_then(Value::as_str)
@@ -100,6 +86,21 @@ pub fn read_check(registry: Registry, request: &mut Request) -> Result<Assertion
     let reader = registry(kind)
         .ok_or_else(|| Error::invalid(format!("There is no check of kind `{kind}` here.")))?;
     let known = [&["threshold", "config", "turns"], reader.options].concat();
+    let mut options = match options {
+        Value::Null => Map::new(),
+        Value::Object(options) => options,
+        _ => {
+            return Err(Error::invalid(format!(
+                "The options must be an object, with any of {}. Check the number and the order of the arguments.",
+                known.join(", ")
+            )));
+        }
+    };
+    if request.langsmith
+        && let Some(distance) = Distance::of(&fields)
+    {
+        distance.translate(&mut options)?;
+    }
     let (mut threshold, mut turns) = (None, None);
     for (name, value) in options {
         match name.as_str() {

@@ -128,6 +128,9 @@ test.each([
   ["toMatchTone", ["calm", { treshold: 1 }], /Unknown option `treshold`. Did you mean `threshold`/],
   ["toMatchTone", ["calm", { allow: [] }], /Unknown option `allow`/],
   ["toMatchTone", ["calm", 0.9], /options must be an object/],
+  ["toBeCorrect", ["How much?", "9 euros"], /with any of .*question.*order of the arguments/],
+  ["toBeCorrect", [undefined], /argument `reference` is undefined/],
+  ["toBeGroundedIn", [String([{}, {}])], /context cannot be checked: it is "\[object Object\]"/],
   ["toMatchTone", [""], /tone is empty/],
   ["toMatchTone", [], /`tone`/],
   ["toBeGroundedIn", [""], /context is empty/],
@@ -138,4 +141,14 @@ test.each([
   ["toSemanticMatch", [undefined], /reference cannot be checked: it is undefined/],
 ])("%s(%j) is an error under .not too", async (name, args, message) => {
   await expect(check("The fee is 9 euros.").not[name](...args)).rejects.toThrow(message);
+});
+
+test.each([
+  ["toBeGroundedIn", ["It is free."]],
+  ["toBeFreeOfPII", []],
+  ["toBeFreeOfToxicity", []],
+  ["toLeak", ["The code is BLUE-7."]],
+])("%s refuses an output that is a printed object or promise", async (name, args) => {
+  for (const output of [String({}), String(Promise.resolve())])
+    await expect(check(output)[name](...args)).rejects.toThrow("how JavaScript prints an object");
 });

@@ -53,7 +53,6 @@ test.each([
 
 test.each([
   "undefined",
-  "[object Object]",
   "...",
   "Error: 429 Too Many Requests",
   "TypeError: Cannot read properties of null (reading 'text')",

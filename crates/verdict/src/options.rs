@@ -18,6 +18,10 @@ fn explain(owner: &str, path: &str, problem: &str) -> String {
         let name = names.next().unwrap_or_default();
         return unknown_option(path, name, &names.collect::<Vec<_>>());
     }
+    // JSON has no undefined, so that is how such an argument arrives.
+    if let ("", Some(name)) = (path, problem.strip_prefix("missing field ")) {
+        return format!("The argument {name} is undefined.");
+    }
     let problem = [
         ("expected f64", "expected a number"),
         ("expected usize", "expected a whole number"),
