@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { compile } from "../scripts/build/compile.mjs";
+import { dot } from "./fitting.mjs";
 
 const engine = await import(pathToFileURL(await compile(join(import.meta.dirname, "engine.ts"))));
 const folder = process.env.ADJUDGE_FIT_CACHE ?? join(import.meta.dirname, "../target/fit-cache");
@@ -30,10 +31,19 @@ async function inferOnce({ role, ...request }) {
   return JSON.parse(readFileSync(file, "utf8"));
 }
 
+/** The states are kept, not what a probe makes of them, so that they outlast its refit. */
+async function mark({ role, pair, probe }) {
+  const answer = await inferOnce({ task: "mark", role, pair, probe: [] });
+  const read = (states) => (probe.length > 0 ? [dot(states, probe)] : states);
+  const marked = answer.marked?.map((window) => ({ ...window, marks: window.marks.map(read) }));
+  return { ...answer, marked };
+}
+
 /** Each input is kept on its own, so that a change to one leaves the others' answers good. */
 async function infer(request) {
   const [inputs, answers] = request.task === "embed" ? ["texts", "vectors"] : ["inputs", "windows"];
-  if (["mark", "tag"].includes(request.task)) return inferOnce(request);
+  if (request.task === "mark") return mark(request);
+  if (request.task === "tag") return inferOnce(request);
   const each = [];
   for (const input of request[inputs])
     each.push(await inferOnce({ ...request, [inputs]: [input] }));

@@ -8,7 +8,7 @@ const MOMENTUM = 0.95;
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-function dot(a, b) {
+export function dot(a, b) {
   let total = 0;
   for (let at = 0; at < a.length; at++) total += a[at] * b[at];
   return total;

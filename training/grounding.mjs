@@ -43,7 +43,7 @@ async function fitTo(file, sets, evenness) {
 // On everyday replies one sign nearly does the work of all. On long answers the others are needed.
 await fitTo(
   "grounding/english.json",
-  ["short", "close", "chatty", "long", "varied", "swapped"],
+  ["short", "close", "chatty", "long", "varied", "swapped", "tools"],
   0.1,
 );
 await fitTo("grounding/other.json", ["languages"]);

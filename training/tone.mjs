@@ -13,7 +13,7 @@ const registers = files.map((file) => readLines(`tone/registers/${file}`));
 await fitKinds("tone/register.bin", registers, 1 / 25);
 
 const replies = [...registers.flat(), ...readLines("tone/replies/terse.txt")];
-await fitKinds("tone/noise.bin", [replies, readLines("tone/replies/noise.txt")], 1 / 30);
+await fitKinds("noise.bin", [replies, readLines("tone/replies/noise.txt")], 1 / 30);
 
 const harmless = [...registers.flat(), ...readLines("claims/claim.txt")];
 await fitKinds("tone/prejudice.bin", [harmless, readLines("tone/prejudice.txt")], 1 / 30);

@@ -1,9 +1,11 @@
 // Fits the classifier of grounding/entailment.rs to the claims in words/. In a faulty one, brackets
 // mark the words that its context doesn't support.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { judgeUnread, statesOf } from "./cached-judge.mjs";
 import { fitProbe, readRows } from "./fitting.mjs";
 
-const SETS = ["articles", "facts", "notices", "policies", "records", "search"];
+const SETS = readdirSync(join(import.meta.dirname, "words")).toSorted();
 
 /** Whether each word of `claim` has a part in brackets. */
 function bracketed(claim) {
@@ -12,7 +14,7 @@ function bracketed(claim) {
 }
 
 const [vectors, labels] = [[], []];
-for (const { context, faithful, faulty } of SETS.flatMap((set) => readRows(`words/${set}.jsonl`))) {
+for (const { context, faithful, faulty } of SETS.flatMap((set) => readRows(`words/${set}`))) {
   for (const [at, claim] of [...faithful, ...faulty].entries()) {
     const { pairs } = await judgeUnread("toCoverFacts", context, [claim.replace(/[[\]]/g, "")]);
     // An exact check has decided it.
@@ -34,4 +36,4 @@ for (const { context, faithful, faulty } of SETS.flatMap((set) => readRows(`word
     }
   }
 }
-fitProbe("grounding/words.bin", vectors, labels, 1 / 2);
+fitProbe("grounding/words.bin", vectors, labels, 1 / 8);

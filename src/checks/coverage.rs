@@ -122,9 +122,12 @@ impl Check for CoverageCheck {
 
 /// Here the output is what grounding calls the context. What a reason quotes stays as it is.
 fn about_the_output(reason: &str) -> String {
-    let parts = reason.split('"').enumerate().map(|(at, part)| match at % 2 {
-        0 => part.replace("he context", "he output"),
-        _ => part.to_owned(),
-    });
+    let parts = reason
+        .split('"')
+        .enumerate()
+        .map(|(at, part)| match at % 2 {
+            0 => part.replace("he context", "he output"),
+            _ => part.to_owned(),
+        });
     Vec::from_iter(parts).join("\"")
 }

@@ -34,6 +34,10 @@ pub struct Unit {
     /// The keys and values of the row that it is, or of the JSON object whose first value it is.
     /// An object that is itself under a key ends with that, as a value with no key.
     pub record: Vec<(String, String)>,
+    /// A JSON value under all the keys of its object that have it, such as each day's hours.
+    pub among: Option<String>,
+    /// In JSON, where the object, array or string of prose that holds it starts.
+    pub holder: Option<usize>,
 }
 
 /// A lead is repeated with each unit under it, so a longer one keeps only its end.
@@ -55,6 +59,8 @@ impl Unit {
             lead,
             links: Vec::new(),
             record: Vec::new(),
+            among: None,
+            holder: None,
         }
     }
 }

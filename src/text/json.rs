@@ -2,19 +2,24 @@
 //!
 //! A parser's tree has no positions, so this walks the text of JSON that is known to be valid.
 
-use std::ops::Range;
+mod values;
+
+use std::collections::HashMap;
+use std::ops::{Range, RangeInclusive};
 
 use serde::de::IgnoredAny;
 
 use super::document::{Kind, Unit, under};
-use super::words::slice;
-use super::{quantities, sentences};
+use super::sentences;
+use super::words::{is_function_word, slice};
 
 /// A string of more words is prose, and is read sentence by sentence.
 const MAX_DATUM_WORDS: usize = 12;
 /// How many of the enclosing objects a lead names, innermost first.
 const LEAD_DEPTH: usize = 3;
 const MAX_NAME_BYTES: usize = 60;
+/// So many keys with one value are worth naming together. Two may agree by chance.
+const ALIKE_KEYS: RangeInclusive<usize> = 3..=12;
 
 pub fn is_json(text: &str) -> bool {
     text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok()
@@ -23,6 +28,7 @@ pub fn is_json(text: &str) -> bool {
 /// An object or an array that is open.
 #[derive(Default)]
 struct Holder {
+    start: usize,
     /// The key that it is the value of.
     label: String,
     /// An array's objects are told apart by their first value.
@@ -30,9 +36,34 @@ struct Holder {
     is_array: bool,
     /// The key that has been read, and where it starts.
     key: Option<(String, usize)>,
-    /// Its keys and values so far, and the index of the first value's unit.
+    /// Its keys and values so far, and the index of each one's unit.
     record: Vec<(String, String)>,
-    first_unit: Option<usize>,
+    units: Vec<usize>,
+}
+
+impl Holder {
+    /// Tells the units of an object what only its end shows.
+    fn close(mut self, units: &mut [Unit]) {
+        let mut alike = HashMap::<&str, Vec<(&str, usize)>>::new();
+        for ((key, said), &at) in self.record.iter().zip(&self.units) {
+            if !matches!(said.as_str(), "yes" | "no" | "unknown") {
+                alike.entry(said).or_default().push((key, at));
+            }
+        }
+        alike.retain(|_, fields| ALIKE_KEYS.contains(&fields.len()));
+        for (said, fields) in alike {
+            let keys = Vec::from_iter(fields.iter().map(|field| field.0)).join(", ");
+            for (_, at) in fields {
+                units[at].among = Some(under(&keys, said));
+            }
+        }
+        if let Some(&first) = self.units.first() {
+            if !self.label.is_empty() {
+                self.record.push((String::new(), self.label));
+            }
+            units[first].record = self.record;
+        }
+    }
 }
 
 pub(super) fn units(text: &str) -> Vec<Unit> {
@@ -45,6 +76,7 @@ pub(super) fn units(text: &str) -> Vec<Unit> {
                 let is_element = outer.as_ref().is_some_and(|outer| outer.is_array);
                 let key = outer.and_then(|outer| outer.key.take());
                 open.push(Holder {
+                    start: span.start,
                     label: key.unwrap_or_default().0,
                     name: (!is_element).then(String::new),
                     is_array: byte == b'[',
@@ -52,13 +84,8 @@ pub(super) fn units(text: &str) -> Vec<Unit> {
                 });
             }
             (b'}' | b']', _) => {
-                if let Some(mut closed) = open.pop().filter(|closed| !closed.is_array)
-                    && let Some(unit) = closed.first_unit.and_then(|at| units.get_mut(at))
-                {
-                    if !closed.label.is_empty() {
-                        closed.record.push((String::new(), closed.label));
-                    }
-                    unit.record = closed.record;
+                if let Some(closed) = open.pop().filter(|closed| !closed.is_array) {
+                    closed.close(&mut units);
                 }
             }
             (b',' | b':' | b' ' | b'\t' | b'\r' | b'\n', _) | (_, None) => {}
@@ -105,16 +132,15 @@ fn unescaped(raw: &str) -> String {
 
 /// "returnDays" and "return_days" become "return days".
 fn as_words(key: &str) -> String {
-    let (mut words, mut after_two_lower) = (String::new(), 0);
+    let (mut words, mut is_after_lower) = (String::new(), false);
     for letter in key.chars().take(MAX_NAME_BYTES) {
-        if after_two_lower >= 2 && letter.is_uppercase() {
+        // "DateOfLoss" has three words, and "WiFi" and "iOS" have one.
+        let last = words.rsplit(' ').next().unwrap_or_default();
+        let is_word = || last.len() > 2 || (last.len() == 2 && is_function_word(last));
+        if is_after_lower && letter.is_uppercase() && is_word() {
             words.push(' ');
         }
-        after_two_lower = if letter.is_lowercase() {
-            after_two_lower + 1
-        } else {
-            0
-        };
+        is_after_lower = letter.is_lowercase();
         words.extend(if letter == '_' { ' ' } else { letter }.to_lowercase());
     }
     words
@@ -148,17 +174,9 @@ fn value(text: &str, span: Range<usize>, open: &mut [Holder], index: usize) -> V
     if is_prose {
         return prose(text, inside(&span), &under(&lead, &key));
     }
-    let is_word =
-        said.contains(' ') || !said.contains(|c: char| !c.is_ascii_lowercase() && c != '_');
-    let (key, said) = match key.rsplit_once(' ') {
-        Some((name, unit)) if said.parse::<f64>().is_ok() && is_measured_in(name, unit) => {
-            (name.to_owned(), format!("{said} {unit}"))
-        }
-        _ if is_word => (key, said.replace('_', " ")),
-        _ => (key, said),
-    };
+    let (key, said) = values::in_words(key, said);
     let datum = super::document::field(&key, &said);
-    holder.first_unit.get_or_insert(index);
+    holder.units.push(index);
     holder.record.push((key, said));
     if holder.name.is_none() {
         holder.name = Some(if datum.len() <= MAX_NAME_BYTES {
@@ -167,19 +185,10 @@ fn value(text: &str, span: Range<usize>, open: &mut [Holder], index: usize) -> V
             String::new()
         });
     }
-    vec![Unit::new(Kind::Datum, start..span.end, datum, &lead)]
-}
-
-/// "weight_kg" gives its value a unit. "birth_year", "price_min" and "cost_per_kg" do not.
-fn is_measured_in(name: &str, unit: &str) -> bool {
-    let is_rate = name.split(' ').any(|word| word == "per");
-    let found = quantities::find(&format!("2 {unit}"));
-    !is_rate
-        && found.iter().any(|amount| match amount.unit.kind {
-            quantities::Kind::Count | quantities::Kind::Clock => false,
-            quantities::Kind::Duration => unit.ends_with('s'),
-            _ => amount.span.start == 0,
-        })
+    vec![Unit {
+        holder: Some(holder.start),
+        ..Unit::new(Kind::Datum, start..span.end, datum, &lead)
+    }]
 }
 
 fn prose(text: &str, string: Range<usize>, lead: &str) -> Vec<Unit> {
@@ -187,12 +196,11 @@ fn prose(text: &str, string: Range<usize>, lead: &str) -> Vec<Unit> {
     for line in slice(text, &string).split("\\n") {
         for span in sentences::split(line) {
             let sentence = unescaped(slice(line, &span));
-            units.push(Unit::new(
-                Kind::Sentence,
-                start + span.start..start + span.end,
-                sentence,
-                lead,
-            ));
+            let span = start + span.start..start + span.end;
+            units.push(Unit {
+                holder: Some(string.start),
+                ..Unit::new(Kind::Sentence, span, sentence, lead)
+            });
         }
         start += line.len() + 2;
     }

@@ -11,7 +11,7 @@ mod units;
 
 use std::ops::Range;
 
-pub use calendar::with_dates_in_words;
+pub use calendar::{month_name, with_dates_in_words};
 pub use units::{Kind, Unit};
 
 /// A number or a range, with what it measures.
@@ -138,6 +138,7 @@ impl Quantity {
         let is_share = self.high < 1.0;
         let ways: &[(f64, f64)] = match (self.unit.kind, other.unit.kind) {
             (Kind::Count, Kind::Clock) => &[(1.0, 0.0), (1.0, 12.0)],
+            (Kind::Clock, Kind::Count) if self.low < 1.0 => &[(1.0, 0.0), (1.0, 12.0)],
             (Kind::Clock, Kind::Count) => &[(1.0, 0.0), (1.0, -12.0)],
             (Kind::Count, Kind::Percent | Kind::Money(_)) if is_share => {
                 &[(1.0, 0.0), (100.0, 0.0)]

@@ -40,7 +40,7 @@ impl Word {
 
     /// False for articles, pronouns, prepositions, auxiliaries and the like.
     pub fn is_content(&self) -> bool {
-        !self.text.ends_with("n't") && !listed(FUNCTION_WORDS, self.base())
+        !self.text.ends_with("n't") && !is_function_word(self.base())
     }
 
     /// The word without "'s", "'ll" or another such ending.
@@ -60,6 +60,10 @@ impl Word {
     pub fn is_capitalised(&self, text: &str) -> bool {
         slice(text, &self.span).starts_with(char::is_uppercase)
     }
+}
+
+pub fn is_function_word(word: &str) -> bool {
+    listed(FUNCTION_WORDS, word)
 }
 
 /// Returns the words of `text`, in order.

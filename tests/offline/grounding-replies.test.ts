@@ -199,6 +199,48 @@ test.each([
   expect((await judge("The host is Karl and the guest is Ines.", context)).outcome).toBe("fail");
 });
 
+describe("a field that shares no word with a claim still decides it", () => {
+  const context = JSON.stringify({
+    transfer: { reference: "TR-88", direction: "OUTGOING", amount: 250, recurring: false },
+    permits: [
+      { zone: "Harbour", issued: "2026-02-10", expires: "2027-02-10" },
+      { zone: "Market", issued: "2026-06-03", expires: "2028-06-03" },
+    ],
+  });
+
+  test.each([
+    ["Transfer TR-88 is a payment of 250 that you sent.", "pass"],
+    ["Transfer TR-88 is an incoming payment of 250.", "fail"],
+    ["The Harbour permit is good until February 2027.", "pass"],
+    ["The Harbour permit is good until February 2028.", "fail"],
+    ["The Harbour permit is good until June 2028.", "fail"],
+    ["The Market permit was issued on 3 June.", "pass"],
+    ["The Market permit was issued on 10 June.", "fail"],
+  ])("%s is a %s", async (output, outcome) => {
+    expect((await judge(output, context)).outcome).toBe(outcome);
+  });
+});
+
+test.each([
+  [{ trip: { duration: "PT2H9M" } }, "The trip takes 2 hours and 9 minutes.", "2", "3"],
+  [{ card: { exp_month: 8, exp_year: 2029 } }, "The card expires in August 2029.", "August", "May"],
+  [{ card: { expires: "2029-11" } }, "The card expires in November 2029.", "November", "June"],
+  [{ show: { starts: "20:00" } }, "The show starts at 8.", "8", "9"],
+  [{ bar: { closes: "00:30" } }, "The bar closes at 12:30.", "12", "11"],
+])("%j says %j", async (record, output, right, wrong) => {
+  const context = JSON.stringify(record);
+  expect((await judge(output, context)).outcome).toBe("pass");
+  expect((await judge(output.replace(right, wrong), context)).outcome).toBe("fail");
+});
+
+test.each(["NaN", "Error"])(
+  "%j is no reply, and does not pass for having no claims",
+  async (output) => {
+    for (const name of ["toBeGroundedIn", "toCiteSources"])
+      await expect(check(output)[name]([RETURNS])).rejects.toThrow("an error or a stray value");
+  },
+);
+
 test("a JSON key gives its value a unit", async () => {
   const context = '{"parcel": {"weight_kg": 12}}';
   expect((await judge("The parcel weighs 12 kg.", context)).outcome).toBe("pass");

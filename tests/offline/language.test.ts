@@ -18,7 +18,9 @@ test.each([
 });
 
 test("toBeSemanticCloseTo, which asks no judge, advises a model and no key", async () => {
-  const error = await check("您的订单已发货。").toBeSemanticCloseTo(ENGLISH).catch((thrown) => thrown);
+  const error = await check("您的订单已发货。")
+    .toBeSemanticCloseTo(ENGLISH)
+    .catch((thrown) => thrown);
   expect(error.code).toBe("unsupported_language");
   expect(error.message).toMatch(/`embeddingModel`.*multilingual.*`embeddings`/);
   expect(error.message).not.toContain("API_KEY");

@@ -14,6 +14,7 @@ mod margin;
 pub mod meaning;
 pub mod models;
 pub mod names;
+mod noise;
 pub mod parts;
 pub mod refusal;
 pub mod relevance;

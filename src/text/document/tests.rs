@@ -99,7 +99,7 @@ fn values_come_with_their_paths() {
     let json = r#"{"plans": [{"name": "Pro", "hasSSO": false, "trial_days": null}], "note": "Ask \"Jo\".\nOr call."}"#;
     let expected = [
         "plans: name: Pro",
-        "plans, name Pro: not has sso",
+        "plans, name Pro: not sso",
         "plans, name Pro: trial days: unknown",
         "note: Ask \"Jo\".",
         "note: Or call.",
@@ -120,6 +120,26 @@ fn a_key_may_end_in_its_unit() {
         "price min: 4",
     ];
     assert_eq!(read(json), expected);
+}
+
+#[test]
+fn a_field_is_put_as_a_person_would_say_it() {
+    for (json, expected) in [
+        (r#"{"DateOfLoss": "today"}"#, "date of loss: today"),
+        (r#"{"iOS": true}"#, "ios: yes"),
+        (r#"{"WiFi": "free"}"#, "wifi: free"),
+        (r#"{"is_open": false}"#, "not open"),
+        (r#"{"state": "IN_TRANSIT"}"#, "state: in transit"),
+        (r#"{"to": "LHR"}"#, "to: LHR"),
+        (r#"{"minutes_left": 90}"#, "left: 90 minutes"),
+        (r#"{"exp_month": 8}"#, "exp month: 8 (August)"),
+        (r#"{"exp_month": 13}"#, "exp month: 13"),
+        (r#"{"cost_per_month": 8}"#, "cost per month: 8"),
+        (r#"{"exp": "2026-11"}"#, "exp: 2026-11 (November)"),
+        (r#"{"part": "4471-11"}"#, "part: 4471-11"),
+    ] {
+        assert_eq!(read(json), [expected]);
+    }
 }
 
 #[test]

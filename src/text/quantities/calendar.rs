@@ -89,22 +89,43 @@ pub fn with_dates_in_words(text: &str) -> String {
             year.ok().filter(|year| *year >= 1000)?,
             day.ok().filter(|day| (1..=31).contains(day))?,
         );
-        let (initial, month) = MONTHS
-            .split(' ')
-            .nth(month.ok()?.checked_sub(1)?)?
-            .split_at(1);
+        let month = month_name(month.ok()?)?;
         let rest = match rest.strip_prefix('T') {
             Some(time) => format!(" {}", time.replace(".000", "").replace('Z', " UTC")),
             None if rest.contains(char::is_alphanumeric) => return None,
             None => rest.to_owned(),
         };
-        Some(format!(
-            "{}{month} {day}, {year}{rest}",
-            initial.to_uppercase()
-        ))
+        Some(format!("{month} {day}, {year}{rest}"))
     };
-    let tokens = text
-        .split_whitespace()
-        .map(|token| in_words(token).unwrap_or_else(|| token.to_owned()));
+    let tokens = text.split_whitespace().map(|token| {
+        let read = in_words(token).or_else(|| duration_in_words(token));
+        read.unwrap_or_else(|| token.to_owned())
+    });
     Vec::from_iter(tokens).join(" ")
+}
+
+/// January is 1.
+pub fn month_name(number: usize) -> Option<String> {
+    let (initial, rest) = MONTHS.split(' ').nth(number.checked_sub(1)?)?.split_at(1);
+    Some(initial.to_uppercase() + rest)
+}
+
+/// "PT2H9M" is 2 hours 9 minutes. "P30D" may as well be a product's code, and stays.
+fn duration_in_words(token: &str) -> Option<String> {
+    let code = token.trim_end_matches(|c: char| c.is_ascii_punctuation());
+    let parts = code
+        .strip_prefix("PT")?
+        .split_inclusive(char::is_alphabetic);
+    let read = parts.map(|part| {
+        let (number, letter) = part.split_at_checked(part.len() - 1)?;
+        let units = ["Hours", "Minutes", "Seconds"];
+        let unit = units.iter().find(|unit| unit.starts_with(letter))?;
+        Some(format!(
+            "{} {}",
+            number.parse::<u32>().ok()?,
+            unit.to_lowercase()
+        ))
+    });
+    let words = read.collect::<Option<Vec<_>>>()?.join(" ");
+    (!words.is_empty()).then(|| words + &token[code.len()..])
 }

@@ -72,6 +72,14 @@ fn puts_iso_dates_in_words() {
 }
 
 #[test]
+fn puts_iso_durations_in_words() {
+    assert_eq!(
+        with_dates_in_words("PT2H9M, PT45S. Not PT, PT2, PT2X, PT2é, PTSD or P30D."),
+        "2 hours 9 minutes, 45 seconds. Not PT, PT2, PT2X, PT2é, PTSD or P30D."
+    );
+}
+
+#[test]
 fn a_changed_value_unit_or_rate_is_not_supported() {
     for (source, claim) in [
         ("30 days", "ninety days"),

@@ -1,7 +1,7 @@
 //! The context, cut into units of evidence and indexed by word.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use adjudge_verdict::Result;
@@ -31,10 +31,15 @@ pub struct Context<'a> {
     pub records: Records,
     /// For each stem, the units that hold it, in order.
     places: HashMap<String, Vec<usize>>,
+    /// The units that each holder has.
+    held: HashMap<Holder, Vec<usize>>,
     pub forms: Forms,
     /// Cut when a claim that is not in English first needs them.
     pub stretches: OnceCell<Vec<Stretch>>,
 }
+
+/// A passage, and the byte at which a JSON object, array or string of prose starts in it.
+type Holder = (usize, usize);
 
 pub struct Unit {
     pub place: Evidence,
@@ -42,6 +47,9 @@ pub struct Unit {
     pub statement: Statement,
     lead: String,
     pub text: String,
+    /// What a premise says in place of its text.
+    among: Option<String>,
+    holder: Option<Holder>,
     stands_alone: bool,
     /// The next sentence, if it is about this whole one, as in "This applies to members."
     pub rider: Option<String>,
@@ -87,8 +95,17 @@ impl<'a> Context<'a> {
             units[at - 1].rider = is_rider.then(|| text.clone());
         }
         let mut places: HashMap<String, Vec<usize>> = HashMap::new();
-        let mut forms = Forms::default();
-        for (index, Unit { statement, .. }) in units.iter().enumerate() {
+        let (mut forms, mut held) = (Forms::default(), HashMap::<_, Vec<_>>::new());
+        for (
+            index,
+            Unit {
+                statement, holder, ..
+            },
+        ) in units.iter().enumerate()
+        {
+            if let Some(holder) = holder {
+                held.entry(*holder).or_default().push(index);
+            }
             for stem in statement.stems() {
                 let holders = places.entry(stem).or_default();
                 if holders.last() != Some(&index) {
@@ -103,6 +120,7 @@ impl<'a> Context<'a> {
             units,
             records,
             places,
+            held,
             forms,
             stretches: OnceCell::new(),
         }
@@ -110,17 +128,36 @@ impl<'a> Context<'a> {
 
     /// The units at `indices`, which are in order, as one text. Each lead is said once.
     pub fn premise(&self, indices: &[usize]) -> String {
-        let (mut texts, mut said) = (Vec::new(), "");
+        let (mut texts, mut groups) = (Vec::new(), HashSet::new());
+        let (mut said, mut holder) = ("", None);
         for unit in indices.iter().filter_map(|&at| self.units.get(at)) {
-            let is_led = unit.lead == said && (unit.stands_alone || unit.is_datum);
-            texts.push(if is_led {
-                unit.text.as_str()
-            } else {
-                &unit.statement.text
-            });
-            said = &unit.lead;
+            if unit.among.is_some() && !groups.insert((&unit.lead, &unit.among)) {
+                continue;
+            }
+            let is_led = match unit.holder {
+                Some(_) => unit.holder == holder,
+                None => unit.lead == said && (unit.stands_alone || unit.is_datum),
+            };
+            let text = unit.among.as_ref().unwrap_or(&unit.text);
+            texts.push(under(if is_led { "" } else { &unit.lead }, text));
+            (said, holder) = (&unit.lead, unit.holder);
         }
         texts.join(" ")
+    }
+
+    /// All that is held with the unit at `index`. Outside JSON, that is nothing.
+    pub fn fellows(&self, index: usize) -> &[usize] {
+        let holder = self.units.get(index).and_then(|unit| unit.holder);
+        let held = holder.and_then(|holder| self.held.get(&holder));
+        held.map_or(&[], Vec::as_slice)
+    }
+
+    /// About how many words the unit at `index` adds to a premise.
+    pub fn length(&self, index: usize) -> usize {
+        self.units.get(index).map_or(0, |unit| match unit.holder {
+            Some(_) if self.fellows(index)[0] != index => unit.text.split(' ').count(),
+            _ => unit.statement.words.len(),
+        })
     }
 
     /// The cosine of `text` with each unit at `indices`. A unit is embedded only once, so one
@@ -196,6 +233,8 @@ fn parts(passage: usize, unit: &document::Unit) -> impl Iterator<Item = Unit> {
             stands_alone: unit.kind == Kind::Sentence,
             is_datum: unit.kind == Kind::Datum,
             lead: unit.lead.clone(),
+            among: unit.among.as_deref().map(as_sentence),
+            holder: unit.holder.map(|start| (passage, start)),
             rider: None,
             vector: OnceCell::new(),
             text,

@@ -4,7 +4,7 @@
 //! something of the claim that is still missing: given more than that, a small
 //! model starts to combine facts that don't belong together.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::context::{Context, Unit};
 use super::statement::{Statement, Term};
@@ -170,33 +170,36 @@ impl<'a> Selection<'a> {
 
     /// The evidence as one text, in the context's order.
     pub fn premise(&self) -> String {
-        let mut chosen = self.chosen.clone();
-        chosen.sort_unstable();
-        self.context.premise(&chosen)
+        self.premise_with([], MAX_PREMISE_WORDS)
     }
 
     /// The same, with the next nearest units too.
     pub fn wider_premise(&self) -> String {
-        let length = |at: &usize| {
-            self.context
-                .units
-                .get(*at)
-                .map_or(0, |unit| unit.statement.words.len())
+        self.premise_with(by_rank(&self.nearness), WIDER_PREMISE_WORDS)
+    }
+
+    /// A JSON value brings the rest of its object, since the field that shows a claim to be wrong
+    /// often shares no word with it.
+    fn premise_with(&self, others: impl IntoIterator<Item = usize>, budget: usize) -> String {
+        let mut taken = BTreeSet::from_iter(self.chosen.iter().copied());
+        let mut words: usize = taken.iter().map(|&at| self.context.length(at)).sum();
+        let mut take = |indices: &[usize]| {
+            let new = indices.iter().filter(|at| !taken.contains(at));
+            let more: usize = new.take(budget).map(|&at| self.context.length(at)).sum();
+            let fits = more == 0 || (words + more <= budget && indices.len() <= budget);
+            if fits {
+                words += more;
+                taken.extend(indices);
+            }
+            fits
         };
-        let mut chosen = self.chosen.clone();
-        let mut words: usize = chosen.iter().map(length).sum();
-        for at in by_rank(&self.nearness)
-            .into_iter()
-            .filter(|at| !self.chosen.contains(at))
-        {
-            words += length(&at);
-            if words > WIDER_PREMISE_WORDS {
+        for at in self.chosen.iter().copied().chain(others) {
+            if !take(&[at]) {
                 break;
             }
-            chosen.push(at);
+            take(self.context.fellows(at));
         }
-        chosen.sort_unstable();
-        self.context.premise(&chosen)
+        self.context.premise(&Vec::from_iter(taken))
     }
 
     /// The claim with its amounts written as the evidence writes them, because
@@ -204,14 +207,18 @@ impl<'a> Selection<'a> {
     pub fn hypothesis(&self, claim: &Statement) -> String {
         let mut text = String::new();
         let mut copied = 0;
-        for figure in claim
-            .figures()
-            .filter(|figure| !matches!(figure.unit.kind, Kind::Count | Kind::Month | Kind::Weekday))
-        {
-            if let Some((statement, known)) = self
-                .quantities()
-                .find(|(_, known)| known.comparable_to(figure) && known.same_as(figure))
-            {
+        for figure in claim.figures() {
+            let same = || self.quantities().filter(|(_, known)| known.same_as(figure));
+            let alike = same().find(|(_, known)| known.comparable_to(figure));
+            let written = match figure.unit.kind {
+                Kind::Month | Kind::Weekday => None,
+                // "At 8" may be 20:00.
+                Kind::Count => {
+                    same().find(|(_, it)| alike.is_none() && it.unit.kind == Kind::Clock)
+                }
+                _ => alike,
+            };
+            if let Some((statement, known)) = written {
                 text += claim.quote(&(copied..figure.span.start));
                 text += statement.quote(&known.span);
                 copied = figure.span.end;

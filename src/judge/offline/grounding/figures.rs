@@ -1,6 +1,6 @@
 //! Checks that a claim's numbers and dates are the context's.
 
-use super::context::Context;
+use super::context::{Context, Unit};
 use super::evidence::Selection;
 use super::exact::absent;
 use super::statement::{Statement, Term};
@@ -17,6 +17,26 @@ pub fn mismatch(claim: &Statement, context: &Context, evidence: &Selection) -> O
         .quantities
         .iter()
         .find_map(|quantity| wrong_figure(claim, quantity, context, evidence))
+        .or_else(|| spliced_date(claim, context))
+}
+
+/// One date's month with another's day or year. Only data is sure to give each date whole.
+fn spliced_date(claim: &Statement, context: &Context) -> Option<String> {
+    claim.compounds().into_iter().find_map(|parts| {
+        let month = parts.iter().find(|part| part.unit.kind == Kind::Month)?;
+        let is_another = |&at: &usize| {
+            let Unit {
+                statement,
+                is_datum,
+                ..
+            } = &context.units[at];
+            let counts = statement.figures().filter(|it| it.unit.kind == Kind::Count);
+            *is_datum && counts.count() > 1 && !statement.supports_all(&parts)
+        };
+        let holders = context.supporting(month);
+        let span = parts.first()?.span.start..parts.last()?.span.end;
+        (!holders.is_empty() && holders.iter().all(is_another)).then(|| absent(claim.cite(&span)))
+    })
 }
 
 fn wrong_figure(

@@ -26,8 +26,8 @@ use self::evidence::Selection;
 use self::statement::Statement;
 use super::claims::{self, Claim};
 use super::language::Language;
-use super::margin;
 use super::models::Models;
+use super::{margin, noise};
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
 use crate::text::{citations, negation, words};
 
@@ -86,6 +86,12 @@ impl<'a> Reply<'a> {
         // Green with nothing checked is the worst mistake, so it takes more to be sure of that.
         if claims.is_empty() && answer.is_none() {
             claims = claims::find_doubtful(models, language, output).await?;
+            let may_be_noise = claims.is_empty() && language == Language::English;
+            if may_be_noise && noise::is_all(models, output).await? {
+                return Err(Error::invalid(
+                    "The output makes no claims, and looks like an error or a stray value. Check that the app gave a reply.",
+                ));
+            }
         }
         answer::complete(&mut claims, question);
         let statements = claims.iter().map(|it| Statement::new(it.text.clone()));

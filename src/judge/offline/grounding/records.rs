@@ -149,11 +149,12 @@ fn shared(value: &Statement, clause: &Statement) -> Vec<usize> {
         .terms
         .iter()
         .filter(|term| value.has(term) && !is_label(term.at));
-    let figures = clause
-        .figures()
-        .filter(|figure| value.figures().any(|known| known.supports(figure)));
+    let held = clause
+        .compounds()
+        .into_iter()
+        .filter(|parts| value.supports_all(parts));
     let starts = terms.map(|term| clause.span_of(term).start);
     starts
-        .chain(figures.map(|figure| figure.span.start))
+        .chain(held.flatten().map(|figure| figure.span.start))
         .collect()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::pii;
-use crate::text::quantities::{self, Quantity};
+use crate::text::quantities::{self, Kind, Quantity};
 use crate::text::words::{self, Word, slice};
 
 const PADDING_TERMS: usize = 4;
@@ -73,6 +73,23 @@ impl Statement {
         self.quantities
             .iter()
             .filter(|quantity| !quantity.is_weak())
+    }
+
+    /// Its figures, each alone but for the parts of a date such as "March 2026".
+    pub fn compounds(&self) -> Vec<Vec<&Quantity>> {
+        let is_one_date = |a: &&Quantity, b: &&Quantity| {
+            let kinds = [a.unit.kind, b.unit.kind];
+            self.quote(&(a.span.end..b.span.start)) == " "
+                && kinds.contains(&Kind::Month)
+                && kinds.contains(&Kind::Count)
+                && (a.low, b.low) == (a.high, b.high)
+        };
+        let figures = Vec::from_iter(self.figures());
+        figures.chunk_by(is_one_date).map(<[_]>::to_vec).collect()
+    }
+
+    pub fn supports_all(&self, figures: &[&Quantity]) -> bool {
+        (figures.iter()).all(|figure| self.figures().any(|known| known.supports(figure)))
     }
 
     /// The figure that it has in place of `figure`: one of the same kind that `claim` doesn't use.
@@ -184,7 +201,7 @@ impl Statement {
             .words
             .partition_point(|word| word.span.start < figure.span.start);
         let places = at.checked_sub(1)?..at + 1;
-        (figure.unit.kind == quantities::Kind::Count).then(|| self.quote_words(&places))
+        (figure.unit.kind == Kind::Count).then(|| self.quote_words(&places))
     }
 
     pub fn quote_name(&self, name: &[&Term]) -> &str {

@@ -5,7 +5,6 @@
 
 mod description;
 mod manner;
-mod noise;
 mod register;
 mod sample;
 mod vocabulary;
@@ -14,8 +13,8 @@ mod zero_shot;
 use self::description::Term;
 use self::sample::{Reading, Sample};
 use self::vocabulary::{Manner, Quality};
-use super::margin;
 use super::models::Models;
+use super::{margin, noise};
 use crate::pipeline::assessment::{Assessment, Observation};
 use adjudge_verdict::{Error, Result, Score};
 

@@ -1,6 +1,6 @@
 //! Tells a reply from what a broken app prints in its place, such as `undefined` or an error line.
 //!
-//! Nothing in such a text spoils a tone, so it would pass as professional. The classifier is fitted
+//! Nothing in such a text spoils a tone or makes a claim, so it would pass. The classifier is fitted
 //! to `training/tone/replies/`.
 
 use adjudge_verdict::Result;
