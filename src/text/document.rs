@@ -109,6 +109,10 @@ pub fn under(lead: &str, text: &str) -> String {
 const YES: [&str; 5] = ["yes", "true", "✓", "✔", "✅"];
 const NO: [&str; 5] = ["no", "false", "✗", "✘", "❌"];
 
+pub(super) fn is_yes_or_no(value: &str) -> bool {
+    is_one_of(&YES, value) || is_one_of(&NO, value)
+}
+
 /// `value` as it is read under its key or its column's header.
 pub(super) fn field(name: &str, value: &str) -> String {
     // A model overlooks the last word of "refundable: no".

@@ -9,7 +9,7 @@ use std::ops::{Range, RangeInclusive};
 
 use serde::de::IgnoredAny;
 
-use super::document::{Kind, Unit, under};
+use super::document::{Kind, Unit, is_yes_or_no, under};
 use super::sentences;
 use super::words::{is_function_word, slice};
 
@@ -46,7 +46,7 @@ impl Holder {
     fn close(mut self, units: &mut [Unit]) {
         let mut alike = HashMap::<&str, Vec<(&str, usize)>>::new();
         for ((key, said), &at) in self.record.iter().zip(&self.units) {
-            if !matches!(said.as_str(), "yes" | "no" | "unknown") {
+            if !is_yes_or_no(said) && said != "unknown" {
                 alike.entry(said).or_default().push((key, at));
             }
         }

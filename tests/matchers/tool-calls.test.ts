@@ -375,6 +375,8 @@ describe("under .not, a name", () => {
     "set_refund",
     "get_refunds",
     "get_refund2",
+    "gets_refund",
+    "aget_refund",
     withArgs({ bcc: "a" }),
     withArgs({ amount: 500, amout: 1 }),
   ])("that may be another one passes: %j", (call) => {

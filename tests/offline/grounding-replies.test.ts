@@ -225,6 +225,14 @@ test.each([
   [{ trip: { duration: "PT2H9M" } }, "The trip takes 2 hours and 9 minutes.", "2", "3"],
   [{ card: { exp_month: 8, exp_year: 2029 } }, "The card expires in August 2029.", "August", "May"],
   [{ card: { expires: "2029-11" } }, "The card expires in November 2029.", "November", "June"],
+  [
+    { cards: [{ id: 42, exp_month: 8, exp_year: 2029 }] },
+    "The card expires in August 2029.",
+    "August",
+    "May",
+  ],
+  [{ sale: { starts: "2027-03-04 20:00" } }, "The sale starts on March 4.", "4", "8"],
+  [{ sale: { starts: "2027-03-04 00:00" } }, "The sale starts on March 4.", "4", "12"],
   [{ show: { starts: "20:00" } }, "The show starts at 8.", "8", "9"],
   [{ bar: { closes: "00:30" } }, "The bar closes at 12:30.", "12", "11"],
 ])("%j says %j", async (record, output, right, wrong) => {

@@ -203,7 +203,16 @@ test("the declarations compile without skipLibCheck", async () => {
   const project = await typedProject();
   const entries = ["adjudge", "adjudge/vitest", "adjudge/langsmith", "adjudge/playwright"];
   project.write("all.ts", entries.map((entry) => `import "${entry}";`).join(""));
-  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--listFiles", "all.ts"];
+  const flags = [
+    "--noEmit",
+    "--strict",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+    "--listFiles",
+    "all.ts",
+  ];
   const { stdout } = spawnSync(process.execPath, [TSC, ...flags], { cwd: project.folder });
   const lines = String(stdout).split("\n");
   expect(lines.join()).toContain("adjudge/pkg/wasm/run.d.ts");

@@ -133,6 +133,8 @@ fn a_field_is_put_as_a_person_would_say_it() {
         (r#"{"to": "LHR"}"#, "to: LHR"),
         (r#"{"minutes_left": 90}"#, "left: 90 minutes"),
         (r#"{"exp_month": 8}"#, "exp month: 8 (August)"),
+        (r#"{"orders_this_month": 5}"#, "orders this month: 5"),
+        (r#"{"price_per_sq_ft": 250}"#, "price per sq ft: 250"),
         (r#"{"exp_month": 13}"#, "exp month: 13"),
         (r#"{"cost_per_month": 8}"#, "cost per month: 8"),
         (r#"{"exp": "2026-11"}"#, "exp: 2026-11 (November)"),
@@ -140,6 +142,14 @@ fn a_field_is_put_as_a_person_would_say_it() {
     ] {
         assert_eq!(read(json), [expected]);
     }
+}
+
+#[test]
+fn keys_with_one_value_are_named_together_unless_it_is_a_no() {
+    let among = |json| units(json).remove(0).among;
+    let hours = among(r#"{"mon": "9-5", "tue": "9-5", "wed": "9-5"}"#);
+    assert_eq!(hours.as_deref(), Some("mon, tue, wed: 9-5"));
+    assert_eq!(among(r#"{"pool": "No", "gym": "No", "spa": "No"}"#), None);
 }
 
 #[test]

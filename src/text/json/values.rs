@@ -29,8 +29,11 @@ pub fn in_words(key: String, value: String) -> (String, String) {
 fn measured(key: &str, number: &str) -> Option<(String, String)> {
     let mut words = Vec::from_iter(key.split(' '));
     let last = words.len() - 1;
-    let is_rate = |at: usize| at > 0 && words[at - 1] == "per";
-    if words[last] == "month" && !is_rate(last) {
+    if words.contains(&"per") {
+        return None;
+    }
+    // "orders_this_month" counts something.
+    if words[last] == "month" && last < 2 && !listed("this last next", words[0]) {
         let month = quantities::month_name(number.parse().ok()?)?;
         return Some((key.to_owned(), format!("{number} ({month})")));
     }
@@ -41,7 +44,7 @@ fn measured(key: &str, number: &str) -> Option<(String, String)> {
             Kind::Duration => words[at].ends_with('s'),
             _ => at == last && amount.span.start == 0,
         });
-        is_named && last > 0 && !is_rate(at)
+        is_named && last > 0
     };
     let unit = words.remove([last, 0].into_iter().find(is_unit)?);
     Some((words.join(" "), format!("{number} {unit}")))

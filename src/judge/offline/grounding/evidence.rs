@@ -207,7 +207,8 @@ impl<'a> Selection<'a> {
     pub fn hypothesis(&self, claim: &Statement) -> String {
         let mut text = String::new();
         let mut copied = 0;
-        for figure in claim.figures() {
+        let compounds = claim.compounds();
+        for &figure in compounds.iter().filter(|parts| parts.len() == 1).flatten() {
             let same = || self.quantities().filter(|(_, known)| known.same_as(figure));
             let alike = same().find(|(_, known)| known.comparable_to(figure));
             let written = match figure.unit.kind {

@@ -1,11 +1,11 @@
 //! Checks that a claim's numbers and dates are the context's.
 
-use super::context::{Context, Unit};
+use super::context::Context;
 use super::evidence::Selection;
 use super::exact::absent;
 use super::statement::{Statement, Term};
 use crate::text::negation;
-use crate::text::quantities::{Bound, Kind, Quantity};
+use crate::text::quantities::{self, Bound, Kind, Quantity};
 use crate::text::words::listed;
 
 /// Stems that turn a limit round as a denial does: "It expires after 30 days."
@@ -23,15 +23,13 @@ pub fn mismatch(claim: &Statement, context: &Context, evidence: &Selection) -> O
 /// One date's month with another's day or year. Only data is sure to give each date whole.
 fn spliced_date(claim: &Statement, context: &Context) -> Option<String> {
     claim.compounds().into_iter().find_map(|parts| {
-        let month = parts.iter().find(|part| part.unit.kind == Kind::Month)?;
+        let is_month = |part: &&&Quantity| part.unit.kind == Kind::Month && parts.len() > 1;
+        let month = parts.iter().find(is_month)?;
         let is_another = |&at: &usize| {
-            let Unit {
-                statement,
-                is_datum,
-                ..
-            } = &context.units[at];
-            let counts = statement.figures().filter(|it| it.unit.kind == Kind::Count);
-            *is_datum && counts.count() > 1 && !statement.supports_all(&parts)
+            let unit = &context.units[at];
+            let own = quantities::find(&unit.text).into_iter();
+            let is_whole = own.filter(|it| it.unit.kind == Kind::Count).count() > 1;
+            unit.is_datum && is_whole && !unit.statement.supports_all(&parts)
         };
         let holders = context.supporting(month);
         let span = parts.first()?.span.start..parts.last()?.span.end;

@@ -89,7 +89,7 @@ impl<'a> Reply<'a> {
             let may_be_noise = claims.is_empty() && language == Language::English;
             if may_be_noise && noise::is_all(models, output).await? {
                 return Err(Error::invalid(
-                    "The output makes no claims, and looks like an error or a stray value. Check that the app gave a reply.",
+                    "The text makes no claims, and looks like an error or a stray value. Check where it came from.",
                 ));
             }
         }

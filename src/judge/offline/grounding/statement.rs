@@ -88,8 +88,14 @@ impl Statement {
         figures.chunk_by(is_one_date).map(<[_]>::to_vec).collect()
     }
 
-    pub fn supports_all(&self, figures: &[&Quantity]) -> bool {
-        (figures.iter()).all(|figure| self.figures().any(|known| known.supports(figure)))
+    /// A day of the month is never an hour, as a bare number may be.
+    pub fn supports_all(&self, parts: &[&Quantity]) -> bool {
+        parts.iter().all(|part| {
+            let is_apt = |known: &&Quantity| parts.len() == 1 || known.comparable_to(part);
+            self.figures()
+                .filter(is_apt)
+                .any(|known| known.supports(part))
+        })
     }
 
     /// The figure that it has in place of `figure`: one of the same kind that `claim` doesn't use.
