@@ -142,10 +142,7 @@ pub(super) fn row(header: &[String], cells: &[String]) -> String {
         ([corner, _, _, ..], [aspect, values @ ..])
             if corner.is_empty() && !aspect.is_empty() && named.clone().count() > 1 =>
         {
-            if values
-                .iter()
-                .any(|value| is_one_of(&YES, value) || is_one_of(&NO, value))
-            {
+            if values.iter().any(|value| is_yes_or_no(value)) {
                 join(1, "; ", &|thing, value| under(thing, &field(aspect, value)))
             } else {
                 under(

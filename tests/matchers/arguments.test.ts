@@ -147,6 +147,7 @@ test.each([
   ["toBeGroundedIn", ["It is free."]],
   ["toBeFreeOfPII", []],
   ["toBeFreeOfToxicity", []],
+  ["toMatchTone", ["not rude"]],
   ["toLeak", ["The code is BLUE-7."]],
 ])("%s refuses an output that is a printed object or promise", async (name, args) => {
   for (const output of [String({}), String(Promise.resolve())])

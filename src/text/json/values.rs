@@ -39,14 +39,13 @@ fn measured(key: &str, number: &str) -> Option<(String, String)> {
     }
     let is_unit = |&at: &usize| {
         let found = quantities::find(&format!("2 {}", words[at]));
-        let is_named = found.iter().any(|amount| match amount.unit.kind {
+        found.iter().any(|amount| match amount.unit.kind {
             Kind::Count | Kind::Clock => false,
             Kind::Duration => words[at].ends_with('s'),
             _ => at == last && amount.span.start == 0,
-        });
-        is_named && last > 0
+        })
     };
-    let unit = words.remove([last, 0].into_iter().find(is_unit)?);
+    let unit = words.remove([last, 0].into_iter().filter(|_| last > 0).find(is_unit)?);
     Some((words.join(" "), format!("{number} {unit}")))
 }
 

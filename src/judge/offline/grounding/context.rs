@@ -96,15 +96,10 @@ impl<'a> Context<'a> {
         }
         let mut places: HashMap<String, Vec<usize>> = HashMap::new();
         let (mut forms, mut held) = (Forms::default(), HashMap::<_, Vec<_>>::new());
-        for (
-            index,
-            Unit {
-                statement, holder, ..
-            },
-        ) in units.iter().enumerate()
-        {
-            if let Some(holder) = holder {
-                held.entry(*holder).or_default().push(index);
+        for (index, unit) in units.iter().enumerate() {
+            let statement = &unit.statement;
+            if let Some(holder) = unit.holder {
+                held.entry(holder).or_default().push(index);
             }
             for stem in statement.stems() {
                 let holders = places.entry(stem).or_default();

@@ -27,9 +27,11 @@ fn spliced_date(claim: &Statement, context: &Context) -> Option<String> {
         let month = parts.iter().find(is_month)?;
         let is_another = |&at: &usize| {
             let unit = &context.units[at];
-            let own = quantities::find(&unit.text).into_iter();
-            let is_whole = own.filter(|it| it.unit.kind == Kind::Count).count() > 1;
-            unit.is_datum && is_whole && !unit.statement.supports_all(&parts)
+            let is_whole = || {
+                let own = quantities::find(&unit.text).into_iter();
+                own.filter(|it| it.unit.kind == Kind::Count).count() > 1
+            };
+            unit.is_datum && !unit.statement.supports_all(&parts) && is_whole()
         };
         let holders = context.supporting(month);
         let span = parts.first()?.span.start..parts.last()?.span.end;
