@@ -305,8 +305,10 @@ impl Redactor {
         }
         let id = self.id_of(kind, key);
         // A dummy key, or the "user:pass" of a URL, is also ordinary words.
-        if kind != Kind::ApiKey || value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit())
-        {
+        let has_digit = value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit());
+        // A JSON value is read with spaces for its underscores, and a reason may quote it so.
+        let is_passphrase = value.len() >= 16 && value.contains('_');
+        if kind != Kind::ApiKey || has_digit || is_passphrase {
             self.known.add(value, id);
         }
         id

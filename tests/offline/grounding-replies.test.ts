@@ -249,6 +249,18 @@ test.each(["NaN", "Error"])(
   },
 );
 
+test.each(["ZEBRA_QUARTZ_MONSOON", "zebra_quartz_monsoon"])(
+  "the key %s stays hidden when a reason quotes it in words",
+  async (apiKey) => {
+    const config = { judge: "offline", openaiApiKey: apiKey };
+    const verdict = await check(JSON.stringify({ word: apiKey })).toBeGroundedIn(RETURNS, {
+      config,
+    });
+    expect(verdict.findings[0].reason).toContain("[API_KEY_1]");
+    expect(JSON.stringify(verdict)).not.toMatch(/quartz/i);
+  },
+);
+
 test("a JSON key gives its value a unit", async () => {
   const context = '{"parcel": {"weight_kg": 12}}';
   expect((await judge("The parcel weighs 12 kg.", context)).outcome).toBe("pass");
