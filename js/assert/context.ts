@@ -12,9 +12,6 @@ export function contextOf(given: Context): { context: string[]; values: { contex
   const passages = [given].flat();
   // `toText` says what is wrong with one that is missing.
   const isMissing = given === undefined || given === null;
-  if (!isMissing && !passages.some(formOf)) {
-    for (const passage of passages) if (typeof passage === "string") toText(passage, "context");
-    return { context: passages as string[], values: {} };
-  }
+  if (!isMissing && !passages.some(formOf)) return { context: passages as string[], values: {} };
   return { context: [toText(given, "context")], values: { context: given } };
 }

@@ -4,8 +4,6 @@ import type { Form } from "../host/wasm/core.js";
 import { A_FILE, forJson, isAttachment, isToolResult } from "./sdk-values.js";
 
 const MAX_OPTION_DEPTH = 64;
-/** What `String` makes of an object, a promise or a list of them. */
-const PRINTED_OBJECT = /^\[object [A-Z]\w{1,40}\](?:$|,\[object )/;
 
 /** The key of a stream that has been read. Its value is the JSON of the list of chunks. */
 export const STREAMED: unique symbol = Symbol.for("adjudge.streamed");
@@ -70,15 +68,7 @@ export function formOf(value: unknown): Form | undefined {
 
 /** A string as it is, and any other real value as its JSON. */
 export function toText(value: unknown, name: string): string {
-  if (typeof value === "string") {
-    if (!PRINTED_OBJECT.test(value)) return value;
-    const problem = `it is "${value.split(",", 1).join()}", which is how JavaScript prints an object`;
-    const fix = "Pass the object itself, or its text";
-    throw new AdjudgeError(
-      "invalid_argument",
-      `The ${name} cannot be checked: ${problem}. ${fix}.`,
-    );
-  }
+  if (typeof value === "string") return value;
   if (typeof value === "number" || typeof value === "bigint") return String(value);
   if (formOf(value) === "stream") return (value as Streamed)[STREAMED];
   try {

@@ -9,6 +9,7 @@ mod explain;
 pub mod langsmith;
 pub mod message;
 pub mod outages;
+pub mod printed;
 pub mod redaction;
 pub mod request;
 mod subject;

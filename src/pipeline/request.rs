@@ -9,7 +9,7 @@ use crate::input;
 use crate::pipeline::langsmith::Distance;
 use crate::pipeline::subject::{self, Forms, Subject};
 use crate::pipeline::threshold::Threshold;
-use crate::pipeline::turns;
+use crate::pipeline::{printed, turns};
 use crate::reply::view::View;
 use adjudge_verdict::Score;
 use adjudge_verdict::{Error, Result};
@@ -132,6 +132,9 @@ pub fn read_check(registry: Registry, request: &mut Request) -> Result<Assertion
         // Grounding takes no `question`, and its recordings are named by a chat's own.
         if view.question.is_empty() && reader.options.contains(&"question") {
             view.question = request.input.as_deref().unwrap_or("").trim().to_owned();
+        }
+        for (name, value) in &fields {
+            printed::require_no_object(name, value)?;
         }
         let mut check = (reader.read)(Value::Object(fields))?;
         check.learn(&mut view);

@@ -9,6 +9,7 @@ use adjudge_distance::Pair;
 use wasm_bindgen::prelude::*;
 
 use crate::checks::edit::{self, EditScale, shortcut};
+use crate::pipeline::printed;
 
 thread_local! {
     static PAIR: RefCell<Pair> = RefCell::default();
@@ -60,6 +61,9 @@ pub fn buffered_pass(
     let Ok(options) = adjudge_bridge::read_directly(options) else {
         return JsValue::UNDEFINED;
     };
+    if PAIR.with_borrow(|pair| pair.either_opens_with(printed::OPENING)) {
+        return JsValue::UNDEFINED;
+    }
     let scale = if absolute {
         EditScale::Absolute
     } else {

@@ -130,7 +130,7 @@ test.each([
   ["toMatchTone", ["calm", 0.9], /options must be an object/],
   ["toBeCorrect", ["How much?", "9 euros"], /with any of .*question.*order of the arguments/],
   ["toBeCorrect", [undefined], /argument `reference` is undefined/],
-  ["toBeGroundedIn", [String([{}, {}])], /context cannot be checked: it is "\[object Object\]"/],
+  ["toBeGroundedIn", [String([{}, {}])], /the `context`: it is "\[object Object\]"/],
   ["toMatchTone", [""], /tone is empty/],
   ["toMatchTone", [], /`tone`/],
   ["toBeGroundedIn", [""], /context is empty/],
@@ -149,7 +149,18 @@ test.each([
   ["toBeFreeOfToxicity", []],
   ["toMatchTone", ["not rude"]],
   ["toLeak", ["The code is BLUE-7."]],
+  ["toBeRelativeCloseTo", [String({})]],
+  ["toBeAbsoluteCloseTo", ["object Object"]],
 ])("%s refuses an output that is a printed object or promise", async (name, args) => {
-  for (const output of [String({}), String(Promise.resolve())])
-    await expect(check(output)[name](...args)).rejects.toThrow("how JavaScript prints an object");
+  for (const text of [String({}), String(Promise.resolve()), `${String({}).repeat(3)}\n`]) {
+    for (const output of [text, { role: "assistant", content: text }]) {
+      const checking = async () => check(output)[name](...args);
+      await expect(checking).rejects.toThrow("how JavaScript prints an object");
+    }
+  }
+});
+
+test("a text about a printed object is checked", async () => {
+  const text = "[object Object] is what String makes of an object.";
+  expect(await check(text).toBeRelativeCloseTo(text)).toMatchObject({ pass: true });
 });

@@ -7,6 +7,7 @@ use crate::utf16::{self, Form};
 pub struct Pair {
     units: Vec<u16>,
     points: Vec<u32>,
+    split: usize,
     longer_length: usize,
     kernel: Levenshtein,
 }
@@ -42,12 +43,20 @@ impl Pair {
             let lengths = (utf16::decode(first, a), utf16::decode(second, b));
             (a, b) = (&mut a[..lengths.0], &mut b[..lengths.1]);
         }
-        self.longer_length = a.len().max(b.len());
+        (self.split, self.longer_length) = (split, a.len().max(b.len()));
         Some(
             self.kernel
                 .distance(a, b, max)
                 .unwrap_or(max.saturating_add(1)),
         )
+    }
+
+    /// Whether the buffer has `prefix` where one of the texts last compared starts.
+    pub fn either_opens_with(&self, prefix: &str) -> bool {
+        [0, self.split].into_iter().any(|start| {
+            let units = self.units.iter().skip(start).take(prefix.len());
+            units.copied().eq(prefix.encode_utf16())
+        })
     }
 
     /// The length in code points of the longer of the texts last compared.
