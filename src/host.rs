@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 mod inference;
 
-pub use inference::{Entity, Inference, Inferred, Role};
+pub use inference::{Entity, Inference, Inferred, Marked, Role};
 
 #[async_trait(?Send)]
 pub trait Host {

@@ -4,46 +4,39 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { compile } from "../scripts/build/compile.mjs";
-import { dot } from "./fitting.mjs";
 
 const engine = await import(pathToFileURL(await compile(join(import.meta.dirname, "engine.ts"))));
-const folder = process.env.ADJUDGE_FIT_CACHE ?? join(import.meta.dirname, "../target/fit-cache");
-mkdirSync(folder, { recursive: true });
+export const { catalog } = engine;
+export const cacheFolder =
+  process.env.ADJUDGE_FIT_CACHE ?? join(import.meta.dirname, "../target/fit-cache");
+mkdirSync(cacheFolder, { recursive: true });
 
 // A key in the shell would swap the offline judge for a paid one.
 for (const name of Object.keys(process.env))
   if (/^(OPENAI|ANTHROPIC)_/.test(name)) delete process.env[name];
 
-/** A claim has tens of thousands of states, each of which would take 18 digits. */
-const shortenStates = (key, value) =>
-  key === "marks" ? value.map((row) => row.map((it) => Math.round(it * 100) / 100)) : value;
+const sha256 = (data) => createHash("sha256").update(data).digest("hex");
+const adapter = sha256(
+  readFileSync(join(import.meta.dirname, "../crates/inference/src/adapter.bin")),
+);
 
 async function inferOnce({ role, ...request }) {
-  const key = JSON.stringify([engine.catalog.get(role), request]);
-  const file = join(folder, createHash("sha256").update(key).digest("hex"));
+  const key = [catalog.get(role), request, ...(request.task === "mark" ? [adapter] : [])];
+  const file = join(cacheFolder, sha256(JSON.stringify(key)));
   if (!existsSync(file)) {
     writeFileSync(
       `${file}.${process.pid}`,
-      JSON.stringify(await engine.infer({ role, ...request }), shortenStates),
+      JSON.stringify(await engine.infer({ role, ...request })),
     );
     renameSync(`${file}.${process.pid}`, file);
   }
   return JSON.parse(readFileSync(file, "utf8"));
 }
 
-/** The states are kept, not what a probe makes of them, so that they outlast its refit. */
-async function mark({ role, pair, probe }) {
-  const answer = await inferOnce({ task: "mark", role, pair, probe: [] });
-  const read = (states) => (probe.length > 0 ? [dot(states, probe)] : states);
-  const marked = answer.marked?.map((window) => ({ ...window, marks: window.marks.map(read) }));
-  return { ...answer, marked };
-}
-
 /** Each input is kept on its own, so that a change to one leaves the others' answers good. */
 async function infer(request) {
   const [inputs, answers] = request.task === "embed" ? ["texts", "vectors"] : ["inputs", "windows"];
-  if (request.task === "mark") return mark(request);
-  if (request.task === "tag") return inferOnce(request);
+  if (["mark", "tag"].includes(request.task)) return inferOnce(request);
   const each = [];
   for (const input of request[inputs])
     each.push(await inferOnce({ ...request, [inputs]: [input] }));
@@ -65,11 +58,6 @@ export async function judgeWith(parts, name, received, ...args) {
   const scope = { configs: [{ cache: false }], adaptHost: (host) => ({ ...host, ...parts }) };
   const call = { name, matcher: engine.matchers[name], received, args, negated: false };
   return engine.evaluate(call, scope, ({ verdict }) => verdict);
-}
-
-/** Each token of a pair's second text: where its word starts, and its states. */
-export async function statesOf(pair) {
-  return (await infer({ task: "mark", role: "entailment", pair, probe: [] })).marked[0];
 }
 
 async function judgeBy(infer, ...call) {

@@ -23,9 +23,12 @@ const PARTS = [
   "relevance-kinds",
   "relevance",
 ];
+/** It takes half an hour, and needs Python. */
+const ONLY_IF_NAMED = "words";
 const chosen = process.argv.slice(2);
+const isChosen = (name) => (chosen.length > 0 ? chosen.includes(name) : name !== ONLY_IF_NAMED);
 
-for (const part of PARTS.filter((name) => chosen.length === 0 || chosen.includes(name))) {
+for (const part of PARTS.filter(isChosen)) {
   await build("quick");
   run(process.execPath, [`training/${part}.mjs`]);
 }

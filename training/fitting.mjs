@@ -107,17 +107,6 @@ export function fitClassifier(file, vectors, labels, penalty) {
   );
 }
 
-/**
- * The same for two labels, as one row that gives the log-odds of 1. It has too many rows to
- * cross-validate, so the weights that are fitted on top of it, to other texts, are its test.
- */
-export function fitProbe(file, vectors, labels, penalty) {
-  const { inputs, encoded } = standardize(vectors);
-  const [no, yes] = fit(inputs, labels, 2, 2 * penalty);
-  writeFileSync(inJudge(file), encoded(yes.map((weight, at) => weight - no[at])));
-  console.log(`${file}: ${labels.length} rows.`);
-}
-
 /** The bias, then a weight for each sign. */
 function logistic(signs, labels, isBalanced, penalty = 1 / labels.length) {
   const scales = signs[0].map(

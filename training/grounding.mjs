@@ -3,16 +3,13 @@
 import { judge } from "./cached-judge.mjs";
 import { fitWeights, readRows } from "./fitting.mjs";
 
-/** The signs before the count of new words are the model's, in log-odds. */
-const byStrength = ({ signs: a }, { signs: b }) => a[0] + (a[1] ?? 0) - b[0] - (b[1] ?? 0);
+/** The first sign is the model's, in log-odds. */
+const byStrength = ({ signs: a }, { signs: b }) => a[0] - b[0];
 
 /** Each claim's best reading, the weakest first, since a reply stands or falls with that. */
 function claimsOf(weighed) {
   // A subject of two lines is a condition, which has its own classifier.
-  // A part of a claim has no subject.
-  const readings = weighed
-    .filter(({ subject }) => subject && !subject.includes("\n"))
-    .toSorted(byStrength);
+  const readings = weighed.filter(({ subject }) => !subject.includes("\n")).toSorted(byStrength);
   return [...new Map(readings.map((one) => [one.subject, one])).values()].toSorted(byStrength);
 }
 

@@ -1,39 +1,42 @@
-// Fits the classifier of grounding/entailment.rs to the claims in words/. In a faulty one, brackets
-// mark the words that its context doesn't support.
-import { readdirSync } from "node:fs";
+// Lists the claims in words/, each with the evidence that the judge chooses for it, and has
+// adapter.py fit to them. Brackets mark the words that the context doesn't support. A flip is a
+// supported claim with an edit of the context, after which its bracketed words are not.
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { judgeUnread, statesOf } from "./cached-judge.mjs";
-import { fitProbe, readRows } from "./fitting.mjs";
+import { run } from "../scripts/setup/commands.mjs";
+import { cacheFolder, catalog, judgeUnread } from "./cached-judge.mjs";
+import { readLines, readRows } from "./fitting.mjs";
 
-const SETS = readdirSync(join(import.meta.dirname, "words")).toSorted();
+const sets = readdirSync(join(import.meta.dirname, "words")).toSorted();
+const rows = sets.flatMap((set) => readRows(`words/${set}`));
+const bare = (claim) => claim.replace(/[[\]]/g, "");
 
-/** Whether each word of `claim` has a part in brackets. */
-function bracketed(claim) {
-  const filled = claim.replace(/\[.*?\]/g, (part) => part.replace(/\S/g, "["));
-  return filled.split(/\s+/).map((word) => word.includes("["));
-}
+const groups = rows.map(({ context, faithful, faulty, flips = [] }) => [
+  ...[...faithful, ...faulty].map((claim) => [context, claim]),
+  ...flips.flatMap(([old, edit, claim]) => [
+    [context, bare(claim)],
+    [context.replace(old, () => edit), claim],
+  ]),
+]);
+// Most faults above are a word or two. A claim may also have nothing to do with its context.
+readLines("claims/claim.txt").forEach((claim, at) => {
+  const group = at % rows.length;
+  if (at % 3 > 0) groups[group].push([rows[group].context, `[${bare(claim)}]`]);
+});
 
-const [vectors, labels] = [[], []];
-for (const { context, faithful, faulty } of SETS.flatMap((set) => readRows(`words/${set}`))) {
-  for (const [at, claim] of [...faithful, ...faulty].entries()) {
-    const { pairs } = await judgeUnread("toCoverFacts", context, [claim.replace(/[[\]]/g, "")]);
-    // An exact check has decided it.
-    if (pairs.length === 0) continue;
-    const { starts, marks } = await statesOf(pairs[0]);
-    const [isFaithful, words, isWrong] = [
-      at < faithful.length,
-      [...new Set(starts)],
-      bracketed(claim),
-    ];
-    // With a date or an amount reworded for the model, the brackets no longer fit.
-    if (!isFaithful && words.length !== isWrong.length) continue;
-    // Neighbouring tokens are much alike, and the supported ones are five times as many.
-    const isKept = (token) =>
-      isFaithful ? (token + at) % 2 === 0 : isWrong[words.indexOf(starts[token])];
-    for (const states of marks.filter((_, token) => isKept(token))) {
-      vectors.push(Float32Array.from(states));
-      labels.push(Number(isFaithful));
-    }
+const claims = [];
+for (const [group, members] of groups.entries()) {
+  for (const [context, claim] of members) {
+    const { pairs } = await judgeUnread("toCoverFacts", context, [bare(claim)]);
+    // With none, an exact check has decided it.
+    const hypothesis = pairs[0]?.[1];
+    const premises = pairs.filter((pair) => pair[1] === hypothesis).map(([premise]) => premise);
+    if (hypothesis) claims.push({ group, claim, hypothesis, premises });
   }
 }
-fitProbe("grounding/words.bin", vectors, labels, 1 / 8);
+
+const list = join(cacheFolder, "words.json");
+writeFileSync(list, JSON.stringify(claims));
+const { name, revision } = catalog.get("entailment").repository;
+const adapter = "crates/inference/src/adapter.bin";
+run("python3", ["-B", "training/adapter.py", name, revision, list, adapter]);

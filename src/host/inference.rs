@@ -35,11 +35,10 @@ pub enum Inference<'a> {
         #[tsify(type = "[string, string | null][]")]
         inputs: &'a [(&'a str, Option<&'a str>)],
     },
-    /// Classifies a pair, and multiplies the states of each token of its second text by `probe`.
+    /// Says how well the first text of a pair supports each token of the second.
     Mark {
         role: Role,
         pair: (&'a str, &'a str),
-        probe: &'a [i8],
     },
     Tag {
         role: Role,
@@ -75,12 +74,10 @@ pub struct Inferred {
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct Marked {
-    /// The probability of each label.
-    pub labels: Vec<f32>,
     /// For each token, the byte at which its word starts.
     pub starts: Vec<usize>,
-    /// For each token, its one product. With an empty probe, its states.
-    pub marks: Vec<Vec<f32>>,
+    /// For each token, the log-odds that it is supported.
+    pub marks: Vec<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]

@@ -88,22 +88,43 @@ describe("classifying", () => {
     expect(windows[0].map(([entailment]) => entailment > 0.5)).toEqual([false, true]);
   });
 
-  test("marks each token of a pair's second text, and gives the same labels", async () => {
-    const pair = [FILLER.repeat(42) + POLICY, "There is no restocking fee."];
-    const mark = async (probe) =>
-      (await infer({ task: "mark", role: "entailment", pair, probe }, {})).marked;
-    const probe = Array.from({ length: 2 * 768 }, (_, at) => (at % 7) - 3);
-    const [states, marked] = [await mark([]), await mark(probe)];
-    expect(marked.map(({ labels }) => labels)).toEqual((await classify(pair)).windows[0]);
-    expect([...new Set(marked[1].starts)]).toEqual([0, 6, 9, 12, 23]);
-    const products = states[1].marks.map((state) => cosine(state, probe));
-    expect(marked[1].marks.flat()).toEqual(near(products, 2));
-    await expect(mark([1, 2, 3])).rejects.toThrow("fitted to another model");
-  });
-
   test("takes empty text, alone or in a pair", async () => {
     const { windows } = await classify(["", null], ["", ""], [POLICY, ""]);
     expect(windows.flat().map(([a, b]) => a + b)).toEqual(near([1, 1, 1], 5));
+  });
+});
+
+describe("marking", () => {
+  const mark = async (...pair) =>
+    (await infer({ task: "mark", role: "entailment", pair }, {})).marked;
+
+  test("gives each token of the second text a mark, in each window of the first", async () => {
+    const claim = "Returns within 30 days get free postage.";
+    const [without, within] = await mark(FILLER.repeat(42) + POLICY, claim);
+    const unsupported = ({ starts, marks }) =>
+      starts.filter((_, at) => marks[at] < 0).map((start) => claim.slice(start).split(" ")[0]);
+    expect(within.starts).toEqual([0, 8, 15, 18, 23, 27, 32, 32]);
+    expect(unsupported(within)).toEqual(["get", "free", "postage."]);
+    expect(unsupported(without)).toContain("30");
+  });
+
+  test("and classifying may share a batch, and neither changes the other", async () => {
+    const pair = [POLICY, "There is no fee for restocking."];
+    const tasks = (end) => [
+      () => mark(pair[0] + end, pair[1]),
+      () => classify([pair[0] + end, pair[1]]),
+      () => mark("It is blue." + end, "It is red."),
+    ];
+    const alone = [];
+    for (const task of tasks("")) alone.push(await task());
+    // A last space is no token, and gets past the answers that are remembered.
+    expect(await Promise.all(tasks(" ").map((task) => task()))).toEqual(alone);
+  });
+
+  test("takes an empty text, and no model but its own", async () => {
+    expect(await mark(POLICY, "")).toEqual([{ starts: [], marks: [] }]);
+    const other = infer({ task: "mark", role: "relevance", pair: [POLICY, POLICY] }, {});
+    await expect(other).rejects.toThrow("fitted to another model");
   });
 });
 

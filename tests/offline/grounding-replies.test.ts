@@ -199,6 +199,39 @@ test.each([
   expect((await judge("The host is Karl and the guest is Ines.", context)).outcome).toBe("fail");
 });
 
+test.each([
+  ['{"fund": "Alder Growth", "change_pct": -2.4}', "Alder Growth is down 2.4%.", "pass"],
+  ['{"fund": "Alder Growth", "change_pct": -2.4}', "Alder Growth is up 2.4%.", "fail"],
+  ['{"fund": "Alder Growth", "change_pct": -2.4}', "Alder Growth is down 4.2%.", "fail"],
+  ["Sales growth was -7% in May.", "Sales growth was 7% in May.", "fail"],
+  ["The fund returned -2% and charges a 1% fee.", "The fund charges a 2% fee.", "fail"],
+  ["Revenue change: -3%. Costs change: +5%.", "Revenue fell 3%.", "pass"],
+  ["Revenue change: -3%. Costs change: +5%.", "Costs fell 3%.", "fail"],
+  ['{"balance": -12.5}', "Your balance is $12.50.", "fail"],
+])("against %s, the sign in %j makes it %s", async (context, output, outcome) => {
+  expect((await judge(output, context)).outcome).toBe(outcome);
+});
+
+test.each([
+  ["Basic costs $20. Pro costs $8.", "Basic is cheaper than Pro.", "cheaper"],
+  ["Open Monday to Friday.", "We welcome visitors Monday to Saturday.", "Saturday"],
+  ["Refunds take 5 days. Customers pay the postage.", "The shop pays the postage.", "shop"],
+])("against %j, the reason for %j quotes the words at fault", async (context, output, word) => {
+  const { findings } = await judge(output, context);
+  const [, quoted] = /imply "(.*)"/.exec(findings[0].reason);
+  expect(quoted).toContain(word);
+  expect(quoted.length).toBeLessThan(output.length - 4);
+});
+
+test.each([
+  ["The lease began on 1985-03-04. Maria is the tenant.", "Maria was born on 1985-03-04.", /1985/],
+  ["Invoices are due in 14 days. There is a trial.", "The trial lasts two weeks.", /14/],
+])("against %j, the reason for %j quotes no respelt figure", async (context, output, figure) => {
+  const { findings } = await judge(output, context);
+  expect(findings[0].reason).toContain("imply");
+  expect(findings[0].reason).not.toMatch(figure);
+});
+
 describe("a field that shares no word with a claim still decides it", () => {
   const context = JSON.stringify({
     transfer: { reference: "TR-88", direction: "OUTGOING", amount: 250, recurring: false },

@@ -44,7 +44,11 @@ describe("a changed fact fails, and the reason names it", () => {
     ["You can add one user.", "You can add five users.", /"one".*"five"/],
     ["Pro costs $8.", "Basic costs $8. Pro costs $20.", /"\$8".*"\$20"/],
     ["Pro costs $8.", "Basic is $8 and Pro costs $20.", /doesn't appear to imply/],
-    ["It covers fire, vandalism and theft.", "It covers fire and theft.", /"vandalism"/],
+    [
+      "It covers fire, vandalism and theft.",
+      "It covers fire and theft.",
+      /imply "[^"]*vandalism[^"]*"/,
+    ],
     ["We ship with FedEx.", "We ship with DHL.", /"FedEx"/],
     ["See https://example.com/faq.", "See https://example.com/help.", /example\.com\/faq/],
   ])("%s", async (output, context, reason) => {
@@ -54,7 +58,7 @@ describe("a changed fact fails, and the reason names it", () => {
   });
 });
 
-describe("an added claim fails, and the only finding names its new words", () => {
+describe("an added claim fails, and the only finding names the unsupported words", () => {
   test.each([
     [`${reply} We offer free shipping.`, "We offer free shipping.", "free shipping"],
     [reply.replace(".", " and we offer free shipping."), "and we offer", "free shipping"],

@@ -19,11 +19,16 @@ pub fn step(all: &mut [Job]) -> bool {
     let Some(((layer, pass), first)) = ready.next() else {
         return false;
     };
-    let encoder = first.model.encoder.clone();
+    let (encoder, adapter) = (first.model.encoder.clone(), first.adapter().cloned());
+    let corrections = adapter.as_ref().and_then(|it| it.corrections(layer));
     let mut tokens = pass.tokens;
     let (mut passes, mut jobs): (Vec<Pass>, _) = (vec![pass], vec![first]);
     for ((its_layer, pass), job) in ready {
-        let is_alike = its_layer == layer && Rc::ptr_eq(&job.model.encoder, &encoder);
+        // A model has only one adapter.
+        let its_corrections = job.adapter().and_then(|it| it.corrections(layer));
+        let is_alike = its_layer == layer
+            && Rc::ptr_eq(&job.model.encoder, &encoder)
+            && its_corrections.is_some() == corrections.is_some();
         if is_alike && tokens + pass.tokens <= MAX_TOKENS {
             tokens += pass.tokens;
             passes.push(pass);
@@ -31,11 +36,11 @@ pub fn step(all: &mut [Job]) -> bool {
         }
     }
     let states = Matrix::stack(encoder.width, jobs.iter().map(|job| job.states()));
-    let states = encoder.run_layer(layer, &states, &passes);
+    let states = encoder.run_layer(layer, &states, &passes, corrections);
     let mut start = 0;
     for (job, pass) in jobs.into_iter().zip(passes) {
-        job.advance(states.part(start..start + pass.height()));
-        start += pass.height();
+        job.advance(states.part(start..start + pass.wanted.len()));
+        start += pass.wanted.len();
     }
     !all.iter().all(Job::is_finished)
 }

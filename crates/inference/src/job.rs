@@ -2,22 +2,25 @@
 //!
 //! A job owns all of its changing state, so any number can be interleaved on one model.
 
-use std::ops::Range;
+use std::{ops::Range, rc::Rc};
 
 use serde::Serialize;
 
 use crate::{
     Entity, Error, Model, Result, batch, entities,
-    marks::{Marked, Marker},
     math::{Rows, float},
-    network::Pass,
+    network::{Pass, adapter::Adapter},
     text::{Sequence, Token},
 };
 
 pub(crate) enum Goal {
     Vector,
     Labels,
-    Marks(Marker),
+    Marks {
+        adapter: Rc<Adapter>,
+        /// Those of each pass, as in [`Marked`].
+        starts: Vec<Vec<usize>>,
+    },
     Entities {
         tokens: Vec<Token>,
         windows: Vec<Range<usize>>,
@@ -34,6 +37,15 @@ pub enum Output {
     Entities(Vec<Entity>),
 }
 
+/// One window of a pair.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Marked {
+    /// For each token of the second text, the byte at which its word starts.
+    starts: Vec<usize>,
+    /// For each, the log-odds that the first text supports it.
+    marks: Vec<f32>,
+}
+
 pub struct Job {
     pub(crate) model: Model,
     goal: Goal,
@@ -42,7 +54,7 @@ pub struct Job {
     layer: usize,
     /// What enters that layer. Empty between passes.
     states: Vec<f32>,
-    /// For each finished pass, the head's rows, or for a vector the sum of its states.
+    /// For each finished pass, the head's rows, its marks, or for a vector the sum of its states.
     finished: Vec<Vec<Vec<f32>>>,
 }
 
@@ -75,11 +87,19 @@ impl Job {
         let is_last = self.layer + 1 == self.model.layers;
         // A text's labels are read from its first token alone.
         let wanted = match self.goal {
-            Goal::Labels if is_last => [0..1, 0..0],
-            Goal::Marks(_) if is_last => [0..1, sequence.second()],
-            _ => [0..tokens, 0..0],
+            Goal::Labels if is_last => 0..1,
+            // With the separator, so that there is a row even if the second text is empty.
+            Goal::Marks { .. } if is_last => sequence.second_start..tokens,
+            _ => 0..tokens,
         };
         Some((self.layer, Pass { tokens, wanted }))
+    }
+
+    pub(crate) fn adapter(&self) -> Option<&Rc<Adapter>> {
+        match &self.goal {
+            Goal::Marks { adapter, .. } => Some(adapter),
+            _ => None,
+        }
     }
 
     pub(crate) fn states(&self) -> &[f32] {
@@ -88,23 +108,18 @@ impl Job {
 
     /// Takes what came out of the next layer.
     pub(crate) fn advance(&mut self, states: Rows) {
-        let (at, layers_left) = (self.finished.len(), self.model.layers - self.layer - 1);
-        if let Goal::Marks(marker) = &mut self.goal {
-            let second = match layers_left {
-                0 => 1..states.height(),
-                _ => self.passes[at].second(),
-            };
-            marker.tap(at, layers_left, states.part(second));
-        }
         self.layer = (self.layer + 1) % self.model.layers;
         if self.layer > 0 {
             self.states.copy_from_slice(states.values);
             return;
         }
         self.states = Vec::new();
-        self.finished.push(match self.goal {
+        self.finished.push(match &self.goal {
             Goal::Vector => vec![sum(states)],
-            Goal::Marks(_) => self.model.head.apply(states.part(0..1)),
+            Goal::Marks { adapter, .. } => {
+                let tokens = states.rows().take(states.height() - 1);
+                vec![tokens.map(|state| adapter.mark(state)).collect()]
+            }
             _ => self.model.head.apply(states),
         });
     }
@@ -133,11 +148,11 @@ impl Job {
         Ok(match self.goal {
             Goal::Vector => Output::Vector(unit_sum(&self.finished.concat())),
             Goal::Labels => Output::Labels(self.finished.concat()),
-            Goal::Marks(Marker { mut windows, .. }) => {
-                for (window, rows) in windows.iter_mut().zip(self.finished) {
-                    window.labels = rows.concat();
-                }
-                Output::Marks(windows)
+            Goal::Marks { starts, .. } => {
+                let windows = starts.into_iter().zip(self.finished.concat());
+                Output::Marks(Vec::from_iter(
+                    windows.map(|(starts, marks)| Marked { starts, marks }),
+                ))
             }
             Goal::Entities { tokens, windows } => Output::Entities(entities::find(
                 self.model.labels(),

@@ -15,7 +15,6 @@ mod config;
 mod entities;
 mod error;
 mod job;
-mod marks;
 mod math;
 mod model;
 mod network;

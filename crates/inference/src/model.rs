@@ -1,13 +1,13 @@
 //! A model ready to run, and how each task divides its text into passes.
 
-use std::{ops::Range, rc::Rc};
+use std::{cell::OnceCell, ops::Range, rc::Rc};
 
 use crate::{
     Error, Result,
     job::{Goal, Job},
-    marks::{Marked, Marker, TAPS},
     network::{
         Encoder,
+        adapter::Adapter,
         head::{Head, Task},
     },
     text::{Sequence, Token, Tokenizer, windows},
@@ -21,6 +21,8 @@ const MAX_PASSES: usize = 4_000;
 /// Tokens take many times the memory of their text.
 const MAX_TEXT_BYTES: usize = 4_000_000;
 const MIN_WINDOW: usize = 8;
+/// `training/adapter.py` fits it to the English entailment model.
+const ADAPTER: &[u8] = include_bytes!("adapter.bin");
 
 /// Cheap to clone: clones share their weights.
 #[derive(Clone)]
@@ -28,6 +30,8 @@ pub struct Model {
     prepared: Rc<Prepared>,
     pub(crate) encoder: Rc<Encoder>,
     pub(crate) head: Rc<Head>,
+    /// Read when it is first needed.
+    adapter: Rc<OnceCell<Rc<Adapter>>>,
     tokenizer: Rc<Tokenizer>,
     labels: Rc<[String]>,
     window: usize,
@@ -46,6 +50,7 @@ impl Model {
         let config = &prepared.config;
         let model = Self {
             head: Head::read(&prepared)?.into(),
+            adapter: Rc::default(),
             tokenizer: Tokenizer::read(&prepared)?.into(),
             encoder: Encoder::read(&prepared)?.into(),
             labels: config.id2label.values().cloned().collect(),
@@ -100,22 +105,21 @@ impl Model {
         Ok(Job::new(self, passes.collect(), Goal::Labels))
     }
 
-    /// As [`Self::classify`], with what `probe` makes of each token of `second`.
-    pub fn mark(&self, first: &str, second: &str, probe: Vec<f32>) -> Result<Job> {
-        if self.layers <= TAPS[0] || ![0, TAPS.len() * self.encoder.width].contains(&probe.len()) {
-            return Err(Error::model("the probe was fitted to another model"));
+    /// Gives, for the same windows, how well `first` supports each token of `second`.
+    pub fn mark(&self, first: &str, second: &str) -> Result<Job> {
+        let adapter = self.adapter()?;
+        let model = self.limited(None, Some(adapter.depth()))?;
+        let (passes, starts) = self.frame_pair(first, second)?.into_iter().unzip();
+        Ok(Job::new(&model, passes, Goal::Marks { adapter, starts }))
+    }
+
+    fn adapter(&self) -> Result<Rc<Adapter>> {
+        if let Some(adapter) = self.adapter.get() {
+            return Ok(adapter.clone());
         }
-        let (passes, starts): (_, Vec<_>) = self.frame_pair(first, second)?.into_iter().unzip();
-        let windows = Vec::from_iter(starts.into_iter().map(|starts| Marked {
-            labels: Vec::new(),
-            starts,
-            marks: Vec::new(),
-        }));
-        Ok(Job::new(
-            self,
-            passes,
-            Goal::Marks(Marker { probe, windows }),
-        ))
+        let config = &self.prepared.config;
+        let adapter = Adapter::read(ADAPTER, config.width, config.inner_width)?;
+        Ok(self.adapter.get_or_init(|| adapter.into()).clone())
     }
 
     /// Each pass, and for each of its tokens of `second`, the byte at which its word starts.

@@ -46,7 +46,6 @@ export async function infer(
   if (!entry) throw new AdjudgeError("model_unavailable", `No model has the role ${request.role}.`);
   const { repository, window } = entry;
   const layers = (request.task === "embed" ? request.layers : undefined) ?? entry.layers;
-  const probe = request.task === "mark" ? request.probe : undefined;
   const { name } = repository;
   const loaded = await withListener(repository, onProgress, () =>
     models.get(JSON.stringify([name, modelsDir]), () =>
@@ -75,7 +74,7 @@ export async function infer(
     let done = 0;
     async function lane(): Promise<void> {
       for (const [at, [first, second]] of waiting) {
-        const task = { kind: request.task, first, second, window, layers, probe };
+        const task = { kind: request.task, first, second, window, layers };
         results[at] = (await one(task)) as Answer;
         done++;
       }
@@ -96,10 +95,8 @@ export async function infer(
           labels: loaded.model.labels(),
           windows: await answer(request.inputs),
         };
-      case "mark": {
-        const marked = (await answer<Marked[]>([request.pair])).flat();
-        return { model: name, labels: loaded.model.labels(), marked };
-      }
+      case "mark":
+        return { model: name, marked: (await answer<Marked[]>([request.pair])).flat() };
       case "tag":
         return { model: name, entities: (await answer<Entity[]>([[request.text]])).flat() };
     }

@@ -7,7 +7,6 @@ export interface Task {
   second?: string | null;
   window?: number;
   layers?: number;
-  probe?: number[];
 }
 
 /** About as many tokens of English as the engine runs at once. */
@@ -24,11 +23,11 @@ export function areOneBatch(tasks: { task: Task }[], most: number): boolean {
 export const TASKS_FOR_EACH_THREAD = 8;
 
 export function start(model: Model, task: Task): Job {
-  const { kind, first, second, window, layers, probe = [] } = task;
+  const { kind, first, second, window, layers } = task;
   // A handle of our own to free. The weights behind it stay loaded.
   const limited = model.limited(window, layers);
   try {
-    if (kind === "mark") return limited.mark(first, second ?? "", Float32Array.from(probe));
+    if (kind === "mark") return limited.mark(first, second ?? "");
     return kind === "classify" ? limited.classify(first, second) : limited[kind](first);
   } finally {
     limited.free();

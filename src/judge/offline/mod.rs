@@ -11,6 +11,7 @@ pub mod grounding;
 pub mod language;
 pub mod leak;
 mod margin;
+mod marks;
 pub mod meaning;
 pub mod models;
 pub mod names;

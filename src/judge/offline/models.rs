@@ -1,10 +1,9 @@
 //! The offline models as the checks see them.
 
-use std::collections::HashMap;
-
-use super::classifier::{self, Row};
+use super::classifier;
 use super::language::Language;
 use super::margin::log_odds;
+use super::marks::Weakest;
 use crate::host::{Entity, Inference, Inferred, Role};
 use crate::judge::Judge;
 use crate::judge::digest::digest_bytes;
@@ -77,39 +76,22 @@ impl Models<'_> {
         self.stored(reader, texts, request, read).await
     }
 
-    /// The log-odds that `premise` implies `before` and then `claim`, and those that the classifier
-    /// with `weights` gives to the claim's least supported word, in the window that does best.
-    pub async fn weakest_word(
-        &self,
-        weights: &[u8],
-        [premise, before, claim]: [&str; 3],
-    ) -> Result<[f32; 2]> {
-        let (role, row) = (Language::English.reader(), Row::read(weights));
+    /// How well `premise` supports the least supported word of `claim`. Both are read with `before`.
+    pub async fn weakest_word(&self, [premise, before, claim]: [&str; 3]) -> Result<Weakest> {
+        let role = Language::English.reader();
         let joined = [format!("{premise} {before}"), format!("{before} {claim}")];
         let pair = (joined[0].trim(), joined[1].trim());
         let claim_start = pair.1.len().saturating_sub(claim.trim().len());
-        let probe = &Vec::from_iter(row.weights());
-        let read = |Inferred { labels, marked, .. }: &Inferred| {
-            let (mut implied, mut words) = (0.0_f32, HashMap::new());
-            for window in marked {
-                let named = labels.iter().cloned().zip(window.labels.iter().copied());
-                implied = implied.max(Labels(named.collect()).of(ENTAILMENT));
-                let tokens = Vec::from_iter(window.starts.iter().zip(window.marks.concat()));
-                for word in tokens.chunk_by(|a, b| a.0 == b.0) {
-                    let least = word.iter().map(|token| token.1).fold(f32::MAX, f32::min);
-                    let best = words.entry(*word[0].0).or_insert(least);
-                    *best = best.max(least);
-                }
-            }
-            words.retain(|&start, _| start >= claim_start);
-            let odds = log_odds(implied);
-            let weakest = words.into_values().reduce(f32::min);
-            Ok([odds, weakest.map_or(odds, |product| row.odds(product))])
+        let read = |inferred: &Inferred| {
+            let Weakest { odds, doubted } =
+                Weakest::of(&inferred.marked, claim_start..pair.1.len());
+            Ok([odds, doubted.start as f32, doubted.end as f32])
         };
-        let reader = format!("{role:?} words {}", digest_bytes(weights));
-        let request = Inference::Mark { role, pair, probe };
-        self.stored(reader, &[premise, before, claim], request, read)
-            .await
+        let (reader, request) = (format!("{role:?} words"), Inference::Mark { role, pair });
+        let texts = [premise, before, claim];
+        let [odds, start, end] = self.stored(reader, &texts, request, read).await?;
+        let doubted = start as usize..end as usize;
+        Ok(Weakest { odds, doubted })
     }
 
     /// What `read` makes of the answer to `request`, or made of it in an earlier run.

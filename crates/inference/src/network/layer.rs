@@ -2,7 +2,9 @@
 
 use std::{cell::RefCell, ops::Range};
 
+use self::Product::{Contract, Expand, Key, Mix, Query, Value};
 use super::{
+    adapter::Corrections,
     attention::attend,
     relative::{Distances, Projected},
 };
@@ -17,25 +19,24 @@ use crate::{
 pub struct Pass {
     pub tokens: usize,
     /// The tokens that are to come out. They attend to all of them.
-    pub wanted: [Range<usize>; 2],
+    pub wanted: Range<usize>,
 }
 
-impl Pass {
-    /// How many rows come out.
-    pub fn height(&self) -> usize {
-        self.wanted.iter().map(Range::len).sum()
-    }
+/// A place among a layer's products, and among their [`Corrections`].
+#[derive(Clone, Copy)]
+enum Product {
+    Query,
+    Key,
+    Value,
+    Mix,
+    Expand,
+    Contract,
 }
 
 pub struct Layer {
     heads: usize,
-    query: Linear,
-    key: Linear,
-    value: Linear,
-    mix: Linear,
+    products: [Linear; 6],
     mixed_norm: Norm,
-    expand: Linear,
-    contract: Linear,
     final_norm: Norm,
     /// DeBERTa's distances as this layer sees them. They depend on no input, so they are kept.
     projected: RefCell<Projected>,
@@ -58,13 +59,15 @@ impl Layer {
         let (width, inner) = (config.width, config.inner_width);
         Ok(Self {
             heads: config.heads,
-            query: Linear::read(prepared, &query, width, width)?,
-            key: Linear::read(prepared, &key, width, width)?,
-            value: Linear::read(prepared, &value, width, width)?,
-            mix: Linear::read(prepared, &mix, width, width)?,
+            products: [
+                Linear::read(prepared, &query, width, width)?,
+                Linear::read(prepared, &key, width, width)?,
+                Linear::read(prepared, &value, width, width)?,
+                Linear::read(prepared, &mix, width, width)?,
+                Linear::read(prepared, &expand, width, inner)?,
+                Linear::read(prepared, &contract, inner, width)?,
+            ],
             mixed_norm: Norm::read(prepared, &mixed_norm)?,
-            expand: Linear::read(prepared, &expand, width, inner)?,
-            contract: Linear::read(prepared, &contract, inner, width)?,
             final_norm: Norm::read(prepared, &final_norm)?,
             projected: Projected::read(prepared, index)?.into(),
         })
@@ -72,48 +75,62 @@ impl Layer {
 
     /// `states` has the rows of one pass after another, and so has the result.
     #[inline(never)]
-    pub fn run(&self, states: &Matrix, passes: &[Pass], distances: Option<&Distances>) -> Matrix {
+    pub fn run(
+        &self,
+        states: &Matrix,
+        passes: &[Pass],
+        distances: Option<&Distances>,
+        corrections: Option<&Corrections>,
+    ) -> Matrix {
         let starts = passes.iter().scan(0, |next, pass| {
             Some((std::mem::replace(next, *next + pass.tokens), pass))
         });
-        let input = Activations::new(states);
-        let [keys, values] = [&self.key, &self.value].map(|linear| linear.apply(&input));
-        let fewer = (passes.iter().any(|pass| pass.height() < pass.tokens)).then(|| {
-            let wanted = starts.clone().flat_map(|(start, pass)| {
-                let part = |rows: Range<usize>| states.part(start + rows.start..start + rows.end);
-                pass.wanted.clone().map(|rows| part(rows).values)
+        let multiply = |product: Product, input: &Matrix, rounded: &Activations| {
+            let mut output = self.products[product as usize].apply(rounded);
+            if let Some(corrections) = corrections {
+                corrections[product as usize].add(input, &mut output);
+            }
+            output
+        };
+        let apply = |product, input: &Matrix| multiply(product, input, &Activations::new(input));
+
+        let rounded = Activations::new(states);
+        let [keys, values] = [Key, Value].map(|product| multiply(product, states, &rounded));
+        let fewer = (passes.iter().any(|pass| pass.wanted.len() < pass.tokens)).then(|| {
+            let wanted = starts.clone().map(|(start, Pass { wanted, .. })| {
+                states.part(start + wanted.start..start + wanted.end).values
             });
             Matrix::stack(states.columns, wanted)
         });
-        let queries = self
-            .query
-            .apply(&fewer.as_ref().map_or(input, Activations::new));
         let states = fewer.as_ref().unwrap_or(states);
+        let queries = multiply(
+            Query,
+            states,
+            &fewer.as_ref().map_or(rounded, Activations::new),
+        );
 
         let mut attended = Matrix::zeros(states.height(), states.columns);
         let mut projected = self.projected.borrow_mut();
         let mut done = 0;
-        for (start, pass) in starts {
+        for (start, Pass { tokens, wanted }) in starts {
             let relative = distances.map(|distances| {
-                distances.for_length(pass.tokens, &mut projected, |vectors| self.project(vectors))
+                distances.for_length(*tokens, &mut projected, |vectors| self.project(vectors))
             });
-            let [keys, values] = [&keys, &values].map(|all| all.part(start..start + pass.tokens));
-            for rows in pass.wanted.iter().filter(|rows| !rows.is_empty()) {
-                let queries = queries.part(done..done + rows.len());
-                let out = &mut attended.values[done * states.columns..][..queries.values.len()];
-                let relative = relative.as_ref().map(|relative| (relative, rows.start));
-                attend([queries, keys, values], self.heads, relative, out);
-                done += rows.len();
-            }
+            let [keys, values] = [&keys, &values].map(|all| all.part(start..start + tokens));
+            let queries = queries.part(done..done + wanted.len());
+            let out = &mut attended.values[done * states.columns..][..queries.values.len()];
+            let relative = relative.as_ref().map(|relative| (relative, wanted.start));
+            attend([queries, keys, values], self.heads, relative, out);
+            done += wanted.len();
         }
 
-        let mut mixed = self.mix.apply(&Activations::new(&attended));
+        let mut mixed = apply(Mix, &attended);
         float::add(&mut mixed.values, &states.values);
         self.mixed_norm.apply(&mut mixed);
 
-        let mut expanded = self.expand.apply(&Activations::new(&mixed));
+        let mut expanded = apply(Expand, &mixed);
         float::gelu(&mut expanded.values);
-        let mut output = self.contract.apply(&Activations::new(&expanded));
+        let mut output = apply(Contract, &expanded);
         float::add(&mut output.values, &mixed.values);
         self.final_norm.apply(&mut output);
         output
@@ -122,11 +139,11 @@ impl Layer {
     /// The queries and keys of some vectors.
     pub fn project(&self, vectors: &Matrix) -> [Matrix; 2] {
         let vectors = Activations::new(vectors);
-        [&self.query, &self.key].map(|linear| linear.apply(&vectors))
+        [Query, Key].map(|product| self.products[product as usize].apply(&vectors))
     }
 }
 
-/// What a family calls its stack of layers, and the parts of each in the order of [`Layer`].
+/// What a family calls its stack of layers, and the parts of each in the order that they run.
 fn names(family: Family) -> (&'static str, [&'static str; 8]) {
     let like_bert = |query, key, value| {
         let names = [

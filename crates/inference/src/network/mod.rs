@@ -3,11 +3,13 @@
 //! They differ in the names of their weights, and in how they know where a token is: the first two
 //! add a vector for its position, and DeBERTa weighs distances inside attention.
 
+pub mod adapter;
 mod attention;
 pub mod head;
 mod layer;
 mod relative;
 
+use adapter::Corrections;
 pub use layer::Pass;
 use layer::{Layer, Norm};
 use relative::Distances;
@@ -86,8 +88,14 @@ impl Encoder {
     }
 
     /// The states that `passes` want, after layer `index`.
-    pub fn run_layer(&self, index: usize, states: &Matrix, passes: &[Pass]) -> Matrix {
-        self.layers[index].run(states, passes, self.distances())
+    pub fn run_layer(
+        &self,
+        index: usize,
+        states: &Matrix,
+        passes: &[Pass],
+        corrections: Option<&Corrections>,
+    ) -> Matrix {
+        self.layers[index].run(states, passes, self.distances(), corrections)
     }
 
     fn distances(&self) -> Option<&Distances> {

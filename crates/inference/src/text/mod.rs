@@ -59,13 +59,6 @@ pub struct Sequence {
     pub second_start: usize,
 }
 
-impl Sequence {
-    /// Where the second text of a pair is, without the separator after it.
-    pub fn second(&self) -> Range<usize> {
-        self.second_start..self.ids.len() - 1
-    }
-}
-
 impl Tokenizer {
     /// Fails unless every id that it can give is below the height of the word table.
     pub fn read(prepared: &Prepared) -> Result<Self> {

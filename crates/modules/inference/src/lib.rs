@@ -154,8 +154,8 @@ impl Model {
         Ok(Job(self.0.classify(first, second.as_deref())?))
     }
 
-    pub fn mark(&self, first: &str, second: &str, probe: Vec<f32>) -> Result<Job, Thrown> {
-        Ok(Job(self.0.mark(first, second, probe)?))
+    pub fn mark(&self, first: &str, second: &str) -> Result<Job, Thrown> {
+        Ok(Job(self.0.mark(first, second)?))
     }
 
     pub fn tag(&self, text: &str) -> Result<Job, Thrown> {

@@ -17,6 +17,7 @@ pub const SURELY_TALK: f32 = 0.9;
 /// A phrase this likely to be a claim is one, however chatty its sentence.
 const SURE: f32 = 0.85;
 const NEGLIGIBLE: f32 = 0.05;
+const UNLIKELY: f32 = 0.15;
 
 /// The phrases of `sentence`, as its punctuation cuts it.
 pub fn split(sentence: &str) -> Vec<Range<usize>> {
@@ -74,13 +75,9 @@ impl Trimmer<'_> {
             .await
     }
 
-    /// Whether `text` is as likely as `least` to be small talk.
-    async fn is_talk(&self, text: &str, least: f32) -> Result<bool> {
-        Ok(self
-            .read(text, |glance| glance.talk < NEGLIGIBLE)
-            .await?
-            .talk
-            >= least)
+    /// How likely `text` is to be small talk. That is quicker to tell than what else it is.
+    async fn talk_in(&self, text: &str) -> Result<f32> {
+        Ok(self.read(text, |glance| glance.talk < UNLIKELY).await?.talk)
     }
 
     async fn read(&self, text: &str, is_plain: fn(Odds) -> bool) -> Result<Odds> {
@@ -99,33 +96,29 @@ impl Trimmer<'_> {
         if phrases.is_empty() {
             return Ok(None);
         }
-        let whole = self.odds(sentence).await?;
+        let talk = self.talk_in(sentence).await?;
         // "Balance: $12" says nothing without its label.
         let is_field = matches!(phrases, [label, value] if slice(sentence, &(label.end..value.start)).contains([':', '：']) && !sentences::is_finished(sentence));
         if phrases.len() == 1 || is_field {
-            return Ok((whole.talk < self.talk).then_some(sentence));
+            return Ok((talk < self.talk).then_some(sentence));
         }
         // A claim's subject, or the last item of its list, says little alone.
-        let cut = if whole.talk < TALK {
-            SURELY_TALK
-        } else {
-            self.talk
-        };
+        let cut = if talk < TALK { SURELY_TALK } else { self.talk };
         while let [first, rest @ ..] = phrases
-            && self.is_talk(slice(sentence, first), cut).await?
+            && self.talk_in(slice(sentence, first)).await? >= cut
         {
             phrases = rest;
         }
         while let [rest @ .., last] = phrases
-            && self.is_talk(slice(sentence, last), cut).await?
+            && self.talk_in(slice(sentence, last)).await? >= cut
         {
             phrases = rest;
         }
         let Some((first, last)) = phrases.first().zip(phrases.last()) else {
-            return Ok((whole.claim >= SURE).then_some(sentence));
+            return Ok((self.odds(sentence).await?.claim >= SURE).then_some(sentence));
         };
         let stated = slice(sentence, &(first.start..last.end));
-        if whole.talk < self.talk {
+        if talk < self.talk {
             return Ok(Some(stated));
         }
         for phrase in phrases {

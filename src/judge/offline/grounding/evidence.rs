@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::context::{Context, Unit};
-use super::statement::{Statement, Term};
+use super::statement::Statement;
 use crate::host::Role;
 use crate::judge::offline::claims::refers_back;
 use crate::judge::offline::models::Models;
@@ -21,7 +21,8 @@ const MEANING_WEIGHT: f64 = 0.5;
 const NEIGHBOUR_BONUS: f64 = 0.05;
 const MAX_PREMISE_WORDS: usize = 110;
 const MAX_UNITS: usize = 8;
-const WIDER_PREMISE_WORDS: usize = 150;
+const WIDER_PREMISE_WORDS: usize = 120;
+const SHORT_CONTEXT_BYTES: usize = 400;
 /// In a longer context, only the units that share most words with a claim are embedded.
 const ALL_EMBEDDED: usize = 400;
 const SOME_EMBEDDED: usize = 48;
@@ -56,7 +57,7 @@ impl<'a> Selection<'a> {
         let mut needs = needs(context, claim);
         let total: f64 = needs.iter().map(Need::weight).sum();
         let shares = gains(&needs, total, context.units.len());
-        let similarities = similarities(models, context, claim, &shares).await?;
+        let similarities = similarities(models, context, &claim.text, &shares).await?;
         let nearness = shares
             .iter()
             .zip(&similarities)
@@ -93,16 +94,20 @@ impl<'a> Selection<'a> {
             .enumerate()
             .filter(|(_, (gain, _))| **gain > 0.0 || self.chosen.is_empty());
         let ranked = useful.map(|(index, (gain, similarity))| {
-            let adjoins = self.chosen.iter().any(|chosen| chosen.abs_diff(index) == 1);
             (
                 index,
-                gain + MEANING_WEIGHT * similarity + if adjoins { NEIGHBOUR_BONUS } else { 0.0 },
+                gain + MEANING_WEIGHT * similarity + self.neighbour_bonus(index),
             )
         });
         ranked
             .rev()
             .max_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(index, _)| index)
+    }
+
+    fn neighbour_bonus(&self, index: usize) -> f64 {
+        let adjoins = self.chosen.iter().any(|chosen| chosen.abs_diff(index) == 1);
+        if adjoins { NEIGHBOUR_BONUS } else { 0.0 }
     }
 
     fn add(&mut self, index: usize, budget: usize) -> bool {
@@ -158,12 +163,6 @@ impl<'a> Selection<'a> {
         self.units().next().map(|unit| &unit.statement)
     }
 
-    /// How many of the claim's words the nearest unit lacks.
-    pub fn changes(&self, claim: &Statement) -> usize {
-        let is_new = |term: &&Term| !self.source().is_some_and(|source| source.has(term));
-        claim.terms.iter().filter(is_new).count()
-    }
-
     pub fn nearest(&self) -> Option<Evidence> {
         self.units().next().map(|unit| unit.place.clone())
     }
@@ -173,9 +172,25 @@ impl<'a> Selection<'a> {
         self.premise_with([], MAX_PREMISE_WORDS)
     }
 
-    /// The same, with the next nearest units too.
-    pub fn wider_premise(&self) -> String {
-        self.premise_with(by_rank(&self.nearness), WIDER_PREMISE_WORDS)
+    /// The same, with the units that are nearest to the claim and to its `doubted` words.
+    pub async fn wider_premise(&self, models: &Models<'_>, doubted: &str) -> Result<String> {
+        let mut nearness = match doubted.is_empty() || self.is_of_short_context() {
+            true => vec![0.0; self.nearness.len()],
+            false => similarities(models, self.context, doubted, &self.nearness).await?,
+        };
+        for (at, near) in nearness.iter_mut().enumerate() {
+            *near += self.nearness[at] + 2.0 * self.neighbour_bonus(at);
+        }
+        Ok(self.premise_with(by_rank(&nearness), WIDER_PREMISE_WORDS))
+    }
+
+    /// Whether all of the context is quick to read.
+    pub fn is_of_short_context(&self) -> bool {
+        let mut bytes = 0;
+        self.context.units.iter().all(|unit| {
+            bytes += unit.text.len();
+            bytes <= SHORT_CONTEXT_BYTES
+        })
     }
 
     /// A JSON value brings the rest of its object, since the field that shows a claim to be wrong
@@ -264,18 +279,18 @@ fn by_rank(values: &[f64]) -> Vec<usize> {
     ranked.into_iter().map(|(at, _)| at).collect()
 }
 
-/// Each unit's cosine with the claim, or 0 for one that is not embedded.
+/// Each unit's cosine with `text`, or 0 for one that is not embedded.
 async fn similarities(
     models: &Models<'_>,
     context: &Context<'_>,
-    claim: &Statement,
+    text: &str,
     shares: &[f64],
 ) -> Result<Vec<f64>> {
     let mut candidates = by_rank(shares);
     if candidates.len() > ALL_EMBEDDED {
         candidates.truncate(SOME_EMBEDDED);
     }
-    let found = context.similarities(models, (Role::Embedding, None), &candidates, &claim.text);
+    let found = context.similarities(models, (Role::Embedding, None), &candidates, text);
     let mut similarities = vec![0.0; shares.len()];
     for (&at, similarity) in candidates.iter().zip(found.await?) {
         similarities[at] = similarity;

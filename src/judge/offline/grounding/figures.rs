@@ -10,6 +10,8 @@ use crate::text::words::listed;
 
 /// Stems that turn a limit round as a denial does: "It expires after 30 days."
 const ENDINGS: &str = include_str!("endings.txt");
+/// Stems that stand for a minus sign.
+const FALLS: &str = include_str!("falls.txt");
 
 /// Says what is wrong with the first faulty figure of `claim`, if there is one.
 pub fn mismatch(claim: &Statement, context: &Context, evidence: &Selection) -> Option<String> {
@@ -45,6 +47,9 @@ fn wrong_figure(
     context: &Context,
     evidence: &Selection,
 ) -> Option<String> {
+    if is_size_of_fall(claim, figure, context, evidence) {
+        return None;
+    }
     if let Some(rival) = rival_in_sole_source(claim, figure, context, evidence) {
         return Some(differs(claim.cite(&figure.span), rival));
     }
@@ -83,6 +88,23 @@ fn wrong_figure(
         None if (is_spelt && figure.unit.kind != Kind::Month) || is_known(figure) => None,
         None => Some(absent(stated)),
     }
+}
+
+/// "Down 3%" may be a change of -3. The model then says whether it is this thing that fell.
+fn is_size_of_fall(
+    claim: &Statement,
+    figure: &Quantity,
+    context: &Context,
+    evidence: &Selection,
+) -> bool {
+    let mut fall = figure.clone();
+    (fall.low, fall.high) = (-figure.high, -figure.low);
+    let is_near = || evidence.quantities().any(|(_, known)| known.same_as(&fall));
+    let is_elsewhere =
+        || evidence.rival(claim, figure).is_none() && !context.supporting(&fall).is_empty();
+    figure.unit.kind == Kind::Percent
+        && claim.stems().any(|stem| listed(FALLS, &stem))
+        && (is_near() || is_elsewhere())
 }
 
 /// Whether `figure` is a percentage that the evidence may give as "seven out of ten" or "entirely".

@@ -16,12 +16,15 @@ mod records;
 mod statement;
 mod stretches;
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use adjudge_verdict::{Error, Result, Score};
 
 use self::context::{Context, Contexts};
+use self::entailment::Reading;
 use self::evidence::Selection;
 use self::statement::Statement;
 use super::claims::{self, Claim};
@@ -29,7 +32,7 @@ use super::language::Language;
 use super::models::Models;
 use super::{margin, noise};
 use crate::pipeline::assessment::{Assessment, Evidence, Observation};
-use crate::text::{citations, negation, words};
+use crate::text::{citations, negation};
 
 const NO_CLAIMS: &str = "The output makes no claims, so there was nothing to check.";
 /// Beyond these log-odds, more evidence would not change the model's mind.
@@ -37,14 +40,13 @@ const SURE: f32 = 3.0;
 
 /// A claim may pass on the promises of so many sentences, each with its own condition.
 const MAX_SOURCES: usize = 2;
-const MAX_QUOTED: usize = 3;
 
 /// How well the context supports one claim.
 struct Support {
     margin: f32,
     fault: Option<String>,
-    /// The claim's words that the context never uses.
-    new_words: Vec<String>,
+    /// The words that fail it, if the model can point to a few.
+    doubted: Option<String>,
     evidence: Option<Evidence>,
 }
 
@@ -179,8 +181,14 @@ async fn observe(
 ) -> Result<Vec<Observation>> {
     // A claim that points back has to wait for the one that it points to.
     let chains = claims.chunk_by(|_, next| claims::refers_back(&next.text));
-    let judge = async |chain| observe_in_turn(models, language, context, chain).await;
-    Ok(models.together("claims", chains, judge).await?.concat())
+    // The longest go first, so that the threads end together.
+    let mut chains = Vec::from_iter(chains.enumerate());
+    let length = |chain: &[Claim]| chain.iter().map(|claim| claim.text.len()).sum::<usize>();
+    chains.sort_by_cached_key(|(_, chain)| Reverse(length(chain)));
+    let judge =
+        async |(at, chain)| Ok((at, observe_in_turn(models, language, context, chain).await?));
+    let judged = BTreeMap::from_iter(models.together("claims", chains, judge).await?);
+    Ok(judged.into_values().flatten().collect())
 }
 
 async fn observe_in_turn(
@@ -196,7 +204,7 @@ async fn observe_in_turn(
         let Support {
             margin,
             fault,
-            new_words,
+            doubted,
             evidence,
         } = support(models, language, context, claim, before, Faults::Decide).await?;
         if before.is_empty() {
@@ -207,20 +215,13 @@ async fn observe_in_turn(
             };
         }
         let score = margin::score(margin);
-        let (score, reason) = match fault {
-            Some(fault) => (Score::ZERO, fault),
-            None if margin < 0.0 && !new_words.is_empty() => {
-                let some = words::from(&new_words, new_words.len().saturating_sub(MAX_QUOTED));
-                (
-                    score,
-                    format!(
-                        "{} It never says \"{}\".",
-                        reason(margin),
-                        some.join("\" or \"")
-                    ),
-                )
-            }
-            None => (score, reason(margin).to_owned()),
+        let (score, reason) = match (fault, doubted) {
+            (Some(fault), _) => (Score::ZERO, fault),
+            (None, Some(words)) => (
+                score,
+                format!("The context doesn't appear to imply \"{words}\"."),
+            ),
+            (None, None) => (score, reason(margin).to_owned()),
         };
         observations.push(Observation {
             kind: "claim",
@@ -278,7 +279,7 @@ async fn support(
                 Language::English => conditions::dropped(models, context, &statement, unit).await?,
                 Language::Other => None,
             },
-            new_words: Vec::new(),
+            doubted: None,
             evidence: Some(unit.place.clone()),
         },
         (None, _) if citations::names_barely(&statement.text) => look_up(context, &statement),
@@ -297,7 +298,7 @@ fn look_up(context: &Context, claim: &Statement) -> Support {
     Support {
         margin: SURE,
         fault: (!is_known).then(|| exact::absent(claim.quote_terms(&name))),
-        new_words: Vec::new(),
+        doubted: None,
         evidence: None,
     }
 }
@@ -319,18 +320,15 @@ async fn read(
         }
     }
     let unknown = Vec::from_iter(claim.terms.iter().filter(|term| !context.knows(&term.stem)));
-    let margin = if fault.is_some() && faults == Faults::Decide {
-        f32::MIN
+    let Reading { margin, doubted } = if fault.is_some() && faults == Faults::Decide {
+        Reading::new(f32::MIN, "")
     } else {
-        entailment::margin(models, claim, before, &selection, &unknown).await?
+        entailment::read(models, claim, before, &selection, &unknown).await?
     };
     Ok(Support {
         margin,
         fault,
-        new_words: unknown
-            .chunk_by(|a, b| a.at + 1 == b.at)
-            .map(|run| claim.quote_terms(run).to_owned())
-            .collect(),
+        doubted,
         evidence: selection.nearest(),
     })
 }

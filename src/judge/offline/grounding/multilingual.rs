@@ -37,7 +37,7 @@ pub async fn read(
     Ok(Support {
         margin: models.weigh(&claim.text, WEIGHTS, [odds]),
         fault: unknown_number(claim, context),
-        new_words: Vec::new(),
+        doubted: None,
         evidence: units
             .rev()
             .max_by_key(|unit| Letters::of(&unit.statement.text).shared(&wanted))

@@ -6,7 +6,6 @@ use crate::pii;
 use crate::text::quantities::{self, Kind, Quantity};
 use crate::text::words::{self, Word, slice};
 
-const PADDING_TERMS: usize = 4;
 const MAX_ITEM_WORDS: usize = 4;
 const MAX_PARTICLE: usize = 3;
 const CLAUSE_OPENERS: &str = include_str!("../../../text/lists/clause-openers.txt");
@@ -140,6 +139,20 @@ impl Statement {
         self.quote(&(start..self.text.len() - rest.len()))
     }
 
+    /// The same of the words in `span`. Empty if they hold a quotation mark, or a figure, which may
+    /// have been respelt so that redaction would not know it.
+    pub fn cite_words_in(&self, span: &Range<usize>) -> &str {
+        let is_inside = |part: &Range<usize>| part.start < span.end && span.start < part.end;
+        let mut figures = self.figures().filter(|it| it.unit.kind != Kind::Weekday);
+        let mut words = self.words.iter().filter(|word| is_inside(&word.span));
+        let ends = words.clone().next().zip(words.next_back());
+        let quote = ends.map(|(first, last)| self.cite(&(first.span.start..last.span.end)));
+        let has_figure = figures.any(|figure| is_inside(&figure.span));
+        quote
+            .filter(|it| !has_figure && !it.contains('"'))
+            .unwrap_or_default()
+    }
+
     pub fn span_of(&self, term: &Term) -> Range<usize> {
         self.words
             .get(term.at)
@@ -225,22 +238,6 @@ impl Statement {
             .map_or("", |(first, last)| {
                 self.cite(&(first.span.start..last.span.end))
             })
-    }
-
-    /// From the phrase with the first of `terms` to the last of them, if that leaves much out.
-    pub fn unpadded(&self, terms: &[&Term]) -> Option<&str> {
-        let (first, last) = (
-            self.words.get(terms.first()?.at)?,
-            self.words.get(terms.last()?.at)?,
-        );
-        let start = self
-            .quote(&(0..first.span.start))
-            .rfind(", ")
-            .map_or(0, |at| at + 2);
-        let is_left_out =
-            |term: &&Term| !(start..last.span.end).contains(&self.words[term.at].span.start);
-        (self.terms.iter().filter(is_left_out).count() >= PADDING_TERMS)
-            .then(|| self.quote(&(start..last.span.end)))
     }
 
     /// The stem of the word after `quantity`, which is usually what it counts.

@@ -1,4 +1,5 @@
-//! A classifier's probabilities for each input, so that an edited answer pays only for its edit.
+//! The few numbers that a classifier gives for each input, so that an edited answer pays only for
+//! its edit.
 //!
 //! Embeddings are never stored, since a text can be recovered from one.
 
@@ -14,7 +15,8 @@ const KIND: &str = "scores";
 pub struct Scores {
     pub model: String,
     pub labels: Vec<String>,
-    /// For each window of the input, the probability of each label.
+    /// For each window of the input, the probability of each label. With no labels, the reader's
+    /// own numbers.
     pub windows: Vec<Vec<f32>>,
 }
 
