@@ -32,8 +32,10 @@ describe("toCoverFacts", () => {
     const fact = "You can open The Context Store or the context menu.";
     const { findings } = await check("You can open the door.").toCoverFacts([fact]);
     expect(findings[0].reason).toBe('The output doesn\'t mention "Context Store".');
-    const cached = await check("It has a door.").toCoverFacts(["It has a cache."]);
-    expect(cached.findings[0].reason).toMatch(/^The output doesn't appear to imply ".*cache"/);
+    const cached = await check("It has a door.").toCoverFacts(["It has a cache context."]);
+    expect(cached.findings[0].reason).toBe(
+      'The output doesn\'t appear to imply "a cache context".',
+    );
   });
 
   test("nothing retrieved covers nothing", async () => {
