@@ -207,6 +207,9 @@ test.each([
   ["The fund returned -2% and charges a 1% fee.", "The fund charges a 2% fee.", "fail"],
   ["Revenue change: -3%. Costs change: +5%.", "Revenue fell 3%.", "pass"],
   ["Revenue change: -3%. Costs change: +5%.", "Costs fell 3%.", "fail"],
+  ["The margin is down at -7%.", "The margin is down at 7%.", "fail"],
+  ["Inflation slowed to 0.5% in May.", "Inflation fell to -0.5% in May.", "fail"],
+  ["Revenue change: -3%.", "Revenue fell by 3%.", "pass"],
   ['{"balance": -12.5}', "Your balance is $12.50.", "fail"],
 ])("against %s, the sign in %j makes it %s", async (context, output, outcome) => {
   expect((await judge(output, context)).outcome).toBe(outcome);

@@ -90,7 +90,8 @@ fn wrong_figure(
     }
 }
 
-/// "Down 3%" may be a change of -3. The model then says whether it is this thing that fell.
+/// "Down 3%" may be a change of -3, as "down to 3%" may not. The model then says whether it is this
+/// thing that fell.
 fn is_size_of_fall(
     claim: &Statement,
     figure: &Quantity,
@@ -102,8 +103,11 @@ fn is_size_of_fall(
     let is_near = || evidence.quantities().any(|(_, known)| known.same_as(&fall));
     let is_elsewhere =
         || evidence.rival(claim, figure).is_none() && !context.supporting(&fall).is_empty();
+    let mut before = (claim.words.iter()).filter(|word| word.span.end <= figure.span.start);
+    let verb = before.rfind(|word| !word.is_in("by of"));
     figure.unit.kind == Kind::Percent
-        && claim.stems().any(|stem| listed(FALLS, &stem))
+        && figure.low > 0.0
+        && verb.is_some_and(|word| listed(FALLS, &word.stem()))
         && (is_near() || is_elsewhere())
 }
 
