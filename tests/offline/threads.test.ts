@@ -31,6 +31,11 @@ test("three threads give the same verdicts, to the last digit", async () => {
   expect(verdicts).toEqual(alone.verdicts);
 });
 
+test("a helper never keeps the process alive, since it may never get a task", async () => {
+  const { helpers, holding } = await judge(2);
+  expect({ helpers, holding }).toEqual({ helpers: 1, holding: 0 });
+});
+
 test("what a helper had when it died is judged after all", async () => {
   const { helpers, verdicts } = await judge(2, { WAITS: "1", KILLS: "1" });
   expect(helpers).toBeGreaterThan(1);

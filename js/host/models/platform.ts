@@ -1,7 +1,7 @@
 // All that the offline judge needs from its runtime. "#platform" is Node's, or in the Web
 // Worker's bundle the browser's, so nothing else here imports from Node.
 import type { Repository } from "./catalog.js";
-import type { Task } from "./task.js";
+import type { Waiting } from "./line.js";
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -57,24 +57,20 @@ export interface Cleaner {
   removeAllBut(model: string, prepared?: string): Promise<number>;
 }
 
-/** A task, and the folder and name of its model's prepared form. */
-export interface Order {
+/** A task, and the folder of its model's prepared form. */
+export interface Order extends Waiting {
   place: string;
-  name: string;
-  task: Task;
 }
 
 export interface Offer {
-  /** False if a helper has taken it. Call it once for each offer, in their order. */
+  /** False if a helper has taken it. */
   take(): boolean;
 }
 
-/** Threads that share this one's work. */
+/** Threads that share this one's work. They keep no process alive. */
 export interface Helpers {
   /** How many there are, or soon will be, with this one. */
   threads(): number;
-  /** Each thread's part of the tasks that nobody has taken. */
-  share(): number;
   /** A helper that takes the order either answers it or gives it back. */
   offer(order: Order, resolve: (answer: unknown) => void, giveBack: () => void): Offer;
   /** This thread has spent `ms` on `tasks`. If there was work to share, more may start. */

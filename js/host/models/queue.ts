@@ -4,9 +4,10 @@
 import { platform } from "#platform";
 import { Batch, type Job } from "../wasm/inference.js";
 import { clock, nextTurn } from "../natives.js";
+import { joinLine, rankOf, takeBatch, TASKS_FOR_EACH_THREAD, type Waiting } from "./line.js";
 import type { Loaded } from "./load.js";
 import type { Offer } from "./platform.js";
-import { areOneBatch, start, type Task, TASKS_FOR_EACH_THREAD } from "./task.js";
+import { start, type Task } from "./task.js";
 
 const SLICE_MS = 10;
 /** After this long a job gives way to other checks, so that a huge text holds up none of them. */
@@ -21,9 +22,8 @@ export interface Asker {
 /** The test that asked for a task was stopped before it was done. */
 export class Dropped extends Error {}
 
-interface Ticket {
+interface Ticket extends Waiting {
   loaded: Loaded;
-  task: Task;
   asker: Asker;
   /** While the helpers may take it. */
   offer?: Offer;
@@ -37,34 +37,39 @@ interface Begun {
   batch: Batch;
 }
 
-const line = new Set<Ticket | Begun>();
+const line: Ticket[] = [];
+/** Batches that have given way, each with the time at which it did. */
+const paused: (Begun & { since: number })[] = [];
 const helpers = platform.helpers?.();
 let isWorking = false;
 
+const threads = (): number => helpers?.threads() ?? 1;
+
 /** How many tasks it is worth having in line. */
-export const room = (): number => TASKS_FOR_EACH_THREAD * (helpers?.threads() ?? 1);
+export const room = (): number => TASKS_FOR_EACH_THREAD * threads();
 
 export function run(loaded: Loaded, task: Task, asker: Asker): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    const ticket = { loaded, task, asker, resolve, reject };
+    const order = { ...loaded.file, task, rank: rankOf(task) };
+    const ticket = { ...order, loaded, asker, resolve, reject };
     // Whatever stopped a helper, this thread meets it too, and can mend or explain it.
-    const offer = helpers?.offer({ ...loaded.file, task }, resolve, () => join(ticket));
+    const offer = helpers?.offer(order, resolve, () => join(ticket));
     join({ ...ticket, offer });
   });
 }
 
-function join(waiting: Ticket | Begun): void {
-  line.add(waiting);
+function join(ticket: Ticket): void {
+  joinLine(line, ticket);
   if (!isWorking) void work();
 }
 
 async function work(): Promise<void> {
   isWorking = true;
-  while (line.size > 0) {
+  while (line.length + paused.length > 0) {
     // Meanwhile the tasks that were asked for together all arrive.
     await nextTurn();
-    const [first] = line;
-    const resumed = first && "batch" in first && line.delete(first) ? first : undefined;
+    const isDue = paused[0] && paused[0].since < (line[0]?.rank ?? Infinity);
+    const resumed = isDue ? paused.shift() : undefined;
     const tickets = resumed?.tickets ?? take();
     try {
       if (tickets.length > 0) await takeTurn(resumed ?? (await begin(tickets)));
@@ -75,17 +80,7 @@ async function work(): Promise<void> {
   isWorking = false;
 }
 
-/** This thread's share, from the front of the line. */
-function take(): Ticket[] {
-  const share = helpers?.share() ?? Infinity;
-  const taken: Ticket[] = [];
-  for (const ticket of line) {
-    if ("batch" in ticket || !areOneBatch([...taken, ticket], share)) break;
-    line.delete(ticket);
-    if (!ticket.offer || ticket.offer.take()) taken.push(ticket);
-  }
-  return taken;
-}
+const take = (): Ticket[] => takeBatch(line, threads(), ({ offer }) => offer?.take() ?? true);
 
 const isStopped = ({ asker }: Ticket): boolean => asker.signal?.aborted ?? false;
 
@@ -107,14 +102,12 @@ async function begin(taken: Ticket[]): Promise<Begun> {
   return { tickets: [...jobs.keys()], batch: new Batch([...jobs.values()]) };
 }
 
-const checkOf = (waiting: Ticket | Begun): object | undefined =>
-  ("batch" in waiting ? waiting.tickets[0] : waiting)?.asker.check;
-
-async function takeTurn(begun: Begun): Promise<void> {
-  const { tickets, batch } = begun;
+async function takeTurn({ tickets, batch }: Begun): Promise<void> {
   const began = clock.now();
+  const isOfAnother = ({ asker }: Ticket): boolean => asker.check !== tickets[0]?.asker.check;
   const isTurnOver = (): boolean =>
-    clock.now() > began + TURN_MS && [...line].some((other) => checkOf(other) !== checkOf(begun));
+    clock.now() > began + TURN_MS &&
+    (line.some(isOfAnother) || paused.some((other) => other.tickets.some(isOfAnother)));
   let sliceEnd = began + SLICE_MS;
   let isLeft;
   do {
@@ -129,7 +122,7 @@ async function takeTurn(begun: Begun): Promise<void> {
     isLeft = batch.step();
   } while (isLeft && !isTurnOver());
   helpers?.noteWork(clock.now() - began, tickets.length);
-  if (isLeft) return join(begun);
+  if (isLeft) return void paused.push({ tickets, batch, since: clock.now() });
   for (const [at, job] of batch.intoJobs().entries()) {
     try {
       tickets[at]?.resolve(job.finish());

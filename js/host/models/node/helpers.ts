@@ -1,5 +1,5 @@
 // Threads that take tasks from the main thread's line. Every task is sent to all of them, and a
-// counter in shared memory says who has got it, so none waits for this thread to hand it the next.
+// cell of shared memory says who has got it, so none waits for this thread to hand it the next.
 import { Worker } from "node:worker_threads";
 import type { Helpers, Offer, Order } from "../platform.js";
 import { chosenThreads, SpareCores } from "./cores.js";
@@ -7,6 +7,8 @@ import { type Answer, claim, type Numbered } from "./thread-messages.js";
 
 /** From both pkg/js and pkg/commonjs. Where a bundler has left it behind, there are no helpers. */
 const ENTRY = "../js/models-thread.js";
+/** No helper has this id. */
+const THIS_THREAD = -1;
 
 interface Open {
   order: Numbered;
@@ -19,11 +21,7 @@ export class HelperThreads implements Helpers {
   readonly #cores = new SpareCores();
   /** Those that this thread has not taken, and no helper has answered. */
   readonly #open = new Map<number, Open>();
-  /** The number of the first task that nobody has taken. */
-  readonly #next = new Int32Array(new SharedArrayBuffer(4));
   #offered = 0;
-  /** How many threads there were for the latest task. */
-  #sharing = 1;
   #isBroken = false;
 
   threads(): number {
@@ -31,23 +29,16 @@ export class HelperThreads implements Helpers {
     return chosen === undefined || this.#isBroken ? this.#workers.size + 1 : chosen;
   }
 
-  share(): number {
-    return Math.ceil(this.#waiting() / this.#sharing);
-  }
-
   offer(unnumbered: Order, resolve: Open["resolve"], giveBack: Open["giveBack"]): Offer {
-    this.#sharing = this.threads();
-    const order = { ...unnumbered, threads: this.#sharing, number: this.#offered++ };
+    const taker = new Int32Array(new SharedArrayBuffer(4));
+    const order = { ...unnumbered, threads: this.threads(), number: this.#offered++, taker };
     this.#open.set(order.number, { order, resolve, giveBack });
-    for (const worker of this.#workers) {
-      worker.postMessage(order);
-      worker.ref();
-    }
-    return { take: () => claim(this.#next, order.number) && Boolean(this.#close(order.number)) };
+    for (const worker of this.#workers) worker.postMessage(order);
+    return { take: () => claim(order, THIS_THREAD) && this.#open.delete(order.number) };
   }
 
   noteWork(ms: number, tasks: number): void {
-    if (this.#isBroken || tasks + this.#waiting() < 2) return;
+    if (this.#isBroken || tasks + this.#open.size < 2) return;
     try {
       const [chosen, threads] = [chosenThreads(), this.#workers.size + 1];
       const more = chosen === undefined ? this.#cores.after(ms, threads) : chosen - threads;
@@ -58,33 +49,27 @@ export class HelperThreads implements Helpers {
     }
   }
 
-  #waiting(): number {
-    return this.#offered - Atomics.load(this.#next, 0);
-  }
-
-  #close(number: number): Open | undefined {
+  #settle({ number, answer }: Answer): void {
     const open = this.#open.get(number);
     this.#open.delete(number);
-    if (this.#open.size === 0) for (const worker of this.#workers) worker.unref();
-    return open;
+    if (answer === undefined) open?.giveBack();
+    else open?.resolve(answer);
   }
 
   #start(): void {
     // It needs none of the runner's loaders, and none of the user's keys.
-    const options = { workerData: this.#next, execArgv: [], env: {} };
-    const worker = new Worker(new URL(ENTRY, import.meta.url), options);
-    worker.on("message", ({ number, answer }: Answer) => {
-      const open = this.#close(number);
-      if (answer === undefined) open?.giveBack();
-      else open?.resolve(answer);
-    });
+    const worker = new Worker(new URL(ENTRY, import.meta.url), { execArgv: [], env: {} });
+    const { threadId } = worker;
+    worker.on("message", (answer: Answer) => this.#settle(answer));
     worker.on("error", () => (this.#isBroken = true));
     worker.on("exit", () => {
       this.#workers.delete(worker);
-      // There is no telling which of them it had.
-      const taken = [...this.#open.keys()].filter((number) => number < Atomics.load(this.#next, 0));
-      for (const number of taken) this.#close(number)?.giveBack();
+      for (const { order } of this.#open.values()) {
+        if (Atomics.load(order.taker, 0) === threadId) this.#settle({ number: order.number });
+      }
     });
+    // While a check waits for an answer, the timer of `withPatience` keeps the process alive.
+    worker.unref();
     this.#workers.add(worker);
     for (const { order } of this.#open.values()) worker.postMessage(order);
   }

@@ -5,6 +5,8 @@ export interface Numbered extends Order {
   number: number;
   /** How many share the line. */
   threads: number;
+  /** In shared memory: the thread that has taken it, or 0. */
+  taker: Int32Array;
 }
 
 export interface Answer {
@@ -13,7 +15,7 @@ export interface Answer {
   answer?: unknown;
 }
 
-/** True for one caller alone. Every thread tries the tasks in the order of their numbers. */
-export function claim(next: Int32Array, number: number): boolean {
-  return Atomics.compareExchange(next, 0, number, number + 1) === number;
+/** True for one thread alone. */
+export function claim({ taker }: Numbered, thread: number): boolean {
+  return Atomics.compareExchange(taker, 0, 0, thread) === 0;
 }

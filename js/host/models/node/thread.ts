@@ -1,8 +1,9 @@
 // Runs in a helper thread. It only reads models that are already prepared, and never downloads.
-import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
+import { type MessagePort, receiveMessageOnPort, threadId } from "node:worker_threads";
 import { Batch, compile, type Job, type Model } from "../../wasm/inference.js";
+import { joinLine, takeBatch } from "../line.js";
 import { readPrepared, readWords } from "../prepared.js";
-import { areOneBatch, start } from "../task.js";
+import { start } from "../task.js";
 import { DiskFolder } from "./folder.js";
 import { type Answer, claim, type Numbered } from "./thread-messages.js";
 
@@ -11,39 +12,17 @@ const IDLE_MS = 10_000;
 
 const models = new Map<string, Model | undefined>();
 
-type Taken = Numbered & { model: Model };
-
-/** Takes this thread's share from the front of `inbox`. */
-async function take(inbox: Numbered[], next: Int32Array): Promise<Taken[]> {
-  const firstOpen = Atomics.load(next, 0);
-  while (inbox[0] && inbox[0].number < firstOpen) inbox.shift();
-  const share = Math.ceil(inbox.length / (inbox.at(-1)?.threads ?? 1));
-  const taken: Taken[] = [];
-  for (let order; (order = inbox[0]); inbox.shift()) {
-    const { number, place, name } = order;
-    if (!areOneBatch([...taken, order], share)) break;
-    if (!models.has(name)) {
-      // What it has taken must not wait for that.
-      if (taken.length > 0) break;
-      models.set(name, await readPrepared(new DiskFolder(place), name));
-    }
-    const model = models.get(name);
-    if (model && claim(next, number)) taken.push({ ...order, model });
-  }
-  return taken;
-}
-
-function begin({ place, name, model, task }: Taken): Job {
+function begin(model: Model, { place, name, task }: Numbered): Job {
   const job = start(model, task);
   readWords(new DiskFolder(place), name, model, job);
   return job;
 }
 
 /** If one fails, all go back to the main thread. */
-function help(taken: Taken[]): Answer[] {
+function help(model: Model, taken: Numbered[]): Answer[] {
   let answers: unknown[] = [];
   try {
-    const batch = new Batch(taken.map(begin));
+    const batch = new Batch(taken.map((order) => begin(model, order)));
     while (batch.step());
     answers = batch.intoJobs().map((job): unknown => job.finish());
   } catch {
@@ -52,20 +31,28 @@ function help(taken: Taken[]): Answer[] {
   return taken.map(({ number }, at) => ({ number, answer: answers[at] }));
 }
 
-export function serve(port: MessagePort, next: Int32Array): void {
-  const inbox: Numbered[] = [];
+export function serve(port: MessagePort): void {
+  const line: Numbered[] = [];
   let idle: NodeJS.Timeout | undefined;
-  let line = compile();
   async function work(): Promise<void> {
     clearTimeout(idle);
-    while (inbox.length > 0) {
-      for (let sent; (sent = receiveMessageOnPort(port));) inbox.push(sent.message as Numbered);
-      for (const answer of help(await take(inbox, next))) port.postMessage(answer);
+    for (;;) {
+      for (let sent; (sent = receiveMessageOnPort(port));) joinLine(line, sent.message as Numbered);
+      const [first] = line;
+      if (!first) break;
+      const { place, name, threads, taker } = first;
+      const model = models.get(name);
+      if (model) {
+        const taken = takeBatch(line, threads, (order) => claim(order, threadId));
+        for (const answer of help(model, taken)) port.postMessage(answer);
+      } else if (models.has(name) || Atomics.load(taker, 0) !== 0) line.shift();
+      else models.set(name, await readPrepared(new DiskFolder(place), name));
     }
     idle = setTimeout(() => port.close(), IDLE_MS);
   }
+  let working = compile().then(work);
   port.on("message", (order: Numbered) => {
-    inbox.push(order);
-    line = line.then(work);
+    joinLine(line, order);
+    working = working.then(work);
   });
 }

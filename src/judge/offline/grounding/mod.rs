@@ -16,8 +16,6 @@ mod records;
 mod statement;
 mod stretches;
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -181,14 +179,9 @@ async fn observe(
 ) -> Result<Vec<Observation>> {
     // A claim that points back has to wait for the one that it points to.
     let chains = claims.chunk_by(|_, next| claims::refers_back(&next.text));
-    // The longest go first, so that the threads end together.
-    let mut chains = Vec::from_iter(chains.enumerate());
-    let length = |chain: &[Claim]| chain.iter().map(|claim| claim.text.len()).sum::<usize>();
-    chains.sort_by_cached_key(|(_, chain)| Reverse(length(chain)));
-    let judge =
-        async |(at, chain)| Ok((at, observe_in_turn(models, language, context, chain).await?));
-    let judged = BTreeMap::from_iter(models.together("claims", chains, judge).await?);
-    Ok(judged.into_values().flatten().collect())
+    let judge = async |chain| observe_in_turn(models, language, context, chain).await;
+    let judged = models.together("claims", chains, judge).await?;
+    Ok(judged.into_iter().flatten().collect())
 }
 
 async fn observe_in_turn(
