@@ -22,6 +22,7 @@ const PARTS = [
   "correct",
   "relevance-kinds",
   "relevance",
+  "codes",
 ];
 /** It takes half an hour, and needs Python. */
 const ONLY_IF_NAMED = "words";

@@ -1,5 +1,5 @@
 // Softmax and logistic regression, and the files in which the core finds their weights.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const STEPS = 600;
@@ -54,6 +54,10 @@ function encode(row, mean) {
 const inTraining = (path) => join(import.meta.dirname, path);
 const inJudge = (path) => join(import.meta.dirname, "../src/judge/offline", path);
 
+export const setsIn = (folder) =>
+  readdirSync(inTraining(folder))
+    .toSorted()
+    .map((name) => `${folder}/${name}`);
 export const readLines = (path) => readFileSync(inTraining(path), "utf8").trim().split(/\r?\n/);
 export const readRows = (path) => readLines(path).map((line) => JSON.parse(line));
 

@@ -12,7 +12,9 @@ use serde_json::json;
 use tsify::Tsify;
 
 use super::{Check, Wording, is_blank};
-use crate::judge::offline::{language, names};
+use crate::judge::offline::language::{self, Language};
+use crate::judge::offline::models::Models;
+use crate::judge::offline::{codes, names};
 use crate::judge::{Chosen, Halt, Judge};
 use crate::pii::labelled::{self, Examined};
 use crate::pii::{self, AllowList, Detection, Kind, Redactor};
@@ -213,16 +215,13 @@ impl PiiCheck {
                 let language = language::of(&[output])?;
                 let cut = (output.len() < self.output.len()).then(|| labelled::examine(output));
                 let examined = cut.as_ref().unwrap_or(examined);
-                let mentions = names::find(&models, examined, language).await?.into_iter();
-                let observations = mentions.map(|(found, probability)| {
-                    observe(found.kind, &found.span, Score::clamped(1.0 - probability))
-                });
+                let found = by_models(&models, examined, language).await?.into_iter();
+                let observations = found.map(|(it, score)| observe(it.kind, &it.span, score));
                 let mut decoded = Vec::new();
                 // Without a gap it is an id, or a word that decodes by chance.
                 for inner in examined.decoded.iter().filter(|it| it.text.contains(' ')) {
-                    let found = names::find(&models, &inner.examined, language).await?;
-                    decoded.extend(found.into_iter().map(|(found, probability)| {
-                        let score = Score::clamped(1.0 - probability);
+                    let found = by_models(&models, &inner.examined, language).await?;
+                    decoded.extend(found.into_iter().map(|(found, score)| {
                         let value = inner.text.get(found.span).unwrap_or_default();
                         (observe(found.kind, &inner.span, score), value.to_owned())
                     }));
@@ -235,6 +234,20 @@ impl PiiCheck {
             }
         }
     }
+}
+
+/// What the offline judge adds to the rules.
+async fn by_models(
+    models: &Models<'_>,
+    text: &Examined,
+    language: Language,
+) -> Result<Vec<(Detection, Score)>, Error> {
+    let mentions = names::find(models, text, language).await?.into_iter();
+    let mut found = Vec::from_iter(mentions.map(|(it, odds)| (it, Score::clamped(1.0 - odds))));
+    if language == Language::English {
+        found.extend(codes::find(models, text).await?);
+    }
+    Ok(found)
 }
 
 /// Lets proof stand when no judge could answer. A fault in the set-up is still an error, which

@@ -100,7 +100,7 @@ pub fn words_before(text: &[u8], index: usize) -> impl Iterator<Item = &[u8]> {
 }
 
 /// A question mark doesn't count: "What is your card? 4242 ..." labels its answer.
-fn ends_sentence(text: &[u8], index: usize) -> bool {
+pub fn ends_sentence(text: &[u8], index: usize) -> bool {
     let after_short_word = || (2..=4).any(|back| !is_word_byte(behind(text, index, back)));
     byte(text, index + 1).is_ascii_whitespace()
         && match byte(text, index) {

@@ -4,6 +4,7 @@
 
 pub mod claims;
 mod classifier;
+pub mod codes;
 pub mod correct;
 mod echo;
 pub mod format;

@@ -9,6 +9,7 @@ mod dictated;
 mod glossary;
 mod html;
 mod labels;
+pub mod loose;
 mod spelt;
 mod table;
 #[cfg(test)]

@@ -10,13 +10,19 @@ use crate::pii::{Detection, Kind, OPAQUE, api_key, card, id_by_cue, phone};
 
 const MIN_PASSWORD: usize = 6;
 
-pub fn passwords(text: &[u8], labels: &Labels) -> Vec<Detection> {
+/// Every stretch that could be a password, without the emphasis and the full stop around it.
+pub fn password_tokens(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let is_part = |b: u8| b.is_ascii_graphic() && !b"\"'`|,:;=()".contains(&b) && b != OPAQUE;
-    let spans = tokens(text, is_part).filter_map(|token| {
+    let spans = tokens(text, is_part).map(|token| {
         let start = forward(text, token.start, |b| b == b'*').min(token.end);
-        let span = start..backward(text, token.end, |b| b".*?".contains(&b)).max(start);
-        let written = slice(text, span.clone());
-        let label = (written.len() >= 3).then(|| labels.of(start))??;
+        start..backward(text, token.end, |b| b".*?".contains(&b)).max(start)
+    });
+    spans.filter(|span| span.len() >= 3)
+}
+
+pub fn passwords(text: &[u8], labels: &Labels) -> Vec<Detection> {
+    let spans = password_tokens(text).filter_map(|span| {
+        let (written, label) = (slice(text, span.clone()), labels.of(span.start)?);
         let is_number = written.iter().all(u8::is_ascii_digit) && label.is_direct;
         let fits = match label.meaning {
             Meaning::Pin => is_number && written.len() <= 8,
@@ -48,7 +54,7 @@ fn is_quoted(text: &[u8], span: &Range<usize>) -> bool {
     b"\"`".contains(&mark) && byte(text, span.end) == mark && behind(text, before, 1) != b'"'
 }
 
-fn is_password(written: &[u8]) -> bool {
+pub fn is_password(written: &[u8]) -> bool {
     let inner = slice(written, 0..written.len() - 1);
     let is_mixed = api_key::looks_random(written)
         && written.iter().any(|b| !b.is_ascii_alphabetic())
@@ -263,7 +269,7 @@ fn is_phone(text: &[u8], number: &Number, label: Option<Label>) -> bool {
     }
 }
 
-fn is_measure(labels: &Labels, span: &Range<usize>) -> bool {
+pub fn is_measure(labels: &Labels, span: &Range<usize>) -> bool {
     let next = labels.from(span.end).first();
     next.is_some_and(|term| term.meaning == Meaning::Unit && term.span.start <= span.end + 1)
 }
