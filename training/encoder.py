@@ -25,6 +25,12 @@ QUERY, KEY, VALUE, MIX, EXPAND, CONTRACT = range(6)
 HALF = torch.bfloat16
 
 
+def rounded(rows: torch.Tensor) -> torch.Tensor:
+    """To 8 bits, as the engine holds a product's weights and the word table."""
+    step = rows.float().abs().amax(1, keepdim=True).clamp(min=1e-30) / 127
+    return (rows / step).round() * step
+
+
 class Weights:
     def __init__(self, path: str) -> None:
         self.tensors = load_file(path)
@@ -57,6 +63,7 @@ class Layer(nn.Module):
         super().__init__()
         self.weights, self.name = weights, f"encoder.layer.{index}"
         products = [weights.of(f"{self.name}.{product}") for product in PRODUCTS]
+        products = [(rounded(weight), bias) for weight, bias in products]
         distances = weights.normalise("encoder.LayerNorm", weights["encoder.rel_embeddings.weight"])
         self.distances = [
             F.linear(distances, *products[at]).to(HALF).unflatten(1, (HEADS, -1)).permute(1, 2, 0)
@@ -107,7 +114,7 @@ class Encoder(nn.Module):
 
     def forward(self, ids: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
         """The mark of each wanted token. `ids` has a row for each pair, padded with zeros."""
-        words = self.weights["embeddings.word_embeddings.weight"][ids.flatten()]
+        words = rounded(self.weights["embeddings.word_embeddings.weight"][ids.flatten()])
         states = self.weights.normalise("embeddings.LayerNorm", words)
         for layer in self.layers:
             states = layer(states, ids == 0, wanted.flatten() if layer is self.layers[-1] else slice(None))

@@ -1,14 +1,13 @@
 // Lists the claims in words/, each with the evidence that the judge chooses for it, and has
 // adapter.py fit to them. Brackets mark the words that the context doesn't support. A flip is a
 // supported claim with an edit of the context, after which its bracketed words are not.
-import { readdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../scripts/setup/commands.mjs";
 import { cacheFolder, catalog, judgeUnread } from "./cached-judge.mjs";
-import { readLines, readRows } from "./fitting.mjs";
+import { readLines, readRows, setsIn } from "./fitting.mjs";
 
-const sets = readdirSync(join(import.meta.dirname, "words")).toSorted();
-const rows = sets.flatMap((set) => readRows(`words/${set}`));
+const rows = setsIn("words").flatMap(readRows);
 const bare = (claim) => claim.replace(/[[\]]/g, "");
 
 const groups = rows.map(({ context, faithful, faulty, flips = [] }) => [
