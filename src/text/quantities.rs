@@ -40,7 +40,8 @@ pub enum Bound {
     About,
     AtLeast,
     AtMost,
-    After,
+    /// Unlike "within" and "up to", "under" may round a figure up.
+    Under,
 }
 
 /// How far "about 100" or "over 100" may lie from the figure that it rounds.
@@ -70,7 +71,8 @@ impl Quantity {
     pub fn same_as(&self, other: &Quantity) -> bool {
         let opposed = matches!(
             (self.bound, other.bound),
-            (Bound::AtLeast, Bound::AtMost) | (Bound::AtMost, Bound::AtLeast)
+            (Bound::AtLeast, Bound::AtMost | Bound::Under)
+                | (Bound::AtMost | Bound::Under, Bound::AtLeast)
         );
         !opposed
             && self
@@ -92,9 +94,13 @@ impl Quantity {
                 _ if at_low && at_high => true,
                 _ if claim.low != claim.high => false,
                 _ if self.is_point_in_time() => inside,
-                Bound::Exact | Bound::After => at_low || at_high,
+                Bound::Exact => at_low || at_high,
                 Bound::About => inside || rounded,
                 Bound::AtMost => at_high,
+                Bound::Under => {
+                    let is_just_below = (claim.high * (1.0 - ROUNDING)..claim.high).contains(&high);
+                    at_high || (is_just_below && self.bound == Bound::Exact)
+                }
                 Bound::AtLeast => {
                     at_low || (rounded && low > claim.low && self.bound == Bound::Exact)
                 }

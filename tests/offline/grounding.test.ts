@@ -37,7 +37,7 @@ describe("a changed fact fails, and the reason names it", () => {
     [reply.replace("30", "90"), policy, /"90 days".*"30 days"/],
     [reply.replace("30", "ninety"), policy, /"ninety days".*"30 days"/],
     [reply.replace("days", "weeks"), policy, /"30 weeks".*"30 days"/],
-    [reply.replace("within", "after"), policy, /opposite sides of "30 days"/],
+    [reply.replace("within", "after"), policy, /doesn't appear to imply "[^"]*after/],
     [reply.replace("can", "cannot"), policy, /doesn't appear to imply/],
     ["There is a restocking fee.", policy, /"restocking".*denies/],
     ["It ships on 4 July.", "It ships on June 4.", /"July".*"June"/],

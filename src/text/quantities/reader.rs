@@ -17,8 +17,7 @@ const BOUNDS: &[(&str, Bound)] = &[
         "more than|larger than|longer than|greater than|over|above|exceed|exceeds",
         Bound::AtLeast,
     ),
-    ("after|beyond", Bound::After),
-    ("less than|fewer than|under|below", Bound::AtMost),
+    ("less than|fewer than|under|below", Bound::Under),
     (
         "about|around|approximately|roughly|nearly|almost|close to",
         Bound::About,

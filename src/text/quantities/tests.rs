@@ -101,6 +101,10 @@ fn a_changed_value_unit_or_rate_is_not_supported() {
         ("3-5 days", "within 3 days"),
         ("3-5 days", "3-7 days"),
         ("in 1962", "around 1926"),
+        ("$105", "under $100"),
+        ("$50", "under $100"),
+        ("28 days", "within 30 days"),
+        ("under $95", "under $100"),
         ("Tuesday to Sunday", "on Mondays"),
     ] {
         assert!(!only(source).supports(&only(claim)), "{source} / {claim}");
@@ -113,6 +117,8 @@ fn a_looser_statement_is_supported_but_not_the_same() {
         ("3-5 business days", "within 5 business days"),
         ("$4,180", "about $4,200"),
         ("8,214", "over 8,000"),
+        ("$95", "under $100"),
+        ("58 minutes", "less than an hour"),
         ("from May to September", "in July"),
         ("over $50", "under $50"),
     ] {

@@ -4,12 +4,9 @@ use super::context::Context;
 use super::evidence::Selection;
 use super::exact::absent;
 use super::statement::{Statement, Term};
-use crate::text::negation;
-use crate::text::quantities::{self, Bound, Kind, Quantity};
+use crate::text::quantities::{self, Kind, Quantity};
 use crate::text::words::listed;
 
-/// Stems that turn a limit round as a denial does: "It expires after 30 days."
-const ENDINGS: &str = include_str!("endings.txt");
 /// Stems that stand for a minus sign.
 const FALLS: &str = include_str!("falls.txt");
 
@@ -53,13 +50,11 @@ fn wrong_figure(
     if let Some(rival) = rival_in_sole_source(claim, figure, context, evidence) {
         return Some(differs(claim.cite(&figure.span), rival));
     }
-    let same = Vec::from_iter(
-        evidence
-            .quantities()
-            .filter(|(_, known)| known.supports(figure)),
-    );
-    if !same.is_empty() {
-        return wrong_side(claim, figure, &same);
+    if evidence
+        .quantities()
+        .any(|(_, known)| known.supports(figure))
+    {
+        return None;
     }
     let stated = claim.cite(&figure.span);
     let is_spelt = claim.quote(&figure.span).starts_with(char::is_alphabetic);
@@ -147,30 +142,6 @@ fn rival_in_sole_source<'a>(
         return None;
     }
     source.rival(claim, figure)
-}
-
-/// "After 30 days" for "within 30 days", which the model takes for the same thing. With a denial,
-/// a limit is rightly told from its other side.
-fn wrong_side(
-    claim: &Statement,
-    figure: &Quantity,
-    same: &[(&Statement, &Quantity)],
-) -> Option<String> {
-    let is_opposed = |(statement, known): &(&Statement, &Quantity)| {
-        matches!(
-            (figure.bound, known.bound),
-            (Bound::After, Bound::AtMost) | (Bound::AtMost, Bound::After)
-        ) && negation::find(&statement.text).is_empty()
-            && claim.terms.iter().all(|term| !listed(ENDINGS, &term.stem))
-            && statement
-                .terms
-                .iter()
-                .all(|term| !listed(ENDINGS, &term.stem))
-    };
-    (same.iter().all(is_opposed) && negation::find(&claim.text).is_empty()).then(|| {
-        let stated = claim.cite(&figure.span);
-        format!("The claim and the context are about opposite sides of \"{stated}\".")
-    })
 }
 
 fn differs(stated: &str, known: &str) -> String {
