@@ -75,7 +75,9 @@ export async function judgeUnread(...call) {
   function skip(request) {
     if (request.task !== "mark") return infer(request);
     pairs.push(request.pair);
-    return Promise.resolve({ model: "none" });
+    // Doubt of no word, and mild enough that the claim is read again with more evidence.
+    const marked = [{ starts: [Buffer.byteLength(request.pair[1])], marks: [-2] }];
+    return Promise.resolve({ model: "none", marked });
   }
   return { ...(await judgeBy(skip, ...call)), pairs };
 }

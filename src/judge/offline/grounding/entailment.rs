@@ -53,12 +53,11 @@ pub async fn read(
     let mut premise = selection.premise();
     let (mut margin, mut span) = read(&premise).await?;
     // A long premise is worth reading only if it could change the verdict.
-    let enough = if selection.is_of_short_context() {
-        SURE
-    } else {
-        0.0
+    let open = match selection.is_of_short_context() {
+        true => f32::MIN..SURE,
+        false => -SURE..0.0,
     };
-    if margin < enough {
+    if open.contains(&margin) {
         let wide = selection
             .wider_premise(models, slice(&hypothesis, &span))
             .await?;
