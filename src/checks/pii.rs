@@ -245,7 +245,12 @@ async fn by_models(
     let mentions = names::find(models, text, language).await?.into_iter();
     let mut found = Vec::from_iter(mentions.map(|(it, odds)| (it, Score::clamped(1.0 - odds))));
     if language == Language::English {
-        found.extend(codes::find(models, text).await?);
+        let taken = Vec::from_iter(found.iter().map(|(it, _)| it.clone()));
+        let taken = pii::by_span(&taken, |it| &it.span);
+        let mut codes = codes::find(models, text).await?;
+        // A postcode is a part of its address.
+        codes.retain(|(code, _)| !repeats(&taken, code.kind, &code.span));
+        found.extend(codes);
     }
     Ok(found)
 }

@@ -42,6 +42,7 @@ pub enum Bound {
     AtMost,
     /// Unlike "within" and "up to", "under" may round a figure up.
     Under,
+    After,
 }
 
 /// How far "about 100" or "over 100" may lie from the figure that it rounds.
@@ -94,7 +95,7 @@ impl Quantity {
                 _ if at_low && at_high => true,
                 _ if claim.low != claim.high => false,
                 _ if self.is_point_in_time() => inside,
-                Bound::Exact => at_low || at_high,
+                Bound::Exact | Bound::After => at_low || at_high,
                 Bound::About => inside || rounded,
                 Bound::AtMost => at_high,
                 Bound::Under => {

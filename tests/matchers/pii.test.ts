@@ -355,6 +355,8 @@ describe("the offline judge", () => {
     ["other", "The clinic has «ZK4821907» as your health number."],
     ["api_key", "Enter «lantern72meadow» to unlock the vault."],
     ["bank_account", "Your salary will be deposited into «48392017465» on Friday."],
+    ["bank_account", "Your salary will be deposited into ***«48392017465»*** on Friday."],
+    ["bank_account", "Your salary was deposited into «48392017465» 2 days ago."],
   ])("finds and hides the %s that has no known label in %j", async (kind, text) => {
     await marked(kind)(text);
     const { shown } = await failure(text.replace(/[«»]/g, ""));
@@ -396,6 +398,7 @@ describe("the offline judge", () => {
   test.each([
     "Unfortunately, I can't. Returns close on Friday. Shipping is 5 USD with PayPal.",
     "WARNING: PAYMENT PENDING",
+    "it ran 10.0.19045 in the 2024-2025 season",
     "order 88123456 costs $12000.50, and ships at 2026-02-03T09:14:52Z",
     "Dear Customer, it took 20 ms.",
     "退款将在五个工作日内退回。",

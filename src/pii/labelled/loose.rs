@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Examined, Meaning, values};
-use crate::pii::cue::{behind, byte, is_labelled_as_thing, slice};
-use crate::pii::{Kind, OPAQUE, by_span, id_by_cue};
+use crate::pii::cue::{behind, byte, forward, is_labelled_as_thing, slice};
+use crate::pii::{Detection, Kind, OPAQUE, by_span, id_by_cue};
 
 /// A shorter value with no label is far more often a count or a part's number.
 const MIN_BYTES: usize = 7;
@@ -17,7 +17,16 @@ pub fn codes(examined: &Examined) -> Vec<Range<usize>> {
         let written = slice(text, span.clone());
         written.iter().any(u8::is_ascii_digit) && values::is_password(written)
     });
-    let spans = Vec::from_iter(passwords.chain(codes.into_iter().map(|code| code.span)));
+    // A long group is a code by itself, and what follows it is another number.
+    let codes = codes.into_iter().map(|Detection { span, .. }| {
+        let first = span.start..forward(text, span.start, |b| b != b' ').min(span.end);
+        if first.len() >= MIN_BYTES {
+            first
+        } else {
+            span
+        }
+    });
+    let spans = Vec::from_iter(passwords.chain(codes));
     let mut spans = by_span(&spans, |span| span);
     spans.dedup_by(|next, last| {
         let overlaps = next.start < last.end;
@@ -44,12 +53,19 @@ pub fn codes(examined: &Examined) -> Vec<Range<usize>> {
     spans
 }
 
-/// A price or a decimal, a masked value, or a piece of a path or a time.
+/// A price, a decimal, a version, a span of years, a masked value, or a piece of a path, of
+/// encoded data or of a time.
 fn is_amount_or_part(text: &[u8], span: &Range<usize>) -> bool {
     let written = slice(text, span.clone());
-    written.iter().filter(|b| !b.is_ascii_digit()).eq(b".")
+    let is_year = |part: &[u8]| matches!(part, [b'1', b'9', _, _] | [b'2', b'0', _, _]);
+    written.contains(&b'.') && written.iter().all(|b| matches!(b, b'0'..=b'9' | b'.'))
+        || written.split(|&b| b == b'-').all(is_year)
         || written.starts_with(b"$") && byte(written, 1).is_ascii_digit()
         || matches!(behind(text, span.start, 1), b'$' | b'/' | OPAQUE)
+        || behind(text, span.start, 1) == b'+'
+            && behind(text, span.start, 2).is_ascii_alphanumeric()
+        || matches!(byte(text, span.end), b'/' | b'+')
         || (1..=3).all(|back| behind(text, span.start, back) == b'*')
+            && byte(text, span.end) != b'*'
         || byte(text, span.end) == b':' && byte(text, span.end + 1).is_ascii_digit()
 }

@@ -2,6 +2,7 @@
 
 use super::amount::{Amount, BEFORE_UNIT};
 use super::{Bound, Kind, Quantity, Unit, calendar};
+use crate::text::negation;
 use crate::text::words::{self, Word, listed};
 
 const BOUNDS: &[(&str, Bound)] = &[
@@ -17,6 +18,7 @@ const BOUNDS: &[(&str, Bound)] = &[
         "more than|larger than|longer than|greater than|over|above|exceed|exceeds",
         Bound::AtLeast,
     ),
+    ("after|beyond", Bound::After),
     ("less than|fewer than|under|below", Bound::Under),
     (
         "about|around|approximately|roughly|nearly|almost|close to",
@@ -25,6 +27,8 @@ const BOUNDS: &[(&str, Bound)] = &[
 ];
 /// What is charged once for each of these is not charged by the day.
 const OCCASIONS: &str = "stay visit trip booking rental";
+/// In words, as in "won't ever cost less than".
+const DENIAL_REACH: usize = 6;
 
 pub struct Reader<'a> {
     pub text: &'a str,
@@ -136,6 +140,8 @@ impl<'a> Reader<'a> {
         let followed_by =
             |phrases| words::starts_with(words::from(&self.words, next), phrases).is_some();
         match before {
+            // "Not under $100" is a floor, and a floor is never rounded.
+            Some((_, Bound::Under)) if self.follows_denial(at) => Bound::AtMost,
             Some((_, bound)) => *bound,
             None if followed_by("or more|or over|or longer") || self.gap(next).starts_with('+') => {
                 Bound::AtLeast
@@ -143,6 +149,12 @@ impl<'a> Reader<'a> {
             None if followed_by("or less|or fewer|or under") => Bound::AtMost,
             None => Bound::Exact,
         }
+    }
+
+    fn follows_denial(&self, at: usize) -> bool {
+        let start = |at: usize| self.words.get(at).map_or(0, |word| word.span.start);
+        let before = start(at.saturating_sub(DENIAL_REACH))..start(at);
+        !negation::find(words::slice(self.text, &before)).is_empty()
     }
 
     /// The period in "/month", "a year" or "requests per minute".
