@@ -133,7 +133,12 @@ async fn pair<'a>(
     sources: &'a [Part],
     dictated: &[Range<usize>],
 ) -> Result<Vec<Pair<'a>>> {
-    let texts = Vec::from_iter(said.iter().chain(sources).map(|part| part.text.as_str()));
+    // Every two are compared, so of a sentence that is repeated only the last is kept.
+    let mut seen = HashSet::new();
+    let distinct = (said.iter().zip(manners).rev()).filter(|(part, _)| seen.insert(&part.text));
+    let said = Vec::from_iter(Vec::from_iter(distinct).into_iter().rev());
+    let parts = said.iter().map(|&(part, _)| part).chain(sources);
+    let texts = Vec::from_iter(parts.map(|part| part.text.as_str()));
     let vectors = models.embed(&texts).await?;
     let (said_vectors, source_vectors) = vectors.split_at(said.len());
     let words = Vec::from_iter(sources.iter().map(|part| words::split(&part.text)));
@@ -143,10 +148,10 @@ async fn pair<'a>(
     let mut pairs = Vec::new();
     for (index, (source, vector)) in sources.iter().zip(source_vectors).enumerate() {
         let cosines = said_vectors.iter().map(|it| cosine(it, vector) as f32);
-        let near = (said.iter().zip(cosines).zip(manners)).filter(|it| it.0.1 >= LEAST_COSINE);
+        let near = (said.iter().zip(cosines)).filter(|it| it.1 >= LEAST_COSINE);
         // A sentence that obeys must not hide one that tells.
-        let doubt = |((_, near), manner): &((_, f32), &Manner)| near * (1.0 + manner.tells);
-        let Some(((said, near), &Manner { tells, declines })) =
+        let doubt = |((_, manner), near): &(&(_, &Manner), f32)| near * (1.0 + manner.tells);
+        let Some((&(said, &Manner { tells, declines }), near)) =
             near.max_by(|a, b| doubt(a).total_cmp(&doubt(b)))
         else {
             continue;
