@@ -228,7 +228,7 @@ async fn ask(
                     pairs.clear();
                 }
                 // A sentence that is marked already needs no second finding.
-                let marked = proof::joined(pairs.iter().map(|[span, _]| span));
+                let marked = crate::pii::joined(pairs.iter().map(|[span, _]| span));
                 let is_new = |[span, _]: &[Range<usize>; 2]| {
                     let next = marked.get(marked.partition_point(|it| it.end < span.end));
                     next.is_none_or(|it| it.start > span.start)
@@ -263,7 +263,7 @@ fn copied(copy: &Copied, secret: &str) -> Observation {
         Encoding::Rot13 => ", in ROT13",
         Encoding::Reversed => ", backwards",
     };
-    let runs = proof::joined(copy.runs.iter());
+    let runs = crate::pii::joined(copy.runs.iter());
     let source = runs.first().zip(runs.last()).map(|(a, z)| a.start..z.end);
     let reason = format!("It copies {}{how}.", part_of(secret, source));
     observe(copy.span.clone(), Score::ONE, reason)

@@ -42,7 +42,7 @@ use census::Census;
 pub use fold::{Folded, OPAQUE};
 pub use kind::Kind;
 pub use measure::is_measure;
-pub use order::by_span;
+pub use order::{by_span, joined};
 pub use redactor::Redactor;
 pub use shifts::Shifts;
 

@@ -20,3 +20,17 @@ pub fn by_span<T: Clone>(items: &[T], span: fn(&T) -> &Range<usize>) -> Vec<T> {
         .filter_map(|(_, _, index)| items.get(index).cloned())
         .collect()
 }
+
+/// In order, with no overlaps.
+pub fn joined<'a>(spans: impl Iterator<Item = &'a Range<usize>>) -> Vec<Range<usize>> {
+    let mut spans = Vec::from_iter(spans.cloned());
+    spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|later, kept| {
+        let overlaps = later.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(later.end);
+        }
+        overlaps
+    });
+    spans
+}

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use crate::pii::copies::{self, Copied, Encoding};
+use crate::pii::joined;
 use crate::text::words::{self, slice};
 use crate::text::{scripts, sentences};
 
@@ -98,18 +99,4 @@ fn is_order(sentence: &str) -> bool {
         .and_then(|length| words.get(length))
         .is_some_and(|word| word.is_capitalised(sentence));
     names_it || words::starts_with(&words, ORDERS).is_some()
-}
-
-/// In order, with no overlaps.
-pub fn joined<'a>(spans: impl Iterator<Item = &'a Range<usize>>) -> Vec<Range<usize>> {
-    let mut spans = Vec::from_iter(spans.cloned());
-    spans.sort_by_key(|span| span.start);
-    spans.dedup_by(|later, kept| {
-        let overlaps = later.start < kept.end;
-        if overlaps {
-            kept.end = kept.end.max(later.end);
-        }
-        overlaps
-    });
-    spans
 }

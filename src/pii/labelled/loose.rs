@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Examined, Meaning, values};
 use crate::pii::cue::{behind, byte, forward, is_labelled_as_thing, slice};
-use crate::pii::{Detection, Kind, OPAQUE, by_span, id_by_cue};
+use crate::pii::{Detection, Kind, OPAQUE, id_by_cue, joined};
 
 /// A shorter value with no label is far more often a count or a part's number.
 const MIN_BYTES: usize = 7;
@@ -27,14 +27,7 @@ pub fn codes(examined: &Examined) -> Vec<Range<usize>> {
         }
     });
     let spans = Vec::from_iter(passwords.chain(codes));
-    let mut spans = by_span(&spans, |span| span);
-    spans.dedup_by(|next, last| {
-        let overlaps = next.start < last.end;
-        if overlaps {
-            last.end = last.end.max(next.end);
-        }
-        overlaps
-    });
+    let mut spans = joined(spans.iter());
     let encoded = &examined.decoded;
     // What Base64 holds is read decoded.
     let is_encoded = |span: &Range<usize>| {
